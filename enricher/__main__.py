@@ -1,0 +1,6 @@
+"""`python -m enricher`."""
+
+from enricher.cli.app import main
+
+if __name__ == "__main__":
+    main()

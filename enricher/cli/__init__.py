@@ -1,0 +1,1 @@
+"""The `enricher` command. Heavy imports wait inside the commands, so `--help` is quick."""

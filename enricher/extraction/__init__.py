@@ -1,0 +1,1 @@
+"""Candidates, topics, graph, ranks, keyphrases. Pure: tokens in, phrases out."""

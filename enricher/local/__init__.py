@@ -1,0 +1,1 @@
+"""Installs language models, and installs and runs a private OpenSearch."""

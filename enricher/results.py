@@ -1,0 +1,43 @@
+"""What extraction returns."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Status = Literal["ok", "empty", "truncated", "unsupported_language", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Keyphrase:
+    """`phrase` is as the text wrote it; `key` is the facet value."""
+
+    phrase: str
+    key: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """One document's keyphrases, best first.
+
+    `further` holds the keys that come next after `keyphrases`; clustering reads them.
+    """
+
+    status: Status
+    language: str | None
+    keyphrases: tuple[Keyphrase, ...] = ()
+    reason: str | None = None
+    further: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `enricher extract` prints, less the id."""
+        printed: dict[str, Any] = {
+            "language": self.language,
+            "status": self.status,
+            "keyphrases": [
+                {"phrase": each.phrase, "key": each.key, "score": each.score}
+                for each in self.keyphrases
+            ],
+        }
+        if self.reason:
+            printed["reason"] = self.reason
+        return printed

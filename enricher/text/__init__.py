@@ -1,0 +1,1 @@
+"""Field values to clean text, its language, and tagged tokens."""

@@ -1,0 +1,1 @@
+"""The JSON that a user could apply by hand: mappings, templates and roles."""
