@@ -1,0 +1,132 @@
+"""HTML and XML out, the text that a reader would see kept.
+
+This scans instead of building a tree. A field is often prose with a stray "<" that an HTML parser
+would take for a tag, and HTML's tree rules take quadratic time on deeply nested elements.
+"""
+
+import html
+import re
+from html.entities import html5
+
+_BREAK = "\n\n"
+
+# Whitespace inside these is only the layout of the source, so a blank line there ends nothing.
+_FLOWING = frozenset("p h1 h2 h3 h4 h5 h6 li dt dd td th title caption figcaption".split())  # noqa: SIM905
+_BLOCK = _FLOWING | frozenset(
+    """address article aside blockquote body br button center details dialog div dl fieldset footer
+    form head header hr html input legend link main menu meta nav ol option pre section summary
+    table tbody tfoot thead tr ul""".split()  # noqa: SIM905
+)
+# HTML's own, then those of the publishing formats JATS and DocBook.
+_INLINE = frozenset(
+    """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd mark nobr q rb ruby
+    s samp small span strike strong sub sup time tt u var wbr
+    bold emphasis ext-link inf italic named-content sc underline xref""".split()  # noqa: SIM905
+)
+_HIDDEN = {
+    name: re.compile(rf"</(?:[\w-]{{1,20}}:)?{name}\s*+>", re.IGNORECASE)
+    for name in ("script", "style", "noscript", "template", "svg", "iframe", "select", "rt", "rp")
+}
+_KNOWN = _BLOCK | _INLINE | _HIDDEN.keys()
+
+_NAME = r"[A-Za-z][A-Za-z0-9:_-]{0,40}+"
+# A quoted value may hold a few tags, as tooltips do. The bound keeps a failed match short.
+_QUOTED = r"""(?:"[^"<]*+(?:<[^"<=]*+){0,20}+"|'[^'<]*+')"""
+_TAG = re.compile(
+    rf"""<(?:
+        (?P<closing>/)?(?P<name>{_NAME})
+        (?P<attributes>\s(?:=\s*+{_QUOTED}|[^<>])*+|/)?>
+      | (?P<comment>!--)
+      | !\[CDATA\[
+      | (?:!(?i:doctype)|!\[|\?xml)[^<>]*+>
+    )""",
+    re.VERBOSE,
+)
+_CLOSING = re.compile(rf"</({_NAME})\s*+>")
+_ASSIGNMENT = re.compile(r"""\s*+[\w:-]++\s*+=|.{0,200}?=["']""")
+_CODE = re.compile(r"[{=]|\);")
+_CUT_TAG = re.compile(rf"<{_NAME}\s++[\w-]++=[^<>]*+\Z")
+_NOTE = re.compile(r"(?<=[^\W\d]{3}<sup>)[\d,\s\[\]*†-]{1,20}(?=</sup>)")
+_ENTITY = re.compile(
+    r"&(?:amp;)*(?:#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|(?P<name>[A-Za-z][A-Za-z0-9]{1,31};)"
+    r"|nbsp|amp\b)"
+)
+
+
+def without_markup(text: str) -> str:
+    """`text` with entities resolved, hidden elements dropped and blank lines between blocks."""
+    # Twice, because feeds carry HTML that was itself escaped.
+    for _ in range(2):
+        if "<" in text:
+            text = _without_tags(text)
+        if "&" not in text:
+            return text
+        escaped, text = text, _ENTITY.sub(_character, text)
+        if text.count("<") == escaped.count("<"):
+            break
+    return text
+
+
+def _character(entity: re.Match[str]) -> str:
+    once = entity[0].replace("amp;", "") if entity[0].startswith("&amp;") else entity[0]
+    if entity["name"] and entity["name"] not in html5:
+        return once  # html.unescape would read "&notes;" as "¬es;"
+    return html.unescape(once)
+
+
+def _without_tags(text: str) -> str:
+    text = _NOTE.sub("", text) if "<sup>" in text else text
+    closed = {_local(name) for name in _CLOSING.findall(text)}
+    last_comment_end = text.rfind("-->")
+    pieces: list[str] = []
+    kept_to = position = 0
+    flowing = False
+    while tag := _TAG.search(text, position):
+        position = tag.end()
+        name = _local(tag["name"] or "")
+        if name and not _is_markup(tag, name, closed):
+            continue
+        if tag["comment"] and last_comment_end < tag.start():
+            continue
+        between = text[kept_to : tag.start()]
+        pieces.append(between.replace("\n", " ").replace("\r", " ") if flowing else between)
+        opening = not tag["closing"] and not tag[0].endswith("/>")
+        if tag["comment"]:
+            position = text.index("-->", tag.start()) + 3
+        elif name in _HIDDEN:
+            position = _hidden_end(text, position, name, closed) if opening else position
+            pieces.append("" if name in ("rt", "rp") else " ")
+        elif name == "img":
+            pieces.append(" ")
+        elif name == "a" and text.startswith("<a ", position):
+            pieces.append(_BREAK)  # links with nothing between them are a menu, not one word
+        elif name and name not in _INLINE:
+            pieces.append(_BREAK)
+            flowing = opening and name in _FLOWING and name in closed
+        kept_to = position
+    # A field cut to length can end inside a tag.
+    pieces.append(_CUT_TAG.sub("", text[kept_to:]) if kept_to else text)
+    plain = "".join(pieces)
+    return plain.replace("]]>", "") if "<![CDATA[" in text else plain
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2].lower()
+
+
+def _is_markup(tag: re.Match[str], name: str, closed: set[str]) -> bool:
+    """False for the likes of "a<b and c>d" and "List<String>"."""
+    attributes = tag["attributes"] or ""
+    if name in closed or attributes.endswith("/"):
+        return True
+    return bool(_ASSIGNMENT.match(attributes)) if attributes.strip() else name in _KNOWN
+
+
+def _hidden_end(text: str, start: int, name: str, closed: set[str]) -> int:
+    if name in closed:
+        if end := _HIDDEN[name].search(text, start):
+            return end.end()
+        closed.remove(name)  # so that later openings do not search the rest again
+    # Never closed: a page cut short in its code, or prose about the tag.
+    is_code = name in ("script", "style") and _CODE.search(text, start, start + 80)
+    return len(text) if is_code else start
