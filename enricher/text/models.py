@@ -1,26 +1,137 @@
 """Finds the spaCy model for a language, without importing spaCy."""
 
+import os
+import re
+import sys
+from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 from enricher.cache import cache_folder
-from enricher.errors import MissingModelError
+from enricher.errors import MissingModelError, UsageError
+
+# The languages for which spaCy publishes a model.
+LANGUAGE_NAMES = {
+    "en": "English",
+    "ca": "Catalan",
+    "da": "Danish",
+    "de": "German",
+    "el": "Greek",
+    "es": "Spanish",
+    "fi": "Finnish",
+    "fr": "French",
+    "hr": "Croatian",
+    "it": "Italian",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "lt": "Lithuanian",
+    "mk": "Macedonian",
+    "nb": "Norwegian Bokmål",
+    "nl": "Dutch",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "ro": "Romanian",
+    "ru": "Russian",
+    "sl": "Slovenian",
+    "sv": "Swedish",
+    "uk": "Ukrainian",
+    "zh": "Chinese",
+}
+
+# Segmenters and morphology that a model imports when it loads, as module: pip package.
+_NEEDS = {
+    "ja": {"sudachipy": "sudachipy", "sudachidict_core": "sudachidict-core"},
+    "ru": {"pymorphy3": "pymorphy3"},
+    "uk": {"pymorphy3": "pymorphy3", "pymorphy3_dicts_uk": "pymorphy3-dicts-uk"},
+    "zh": {"spacy_pkuseg": "spacy-pkuseg"},
+}
+_PACKAGE = re.compile(r"([a-z]{2,3})_core_(?:web|news)_(sm|md|lg)\b")
+_VARIABLE = re.compile(r"ENRICHER_MODEL_([A-Z]{2,3})")
 
 
 def installed_models() -> dict[str, Path]:
-    """Each installed language's model folder, English first."""
-    found = {
-        config.parent.name.split("_")[0]: config.parent
-        for config in sorted(cache_folder().glob("models/*/config.cfg"))
-    }
+    """Each installed language's model folder, English first.
+
+    A folder named by `ENRICHER_MODEL_<CODE>` comes before a pip package, and that before the cache.
+    """
+    packaged = (
+        config for entry in sys.path for config in Path(entry).glob("*_core_*/*-*/config.cfg")
+    )
+    found = cached_models(cache_folder() / "models") | _by_language(packaged) | _named_models()
     return dict(sorted(found.items(), key=lambda item: (item[0] != "en", item[0])))
 
 
 def model_folder(language: str) -> Path:
     """The folder to give `spacy.load`."""
-    try:
-        return installed_models()[language]
-    except KeyError:
+    folder = installed_models().get(language)
+    if folder is None:
+        if language not in LANGUAGE_NAMES:
+            raise MissingModelError(unknown_language(language))
         raise MissingModelError(
             f"No model for language {language!r} is installed. "
             f"Run: enricher models install {language}"
-        ) from None
+        )
+    if advice := missing_requirement(language):
+        raise MissingModelError(advice)
+    return folder
+
+
+def cached_models(folder: Path) -> dict[str, Path]:
+    """The models that `enricher models install` put in `folder`."""
+    return _by_language(folder.glob("*/config.cfg"))
+
+
+def model_sizes(language: str) -> tuple[str, ...]:
+    """Preferred first. French is tested and tuned on the medium model."""
+    return ("md", "lg", "sm") if language == "fr" else ("sm", "md", "lg")
+
+
+def missing_requirement(language: str) -> str | None:
+    """What to `pip install` before this language's model can load, as a sentence."""
+    missing = [name for module, name in _NEEDS.get(language, {}).items() if not find_spec(module)]
+    if not missing:
+        return None
+    return (
+        f"The {LANGUAGE_NAMES[language]} model also needs {' and '.join(missing)}. "
+        f"Run: pip install {' '.join(missing)}"
+    )
+
+
+def unknown_language(code: str) -> str:
+    """The message for a code that has no published model."""
+    return (
+        f"There is no model to install for language {code!r}. "
+        f"Use one of: {', '.join(LANGUAGE_NAMES)}; "
+        "or set ENRICHER_MODEL_<CODE> to the folder of your own spaCy model."
+    )
+
+
+def _by_language(configs: Iterable[Path]) -> dict[str, Path]:
+    ranked = [
+        (model_sizes(name[1]).index(name[2]), name[1], config.parent)
+        for config in configs
+        if (name := _PACKAGE.match(config.parent.name))
+    ]
+    found: dict[str, Path] = {}
+    for _, language, folder in sorted(ranked, key=lambda each: each[0]):
+        found.setdefault(language, folder)
+    return found
+
+
+def _named_models() -> dict[str, Path]:
+    return {
+        name[1].lower(): _named_folder(variable, Path(value).expanduser().absolute())
+        for variable, value in os.environ.items()
+        if value and (name := _VARIABLE.fullmatch(variable))
+    }
+
+
+def _named_folder(variable: str, folder: Path) -> Path:
+    # A pip package keeps its model one level down, and people name either folder.
+    for candidate in (folder, *sorted(folder.glob(f"{folder.name}-*"))):
+        if (candidate / "config.cfg").is_file():
+            return candidate
+    raise UsageError(
+        f"{variable} is {folder}, which holds no config.cfg. "
+        "Name the folder of a spaCy model, or unset the variable."
+    )

@@ -1,0 +1,143 @@
+"""A private single-node OpenSearch on loopback, for the demo, the tests and the benchmarks."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from enricher.errors import UsageError
+from enricher.local.conda import install_server
+from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
+from enricher.local.unprivileged import public_temp_folder, publish, unprivileged_account
+
+DEFAULT_VERSION = "3.5"
+_PACKAGES = {
+    "3.5": ("opensearch 3.5.*", "openjdk 25.*"),
+    "2.19": ("opensearch 2.19.*", "openjdk 21.*"),
+}
+# These trade peak throughput for start-up time. Benchmarks pass their own.
+QUICK_START = ("-Xms512m", "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+
+_LOGGING = """\
+appender.console.type = Console
+appender.console.name = console
+appender.console.layout.type = PatternLayout
+appender.console.layout.pattern = [%d{ISO8601}][%p][%c{1}] %m%n
+rootLogger.level = warn
+rootLogger.appenderRef.console.ref = console
+"""
+
+
+def install_opensearch(version: str = DEFAULT_VERSION) -> Path:
+    """The conda prefix of OpenSearch and its JDK, downloaded unless it is in the cache."""
+    if version not in _PACKAGES:
+        raise UsageError(
+            f"OpenSearch {version!r} cannot be installed. Use one of: {', '.join(_PACKAGES)}."
+        )
+    return install_server(f"opensearch-{version}", _PACKAGES[version])
+
+
+@contextmanager
+def private_node(
+    version: str = DEFAULT_VERSION,
+    *,
+    settings: Mapping[str, object] | None = None,
+    jvm_options: Sequence[str] = QUICK_START,
+) -> Iterator[Server]:
+    """A running node, removed with its data on exit. `settings` go into `opensearch.yml`.
+
+    Snapshot repositories of type `fs` take any relative location.
+    """
+    prefix = install_opensearch(version)
+    account = unprivileged_account()  # OpenSearch refuses to run as root.
+    with guarded_folder("opensearch", public_temp_folder() if account else None) as guard:
+        own = guard.folder / "node"
+        port = free_port()
+        _configure(own, {**_settings(own, port), **(settings or {})})
+        if account:
+            prefix = publish(prefix, guard.folder / "programs")
+            for path in (own, *own.rglob("*")):
+                shutil.chown(path, *account)
+            guard.folder.chmod(0o711)
+        node = Server(
+            name=f"OpenSearch {version}",
+            url=f"http://{LOOPBACK}:{port}",
+            guard=guard,
+            command=_command(prefix, own, jvm_options),
+            is_ready=lambda: _is_ready(port, guard.folder.name),
+            # Java decodes file names by the locale.
+            environment={"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "4"},
+            account=account,
+        )
+        node.start()
+        yield node
+
+
+def _settings(own: Path, port: int) -> dict[str, object]:
+    return {
+        "cluster.name": own.parent.name,
+        "node.name": "private",
+        "discovery.type": "single-node",
+        "network.host": LOOPBACK,
+        "http.port": port,
+        "transport.port": 0,
+        "path.data": str(own / "data"),
+        "path.logs": str(own / "logs"),
+        "path.repo": str(own / "snapshots"),
+        # A laptop's disk is often past the watermark, which would block every write.
+        "cluster.routing.allocation.disk.threshold_enabled": False,
+        # The serial collector lets garbage fill the heap, which this breaker takes for use.
+        "indices.breaker.total.use_real_memory": False,
+    }
+
+
+def _configure(own: Path, settings: Mapping[str, object]) -> None:
+    own.mkdir(mode=0o700)
+    for name in ("config", "data", "logs", "snapshots", "tmp"):
+        (own / name).mkdir()
+    lines = [f"{key}: {json.dumps(value)}\n" for key, value in settings.items()]
+    (own / "config/opensearch.yml").write_text("".join(lines))
+    (own / "config/log4j2.properties").write_text(_LOGGING)
+
+
+def _command(prefix: Path, own: Path, jvm_options: Sequence[str]) -> list[str]:
+    # Not bin/opensearch: it starts five JVMs before the real one, and splits paths at spaces.
+    home = prefix / "libexec/opensearch"
+    (home / "plugins").mkdir(exist_ok=True)  # Required, and missing from the package.
+    (home / "plugins").chmod(0o755)
+    agent = home / "agent/opensearch-agent.jar"
+    return [
+        str(prefix / "lib/jvm/bin/java"),
+        *jvm_options,
+        # 3.x confines modules with an agent, 2.x with Java's security manager.
+        f"-javaagent:{agent}" if agent.exists() else "-Djava.security.manager=allow",
+        "-XX:-UsePerfData",  # It would leave a file in /tmp.
+        "-XX:+ExitOnOutOfMemoryError",
+        "-Djava.awt.headless=true",
+        "-Dfile.encoding=UTF-8",
+        "-Djna.nosys=true",
+        "-Dio.netty.noUnsafe=true",
+        "-Dio.netty.noKeySetOptimization=true",
+        "-Dlog4j.shutdownHookEnabled=false",
+        "-Dlog4j2.disable.jmx=true",
+        f"-Djava.io.tmpdir={own / 'tmp'}",
+        f"-Dopensearch.path.home={home}",
+        f"-Dopensearch.path.conf={own / 'config'}",
+        "-Dopensearch.distribution.type=tar",
+        "-cp",
+        str(home / "lib/*"),
+        "org.opensearch.bootstrap.OpenSearch",
+    ]
+
+
+def _is_ready(port: int, cluster: str) -> bool:
+    """Whether our own node, and no other program on that port, has all its primaries."""
+    try:
+        with closing(HTTPConnection(LOOPBACK, port, timeout=10)) as connection:
+            connection.request("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s")
+            response = connection.getresponse()
+            return response.status == 200 and cluster.encode() in response.read()
+    except (OSError, HTTPException):
+        return False

@@ -1,0 +1,1 @@
+"""Servers and set-up that the tests share."""

@@ -1,0 +1,57 @@
+"""One OpenSearch node for a whole test run, started when the first test asks for it."""
+
+import os
+import socket
+import socketserver
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cache
+
+from enricher.errors import EnricherError
+from enricher.local.opensearch import DEFAULT_VERSION, private_node
+from enricher.local.server import LOOPBACK, Server
+
+
+def opensearch_version() -> str:
+    return os.environ.get("ENRICHER_TEST_OPENSEARCH") or DEFAULT_VERSION
+
+
+def own_node() -> AbstractContextManager[Server]:
+    """A node of the version under test, for a test that kills or reconfigures it."""
+    return private_node(opensearch_version())
+
+
+@contextmanager
+def lend_node() -> Iterator[int]:
+    """A port that answers with a node's URL.
+
+    pytest-xdist's controller runs this: it is the only process that outlives every test.
+    """
+    with ExitStack() as stack:
+
+        @cache
+        def url_or_error() -> str:
+            try:
+                return stack.enter_context(own_node()).url
+            except EnricherError as error:
+                return str(error)
+
+        class Answer(socketserver.BaseRequestHandler):
+            def handle(self) -> None:
+                self.request.sendall(url_or_error().encode())
+
+        desk = stack.enter_context(socketserver.TCPServer((LOOPBACK, 0), Answer))
+        threading.Thread(target=desk.serve_forever, daemon=True).start()
+        try:
+            yield desk.server_address[1]
+        finally:
+            desk.shutdown()
+
+
+def borrow_node(port: int) -> str:
+    with socket.create_connection((LOOPBACK, port)) as connection, connection.makefile() as answer:
+        url = answer.read()
+    if not url.startswith("http://"):
+        raise RuntimeError(f"The shared node did not start: {url}")
+    return url
