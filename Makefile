@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV ?= .venv
+OPENSEARCH ?= $(ENRICHER_TEST_OPENSEARCH)
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+
+.PHONY: demo test check lint types layers format pins
+.NOTPARALLEL:
+
+demo: $(VENV)/.runtime
+	$(BIN)/enricher demo $(ARGS)
+
+test: check
+	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) $(BIN)/pytest $(ARGS)
+
+check: lint types layers
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+types: $(VENV)/.dev
+	@mkdir -p .mypy_cache/sources
+	@ln -sfn ../../workers .mypy_cache/sources/enricher_workers
+	@ln -sfn ../../mappings .mypy_cache/sources/enricher_mappings
+	$(BIN)/mypy
+
+layers: $(VENV)/.dev
+	$(BIN)/lint-imports
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# Run with the oldest supported Python, whose versions the newer ones can install too.
+pins:
+	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
+	"$$fresh/bin/pip" install --quiet --upgrade -e '.[dev]' && \
+	"$$fresh/bin/pip" freeze --exclude-editable > constraints.txt
+
+$(VENV)/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the dependencies into $(VENV); this takes a minute or two." >&2
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing the development tools into $(VENV); this takes a minute or two." >&2
+	$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/.runtime
+
+# pip is the last thing that venv makes, so an interrupted run is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	echo "error: '$(PYTHON)' is missing or older than Python 3.11. Name another: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+	echo "error: '$(PYTHON)' lacks venv or ensurepip. On Debian and Ubuntu: apt-get install python3-venv" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
