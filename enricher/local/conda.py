@@ -94,7 +94,9 @@ def _announce(what: str, records: Sequence[rattler.RepoDataRecord]) -> None:
 
 async def _extract(record: rattler.RepoDataRecord, folder: Path) -> None:
     client = rattler.Client.default_client()
-    await download_and_extract(client, record.url, folder, record.sha256)
+    digest, _ = await download_and_extract(client, record.url, folder)
+    if record.sha256 and digest != record.sha256:
+        raise ValueError(f"{record.file_name} does not match its checksum")
 
 
 def _unpack(what: str, records: list[rattler.RepoDataRecord], scratch: Path, target: Path) -> Path:

@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from enricher.cli.models import app
+from enricher.errors import MissingModelError, UsageError
+from enricher.text.models import installed_models, model_folder
+
+
+def make_model(folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    (folder / "config.cfg").touch()
+    return folder
+
+
+def test_tests_and_their_subprocesses_see_english_and_french_without_importing_spacy():
+    program = (
+        "import sys, enricher.cli.models as m;"
+        "print(*m.installed_models(), *{'spacy', 'rattler', 'numpy'} & set(sys.modules))"
+    )
+    assert list(installed_models()) == ["en", "fr"]
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "en fr\n"
+
+
+def test_more_languages_come_after_english(more_languages):
+    assert list(installed_models()) == ["en", "de", "es", "fr", "zh"]
+
+
+def test_a_named_folder_comes_before_a_pip_package_and_that_before_the_cache(
+    empty_cache, tmp_path, monkeypatch
+):
+    cached = make_model(empty_cache / "models/en_core_web_sm")
+    assert model_folder("en") == cached
+    packaged = make_model(tmp_path / "site/en_core_web_lg/en_core_web_lg-3.8.0")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert model_folder("en") == packaged
+    monkeypatch.setenv("ENRICHER_MODEL_EN", str(make_model(tmp_path / "mine")))
+    assert model_folder("en") == tmp_path / "mine"
+
+
+def test_a_named_package_folder_adds_any_language(tmp_path, monkeypatch):
+    inner = make_model(tmp_path / "hu_news/hu_news-1.0")
+    monkeypatch.setenv("ENRICHER_MODEL_HU", str(inner.parent))
+    assert model_folder("hu") == inner
+
+
+def test_a_named_folder_without_a_model_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENRICHER_MODEL_EN", str(tmp_path))
+    with pytest.raises(UsageError, match=r"ENRICHER_MODEL_EN.*config\.cfg"):
+        installed_models()
+
+
+@pytest.mark.parametrize(
+    ("code", "remedy"), [("de", "enricher models install de"), ("hu", "ENRICHER_MODEL_")]
+)
+def test_a_missing_model_names_the_remedy(code, remedy):
+    with pytest.raises(MissingModelError, match=remedy):
+        model_folder(code)
+
+
+def test_a_missing_segmenter_is_named_at_install_and_at_use(mirror, monkeypatch):
+    mirror.add_model("zh_core_web_sm")
+    monkeypatch.setitem(sys.modules, "spacy_pkuseg", None)
+    result = CliRunner().invoke(app, ["install", "ZH"])
+    assert result.exit_code == 0
+    assert "zh_core_web_sm" in result.stdout
+    assert "pip install spacy-pkuseg" in result.stderr
+    with pytest.raises(MissingModelError, match="pip install spacy-pkuseg"):
+        model_folder("zh")
+
+
+def test_install_checks_every_code_before_it_downloads(mirror):
+    mirror.add_model("de_core_news_sm")
+    result = CliRunner().invoke(app, ["install", "de", "tlh"])
+    assert isinstance(result.exception, UsageError)
+    assert mirror.downloads == []
+
+
+def test_list_shows_each_model_and_its_licence():
+    listed = json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)
+    assert [(each["model"], each["license"]) for each in listed] == [
+        ("en_core_web_sm", "MIT"),
+        ("fr_core_news_md", "LGPL-LR"),
+    ]
+    assert listed[1]["path"] in CliRunner().invoke(app, ["list"]).stdout
+
+
+def test_an_empty_list_says_how_to_install(empty_cache):
+    result = CliRunner().invoke(app, ["list"])
+    assert result.stdout == ""
+    assert "enricher models install en" in result.stderr
