@@ -1,10 +1,12 @@
 """Every setting that shapes an extraction, as plain data that a profile can store."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from enricher.errors import UsageError
+from enricher.text.models import installed_models, model_folder
+from enricher.text.segmenters import require_segmenter
 
 METHODS = ("topicrank-plus", "topicrank", "tfidf", "textrank", "singlerank")
 SELECTIONS = ("first", "frequent", "centroid")
@@ -57,3 +59,17 @@ class Options:
             "vocabulary": Vocabulary(**stored.get("vocabulary", {})),
         }
         return cls(**{**stored, **parsed})
+
+
+def resolve_languages(options: Options) -> Options:
+    """The same options with `languages` filled in, and each one's model known to be installed.
+
+    A fixed language comes first. With none listed, it is the only one; `auto` then takes all
+    that are installed, English first.
+    """
+    fixed = () if options.language == "auto" else (options.language,)
+    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models() or ["en"]))
+    for language in languages:
+        model_folder(language)
+        require_segmenter(language)
+    return replace(options, languages=languages)

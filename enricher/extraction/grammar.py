@@ -1,0 +1,51 @@
+"""What differs between languages, read from `data/CODE.toml` over `data/default.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """`data/default.toml` describes each field."""
+
+    pattern: re.Pattern[str]
+    stemmer: str
+    links: frozenset[str]
+    name_links: frozenset[str]
+    never: frozenset[str]
+    titles: frozenset[str]
+    vague: frozenset[str]
+    names: tuple[str, ...]
+    nouns_capitalised: bool
+    adjectives_agree: bool
+    endings: tuple[tuple[str, str], ...]
+    invariable: frozenset[str]
+    irregular: Mapping[str, str]
+    singular_endings: tuple[str, ...]
+    agreement: Mapping[str, Mapping[str, str]]
+
+
+@cache
+def grammar_for(language: str) -> Grammar:
+    """A language with no file of its own takes the defaults."""
+    data = {**_read("default"), **_read(language)}
+    lists = ("links", "name_links", "never", "titles", "vague", "invariable")
+    parsed = {
+        "pattern": re.compile(data["pattern"], re.VERBOSE),
+        "stemmer": data["stemmer"] or language,
+        "names": tuple(data["names"]),
+        "endings": tuple((plural, singular) for plural, singular in data["endings"]),
+        "singular_endings": tuple(data["singular_endings"].split()),
+        **{name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in lists},
+    }
+    return Grammar(**{**data, **parsed})
+
+
+def _read(name: str) -> dict[str, Any]:
+    file = files("enricher.extraction") / "data" / f"{name}.toml"
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}

@@ -1,0 +1,51 @@
+"""The complete graph over topics, in which closeness in the text makes a heavy edge."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array
+
+BLOCK = 256
+# Occurrences further apart than this many others add nothing. That keeps the work linear in a
+# book, and reaches across the whole of an ordinary paper.
+REACH = 4096
+
+
+def topic_graph(
+    offsets: NDArray[np.intp], topics: NDArray[np.intp], size: int
+) -> NDArray[np.float64]:
+    """Edge weights: the sum of 1 / |p - q| over the offsets of two topics' occurrences.
+
+    `offsets` ascend, and `topics` gives the topic of each.
+    """
+    if len(offsets) <= BLOCK:
+        pairs = (topics[:, None] * size + topics).ravel()
+        closeness = _closeness(offsets.astype(np.float64), offsets.astype(np.float64)).ravel()
+        weights = np.bincount(pairs, closeness, size * size).reshape(size, size)
+    else:
+        weights = _in_blocks(offsets.astype(np.float32), topics, size)
+    weights = weights + weights.T
+    weights.flat[:: size + 1] = 0
+    return weights.astype(np.float64, copy=False)
+
+
+def _in_blocks(
+    offsets: NDArray[np.float32], topics: NDArray[np.intp], size: int
+) -> NDArray[np.float64]:
+    count = len(offsets)
+    members = csc_array((np.ones(count, np.float32), topics, np.arange(count + 1)), (size, count))
+    weights = np.zeros((size, size))
+    for start in range(0, count, BLOCK):
+        block, later = slice(start, start + BLOCK), slice(start, start + BLOCK + REACH)
+        by_topic = members[:, later] @ _closeness(offsets[later], offsets[block])
+        present = np.unique(topics[block])
+        weights[present] += members[:, block].tocsr()[present] @ by_topic.T
+    return weights
+
+
+def _closeness(later: NDArray[np.floating], earlier: NDArray[np.floating]) -> NDArray[np.floating]:
+    """1 / distance, counting each pair once. Both arrays begin at the same occurrence."""
+    distances = later[:, None] - earlier
+    # Beyond these rows every distance is positive, unless several spans share a start.
+    near = distances[: np.searchsorted(later, earlier[-1], "right")]
+    near[near <= 0] = np.inf
+    return np.divide(1, distances, out=distances)

@@ -1,0 +1,100 @@
+"""Applies the user's own phrases to a document's candidates."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from enricher.extraction.candidates import Span
+from enricher.extraction.keys import MAX_KEY, key_of
+from enricher.extraction.words import Words
+from enricher.options import Vocabulary
+from enricher.text.cleaning import passages
+from enricher.text.memo import Memo
+from enricher.text.tokens import Pos, Tokens
+
+# Phrases are compared piece by piece, so that they match however a tokenizer divides them.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_PIECE = re.compile(rf"[^\W{_UNSPACED}]+|[^ -]")
+_FUNCTION_WORDS = {Pos.PRON, Pos.DET, Pos.ADP, Pos.AUX, Pos.CCONJ, Pos.SCONJ, Pos.PART}
+
+Pieces = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Applied:
+    """A document's spans, with the keys among them that the user prefers or has named."""
+
+    spans: Sequence[Span]
+    preferred: set[str] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)
+
+
+class Matcher:
+    """Finds listed phrases whatever their case, number, hyphens or parts of speech."""
+
+    def __init__(self, vocabulary: Vocabulary, words: Words) -> None:
+        self._words = words
+        self._token_pieces = Memo(self._pieces)
+        self._synonyms = {
+            self._pieces(_clean(phrase)): _clean(key).lower()
+            for key, phrases in vocabulary.synonyms.items()
+            for phrase in (key, *phrases)
+        }
+        self._blocked = self._with_synonyms(vocabulary.block)
+        self._preferred = self._with_synonyms(vocabulary.prefer)
+        self._listed = {*self._synonyms, *self._blocked, *self._preferred}
+        self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
+
+    def apply(self, tokens: Tokens, spans: Sequence[Span]) -> Applied:
+        """Listed phrases replace the spans inside them. Blocking wins over preferring."""
+        if not self._listed:
+            return Applied(spans)
+        applied = Applied([])
+        added = []
+        covered_to = [0] * len(tokens.words)
+        for start, end, pieces in self._matches(tokens):
+            inside_another = covered_to[start] >= end
+            covered_to[start:end] = [max(end, reach) for reach in covered_to[start:end]]
+            if pieces in self._blocked or (inside_another and pieces not in self._preferred):
+                continue
+            key = self._synonyms.get(pieces) or key_of(tokens, start, end, self._words)
+            if len(key) <= MAX_KEY:
+                added.append(Span(start, end, key))
+                (applied.preferred if pieces in self._preferred else applied.named).add(key)
+        kept = [span for span in spans if covered_to[span.start] < span.end]
+        if self._blocked:
+            kept = [span for span in kept if self._pieces(span.key) not in self._blocked]
+        return Applied(kept + added, applied.preferred, applied.named)
+
+    def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
+        """By start, and the longest first."""
+        each = [self._token_pieces[word] for word in tokens.words]
+        for start, pieces in enumerate(each):
+            found = []
+            end = start + 1
+            while pieces in self._beginnings:
+                if pieces in self._listed and each[end - 1]:
+                    found.append((start, end, pieces))
+                if end == len(each) or end - start > MAX_KEY:
+                    break
+                pieces += each[end]
+                end += 1
+            for match in reversed(found):
+                # "US" and "IT" must not match the pronouns.
+                lone_function_word = match[1] == start + 1 and tokens.pos[start] in _FUNCTION_WORDS
+                if not lone_function_word or tokens.words[start].isupper():
+                    yield match
+
+    def _with_synonyms(self, phrases: Sequence[str]) -> set[Pieces]:
+        listed = {self._pieces(_clean(phrase)) for phrase in phrases}
+        keys = {self._synonyms[pieces] for pieces in listed if pieces in self._synonyms}
+        return listed | {pieces for pieces, key in self._synonyms.items() if key in keys}
+
+    def _pieces(self, text: str) -> Pieces:
+        words = self._words
+        base = words.singulars if words.grammar.endings else words.stems
+        return tuple(base[piece] for piece in _PIECE.findall(text.lower()))
+
+
+def _clean(phrase: str) -> str:
+    return " ".join(passages(phrase))

@@ -1,0 +1,119 @@
+"""Puts headlines in ordinary case, since taggers take every capitalised word for a name."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from enricher.text.memo import Memo
+from enricher.text.tokens import Dictionary
+
+MAX_HEADLINE = 300
+# Not "iPhone", "MP3", "C++", "AT&T", "Node.js" or "COVID-19".
+_PLAIN_WORD = re.compile(r"(?<![\w&/.])[^\W\d_]+(?![\w&/+#]|[.-]\d|\.\w)")
+_CAPITAL = "A-ZÀ-ÖØ-ÞΑ-ΩА-Я"
+_CAPITALS_RUN = re.compile(
+    rf"[{_CAPITAL}](?<!\w.)[{_CAPITAL}'-]{{1,40}}(?:,? [{_CAPITAL}'-]{{1,40}}){{2,}}(?!\w)"
+)
+# A word that follows a lower-case one, so that its own case is the writer's choice.
+_MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ,][ '(])[^\W\d_]+|(?<= \()[^\W\d_]+")
+_ENDINGS = (("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""), ("ing", ""),
+            ("ing", "e"), ("e", ""), ("ly", ""), ("er", ""), ("nt", "r"), ("", "r"))  # fmt: skip
+
+
+class Recaser:
+    """Changes nothing but case, so offsets into the result hold for the original too.
+
+    A headline's word takes the case it has in the document's running text. Failing that,
+    it is a name if `names` lists it, and lower case if the dictionary knows it.
+    """
+
+    def __init__(self, dictionary: Dictionary, names: Sequence[str], nouns_capitalised: bool):
+        self._dictionary = dictionary
+        self._nouns_capitalised = nouns_capitalised
+        self._names = {name.lower(): name for name in names}
+        longest_first = sorted(names, key=len, reverse=True)
+        self._name = re.compile(
+            rf"\b(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})\b", re.IGNORECASE
+        )
+        self._common = Memo(self._is_common, 10_000)
+
+    def __call__(self, passages: Sequence[str]) -> list[str]:
+        headline = [self._is_headline(passage) for passage in passages]
+        usage = _Usage([p for p, skip in zip(passages, headline, strict=True) if not skip])
+
+        def shouted(run: re.Match[str]) -> str:
+            words = run[0].lower().split()
+            is_prose = 2 * sum(self._common[word] for word in words) > len(words)
+            return self._recase(run[0], usage.of) if is_prose else run[0]
+
+        return [
+            self._recase(passage, usage.of) if whole else _CAPITALS_RUN.sub(shouted, passage)
+            for passage, whole in zip(passages, headline, strict=True)
+        ]
+
+    def _is_headline(self, passage: str) -> bool:
+        if passage.isupper():
+            return True
+        if len(passage) > MAX_HEADLINE or self._nouns_capitalised:
+            return False
+        stop_words = self._dictionary.stop_words
+        words = [word for word in passage.split() if word[0].isalpha()]
+        lower = sum(w.islower() and (len(w) > 7 or w not in stop_words) for w in words)
+        capitalised = sum(word[0].isupper() for word in words)
+        if capitalised < 2 or 4 * lower >= capitalised:
+            return False
+        if not passage.endswith("."):
+            return True
+        # A sentence may be little but names: "She is in Buenos Aires with General Motors."
+        return not any(word.islower() and len(word) > 3 for word in words) and capitalised > 3
+
+    def _recase(self, headline: str, usage: Callable[[str], str | None]) -> str:
+        shouting = headline.isupper()
+
+        def ordinary(found: re.Match[str]) -> str:
+            word = found[0]
+            lower = word.lower()
+            if len(lower) != len(word) or len(word) > 40:
+                return word
+            if not (shouting or word.istitle()):
+                return word
+            if lower in self._dictionary.stop_words and (len(word) > 1 or lower != "i"):
+                return lower
+            used = usage(lower)
+            if used and len(used) == len(word) and (shouting or not used.isupper()):
+                return used
+            if shouting and len(word) <= 4 and not self._common[lower]:
+                return word if self._dictionary.words or len(word) < 4 else lower
+            is_name = self._dictionary.words and not self._common[lower]
+            return word[0] + lower[1:] if is_name or self._nouns_capitalised else lower
+
+        def name(found: re.Match[str]) -> str:
+            written = headline[found.start() : found.end()]
+            listed = self._names.get(written.lower(), written)
+            if listed.isupper() and not written.isupper():
+                return found[0]
+            return listed if len(listed) == len(written) else written
+
+        return self._name.sub(name, _PLAIN_WORD.sub(ordinary, headline))
+
+    def _is_common(self, word: str) -> bool:
+        known = self._dictionary.words
+        if word in known or word in self._dictionary.stop_words:
+            return True
+        bases = (word.removesuffix(end) + base for end, base in _ENDINGS if word.endswith(end))
+        return any(len(base) > 2 and base in known for base in bases)
+
+
+class _Usage:
+    """How a document's running text writes each word. Lower case wins over any other."""
+
+    def __init__(self, passages: Sequence[str]) -> None:
+        self._passages = passages
+
+    @cached_property
+    def _forms(self) -> dict[str, str]:
+        words = set(_MID_SENTENCE.findall(" ".join(self._passages)))
+        return {word.lower(): word for word in sorted(words)}
+
+    def of(self, lower: str) -> str | None:
+        return self._forms.get(lower)

@@ -1,0 +1,116 @@
+"""Passages to tokens, by a model's own rules, with compounds and technical names kept whole.
+
+spaCy's tokenizer files every word it meets in a vocabulary that never shrinks. Applying its
+rules here, once per distinct chunk of text, is quicker and keeps memory flat.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from spacy.attrs import NORM, ORTH
+
+from enricher.text.memo import Memo
+from enricher.text.tokens import Token
+
+MAX_WORD = 64
+# Sudachi refuses long input, and the other segmenters slow down on it.
+_SEGMENT = re.compile(r".{1,1000}(?:$|[。！？\s])|.{1,1000}")
+_WORD_AND_MARK = re.compile(r"([^\W\d_]+[a-zà-ÿ])([,.;:)?!\"])")
+_RUN = re.compile(rf"[\w-]{{1,{MAX_WORD}}}|\W{{1,{MAX_WORD}}}")
+# Names that affix rules would take apart: C#, .NET, A*, R&D, TCP/IP, 5G, Wi-Fi.
+_WHOLE = re.compile(
+    r"[^\W\d_]+(?:\+\+|#)\d*|\.[A-Z]{2,}|\.[Nn]et|[A-Z]\*|[A-Z]+(?:[&/][A-Z\d]+)+|\d[GK]"
+)
+_JOINT = re.compile(r"[\w.+#]-\w")
+
+
+class RuleSplitter:
+    """For languages written with spaces."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._special = {
+            text: [Token(part[ORTH], False, part.get(NORM)) for part in parts]
+            for text, parts in (tokenizer.rules or {}).items()
+        }
+        self._prefix = tokenizer.prefix_search or _no_match
+        self._suffix = tokenizer.suffix_search or _no_match
+        self._keeps = tokenizer.token_match or _no_match
+        self._infixes = tokenizer.infix_finditer or (lambda text: ())
+        self._chunks = Memo(self._spaced_chunk)
+
+    def __call__(self, passage: str) -> list[Token]:
+        chunks = passage.split(" ")
+        if max(map(len, chunks)) > MAX_WORD:
+            # Kept out of the cache, whose bound counts entries and not their size.
+            split = (self._chunks[c] if len(c) <= MAX_WORD else self._long_chunk(c) for c in chunks)
+            return list(chain.from_iterable(split))
+        return list(chain.from_iterable(map(self._chunks.__getitem__, chunks)))
+
+    def _long_chunk(self, chunk: str) -> tuple[Token, ...]:
+        """Affix rules take quadratic time, so a long chunk is simply cut at its punctuation."""
+        return _then_space([Token(run, False) for run in _RUN.findall(chunk)])
+
+    def _spaced_chunk(self, chunk: str) -> tuple[Token, ...]:
+        if chunk not in self._special:
+            if chunk.isalpha():
+                return (Token(chunk, True),)
+            found = _WORD_AND_MARK.fullmatch(chunk)
+            if found and found[1] not in self._special:
+                return Token(found[1], False), Token(found[2], True)
+        return _then_space(self._split(chunk)) if chunk else (Token(" ", False),)
+
+    def _split(self, chunk: str) -> list[Token]:
+        before: list[Token] = []
+        after: list[Token] = []
+        while chunk:
+            if chunk in self._special:
+                return [*before, *self._special[chunk], *after]
+            if chunk.isalpha() or _WHOLE.fullmatch(chunk) or self._keeps(chunk):
+                return [*before, Token(chunk, False), *after]
+            prefix, suffix = self._prefix(chunk), self._suffix(chunk)
+            rest = chunk[: suffix.start()] if suffix else chunk
+            if prefix and prefix.end() and not (rest in self._special or _WHOLE.fullmatch(rest)):
+                before.append(Token(prefix[0], False))
+                chunk = chunk[prefix.end() :]
+            elif rest != chunk:
+                after.insert(0, Token(chunk[len(rest) :], False))
+                chunk = rest
+            else:
+                break
+        return [*before, *(Token(part, False) for part in self._parts(chunk) if part), *after]
+
+    def _parts(self, word: str) -> Iterator[str]:
+        start = 0
+        for infix in self._infixes(word):
+            at = infix.start()
+            if at and not _JOINT.match(word, at - 1):
+                yield word[start:at]
+                yield infix[0]
+                start = infix.end()
+        yield word[start:]
+
+
+class Segmenter:
+    """For models that bring a word segmenter of their own, such as Chinese and Japanese."""
+
+    def __init__(self, nlp: Any) -> None:
+        self._nlp = nlp
+
+    def __call__(self, passage: str) -> list[Token]:
+        with self._nlp.memory_zone():
+            return [
+                Token(token.text, bool(token.whitespace_), token.norm_)
+                for part in _SEGMENT.findall(passage)
+                for token in self._nlp.make_doc(part)
+            ]
+
+
+def _then_space(tokens: list[Token]) -> tuple[Token, ...]:
+    last = tokens[-1]
+    return (*tokens[:-1], Token(last.text, True, last.norm))
+
+
+def _no_match(text: str) -> None:
+    return None

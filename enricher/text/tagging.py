@@ -1,0 +1,110 @@
+"""Loads a language's model, and turns clean passages into tagged tokens."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.tokenizer import Tokenizer
+
+from enricher.errors import MissingModelError
+from enricher.text.casing import Recaser
+from enricher.text.labels import UnknownArchitectureError
+from enricher.text.spacy_tagger import SpacyTagger
+from enricher.text.splitting import RuleSplitter, Segmenter
+from enricher.text.tokens import BOUNDARY, Dictionary, Token, Tokens
+from enricher.text.tuned_tagger import Tags, TunedTagger
+
+log = logging.getLogger(__name__)
+
+Splitter = Callable[[str], list[Token]]
+Tagger = Callable[[Sequence[Token]], Tags]
+
+_NEEDED = {"tok2vec", "transformer", "tagger", "morphologizer", "attribute_ruler", "lemmatizer"}
+
+
+@dataclass(frozen=True)
+class Model:
+    """One language's model. Its caches make it unsafe to share between threads."""
+
+    dictionary: Dictionary
+    split: Splitter
+    tagger: Tagger
+
+    def tag(self, passages: Sequence[str], recase: Recaser | None = None) -> Tokens:
+        """The tokens of one document, which has at least one passage."""
+        tokens = split_passages(self.split, recase(passages) if recase else passages)
+        words = [token.text for token in tokens]
+        starts = list(accumulate([len(text) + spaced for text, spaced, _ in tokens], initial=0))
+        return Tokens("\n".join(passages), words, starts, *self.tagger(tokens))
+
+
+def split_passages(split: Splitter, passages: Sequence[str]) -> list[Token]:
+    """Tokens that spell out the passages, each followed by a line break."""
+    tokens: list[Token] = []
+    for passage in passages:
+        tokens += split(passage)
+        tokens[-1] = tokens[-1]._replace(spaced=False)
+        tokens.append(BOUNDARY)
+    return tokens
+
+
+def load_model(folder: Path) -> Model:
+    """The model in a folder, on the tuned path if it can take it."""
+    nlp = load_pipeline(folder)
+    dictionary = _take_dictionary(nlp)
+    split = RuleSplitter(nlp.tokenizer) if type(nlp.tokenizer) is Tokenizer else Segmenter(nlp)
+    return Model(dictionary, split, choose_tagger(nlp, split))
+
+
+def load_pipeline(folder: Path) -> Any:
+    """The components that tagging needs, and no others."""
+    try:
+        settings = spacy.util.load_config(folder / "config.cfg")
+        unused = set(settings["nlp"]["pipeline"]) - _NEEDED
+        # These lemmatizers need a package of their own, and keys make no use of them.
+        if "pymorphy" in settings["components"].get("lemmatizer", {}).get("mode", ""):
+            unused.add("lemmatizer")
+        return spacy.load(folder, exclude=sorted(unused))
+    except (OSError, ValueError, ImportError, KeyError) as error:
+        cause = " ".join(str(error).split())[:300]
+        raise MissingModelError(
+            f"The model in {folder} cannot be loaded: {cause} "
+            "Install what it lacks, or delete it and run: enricher models install CODE"
+        ) from error
+
+
+def choose_tagger(nlp: Any, split: Splitter) -> Tagger:
+    """The tuned tagger, if it knows the architecture and tags a sample as spaCy does."""
+    stock = SpacyTagger(nlp)
+    words = sorted(nlp.Defaults.stop_words)
+    passage = " ".join(words[:: 1 + len(words) // 150])
+    sample = split_passages(split, ["Nobody's 12 NATO e-bikes (Paris, 2.5%).", f"{passage} ."])
+    try:
+        tuned = TunedTagger(nlp)
+        # One in a hundred may be a tie that rounding breaks the other way.
+        if (tuned(sample).pos == stock(sample).pos).mean() < 0.99:
+            raise UnknownArchitectureError("its tags differ from spaCy's")
+    except UnknownArchitectureError as reason:
+        log.info("The %s model runs through spaCy, which is slower: %s", nlp.lang, reason)
+        return stock
+    return tuned
+
+
+def _take_dictionary(nlp: Any) -> Dictionary:
+    """Keeps the word lists of a rule-based lemmatizer, and removes the lemmatizer."""
+    stop_words = frozenset(nlp.Defaults.stop_words)
+    if "lemmatizer" not in nlp.pipe_names or hasattr(nlp.get_pipe("lemmatizer"), "trees"):
+        return Dictionary(stop_words)
+    lookups = nlp.remove_pipe("lemmatizer")[1].lookups
+    index, exceptions = (lookups.get_table(name, {}) for name in ("lemma_index", "lemma_exc"))
+    lists = [*index.values(), *exceptions.values()]
+    return Dictionary(
+        stop_words,
+        nouns=frozenset(index.get("noun", ())),
+        words=frozenset(word for words in lists for word in words),
+        irregular={form: bases[0] for form, bases in exceptions.get("noun", {}).items() if bases},
+    )
