@@ -38,11 +38,9 @@ LANGUAGE_NAMES = {
     "zh": "Chinese",
 }
 
-# Segmenters and morphology that a model imports when it loads, as module: pip package.
+# Word segmenters that a model imports when it loads, as module: pip package.
 _NEEDS = {
     "ja": {"sudachipy": "sudachipy", "sudachidict_core": "sudachidict-core"},
-    "ru": {"pymorphy3": "pymorphy3"},
-    "uk": {"pymorphy3": "pymorphy3", "pymorphy3_dicts_uk": "pymorphy3-dicts-uk"},
     "zh": {"spacy_pkuseg": "spacy-pkuseg"},
 }
 _PACKAGE = re.compile(r"([a-z]{2,3})_core_(?:web|news)_(sm|md|lg)\b")
