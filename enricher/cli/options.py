@@ -85,6 +85,10 @@ VocabularyFile = Annotated[
         help="A TOML or JSON file of phrases to block, phrases to prefer, and synonyms.",
     ),
 ]
+Encoding = Annotated[
+    str,
+    typer.Option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252."),
+]
 
 
 def split_names(text: str | None) -> tuple[str, ...]:
