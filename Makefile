@@ -10,7 +10,7 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c c
 demo: $(VENV)/.runtime
 	$(BIN)/enricher demo $(ARGS)
 
-test: check
+test: check $(VENV)/.dev
 	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) $(BIN)/pytest $(ARGS)
 
 check: lint types layers
