@@ -36,11 +36,18 @@ def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterat
     start, delimiter = _find_header([line for _, line in top], delimiters, spelling)
     if any(line.strip(_DELIMITERS + ' "\n') for _, line in top[:start]):
         logger.warning("%s: skipped what is above the header, line %d.", origin.name, top[start][0])
+    sources = origin.fields or DEFAULT_FIELDS
     header: list[str] | None = None
     for number, cells in _rows(chain(top[start:], lines), delimiter, origin):
         if header is None:
             header = cells
             names = [spelling.get(name, name) for name in map(_folded, cells)]
+            read = [place for place, name in enumerate(names) if name in sources]
+        elif read and len(cells) <= read[0]:
+            origin.report(
+                number,
+                f"this row ends before the column {names[read[0]]!r}. Complete or remove it.",
+            )
         elif any(map(str.strip, cells[len(header) :])):
             origin.report(
                 number,

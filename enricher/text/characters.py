@@ -21,6 +21,7 @@ _REPLACED = {
 _KEPT = frozenset("ªº，！？：；（）\u0e33\u0eb3\u200c\u200d")
 
 _ASCII_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
 _UNUSUAL = re.compile(r"[^\t\n -~À-ÿ]+")
 _BY_CONTEXT = re.compile(r"[\xad™®℠\u200c\u200d–\ufffd¹²³⁰⁴-⁹]")
 _CONTEXT_RULES = tuple(
@@ -46,6 +47,8 @@ def plain_characters(text: str) -> str:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     if text.isascii() and not _ASCII_CONTROL.search(text):
         return text
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     if _BY_CONTEXT.search(text):
         for pattern, replacement in _CONTEXT_RULES:
             text = pattern.sub(replacement, text)
@@ -67,7 +70,7 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf":
         return ""
-    if category in ("Cc", "Cs", "Co", "Zs") or character in "™\ufffc":
+    if category in ("Cc", "Cs", "Co", "Zs") or character == "\ufffc":
         return " "
     folded = unicodedata.normalize("NFKC", character)
     # Symbols stay symbols: NFKC would spell ℃, ½ and № into the word next to them.

@@ -31,10 +31,14 @@ _SECOND_WINDOW = 400
 
 # A lead is a difference in log likelihood over the root of the sample's bytes. On the training
 # sets, 99% of English titles give no other language a lead of 2; sentences have 5 and more.
-_LEAD_OVER_FIRST = 1.5
+_NEAR_TIE = 1.5
 _LEAD_IN_PROSE = 3.5
 _LEAD_IN_FRAGMENT = 5.0
 _LEAD_IN_NAMES = 10.0
+
+_WITH_MODELS = frozenset(
+    "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split()  # noqa: SIM905
+)
 
 _CODE_CHARACTER = re.compile(r"[\d_=<>{}\[\]\\|@#$%^*+~]")
 _PUNCTUATION = ".,;:!?¿¡\"'()«»"
@@ -66,11 +70,12 @@ def language_code(stated: str) -> str | None:
 
 
 def _sample(text: str, window: int) -> str:
-    """Spread out, as a document can open with a title or a notice in another language."""
+    """The middle of each third: a document can open or close with a notice in another language."""
     if len(text) <= 3 * window:
         return text
     third = len(text) // 3
-    return " ".join(text[start : start + window] for start in (0, third, 2 * third))
+    starts = (part * third + (third - window) // 2 for part in range(3))
+    return " ".join(text[start : start + window] for start in starts)
 
 
 def _by_markers(text: str) -> str | None:
@@ -81,8 +86,11 @@ def _by_markers(text: str) -> str | None:
     ]
     if len(marked) != 1:
         return None
-    count = sum(map(_MARKERS[marked[0]].__contains__, words))
-    return marked[0] if count >= _MARKER_SHARE * len(words) else None
+    found = list(map(_MARKERS[marked[0]].__contains__, words))
+    half = len(found) // 2
+    # In both halves, or one quotation would speak for the whole text.
+    throughout = any(found[:half]) and any(found[half:])
+    return marked[0] if throughout and sum(found) >= _MARKER_SHARE * len(found) else None
 
 
 def _by_detector(sample: str, languages: Sequence[str]) -> str:
@@ -99,8 +107,10 @@ def _by_detector(sample: str, languages: Sequence[str]) -> str:
     # Three-letter labels are dialects, creoles and "no language". They attract short texts.
     best = next(code for code in scores if len(code) == 2 or code in languages)
     if best != likeliest and (scores[best] - scores[likeliest]) / scale >= _lead_needed(words):
-        return best
-    if first in scores and (scores[likeliest] - scores[first]) / scale < _LEAD_OVER_FIRST:
+        # In a near tie, as of Galician and Portuguese, name the one that the user can install.
+        usual = next(code for code in scores if code in _WITH_MODELS)
+        return usual if (scores[best] - scores[usual]) / scale < _NEAR_TIE else best
+    if first in scores and (scores[likeliest] - scores[first]) / scale < _NEAR_TIE:
         return first
     return likeliest
 
@@ -123,9 +133,12 @@ def _lead_needed(words: Sequence[str]) -> float:
     )
     has_stop = any(word.endswith((".", "!", "?")) and len(word) > 3 for word in words)
     if len(bare) >= 4 and lower_case >= max(2, len(bare) / 4):
-        return _LEAD_IN_PROSE if has_stop else _LEAD_IN_FRAGMENT
+        partly_english = not has_stop and not _MARKERS["en"].isdisjoint(bare)
+        return _LEAD_IN_FRAGMENT if partly_english else _LEAD_IN_PROSE
     if has_stop and len(bare) >= 3 and lower_case >= len(bare) / 5:
-        return _LEAD_IN_FRAGMENT
+        return _LEAD_IN_PROSE
+    if len(bare) >= 5 and all(map(str.isupper, bare)):
+        return _LEAD_IN_FRAGMENT  # capitals hide whether these are names
     return _LEAD_IN_NAMES if len(bare) >= 6 else math.inf
 
 

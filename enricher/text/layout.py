@@ -56,8 +56,7 @@ def _without_fenced_code(text: str) -> str:
 
 
 def _split(lines: list[str]) -> Iterator[str]:
-    # Wrapping would hardly put a capital at the start of every line.
-    one_per_line = len(lines) > 2 and all(line.lstrip()[:1].isupper() for line in lines)
+    one_per_line = _is_one_per_line(lines)
     in_table = len(lines) > 1 and "|" in lines[1] and not lines[1].strip("-|: \t")
     in_list = False
     current: list[str] = []
@@ -81,6 +80,16 @@ def _split(lines: list[str]) -> Iterator[str]:
             in_list = True
             current.append(line[marker.end() :])
     yield "\n".join(current)
+
+
+def _is_one_per_line(lines: list[str]) -> bool:
+    """Wrapping fills its lines evenly, and would hardly put a capital at the start of each."""
+    if len(lines) < 3 or not all(line.lstrip()[:1].isupper() for line in lines):
+        return False
+    if all(map(str.isupper, lines)):
+        return False
+    widths = [len(line) for line in lines[:-1]]
+    return max(widths) < _NARROWEST_COLUMN or min(widths) < 0.7 * max(widths)
 
 
 def _starts_list(marker: str, previous: str) -> bool:
@@ -111,6 +120,8 @@ def _ends_before(lines: list[str], number: int, alone: bool, one_per_line: bool)
     before = lines[number - 2].rstrip() if number > 1 else ""
     column = max(len(following), len(before))
     needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
+    if line.isupper() and following.isupper():
+        return False  # where all is in capitals, a capital starts nothing
     if not last_word[0].isupper() or (alone and line == last_word):
         return needed < 0.75 * max(column, _NARROWEST_COLUMN)
     # "the United" + "States": a name may be at stake, so ask for more.
