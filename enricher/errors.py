@@ -11,3 +11,7 @@ class UsageError(EnricherError, ValueError):
 
 class MissingModelError(EnricherError):
     """A language model is not installed."""
+
+
+class OutageError(EnricherError):
+    """The cluster or the broker cannot serve just now. Services wait these out."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +13,7 @@ from enricher.local.models import download_model
 from enricher.local.server import Server
 from tests.support.cluster import borrow_node, lend_node, own_node
 from tests.support.environment import clean_environment
+from tests.support.product import Site
 from tests.support.servers import private_rabbitmq, private_valkey
 
 _LENDER = pytest.StashKey[int]()
@@ -48,6 +49,13 @@ def cluster_url(pytestconfig: pytest.Config) -> Iterator[str]:
     else:
         with own_node() as node:
             yield node.url
+
+
+@pytest.fixture
+def site(cluster_url: str) -> Iterator[Site]:
+    """This test's own names on the shared cluster, and the `enricher` command aimed at them."""
+    with closing(Site(cluster_url)) as own:
+        yield own
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,32 @@
+"""How a worker process is started."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from enricher.settings import PREFIX, Settings
+
+# One process for each core beats threads inside the matrix products. Read when numpy loads.
+_ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_MOST_BY_DEFAULT = 8
+
+
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_BY_DEFAULT)
+
+
+def worker_command(processes: int | None, own_profiles: Sequence[str] = ()) -> list[str]:
+    """With `own_profiles` the worker serves its parent alone, and ends when its stdin closes."""
+    # -P keeps the current folder, which may hold anything, off the import path.
+    count = str(processes or default_workers())
+    return [sys.executable, "-P", "-m", "enricher_workers", count, *own_profiles]
+
+
+def worker_environment(settings: Settings) -> dict[str, str]:
+    """The worker gets exactly these settings, and none that it would find for itself."""
+    known = {PREFIX + name.upper() for name in Settings.model_fields}
+    inherited = {name: value for name, value in os.environ.items() if name.upper() not in known}
+    return inherited | settings.as_environment() | _ONE_THREAD

@@ -1,0 +1,98 @@
+"""Workers that live and die with one command, fed through a folder in place of a broker."""
+
+import logging
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from enricher.broker.celery_app import FOLDER_SCHEME
+from enricher.broker.launch import worker_command, worker_environment
+from enricher.broker.queue import CeleryQueue
+from enricher.errors import EnricherError
+from enricher.options import resolve_languages
+from enricher.pipeline.batch import Batch, Priority
+from enricher.pipeline.profile import Profile
+from enricher.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_GRACE = 8.0
+_SHORT_LIFE = 30.0
+_MOST_SHORT_LIVES = 3
+
+
+class OwnWorkers:
+    """A queue that starts its workers when they are first needed, and again if they die."""
+
+    def __init__(self, settings: Settings, command: Sequence[str]) -> None:
+        self._queue = CeleryQueue(settings)
+        self._command = command
+        self._environment = worker_environment(settings)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._started_at = 0.0
+        self._short_lives = 0
+
+    def send(self, batch: Batch, priority: Priority) -> None:
+        self.keep_running()
+        self._queue.send(batch, priority)
+
+    def depth(self, priority: Priority) -> int:
+        self.keep_running()
+        return self._queue.depth(priority)
+
+    def keep_running(self) -> None:
+        if self._process is not None:
+            if self._process.poll() is None:
+                return
+            short = time.monotonic() - self._started_at < _SHORT_LIFE
+            self._short_lives = self._short_lives + 1 if short else 0
+            if self._short_lives >= _MOST_SHORT_LIVES:
+                raise EnricherError("The workers stop as soon as they start: see the lines above.")
+            log.warning("The workers stopped (code %d); starting them again.", self._process.poll())
+            self.stop()
+        # In a session of their own, Ctrl-C reaches only us, and we stop them in order.
+        self._process = subprocess.Popen(
+            self._command,
+            env=self._environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._started_at = time.monotonic()
+
+    def stop(self) -> None:
+        """Lets running batches finish, for a while. Whatever is cut short will be sent again."""
+        process, self._process = self._process, None
+        if process is None:
+            return
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=_GRACE)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@contextmanager
+def own_workers(
+    settings: Settings, processes: int | None, profiles: Sequence[Profile]
+) -> Iterator[OwnWorkers]:
+    for profile in profiles:
+        resolve_languages(profile.options)  # A missing model stops the command now, not later.
+    with tempfile.TemporaryDirectory(prefix="enricher-", ignore_cleanup_errors=True) as folder:
+        for name in ("queued", "written", "control"):
+            Path(folder, name).mkdir()
+        private = settings.model_copy(update={"broker": SecretStr(FOLDER_SCHEME + folder)})
+        workers = OwnWorkers(private, worker_command(processes, [each.name for each in profiles]))
+        try:
+            yield workers
+        finally:
+            workers.stop()

@@ -1,0 +1,82 @@
+"""Tables, JSON and progress bars. Users' text is never read as markup or as terminal codes."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from enricher.logs import printable
+
+log = logging.getLogger(__name__)
+
+_LOG_INTERVAL = 10
+_PIPED_WIDTH = 200
+
+
+def say(line: str = "") -> None:
+    print(printable(line), flush=True)
+
+
+def print_json(value: Any) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        cells = (f"{each:,}" if isinstance(each, int) else str(each) for each in row)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    with console.capture() as drawn:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the documents done and in all: a bar on a terminal, else log lines."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    bar = Progress(
+        TextColumn(label),
+        BarColumn(),
+        TextColumn("{task.description}"),
+        console=Console(stderr=True),
+        disable=not sys.stderr.isatty(),
+    )
+    task = bar.add_task("", total=None)
+    first: tuple[float, int] | None = None
+    logged = float("-inf")
+
+    def show(done: int, total: int) -> None:
+        nonlocal first, logged
+        now = time.monotonic()
+        if first is None or done < first[1]:
+            first = (now, done)
+        rate = (done - first[1]) / max(now - first[0], 1e-9)
+        left = timedelta(seconds=round((total - done) / rate)) if rate else "?"
+        text = f"{done:,}/{total:,} documents, {rate:,.0f}/s, {left} left"
+        bar.update(task, completed=done, total=total, description=text)
+        if bar.disable and rate and done < total and now - logged > _LOG_INTERVAL:
+            log.info("%s: %s", label, text)
+            logged = now
+
+    if bar.disable:
+        yield show
+    else:
+        with bar:
+            yield show

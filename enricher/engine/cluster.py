@@ -1,0 +1,109 @@
+"""A connection to Elasticsearch or OpenSearch, told apart by their first answer."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from enricher.engine.clients import (
+    Client,
+    Request,
+    Response,
+    elasticsearch_client,
+    opensearch_client,
+)
+from enricher.engine.endpoint import endpoint
+from enricher.engine.errors import EngineError, UnavailableError, request_error
+from enricher.settings import Settings
+
+Json = dict[str, Any]
+
+_OLDEST = {"Elasticsearch": 8, "OpenSearch": 2}
+
+# The engines accept documents nested 1,000 deep, and one must not make a whole page unreadable.
+_RECURSION_LIMIT = 4000
+
+
+@dataclass(frozen=True)
+class Cluster:
+    client: Client
+    address: str
+    product: str
+    version: str
+    state_index: str
+
+    def request(
+        self,
+        method: str,
+        *path: str,
+        params: Mapping[str, str] | None = None,
+        body: Mapping[str, Any] | None = None,
+        loads: Callable[[bytes | str], Any] = json.loads,
+    ) -> Json:
+        """Each part of the path is escaped, so a name or an id can never become a route."""
+        payload = None if body is None else json.dumps(body).encode()
+        return self._parsed(self.client(Request(method, _path(path), params or {}, payload)), loads)
+
+    def request_lines(self, *path: str, lines: Iterable[str], params: Mapping[str, str]) -> Json:
+        # A lone surrogate can stand only in a JSON string, where this writes its escape.
+        payload = "".join(line + "\n" for line in lines).encode(errors="backslashreplace")
+        request = Request("POST", _path(path), params, payload, "application/x-ndjson")
+        return self._parsed(self.client(request), json.loads)
+
+    def _parsed(self, response: Response, loads: Callable[[bytes | str], Any]) -> Json:
+        answer = _object(response, loads)
+        if response.status >= 300:
+            raise request_error(self.address, response.status, (answer or {}).get("error"))
+        if answer is None:
+            raise UnavailableError(f"{self.address} answered with something that is not JSON.")
+        return answer
+
+
+def connect(settings: Settings) -> Cluster:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    target = endpoint(settings)
+    # This client asks first, since Elasticsearch's refuses to talk to anything else.
+    client = opensearch_client(target, settings)
+    response = client(Request("GET", "/", {}))
+    greeting = _object(response, json.loads) or {}
+    stated = greeting.get("version")
+    version = str(stated.get("number", "")) if isinstance(stated, dict) else ""
+    # A user without cluster privileges gets 403 here, and OpenSearch Serverless has no root.
+    unsaid = response.status == 403 or (response.status == 404 and settings.aws_service == "aoss")
+    if response.status in (401, 408, 429) or response.status >= 500:
+        raise request_error(target.url, response.status, greeting.get("error"))
+    if not version and not unsaid:
+        raise EngineError(
+            f"{target.url} is neither Elasticsearch nor OpenSearch (HTTP {response.status} at its "
+            "root). Check the port and the path prefix, and leave any index name out of the URL."
+        )
+    is_elastic = response.headers.get("x-elastic-product") == "Elasticsearch"
+    product = "Elasticsearch" if is_elastic else "OpenSearch"
+    # OpenSearch can pose as 7.10, and then only its tagline gives it away.
+    says_opensearch = "opensearch" in json.dumps([stated, greeting.get("tagline")]).lower()
+    major = version.partition(".")[0]
+    if (
+        major.isdigit()
+        and int(major) < _OLDEST["OpenSearch" if says_opensearch else "Elasticsearch"]
+    ):
+        raise EngineError(
+            f"{target.url} runs version {version}, which is too old. "
+            "Use Elasticsearch 8 or 9, or OpenSearch 2 or 3."
+        )
+    if is_elastic:
+        client = elasticsearch_client(target, settings)
+    return Cluster(client, target.url, product, version, settings.state_index)
+
+
+def _path(parts: Iterable[str]) -> str:
+    return "/" + "/".join(quote(part, safe=",*", errors="backslashreplace") for part in parts)
+
+
+def _object(response: Response, loads: Callable[[bytes | str], Any]) -> Json | None:
+    try:
+        answer = loads(response.body)
+    except ValueError:
+        return None
+    return answer if isinstance(answer, dict) else None

@@ -1,0 +1,192 @@
+"""Names to concrete indices, and those indices' settings, mappings, aliases and checkpoints."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
+
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, is_unoffered
+from enricher.errors import UsageError
+
+_NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
+_SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class RefreshRefusedError(EngineError):
+    """This user may not refresh, or this cluster lets nobody."""
+
+
+@dataclass(frozen=True)
+class Index:
+    """One concrete index. `filter` is that of the alias it was reached through."""
+
+    name: str
+    uuid: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    filter: Json | None = None
+
+    def is_on(self, setting: str) -> bool:
+        return str(self.settings.get(f"index.{setting}")).lower() == "true"
+
+    @property
+    def shards(self) -> int:
+        return int(self.settings.get("index.number_of_shards", 1))
+
+    @property
+    def created(self) -> int:
+        return int(self.settings.get("index.creation_date", 0))
+
+    @property
+    def refresh_interval(self) -> float | None:
+        """In seconds; None where refreshing is turned off."""
+        stated = str(self.settings.get("index.refresh_interval") or "1s").strip().lower()
+        found = re.fullmatch(r"([\d.]+)\s*([a-z]*)", stated)
+        seconds = float(found[1]) * _SECONDS.get(found[2], 1e-3) if found else 0
+        return seconds or None
+
+    @property
+    def write_block(self) -> str | None:
+        """The setting that keeps writes out, if one does."""
+        blocks = ("blocks.write", "blocks.read_only", "blocks.read_only_allow_delete")
+        return next((f"index.{block}" for block in blocks if self.is_on(block)), None)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Every write up to `seq_no` is on all copies of the shard. A restore changes `history`."""
+
+    seq_no: int
+    history: str
+
+
+def check_name(name: str) -> None:
+    if not all(_NAME.fullmatch(part) for part in name.split(",")):
+        raise UsageError(
+            f"{name!r} is not the name of a local index, alias, pattern or data stream. "
+            "Correct the name."
+        )
+
+
+def resolve(cluster: Cluster, name: str) -> list[Index]:
+    """The open indices behind an index, alias, pattern or data stream; never the state index."""
+    check_name(name)
+    params = {"expand_wildcards": "open", "ignore_unavailable": "true"}
+    try:
+        found = cluster.request("GET", name, "_settings", params=params | {"flat_settings": "true"})
+        aliased = cluster.request("GET", name, "_alias", params=params) if found else {}
+    except NotFoundError:
+        return []
+    indices = [
+        Index(each, settings["index.uuid"], settings, _filter(name, each, aliased))
+        for each in sorted(found)
+        for settings in [found[each]["settings"]]
+    ]
+    return [
+        index
+        for index in indices
+        if index.name != cluster.state_index
+        and not index.is_on("verified_before_close")
+        and _still_named(name, index, aliased)
+    ]
+
+
+def _aliases_of(index: str, aliased: Json) -> Json | None:
+    """Elasticsearch lists a data stream's aliases under the stream, not under its indices."""
+    streams = [key for key in aliased if re.search(rf"\.ds-{re.escape(key)}-[\d.-]+$", index)]
+    entries = [aliased[key] for key in [index, *streams] if key in aliased]
+    return {k: v for entry in entries for k, v in entry["aliases"].items()} if entries else None
+
+
+def _still_named(name: str, index: Index, aliased: Json) -> bool:
+    """False if an alias moved away between our two questions: its filter is then unknown."""
+    return ".ds-" in index.name or _matches(name, index.name) or index.name in aliased
+
+
+def _matches(name: str, candidate: str) -> bool:
+    return any(fnmatchcase(candidate, part.replace("[", "[[]")) for part in name.split(","))
+
+
+def _filter(name: str, index: str, aliased: Json) -> Json | None:
+    aliases = _aliases_of(index, aliased) or {}
+    filters = [each.get("filter") for alias, each in aliases.items() if _matches(name, alias)]
+    if _matches(name, index) or not filters or not all(filters):
+        return None
+    return {"bool": {"should": filters, "minimum_should_match": 1}}
+
+
+def still_exists(cluster: Cluster, name: str, uuid: str) -> bool:
+    """A write would create a deleted index again, and a recreated one takes an old `if_seq_no`."""
+    try:
+        found = cluster.request("GET", name, "_settings", "index.uuid")
+    except NotFoundError:
+        return False
+    return bool(name in found and found[name]["settings"]["index"]["uuid"] == uuid)
+
+
+def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:
+    """By index uuid and shard. A shard whose primary is down is simply absent."""
+    wanted = ("routing.primary", "routing.state", "seq_no", "commit.user_data.history_uuid")
+    params = {
+        "level": "shards",
+        "filter_path": ",".join(["indices.*.uuid", *(f"indices.*.shards.*.{w}" for w in wanted)]),
+    }
+    stats = cluster.request("GET", name, "_stats", "docs", params=params)
+    return {
+        index["uuid"]: {
+            int(shard): Checkpoint(
+                copy["seq_no"]["global_checkpoint"], copy["commit"]["user_data"]["history_uuid"]
+            )
+            for shard, copies in index.get("shards", {}).items()
+            for copy in copies
+            if copy["routing"]["primary"]
+            and copy["routing"]["state"] in ("STARTED", "RELOCATING")
+            and "commit" in copy
+            and copy.get("seq_no", {}).get("global_checkpoint", -2) >= -1
+        }
+        for index in stats.get("indices", {}).values()
+    }
+
+
+def refresh(cluster: Cluster, name: str) -> None:
+    try:
+        shards = cluster.request("POST", name, "_refresh").get("_shards", {})
+    except EngineError as error:
+        if is_unoffered(error):
+            raise RefreshRefusedError(str(error), error.status, error.kind) from None
+        raise
+    if shards.get("failed"):
+        # A missing privilege can also come as each shard's own failure, inside HTTP 200.
+        if "security_exception" in str(shards.get("failures")):
+            raise RefreshRefusedError(f"{cluster.address} denied a refresh of {name!r}.", 403)
+        raise UnavailableError(f"A shard of {name!r} failed to refresh.")
+
+
+def refresh_if_allowed(cluster: Cluster, name: str) -> None:
+    with suppress(RefreshRefusedError):
+        refresh(cluster, name)
+
+
+def mapping(cluster: Cluster, index: str) -> Json:
+    found: Json = cluster.request("GET", index, "_mapping")[index]["mappings"]
+    return found
+
+
+def add_fields(cluster: Cluster, index: str, properties: Json) -> None:
+    cluster.request("PUT", index, "_mapping", body={"properties": properties})
+
+
+def create(cluster: Cluster, name: str, body: Json) -> None:
+    cluster.request("PUT", name, body=body)
+
+
+def aliases(cluster: Cluster, index: str) -> Json:
+    found: Json = cluster.request("GET", index, "_alias").get(index, {}).get("aliases", {})
+    return found
+
+
+def change_aliases(cluster: Cluster, actions: Sequence[Json]) -> None:
+    """All the actions take effect at one instant."""
+    cluster.request("POST", "_aliases", body={"actions": actions})

@@ -1,0 +1,126 @@
+"""The state index: small records that every process reads, changed by compare-and-swap."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.resources import files
+
+from enricher.engine import documents, indices
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.errors import EngineError, NotFoundError, UnavailableError
+from enricher.errors import EnricherError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    """`version` is None for a record that is not stored yet."""
+
+    key: str
+    body: Json
+    version: tuple[int, int] | None = None
+
+
+def ensure_index(cluster: Cluster) -> None:
+    try:
+        found = indices.mapping(cluster, cluster.state_index)
+    except NotFoundError:
+        body = json.loads(files("enricher_mappings").joinpath("state-index.json").read_text())
+        try:
+            indices.create(cluster, cluster.state_index, body)
+        except EngineError as error:
+            if error.kind != "resource_already_exists_exception":
+                raise
+        return
+    if found.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
+        raise EnricherError(
+            f"Index {cluster.state_index!r} was not made by keyphrase-enricher, so no state is "
+            "kept there. Delete it, or name another in ENRICHER_STATE_INDEX."
+        )
+
+
+def read(cluster: Cluster, key: str, fields: Sequence[str] = ()) -> Record | None:
+    return read_many(cluster, [key], fields)[0]
+
+
+def read_many(
+    cluster: Cluster, keys: Sequence[str], fields: Sequence[str] = ()
+) -> list[Record | None]:
+    """Needs no refresh and makes no search."""
+    if not keys:
+        return []
+    params = {"_source_includes": ",".join(["format", *fields])} if fields else {}
+    answer = cluster.request(
+        "POST", cluster.state_index, "_mget", params=params, body={"ids": keys}
+    )
+    errors = {each["error"]["type"] for each in answer["docs"] if "error" in each}
+    if errors - {"index_not_found_exception"}:
+        raise UnavailableError(f"The state index {cluster.state_index!r} did not answer.")
+    return [_record(each) if each.get("found") else None for each in answer["docs"]]
+
+
+def _record(hit: Json) -> Record:
+    body = dict(hit["_source"])
+    if (stored := body.pop("format")) > FORMAT:
+        raise EnricherError(
+            f"The record {hit['_id']!r} has format {stored}, from a newer keyphrase-enricher. "
+            "Upgrade this one."
+        )
+    return Record(hit["_id"], body, (hit["_seq_no"], hit["_primary_term"]))
+
+
+def _guard(record: Record) -> dict[str, str]:
+    if record.version is None:
+        return {"op_type": "create"}
+    return {"if_seq_no": str(record.version[0]), "if_primary_term": str(record.version[1])}
+
+
+def save(cluster: Cluster, record: Record, body: Json) -> Record:
+    """Raises ConflictError if the record has changed since it was read."""
+    stored = {"format": FORMAT, **body}
+    answer = cluster.request(
+        "PUT", cluster.state_index, "_doc", record.key, params=_guard(record), body=stored
+    )
+    return Record(record.key, body, (answer["_seq_no"], answer["_primary_term"]))
+
+
+def overwrite(cluster: Cluster, records: Sequence[Record]) -> None:
+    _bulk(
+        cluster,
+        [
+            line
+            for each in records
+            for line in ({"index": {"_id": each.key}}, {"format": FORMAT, **each.body})
+        ],
+    )
+
+
+def delete(cluster: Cluster, keys: Sequence[str]) -> None:
+    _bulk(cluster, [{"delete": {"_id": key}} for key in keys])
+
+
+def _bulk(cluster: Cluster, lines: Sequence[Json]) -> None:
+    if not lines:
+        return
+    answer = cluster.request_lines(
+        cluster.state_index, "_bulk", lines=map(json.dumps, lines), params={}
+    )
+    if answer["errors"]:
+        raise UnavailableError(f"The state index {cluster.state_index!r} refused a write.")
+
+
+def find(cluster: Cluster, **terms: str) -> Iterator[list[Record]]:
+    """Pages of the records with these values of `kind`, `profile_id` or `uuid`."""
+    with suppress(NotFoundError):
+        indices.refresh_if_allowed(cluster, cluster.state_index)
+        body: Json = {
+            "size": 1000,
+            "query": documents.all_of(*({"term": {name: value}} for name, value in terms.items())),
+            "sort": [{"_seq_no": "asc"}],
+            "seq_no_primary_term": True,
+        }
+        while hits := documents.search(cluster, cluster.state_index, body)["hits"]["hits"]:
+            yield [_record(hit) for hit in hits]
+            body["search_after"] = hits[-1]["sort"]

@@ -1,0 +1,83 @@
+"""The queued message: which documents to look at. It holds no text, and may be lost or doubled."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, Protocol
+
+from enricher.engine.documents import Ref
+from enricher.errors import EnricherError
+from enricher.pipeline.stamp import Redo
+
+FORMAT = 1
+
+# New writes and old documents queue apart, so that the new never wait behind the old.
+Priority = Literal["live", "backlog"]
+PRIORITIES: tuple[Priority, ...] = ("live", "backlog")
+
+# One death may be chance: an operator's kill, or a machine out of memory.
+_DEATHS_TO_BLAME = 2
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where `backfill --to` copies to. The copy runs for as long as its record `job` exists."""
+
+    index: str
+    uuid: str
+    job: str
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`pinned` limits the work to the very versions in `refs`, which passed a filter.
+
+    `deaths` counts the workers that this one document has taken down, and `failure` gives it up.
+    """
+
+    profile: str
+    profile_id: str
+    digest: str
+    index: str
+    uuid: str
+    refs: tuple[Ref, ...]
+    redo: Redo
+    pinned: bool = False
+    destination: Destination | None = None
+    deaths: int = 0
+    failure: str | None = None
+
+    def after_death(self, cause: str) -> list["Batch"]:
+        """What to queue in place of a batch whose worker died on it."""
+        if len(self.refs) > 1:
+            return [replace(self, refs=(ref,)) for ref in self.refs]
+        if self.deaths > _DEATHS_TO_BLAME:
+            return []
+        deaths = self.deaths + 1
+        return [replace(self, deaths=deaths, failure=cause if deaths >= _DEATHS_TO_BLAME else None)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format": FORMAT, **asdict(replace(self, refs=())), "refs": self.refs}
+
+    @classmethod
+    def from_json(cls, message: Mapping[str, Any]) -> "Batch":
+        stored = dict(message)
+        if (found := stored.pop("format")) > FORMAT:
+            raise EnricherError(
+                f"A queued batch has format {found}, from a newer keyphrase-enricher. "
+                "Upgrade this worker."
+            )
+        parsed: dict[str, Any] = {
+            "refs": tuple(Ref(*each) for each in stored["refs"]),
+            "redo": Redo(**stored["redo"]),
+            "destination": stored["destination"] and Destination(**stored["destination"]),
+        }
+        return cls(**stored | parsed)
+
+
+class Queue(Protocol):
+    """Both methods raise OutageError while the broker is away."""
+
+    def send(self, batch: Batch, priority: Priority) -> None: ...
+
+    def depth(self, priority: Priority) -> int:
+        """The batches that no worker has taken yet."""

@@ -1,0 +1,37 @@
+"""Walks a range of sequence numbers in pages of bounded size and bounded cost."""
+
+from enricher.engine import documents
+from enricher.engine.cluster import Cluster
+from enricher.engine.documents import Document, Scan
+
+_FIRST_PAGE = 25
+_LARGEST_PAGE = 1000
+_PAGE_CHARACTERS = 8_000_000
+
+
+class Pager:
+    def __init__(self, cluster: Cluster, scan: Scan) -> None:
+        self._cluster = cluster
+        self._scan = scan
+        self._size = _FIRST_PAGE
+        # The engine visits all of a range to sort it, so asking for all that is left each time
+        # would make the walk quadratic.
+        self._span = _LARGEST_PAGE
+
+    def read(self, after: int, end: int) -> tuple[list[Document], int]:
+        """Documents past `after`, and the sequence number up to which none is left out."""
+        through = min(end, after + self._span)
+        size, self._size = self._size, _FIRST_PAGE  # The next is small, should this one fail.
+        found, reached = documents.page(self._cluster, self._scan, after, through, size)
+        self._size = size
+        if reached < through:
+            self._span = max(2 * (reached - after), _LARGEST_PAGE)
+        elif through < end:
+            self._span *= 2
+        return found, reached
+
+    def fit(self, count: int, characters: int) -> None:
+        """Sizes the next page by the last one's documents."""
+        if count:
+            affordable = _PAGE_CHARACTERS * count // max(characters, 1)
+            self._size = max(2, min(affordable, 4 * self._size, _LARGEST_PAGE))

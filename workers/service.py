@@ -1,0 +1,88 @@
+"""A worker's life: check, load the models once, fork, and consume until told to stop."""
+
+import gc
+import logging
+import os
+import socket
+import warnings
+from collections.abc import Sequence
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+
+from enricher import metrics
+from enricher.broker.celery_app import celery_app
+from enricher.broker.queue import CeleryQueue
+from enricher.engine.cluster import connect
+from enricher.extractor import Extractor
+from enricher.logs import start_logging
+from enricher.options import Options
+from enricher.pipeline import profiles
+from enricher.pipeline.clock import SystemClock, patiently
+from enricher.settings import Settings
+from enricher_workers import tasks
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> int:
+    start_logging(settings.log_format, settings.log_level)
+    # Connected, this keeps Celery from replacing our logging with its own.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    warnings.filterwarnings("ignore", category=SecurityWarning)  # about root: we unpickle nothing
+
+    _check_broker(settings)
+    # Our own workers start in mid-run, when an outage is to be waited out, not reported.
+    needed = (
+        patiently(SystemClock(), lambda: _needed_options(settings, own_profiles))
+        if own_profiles
+        else _needed_options(settings, ())
+    )
+    # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
+    extractors = [Extractor.from_options(options) for options in needed]
+    for extractor in extractors:
+        extractor.load()
+    gc.freeze()
+
+    app = celery_app(settings)
+    tasks.register(app, settings)
+    worker = app.Worker(
+        hostname=f"enricher-{os.getpid()}@{socket.gethostname()}",
+        concurrency=processes,
+        pool_cls="prefork",
+        quiet=True,
+        redirect_stdouts=False,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    languages = dict.fromkeys(code for each in extractors for code in each.options.languages)
+
+    def ready(**_: object) -> None:
+        log.info("%d workers are ready, for %s.", processes, ", ".join(languages))
+        if settings.metrics_port and not own_profiles:
+            metrics.serve(
+                settings.metrics_host,
+                settings.metrics_port,
+                alive=lambda: True,
+                ready=lambda: bool(getattr(worker.consumer.connection, "connected", False)),
+            )
+
+    signals.worker_ready.connect(ready, weak=False)
+    worker.start()
+    return int(worker.exitcode or 0)
+
+
+def _check_broker(settings: Settings) -> None:
+    queue = CeleryQueue(settings)
+    queue.check()
+    queue.close()
+
+
+def _needed_options(settings: Settings, names: Sequence[str]) -> list[Options]:
+    """With no profile yet, the next `init` will most likely take every installed language."""
+    stored = profiles.load_all(connect(settings))
+    served = [each for each in stored if each.name in names or not names]
+    return [each.options for each in served if not (each.retired or each.ingest_only)] or [
+        Options()
+    ]

@@ -1,0 +1,80 @@
+"""The one task, and what happens to a batch when its process dies."""
+
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from billiard.exceptions import WorkerLostError
+from celery import Celery
+from celery.worker.request import Request
+
+from enricher import metrics
+from enricher.broker.celery_app import TASK
+from enricher.broker.queue import CeleryQueue
+from enricher.engine.cluster import connect
+from enricher.errors import EnricherError, OutageError
+from enricher.pipeline.batch import Batch
+from enricher.pipeline.clock import Backoff, SystemClock
+from enricher.pipeline.enrich import Enricher
+from enricher.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+def register(app: Celery, settings: Settings) -> None:
+    clock = SystemClock()
+    backoff = Backoff(clock, (EnricherError,))
+
+    @cache
+    def enricher() -> Enricher:
+        """Made in each child, since a connection cannot be shared across a fork."""
+        return Enricher(connect(settings), clock, lambda: _alarm(settings.extraction_timeout))
+
+    def enrich(message: dict[str, Any]) -> None:
+        # A batch that fails is dropped, for its sender will send it again. The pause keeps us from
+        # emptying the queue into an outage.
+        backoff.wait()
+        with backoff.attempt():
+            enricher().enrich(Batch.from_json(message))
+
+    class Isolating(Request):  # type: ignore[misc]
+        """Runs in the parent process, which outlives the child."""
+
+        def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
+            error = getattr(exc_info.exception, "exc", exc_info.exception)
+            if isinstance(error, WorkerLostError):
+                _isolate(settings, Batch.from_json(self.args[0]), str(error))
+            super().on_failure(exc_info, *args, **kwargs)
+
+    app.task(enrich, name=TASK, Request=Isolating, shared=False)
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """The signal's default action ends the process even inside C code that never returns."""
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _isolate(settings: Settings, batch: Batch, how: str) -> None:
+    metrics.DEATHS.inc()
+    cause = (
+        f"Extraction took more than {settings.extraction_timeout:g} s."
+        if "SIGALRM" in how
+        else f"The document killed its worker. {how.partition(' Job:')[0]}"
+    )
+    log.warning(
+        "A worker died on %d documents of %r; retrying each alone.", len(batch.refs), batch.index
+    )
+    queue = CeleryQueue(settings)
+    with suppress(OutageError):  # The sender's time-out covers this case too.
+        for each in batch.after_death(cause):
+            queue.send(each, "live")
+    queue.close()
