@@ -54,6 +54,7 @@ def start_logging(log_format: str = "text", level: str = "info") -> None:
     handler = _Stderr()
     handler.setFormatter(_Formatter(as_json=log_format == "json"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)  # or they would be the only lines that are not JSON
     for name in ("enricher", "enricher_workers"):
         logging.getLogger(name).setLevel(level.upper())
     for name in _CLIENT_LIBRARIES:

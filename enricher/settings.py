@@ -39,6 +39,7 @@ class Settings(BaseSettings):
 
     broker: SecretStr | None = None
     broker_ca_file: FilePath | None = None
+    broker_verify_tls: bool = True
     queue: str = Field(default="enricher", pattern=r"^[A-Za-z0-9_-]+$")
 
     poll_interval: PositiveFloat = 0.25

@@ -47,7 +47,8 @@ _INDEX_WIDE = ("cluster_block_exception", "index_closed_exception")
 def item_outcome(status: int, kind: str) -> Outcome:
     if status < 300:
         return Outcome.WRITTEN
-    if kind in _INDEX_WIDE or status in (401, 403):
+    # Under document- or field-level security, updates are denied with a 400 or a 500.
+    if kind in (*_INDEX_WIDE, "security_exception") or status in (401, 403):
         return Outcome.BLOCKED
     if status in (404, 409):
         return Outcome.SUPERSEDED
