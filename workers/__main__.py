@@ -1,4 +1,4 @@
-"""`python -m enricher_workers PROCESSES [PROFILE…]`, as `enricher worker` and `run` start it."""
+"""`python -m enricher_workers PROCESSES [FOLDER PROFILE…]`, as `enricher worker` and `run` start it."""
 
 import signal
 import sys
@@ -10,17 +10,17 @@ from enricher.settings import Settings
 from enricher_workers.lifeline import end_with_parent
 
 
-def main(processes: int, own_profiles: list[str]) -> int:
+def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
     # Until Celery takes the signals over, SIGTERM is as clean a stop as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if own_profiles:
-        end_with_parent()
+    if own_folder:
+        end_with_parent(own_folder)
     try:
         settings = Settings()
         with pooled_metrics(bool(settings.metrics_port and not own_profiles)):
             from enricher_workers.service import serve
 
-            return serve(settings, processes, own_profiles)
+            return serve(settings, int(processes), own_profiles)
     except EnricherError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
@@ -29,4 +29,4 @@ def main(processes: int, own_profiles: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), sys.argv[2:]))
+    sys.exit(main(*sys.argv[1:]))

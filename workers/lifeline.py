@@ -1,21 +1,28 @@
 """Ends a worker with the command that started it, even if that is killed outright."""
 
 import os
+import shutil
 import signal
 import threading
-import time
+from contextlib import suppress
 
-_GRACE = 10
+import billiard
 
 
-def end_with_parent() -> None:
-    """The parent holds the other end of our stdin, and never writes to it."""
+def end_with_parent(queue_folder: str) -> None:
+    """The parent holds the other end of our stdin, and never writes to it.
+
+    Celery's own shutdown takes seconds, and buys nothing here: a batch cut short has written each
+    document whole or not at all, and the cursor has not passed it.
+    """
 
     def wait() -> None:
         os.read(0, 1)
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(_GRACE)
-        if os.getpgrp() == os.getpid():
-            os.killpg(0, signal.SIGKILL)
+        for child in billiard.active_children():
+            with suppress(OSError):
+                os.kill(child.pid, signal.SIGKILL)
+                os.waitpid(child.pid, 0)
+        shutil.rmtree(queue_folder, ignore_errors=True)
+        os._exit(0)
 
     threading.Thread(target=wait, name="lifeline", daemon=True).start()

@@ -10,10 +10,10 @@ from kombu.transport import filesystem
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **options: Any) -> None:
+    def _put(self, queue: str, payload: Any, **options: Any) -> None:
         """kombu writes in place, and a reader that takes the file half written crashes."""
         written = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
-        written.write_text(json.dumps(message))
+        written.write_text(json.dumps(payload))
         written.rename(Path(self.data_folder_in, written.name))
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Sequence
 
 from enricher.settings import PREFIX, Settings
 
@@ -18,11 +17,11 @@ def default_workers() -> int:
     return min(cores or 1, _MOST_BY_DEFAULT)
 
 
-def worker_command(processes: int | None, own_profiles: Sequence[str] = ()) -> list[str]:
-    """With `own_profiles` the worker serves its parent alone, and ends when its stdin closes."""
+def worker_command(processes: int | None, *own: str) -> list[str]:
+    """`own` is a queue folder and profile names: such a worker ends when its stdin closes."""
     # -P keeps the current folder, which may hold anything, off the import path.
     count = str(processes or default_workers())
-    return [sys.executable, "-P", "-m", "enricher_workers", count, *own_profiles]
+    return [sys.executable, "-P", "-m", "enricher_workers", count, *own]
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:

@@ -23,7 +23,7 @@ from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_GRACE = 8.0
+_GRACE = 5.0
 _SHORT_LIFE = 30.0
 _MOST_SHORT_LIVES = 3
 
@@ -31,10 +31,10 @@ _MOST_SHORT_LIVES = 3
 class OwnWorkers:
     """A queue that starts its workers when they are first needed, and again if they die."""
 
-    def __init__(self, settings: Settings, command: Sequence[str]) -> None:
+    def __init__(self, settings: Settings, command: Sequence[str], folder: str) -> None:
         self._queue = CeleryQueue(settings)
         self._command = command
-        self._environment = worker_environment(settings)
+        self._environment = worker_environment(settings) | {"TMPDIR": folder}
         self._process: subprocess.Popen[bytes] | None = None
         self._started_at = 0.0
         self._short_lives = 0
@@ -68,7 +68,7 @@ class OwnWorkers:
         self._started_at = time.monotonic()
 
     def stop(self) -> None:
-        """Lets running batches finish, for a while. Whatever is cut short will be sent again."""
+        """Closing their stdin ends them. Whatever is cut short will be sent again."""
         process, self._process = self._process, None
         if process is None:
             return
@@ -91,7 +91,8 @@ def own_workers(
         for name in ("queued", "written", "control"):
             Path(folder, name).mkdir()
         private = settings.model_copy(update={"broker": SecretStr(FOLDER_SCHEME + folder)})
-        workers = OwnWorkers(private, worker_command(processes, [each.name for each in profiles]))
+        command = worker_command(processes, folder, *(each.name for each in profiles))
+        workers = OwnWorkers(private, command, folder)
         try:
             yield workers
         finally:

@@ -1,0 +1,165 @@
+"""The pipeline in one process, on a real cluster, with a queue and a clock that tests control."""
+
+from collections import deque
+from dataclasses import replace
+
+from pydantic import SecretStr
+
+from enricher import Extractor
+from enricher.engine import indices
+from enricher.engine.cluster import connect
+from enricher.pipeline import backfill, cursors, profiles, setup, status
+from enricher.pipeline.dispatch import Dispatcher
+from enricher.pipeline.enrich import Enricher
+from enricher.pipeline.follower import Watch
+from enricher.pipeline.rounds import Rounds
+from enricher.pipeline.watcher import Watcher
+from enricher.settings import Settings
+from tests.support.product import wait_until
+
+PUMP = {"text": "The heat pump failed."}
+WALL = {"text": "Sea walls were raised."}
+
+
+def many(count, start=0):
+    return {
+        str(n): {"text": f"The heat pump failed on day {n}.", "n": n}
+        for n in range(start, start + count)
+    }
+
+
+def keys(text):
+    return [each.key for each in Extractor(language="en").extract(text).keyphrases]
+
+
+class Clock:
+    def __init__(self):
+        self.time = 0.0
+        self.on_sleep = lambda: None
+
+    def now(self):
+        return self.time
+
+    def sleep(self, seconds):
+        self.time += seconds
+        self.on_sleep()
+
+
+class Queue:
+    def __init__(self):
+        self.waiting = {"live": deque(), "backlog": deque()}
+        self.sent = []
+
+    def send(self, batch, priority):
+        self.waiting[priority].append(batch)
+        self.sent.append(batch)
+
+    def depth(self, priority):
+        return len(self.waiting[priority])
+
+    def wipe(self):
+        for each in self.waiting.values():
+            each.clear()
+
+
+class Rig:
+    """`intercept` sees each request first, and may answer it in the engine's place."""
+
+    def __init__(self, site):
+        self.site = site
+        self.settings = Settings(
+            url=SecretStr(site.url), state_index=site.environment["ENRICHER_STATE_INDEX"]
+        )
+        real = connect(self.settings)
+        self.requests = []
+        self.intercept = lambda request: None
+
+        def client(request):
+            self.requests.append(request)
+            return self.intercept(request) or real.client(request)
+
+        self.cluster = replace(real, client=client)
+        self.clock = Clock()
+        self.queue = Queue()
+        self.worker = Enricher(self.cluster, Clock())
+
+    def tune(self, **settings):
+        self.settings = self.settings.model_copy(update=settings)
+
+    def init(self, name, *, options=None, **choices):
+        wanted = {"language": "en"} | (options or {})
+        chosen = setup.Choices(lambda saved: replace(saved, **wanted), **choices)
+        return setup.apply(self.cluster, setup.plan(self.cluster, name, chosen)).profile
+
+    def watcher(self, *watched, new_only=False):
+        return Watcher(
+            Watch(self.cluster, self.clock, self.settings, new_only), self.queue, watched
+        )
+
+    def work(self, *priorities):
+        for priority in priorities or self.queue.waiting:
+            while self.queue.waiting[priority]:
+                self.worker.enrich(self.queue.waiting[priority].popleft())
+
+    def step(self, watcher, times=1, seconds=0.5):
+        for _ in range(times):
+            self.clock.time += seconds
+            watcher.step()
+
+    def until(self, watcher, condition, work=True):
+        def step():
+            self.step(watcher)
+            if work:
+                self.work()
+            return condition()
+
+        wait_until(step, "the watcher", patience=30)
+
+    def cursors(self, profile, name):
+        (index,) = indices.resolve(self.cluster, name)
+        return cursors.load(self.cluster, profile, index)
+
+    def settle(self, watcher, profile, *names):
+        """Until the stored cursors have passed every write."""
+
+        def caught_up(name):
+            stored = self.cursors(profile, name)
+            shards = self.site.ask("GET", f"/{name}/_stats", level="shards")["indices"]
+            return stored.owner is None and {
+                int(shard): copy["seq_no"]["max_seq_no"]
+                for index in shards.values()
+                for shard, copies in index["shards"].items()
+                for copy in copies
+            } == {shard: each.live for shard, each in stored.shards.items()}
+
+        self.until(watcher, lambda: all(map(caught_up, names or [profile.name])))
+
+    def rounds(self, profile, rate=None):
+        """Its workers run whenever it sleeps."""
+        self.clock.on_sleep = self.work
+        dispatcher = Dispatcher(self.queue, "backlog", self.clock, self.settings, rate)
+        return Rounds(self.cluster, self.clock, dispatcher, profile, 0.25)
+
+    def backfill(self, name, progress=lambda done, total: None, rate=None, **request):
+        scope = profiles.scope(self.cluster, name)
+        rounds = self.rounds(scope.profile, rate)
+        return backfill.backfill(rounds, scope, backfill.Request(**request), progress)
+
+    def status(self, name):
+        self.site.ask("POST", f"/{name}/_refresh")
+        (found,) = status.status(self.cluster, profiles.scope(self.cluster, name))
+        return found
+
+
+def is_write_to(request, index):
+    return request.path == f"/{index}/_bulk"
+
+
+def once(matches, action):
+    """An intercept that acts just before the first matching request."""
+    pending = [action]
+
+    def intercept(request):
+        return pending.pop()() if pending and matches(request) else None
+
+    return intercept

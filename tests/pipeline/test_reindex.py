@@ -1,0 +1,168 @@
+"""`backfill --to`."""
+
+import pytest
+
+from enricher import EnricherError
+from enricher.pipeline import profiles
+from enricher.pipeline.reindex import Reindex
+from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
+
+EXACT = '{"text":"The heat pump failed.","price":1.10,"big":12345678901234567.89,"e":1E+3}'
+
+
+@pytest.fixture
+def names(rig, site):
+    alias = site.name("alias")
+    analysis = {"analyzer": {"own": {"tokenizer": "whitespace"}}}
+    mappings = {"dynamic": False, "properties": {"text": {"type": "text", "analyzer": "own"}}}
+    aliases = {alias: {"is_write_index": True}}
+    old = site.create(
+        "old", shards=2, settings={"analysis": analysis}, mappings=mappings, aliases=aliases
+    )
+    site.put(old, many(30))
+    rig.init(alias)
+    rig.tune(batch_documents=5, batches_in_flight=2)
+    return alias, old, site.name("new")
+
+
+def copy(rig, name, new, alias=None, wait=30, progress=lambda done, total: None):
+    scope = profiles.scope(rig.cluster, name)
+    return Reindex(rig.rounds(scope.profile), scope, new, progress).run(alias, wait)
+
+
+def users_part(site, index):
+    return {
+        id: (
+            hit.get("_routing"),
+            {k: v for k, v in hit["_source"].items() if "keyphrases" not in k},
+        )
+        for id, hit in site.hits(index).items()
+    }
+
+
+def test_a_copy_keeps_everything_and_takes_one_write_per_document(rig, site, names):
+    alias, old, new = names
+    site.put(old, {"routed": PUMP, "own": PUMP | {"keyphrases": ["mine"]}}, routing="r")
+    site.http.put(f"/{old}/_doc/exact", content=EXACT, headers={"content-type": "application/json"})
+    site.ask("PUT", f"/{old}/_settings", {"index.blocks.write": True})
+    before = site.hits(old)
+    copied = copy(rig, alias, new, alias)
+
+    assert (copied.documents, copied.in_step, site.writes(new)) == (33, True, 33)
+    assert site.hits(old) == before
+    assert users_part(site, new) == users_part(site, old)
+    assert EXACT[:-1] in site.http.get(f"/{new}/_doc/exact").text
+    sources = site.sources(new)
+    assert sources.pop("own")["keyphrases"] == ["mine"]
+    assert all("heat pump" in each["keyphrases"] for each in sources.values())
+    made = site.ask("GET", f"/{alias}")[new]
+    assert made["aliases"] == {alias: {"is_write_index": True}}
+    assert made["mappings"]["properties"]["text"]["analyzer"] == "own"
+    assert made["settings"]["index"]["number_of_shards"] == "2"
+    assert "blocks" not in made["settings"]["index"]
+
+
+def test_it_catches_up_with_writes_and_deletes(rig, site, names):
+    alias, old, new = names
+    changes = [
+        lambda: site.put(old, {"0": WALL, "added": WALL}),
+        lambda: site.ask("DELETE", f"/{old}/_doc/1"),
+        # As many come as go, so counts alone would not show it.
+        lambda: (site.put(old, {"late": WALL}), site.ask("DELETE", f"/{old}/_doc/2")),
+    ]
+
+    def change_after_each_look(request):
+        if changes and request.path == f"/{old}/_refresh" and site.writes(old) and new_is_full():
+            changes.pop(0)()
+
+    def new_is_full():
+        return site.http.head(f"/{new}").is_success and site.writes(new) >= 30
+
+    rig.intercept = change_after_each_look
+    copy(rig, alias, new, alias)
+    assert not changes
+    assert users_part(site, new) == users_part(site, old)
+    assert site.sources(alias)["0"]["keyphrases"] == ["sea wall"]
+
+
+def test_the_alias_stays_while_writers_never_pause_and_a_second_run_finishes(rig, site, names):
+    alias, old, new = names
+
+    def keep_writing(request):
+        if request.path == f"/{old}/_stats/docs":
+            site.ask("POST", f"/{alias}/_doc", WALL)
+
+    rig.intercept = keep_writing
+    with pytest.raises(EnricherError, match="Pause the writers"):
+        copy(rig, alias, new, alias, wait=5)
+    assert list(site.ask("GET", f"/_alias/{alias}")) == [old]
+    assert not copy(rig, alias, new).in_step
+    rig.intercept = lambda request: None
+    copy(rig, alias, new, alias)
+    assert users_part(site, alias) == users_part(site, old)
+
+
+def test_a_write_that_slips_in_during_the_swap_is_reported(rig, site, names):
+    alias, old, new = names
+    rig.intercept = once(lambda r: r.path == "/_aliases", lambda: site.put(old, {"slipped": WALL}))
+    with pytest.raises(EnricherError, match=r"has moved.*'slipped'"):
+        copy(rig, alias, new, alias)
+
+
+def test_interrupted_it_resumes_and_verification_mends_a_wrong_copy(rig, site, names):
+    alias, old, new = names
+
+    def interrupt(done, total):
+        if done >= 10:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        copy(rig, alias, new, progress=interrupt)
+    written = site.writes(new)
+    rig.work()
+    assert site.writes(new) == written < 30, "batches left in the queue no longer write"
+    id, source = next(iter(site.sources(new).items()))
+    site.put(new, {id: source | {"n": "wrong"}})
+    copy(rig, alias, new)
+    assert users_part(site, new) == users_part(site, old)
+    assert site.writes(new) == 32
+
+
+def test_an_index_that_is_in_use_is_never_the_destination(rig, site, names):
+    alias, old, new = names
+    theirs = site.create("theirs")
+    for name in (theirs, old, alias):
+        with pytest.raises(EnricherError, match="not an unused copy"):
+            copy(rig, alias, name)
+    copy(rig, alias, new)
+    site.put(new, {"theirs": PUMP})
+    with pytest.raises(EnricherError, match="not an unused copy"):
+        copy(rig, alias, new)
+    assert "theirs" in site.sources(new)
+
+
+def test_a_document_that_the_copy_refuses_stops_the_swap(rig, site, names):
+    alias, old, new = names
+    site.put(old, {"bad": PUMP | {"n": "many"}})
+
+    def tighten():
+        site.ask("PUT", f"/{new}/_mapping", {"properties": {"n": {"type": "integer"}}})
+
+    rig.intercept = once(lambda request: is_write_to(request, new), tighten)
+    with pytest.raises(EnricherError, match="refused document 'bad'"):
+        copy(rig, alias, new, alias)
+    assert list(site.ask("GET", f"/_alias/{alias}")) == [old]
+
+
+def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, site):
+    old, new = site.create("old"), site.name("new")
+    site.put(old, {"a": PUMP})
+    profile = rig.init(old, options={"top": 3})
+    site.ask("PUT", f"/{old}/_settings", {"final_pipeline": "some"})
+    with pytest.raises(EnricherError, match="final pipeline"):
+        copy(rig, old, new)
+    # A write that did not skip this pipeline would fail, as it does not exist.
+    site.ask("PUT", f"/{old}/_settings", {"final_pipeline": None, "default_pipeline": "absent"})
+    copy(rig, old, new)
+    assert profiles.load(rig.cluster, new).digest == profile.digest
+    assert rig.backfill(new).processed == 0
