@@ -1,0 +1,106 @@
+from importlib.resources import files
+
+import pytest
+
+from enricher.extraction import candidates
+from enricher.extraction.candidates import Span, capped, gather, phrase_spans, published_spans
+from enricher.extraction.grammar import grammar_for
+from enricher.extraction.topicrank import choose, rank_topics
+from enricher.extraction.vocabulary import Matcher
+from enricher.options import Vocabulary
+from tests.extraction.built import tokens_of, words_of
+
+
+def keys(tagged, language="en", find=phrase_spans):
+    return [span.key for span in find(tokens_of(tagged), words_of(language, "journal national"))]
+
+
+def test_published_candidates_are_the_longest_runs():
+    tagged = "new/A heat/N pumps/N cut/V people/N off"
+    assert keys(tagged, find=published_spans) == ["new heat pump", "people"]
+    assert keys("pompe/N à chaleur/N", "fr", published_spans) == ["pompe", "chaleur"]
+
+
+@pytest.mark.parametrize(
+    ("language", "tagged", "expected"),
+    [
+        ("en", "new/A heat/N pumps/N are cheap/A", ["heat pump"]),
+        ("en", "people/N met last/A year/N on Tuesday/P night/N", []),
+        ("en", "a/D time/N series/N", ["time series"]),
+        ("en", "for example/N fares/N", ["fare"]),
+        ("en", "the/D Bank/P of England/P", ["bank of england"]),
+        ("en", "beat Bekele/P of Ethiopia/P", ["bekele", "ethiopia"]),
+        ("en", "the/D singer/N Nina/P Simone/P", ["singer", "nina simone"]),
+        ("en", "so Prime/P Minister/P Ada/P Park/P", ["prime minister", "ada park"]),
+        ("en", "Ada/P Park/P and Ms/P Park/P", ["ada park", "ada park"]),
+        ("en", "Ada/P Park/P , Bo/P Park/P , Ms/P Park/P", ["ada park", "bo park", "park"]),
+        ("en", "buy Heat/P Pumps/P , a heat/N pump/N", ["heat pump", "heat pump"]),
+        ("en", "Node.js/V , GPUs/N , 20th/A , 5km/N", ["node.js", "gpu"]),
+        ("en", "the U.S./P", ["united states"]),
+        ("fr", "pompes/N à chaleur/N", ["pompe à chaleur"]),
+        ("fr", "bases/N de données/N", ["base de données"]),
+        ("fr", "millions/N de voitures/N", ["voiture"]),
+        ("fr", "journaux/N nationaux/A", ["journal national"]),
+        ("fr", "voitures/N électriques/A roulent/A", ["voiture électrique"]),
+        ("fr", "les Alpes/P françaises/A", ["alpes françaises"]),
+        ("fr", "vacances/N scolaires/A", ["vacances scolaires"]),
+        ("fr", "au sein/N du parti/N", ["parti"]),
+        ("it", "pompa/N di calore/N", ["pompa di calore"]),
+        ("pt", "bomba/N de calor/N", ["bomba de calor"]),
+        ("sv", "grön/A energi/N", ["grön energi"]),
+    ],
+)
+def test_phrases(language, tagged, expected):
+    assert keys(tagged, language) == expected
+
+
+def test_every_grammar_file_loads():
+    for file in (files("enricher.extraction") / "data").iterdir():
+        assert grammar_for(file.name.removesuffix(".toml")).pattern.fullmatch("N")
+
+
+def test_overlong_runs_are_no_candidates():
+    assert keys("pump/N " * 9) == keys(f"{'p' * 40}/N " * 3) == keys("red/A " * 50_000) == []
+
+
+def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
+    monkeypatch.setattr(candidates, "MAX_CANDIDATES", 3)
+    spans = [Span(at, at + 1, key) for at, key in enumerate("abcdde")]
+    assert [span.key for span in capped(spans, {"e"})] == list("adde")
+
+
+def best(tagged, **vocabulary):
+    tokens, words = tokens_of(tagged), words_of("en")
+    applied = Matcher(Vocabulary(**vocabulary), words).apply(tokens, phrase_spans(tokens, words))
+    ranked = rank_topics(gather(tokens, words, applied.spans))
+    chosen = choose(ranked, "first", applied.preferred, applied.named)
+    return [ranked.candidates.keys[each] for each, _ in chosen]
+
+
+def test_blocking_ignores_case_and_number_but_spares_longer_phrases():
+    assert best("pumps/N , heat/N pump/N", block=["Pump"]) == ["heat pump"]
+
+
+def test_blocking_covers_the_phrases_inside():
+    assert best("all royalties/N reserved , tax/N", block=["all royalties reserved"]) == ["tax"]
+
+
+def test_preferred_phrases_come_first_whatever_their_tags():
+    tagged = "tax/N , tax/N , fare/N , tax/N and so on to carbon/N capture/V"
+    assert best(tagged, prefer=["carbon-capture", "absent"]) == ["carbon capture", "tax", "fare"]
+
+
+def test_a_preferred_phrase_is_found_inside_a_longer_one():
+    assert best("old/A heat/N pump/N motor/N", prefer=["heat pump"]) == ["heat pump"]
+
+
+def test_synonyms_share_one_key_and_its_blocking():
+    synonyms = {"Electric Vehicle": ["EV", "electric car"]}
+    tagged = "EVs/N and electric/A cars/N , tax/N"
+    assert best(tagged, synonyms=synonyms) == ["electric vehicle", "tax"]
+    assert best(tagged, synonyms=synonyms, block=["EV"], prefer=["electric car"]) == ["tax"]
+
+
+def test_an_acronym_does_not_match_a_pronoun():
+    assert best("it/R , tax/N", prefer=["IT"]) == ["tax"]
+    assert best("tax/N , IT/R", prefer=["IT"]) == ["it", "tax"]
