@@ -1,13 +1,15 @@
 """The Celery configuration that senders and workers share."""
 
 import os
+import re
 import ssl
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from celery import Celery
 
+from enricher.engine.endpoint import split_url
 from enricher.errors import UsageError
 from enricher.pipeline.batch import PRIORITIES, Priority
 from enricher.settings import Settings
@@ -23,7 +25,8 @@ _SCHEMES = {
     "amqp": "amqp",
     "amqps": "amqps",
 }
-_TIMEOUT = 10
+_DATABASE = re.compile(r"/?[0-9]*")
+TIMEOUT = 10
 
 
 def queue_name(settings: Settings, priority: Priority) -> str:
@@ -39,17 +42,17 @@ def broker_url(settings: Settings) -> str:
     url = settings.broker.get_secret_value().strip()
     if url.startswith(FOLDER_SCHEME):
         return url
-    try:
-        parts = urlsplit(url)
-        # An "@" past the host is a password whose "/", "?" or "#" was not escaped.
-        if parts.hostname and parts.port != 0 and "@" not in "".join(parts[2:]):
-            return _SCHEMES[parts.scheme] + url[len(parts.scheme) :]
-    except (ValueError, KeyError):
-        pass
-    raise UsageError(
-        "The broker's URL is not of the form redis(s)://host:port/db or amqp(s)://host:port/vhost. "
-        "Correct it, and percent-encode special characters in its password."
-    )
+    parts = split_url(url, _SCHEMES)
+    if parts is None or not (parts.scheme.startswith("amqp") or _DATABASE.fullmatch(parts.path)):
+        raise UsageError(
+            "The broker's URL is not of the form redis(s)://host:port/0 or "
+            "amqp(s)://host:port/vhost, with no ?options. Correct it, and percent-encode special "
+            "characters in its password."
+        )
+    # Escaped anew, as kombu takes a ";" in a password for the start of a second URL.
+    given, at, host = parts.netloc.rpartition("@")
+    credentials = ":".join(quote(unquote(each), safe="") for each in given.split(":", 1))
+    return f"{_SCHEMES[parts.scheme]}://{credentials}{at}{host}{parts.path}"
 
 
 def celery_app(settings: Settings) -> Celery:
@@ -72,7 +75,7 @@ def celery_app(settings: Settings) -> Celery:
         worker_lost_wait=1,
         # The sender has its own back-off, and repairs any loss from the index.
         task_publish_retry=False,
-        broker_connection_timeout=_TIMEOUT,
+        broker_connection_timeout=TIMEOUT,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
@@ -96,24 +99,35 @@ def _transport(settings: Settings, url: str) -> dict[str, Any]:
             },
             "worker_enable_remote_control": False,
         }
-    ca_file = settings.broker_ca_file and str(settings.broker_ca_file)
-    # Left to itself, kombu encrypts without checking who answers.
-    tls = {
-        "rediss": {
-            "ssl_cert_reqs": ssl.CERT_REQUIRED,
-            "ssl_ca_certs": ca_file,
-            "ssl_check_hostname": True,
-        },
-        "amqps": {"cert_reqs": ssl.CERT_REQUIRED, "ca_certs": ca_file, "server_hostname": None},
-    }
     timeouts = (
-        {"socket_timeout": _TIMEOUT, "socket_connect_timeout": _TIMEOUT, "socket_keepalive": True}
+        {"socket_timeout": TIMEOUT, "socket_connect_timeout": TIMEOUT, "socket_keepalive": True}
         if url.startswith("redis")
-        else {"read_timeout": _TIMEOUT, "write_timeout": _TIMEOUT}
+        else {"read_timeout": TIMEOUT, "write_timeout": TIMEOUT}
     )
     # Remote control stays on: without it a worker hangs after Redis restarts empty.
     return {
         "broker_url": url,
-        "broker_use_ssl": tls.get(urlsplit(url).scheme, False),
+        "broker_use_ssl": _tls(settings, url),
         "broker_transport_options": timeouts,
     }
+
+
+def _tls(settings: Settings, url: str) -> dict[str, Any] | bool:
+    """Left to itself, kombu encrypts without checking who answers."""
+    parts = urlsplit(url)
+    if parts.scheme not in ("rediss", "amqps"):
+        return False
+    ca_file = settings.broker_ca_file and str(settings.broker_ca_file)
+    try:
+        ssl.create_default_context(cafile=ca_file)
+    except OSError:
+        raise UsageError(
+            f"{ca_file} holds no certificate. Point ENRICHER_BROKER_CA_FILE at a PEM file."
+        ) from None
+    verify = settings.broker_verify_tls
+    mode = ssl.CERT_REQUIRED if verify else ssl.CERT_NONE
+    if parts.scheme == "rediss":
+        return {"ssl_cert_reqs": mode, "ssl_ca_certs": ca_file, "ssl_check_hostname": verify}
+    # amqp checks the host name only if it is given one.
+    named = {"server_hostname": parts.hostname} if verify else {}
+    return {"cert_reqs": mode, "ca_certs": ca_file, **named}

@@ -1,17 +1,22 @@
 """The pipeline's queue, on Celery. Tasks go by name, so nothing here imports the workers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from kombu.exceptions import ChannelError, KombuError
 
-from enricher.broker.celery_app import TASK, celery_app, queue_name
+from enricher.broker.celery_app import TASK, TIMEOUT, celery_app, queue_name
+from enricher.engine.clients import explain_failure
 from enricher.errors import OutageError
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
 
+T = TypeVar("T")
+
 _PING_WAIT = 1.0
+_WRONG_LOGIN = re.compile(r"login was refused|username-password|\bauth\b|authenticat", re.I)
 
 
 class CeleryQueue:
@@ -30,8 +35,9 @@ class CeleryQueue:
         self.depth("live")
 
     def send(self, batch: Batch, priority: Priority) -> None:
-        with self._connected() as connection:
-            queue = queue_name(self._settings, priority)
+        queue = queue_name(self._settings, priority)
+
+        def publish(connection: Any) -> None:
             # Declared each time: a broker that came back empty drops what has nowhere to go.
             self._app.amqp.queues[queue](connection.default_channel).declare()
             self._app.send_task(
@@ -42,18 +48,27 @@ class CeleryQueue:
                 argsrepr=f"<{len(batch.refs)} documents>",
             )
 
+        self._use(publish)
+
     def depth(self, priority: Priority) -> int:
-        with self._connected() as connection, connection.channel() as channel:
-            try:
-                queue = channel.queue_declare(queue_name(self._settings, priority), passive=True)
-            except ChannelError:
-                return 0  # Redis has no empty lists.
-            return int(queue.message_count)
+        def count(connection: Any) -> int:
+            with connection.channel() as channel:
+                try:
+                    found = channel.queue_declare(
+                        queue_name(self._settings, priority), passive=True
+                    )
+                except ChannelError as error:
+                    if str(error.reply_code) != "404":
+                        raise
+                    return 0  # Not declared yet; and Redis has no empty lists.
+                return int(found.message_count)
+
+        return self._use(count)
 
     def workers(self) -> dict[str, int]:
         """The workers that answer, each with its number of processes."""
-        with self._connected() as connection:
-            asked = self._app.control.inspect(timeout=_PING_WAIT, connection=connection).stats()
+        inspect = self._app.control.inspect
+        asked = self._use(lambda each: inspect(timeout=_PING_WAIT, connection=each).stats())
         return {name: each["pool"]["max-concurrency"] for name, each in (asked or {}).items()}
 
     def close(self) -> None:
@@ -62,22 +77,35 @@ class CeleryQueue:
             with suppress(*_failures(connection)):
                 connection.collect(socket_timeout=1)
 
-    @contextmanager
-    def _connected(self) -> Iterator[Any]:
-        if self._connection is None:
-            # One attempt only, where kombu would retry for ever.
-            self._connection = self._app.connection_for_write(transport_options={"max_retries": 0})
-        connection = self._connection
+    def _use(self, action: Callable[[Any], T]) -> T:
+        """A sender can be idle for days and nothing services its connection meanwhile.
+
+        So it asks for no heartbeats, which RabbitMQ would hang up on it for missing, and a
+        connection that turns out to have died is replaced before any outage is reported.
+        """
+        if self._connection is not None:
+            with suppress(*_failures(self._connection)):
+                return action(self._connection)
+            self.close()
+        # One attempt only, where kombu would retry for ever.
+        connection = self._connection = self._app.connection_for_write(
+            heartbeat=0, transport_options={"max_retries": 0}
+        )
         try:
-            yield connection
+            return action(connection.ensure_connection(max_retries=0))
         except _failures(connection) as error:
             self.close()
-            said = str(error).rstrip(".") or type(error).__name__
-            raise OutageError(
-                f"Cannot use the broker at {self.address}: {said}. "
-                "Check its URL and password, and that it is up."
-            ) from None
+            raise OutageError(f"Cannot use the broker at {self.address}: {_why(error)}.") from None
 
 
 def _failures(connection: Any) -> tuple[type[BaseException], ...]:
     return (KombuError, OSError, *connection.connection_errors, *connection.channel_errors)
+
+
+def _why(error: BaseException) -> str:
+    said = str(error).strip().rstrip(".")[:200] or type(error).__name__
+    if _WRONG_LOGIN.search(said):
+        return "it did not accept the credentials. Check the user and password in its URL"
+    return explain_failure(said, TIMEOUT, "ENRICHER_BROKER_CA_FILE") or (
+        f"{said}. Check the URL's scheme, port and path, and that the broker is up"
+    )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from enricher.cli import backfill, demo, extract, init, models, remove, services, status
+from enricher.cli import backfill, demo, doctor, extract, init, models, remove, services, status
 from enricher.errors import EnricherError, UsageError
 from enricher.logs import printable
 
@@ -22,7 +22,7 @@ app = typer.Typer(
 _COMMANDS = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
-    "Look after it": [status.status, remove.remove],
+    "Look after it": [status.status, doctor.doctor, remove.remove],
 }
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:

@@ -1,14 +1,14 @@
 """The seam: each engine's own client behind one function, bytes in and bytes out."""
 
 import json
+import re
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from enricher.engine.endpoint import Endpoint
 from enricher.engine.errors import UnavailableError
-from enricher.errors import UsageError
 from enricher.settings import Settings
 
 # One connection for each thread of the HTTP service.
@@ -22,6 +22,8 @@ class Request:
     params: Mapping[str, str]
     body: bytes | None = None
     content_type: str = "application/json"
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    timeout: float | None = None
 
 
 @dataclass(frozen=True)
@@ -38,31 +40,28 @@ def opensearch_client(endpoint: Endpoint, settings: Settings) -> Client:
     import opensearchpy
 
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
-    if settings.aws_region:
-        options["http_auth"] = opensearchpy.Urllib3AWSV4SignerAuth(
-            _aws_credentials(), settings.aws_region, settings.aws_service
-        )
     with warnings.catch_warnings(action="ignore"):  # that the context overrides its TLS defaults
         connection = opensearchpy.OpenSearch(
             endpoint.url,
             headers=endpoint.headers,
-            timeout=settings.request_timeout,
             pool_maxsize=_POOL,
             **options,
         ).transport.get_connection()
 
     def send(request: Request) -> Response:
+        seconds = request.timeout or settings.request_timeout
         try:
             status, headers, body = connection.perform_request(
                 request.method,
                 request.path,
                 request.params,
                 request.body,
-                headers={"content-type": request.content_type, "accept": "application/json"},
+                timeout=seconds,
+                headers=_headers(request),
                 ignore=range(300, 600),
             )
         except opensearchpy.ConnectionError as error:
-            raise _unreachable(endpoint, settings, error.info) from None
+            raise _unreachable(endpoint, seconds, error.info) from None
         return Response(status, {name.lower(): value for name, value in headers.items()}, body)
 
     return send
@@ -92,62 +91,50 @@ def elasticsearch_client(endpoint: Endpoint, settings: Settings) -> Client:
     )
 
     def send(request: Request) -> Response:
-        headers = {"accept": "application/json"}
-        if request.body is not None:
-            headers["content-type"] = request.content_type
+        seconds = request.timeout or settings.request_timeout
+        timed = client.options(request_timeout=seconds) if request.timeout else client
         try:
-            answer = client.perform_request(
+            answer = timed.perform_request(
                 request.method,
                 request.path,
                 params=request.params,
-                headers=headers,
+                headers=_headers(request),
                 body=request.body,
             )
         except elasticsearch.ApiError as error:
             body = error.body if isinstance(error.body, bytes | str) else json.dumps(error.body)
             return Response(error.meta.status, error.meta.headers, body)
         except elasticsearch.TransportError as error:
-            raise _unreachable(endpoint, settings, (error.errors or [error])[0]) from None
+            raise _unreachable(endpoint, seconds, error.__cause__ or error) from None
         return Response(answer.meta.status, answer.meta.headers, answer.body)
 
     return send
 
 
-def _aws_credentials() -> Any:
-    try:
-        import boto3
-    except ImportError:
-        raise UsageError(
-            "Signing requests for AWS needs boto3. Install the `aws` extra: pip install boto3"
-        ) from None
-    credentials = boto3.Session().get_credentials()
-    if credentials is None:
-        raise UsageError(
-            "ENRICHER_AWS_REGION is set, but no AWS credentials were found. "
-            "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
-        )
-    return credentials
+def _headers(request: Request) -> dict[str, str]:
+    typed = {} if request.body is None else {"content-type": request.content_type}
+    return {"accept": "application/json", **typed, **request.headers}
 
 
-def _unreachable(endpoint: Endpoint, settings: Settings, cause: object) -> UnavailableError:
-    said = str(cause).lower()
-    if "certificate_verify_failed" in said or "doesn't match" in said:
-        why = (
-            "its certificate is for another host name. Use the name on the certificate"
-            if "match" in said
-            else "its certificate is not trusted. Point ENRICHER_CA_FILE at the cluster's CA"
-        )
-    elif "wrong_version_number" in said or "record layer" in said:
-        why = "it does not speak TLS. Use http:// in the URL"
-    elif "alert" in said:
-        why = "it ended the TLS handshake. Check ENRICHER_CLIENT_CERT and ENRICHER_CLIENT_KEY"
-    elif "refused" in said:
-        why = "the connection was refused. Check the URL, and that the cluster is up"
-    elif "timed out" in said:
-        why = f"no answer in {settings.request_timeout:g} s. Check the URL and the cluster's load"
-    elif "resolve" in said:
-        why = "the host name is unknown. Check the URL"
-    else:
-        wanted = "a client certificate" if endpoint.tls else "https://"
-        why = f"the connection broke. Check that the cluster is up, and whether it wants {wanted}"
+def _unreachable(endpoint: Endpoint, seconds: float, cause: object) -> UnavailableError:
+    wanted = "a client certificate" if endpoint.tls else "https://"
+    why = explain_failure(cause, seconds, "ENRICHER_CA_FILE") or (
+        f"the connection broke. Check that the cluster is up, and whether it wants {wanted}"
+    )
     return UnavailableError(f"Cannot reach {endpoint.url}: {why}.")
+
+
+def explain_failure(cause: object, seconds: float, ca_setting: str) -> str | None:
+    """Cause and remedy of a failed connection. Libraries wrap it in many ways, but quote it."""
+    said = str(cause).lower()
+    known = {
+        "mismatch|doesn't match": "its certificate is for another host name. Use that name",
+        "certificate has expired": "its certificate has expired. Renew it",
+        "certificate_verify_failed": f"its certificate is not trusted. Set {ca_setting} to its CA",
+        "wrong_version_number|record layer": "it does not speak TLS. Check the URL's scheme",
+        "alert": "it ended the TLS handshake. Check whether it wants another client certificate",
+        "connection refused": "the connection was refused. Check the URL, and that it is up",
+        "timed out|timeout reading": f"no answer in {seconds:g} s. Check the URL and its load",
+        "resolve|not known|name resolution": "the host name is unknown. Check the URL",
+    }
+    return next((why for signs, why in known.items() if re.search(signs, said)), None)

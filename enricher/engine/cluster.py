@@ -2,11 +2,13 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
+from enricher.engine import aws
 from enricher.engine.clients import (
     Client,
     Request,
@@ -15,7 +17,13 @@ from enricher.engine.clients import (
     opensearch_client,
 )
 from enricher.engine.endpoint import endpoint
-from enricher.engine.errors import EngineError, UnavailableError, request_error
+from enricher.engine.errors import (
+    DeniedError,
+    EngineError,
+    UnavailableError,
+    kind_and_reason,
+    request_error,
+)
 from enricher.settings import Settings
 
 Json = dict[str, Any]
@@ -24,6 +32,9 @@ _OLDEST = {"Elasticsearch": 8, "OpenSearch": 2}
 
 # The engines accept documents nested 1,000 deep, and one must not make a whole page unreadable.
 _RECURSION_LIMIT = 4000
+
+# The first question is cheap, and silence most likely means a wrong address.
+_GREETING_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -64,37 +75,57 @@ class Cluster:
 def connect(settings: Settings) -> Cluster:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     target = endpoint(settings)
+    if target.tls and not settings.verify_tls:
+        # The user chose this, and `doctor` reminds them.
+        warnings.filterwarnings("ignore", "Unverified HTTPS request")
+    signed = aws.signing(target, settings)
     # This client asks first, since Elasticsearch's refuses to talk to anything else.
-    client = opensearch_client(target, settings)
-    response = client(Request("GET", "/", {}))
-    greeting = _object(response, json.loads) or {}
-    stated = greeting.get("version")
-    version = str(stated.get("number", "")) if isinstance(stated, dict) else ""
+    client = signed(opensearch_client(target, settings))
+    product, version = _identify(client, target.url, settings)
+    if product == "Elasticsearch":
+        client = signed(elasticsearch_client(target, settings))
+    return Cluster(client, target.url, product, version, settings.state_index)
+
+
+def _identify(client: Client, address: str, settings: Settings) -> tuple[str, str]:
+    """The product, and its version if we may know it."""
+    patience = min(settings.request_timeout, _GREETING_SECONDS)
+    response = client(Request("GET", "/", {}, timeout=patience))
     # A user without cluster privileges gets 403 here, and OpenSearch Serverless has no root.
     unsaid = response.status == 403 or (response.status == 404 and settings.aws_service == "aoss")
+    if unsaid:
+        # Elasticsearch leaves its header off a 403, so ask something that our role allows.
+        path = _path([settings.state_index, "_settings"])
+        response = client(Request("GET", path, {"ignore_unavailable": "true"}, timeout=patience))
+    greeting = _object(response, json.loads) or {}
+    if response.status == 403 and kind_and_reason(greeting.get("error"))[0] != "security_exception":
+        # The body is left out: AWS echoes the session token.
+        wrong = "the AWS credentials, region and access policy" if settings.aws_region else None
+        raise DeniedError(
+            f"{address} did not let us in (HTTP 403). Check "
+            f"{wrong or 'the credentials, and the rules of any gateway before the cluster'}.",
+            403,
+        )
     if response.status in (401, 408, 429) or response.status >= 500:
-        raise request_error(target.url, response.status, greeting.get("error"))
+        raise request_error(address, response.status, greeting.get("error"))
+    stated = greeting.get("version")
+    version = str(stated.get("number", "")) if isinstance(stated, dict) else ""
     if not version and not unsaid:
         raise EngineError(
-            f"{target.url} is neither Elasticsearch nor OpenSearch (HTTP {response.status} at its "
+            f"{address} is neither Elasticsearch nor OpenSearch (HTTP {response.status} at its "
             "root). Check the port and the path prefix, and leave any index name out of the URL."
         )
-    is_elastic = response.headers.get("x-elastic-product") == "Elasticsearch"
-    product = "Elasticsearch" if is_elastic else "OpenSearch"
     # OpenSearch can pose as 7.10, and then only its tagline gives it away.
     says_opensearch = "opensearch" in json.dumps([stated, greeting.get("tagline")]).lower()
+    claimed = "OpenSearch" if says_opensearch else "Elasticsearch"
     major = version.partition(".")[0]
-    if (
-        major.isdigit()
-        and int(major) < _OLDEST["OpenSearch" if says_opensearch else "Elasticsearch"]
-    ):
+    if major.isdecimal() and int(major) < _OLDEST[claimed]:
         raise EngineError(
-            f"{target.url} runs version {version}, which is too old. "
+            f"{address} runs {claimed} {version}, which is too old. "
             "Use Elasticsearch 8 or 9, or OpenSearch 2 or 3."
         )
-    if is_elastic:
-        client = elasticsearch_client(target, settings)
-    return Cluster(client, target.url, product, version, settings.state_index)
+    is_elastic = response.headers.get("x-elastic-product") == "Elasticsearch"
+    return "Elasticsearch" if is_elastic else "OpenSearch", version
 
 
 def _path(parts: Iterable[str]) -> str:

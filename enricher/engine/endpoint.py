@@ -1,14 +1,19 @@
 """Turns the connection settings into what either client needs."""
 
 import base64
+import re
 import ssl
+from collections.abc import Container
 from dataclasses import dataclass, field
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import certifi
 
 from enricher.errors import UsageError
 from enricher.settings import Settings
+
+_PORTS = {"http": 80, "https": 443}
+_HOST = re.compile(r"[\w.-]+|[\da-f.]*:[\da-f:.]+")
 
 
 @dataclass(frozen=True)
@@ -20,28 +25,35 @@ class Endpoint:
     headers: dict[str, str] = field(repr=False)
 
 
-def endpoint(settings: Settings) -> Endpoint:
+def split_url(url: str, schemes: Container[str]) -> SplitResult | None:
+    """None unless `url` is scheme://[user:password@]host[:port][/path], and nothing more."""
     try:
-        parts = urlsplit(_given_url(settings))
-        port = parts.port or {"http": 80, "https": 443}[parts.scheme]
-        # An "@" past the host is a password whose "/", "?" or "#" was not escaped.
-        valid = parts.scheme in ("http", "https") and "@" not in "".join(parts[2:])
-    except UsageError:
-        raise
-    except (ValueError, KeyError):
-        valid = False
-    if not valid or not parts.hostname:
+        parts = urlsplit(url)
+        host = (parts.hostname or "").encode("idna").decode()
+        port = parts.port
+    except ValueError:
+        return None
+    # An "@" past the host is a password whose "/" was not escaped.
+    sound = _HOST.fullmatch(host) and port != 0 and not re.search(r"[@;\s]", parts.path)
+    plain = parts.scheme in schemes and not (parts.query or parts.fragment)
+    return parts if sound and plain else None
+
+
+def endpoint(settings: Settings) -> Endpoint:
+    parts = split_url(_given_url(settings), _PORTS)
+    if parts is None:
         raise UsageError(
             "The cluster's URL is not of the form http(s)://host:port/prefix. Correct it, and put "
             "a password with special characters in ENRICHER_PASSWORD instead."
         )
-    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    host = f"[{parts.hostname}]" if ":" in str(parts.hostname) else parts.hostname
+    port = parts.port or _PORTS[parts.scheme]
     username = settings.username or unquote(parts.username or "")
     password = (
         settings.password.get_secret_value() if settings.password else unquote(parts.password or "")
     )
     return Endpoint(
-        url=f"{parts.scheme}://{host}:{port}{parts.path.rstrip('/')}",
+        url=f"{parts.scheme}://{host}:{port}{quote(parts.path.rstrip('/'), safe='/%')}",
         tls=_tls(settings) if parts.scheme == "https" else None,
         headers=_authorization(settings, username, password),
     )
@@ -57,7 +69,7 @@ def _given_url(settings: Settings) -> str:
     from elastic_transport.client_utils import parse_cloud_id
 
     try:
-        address = parse_cloud_id(settings.cloud_id).es_address
+        address = parse_cloud_id(settings.cloud_id.strip()).es_address
     except ValueError:
         address = None
     if address is None:
@@ -68,6 +80,13 @@ def _given_url(settings: Settings) -> str:
 
 
 def _authorization(settings: Settings, username: str, password: str) -> dict[str, str]:
+    ways = {
+        "a user name": username,
+        "ENRICHER_API_KEY": settings.api_key,
+        "ENRICHER_AWS_REGION": settings.aws_region,
+    }
+    if len(given := [way for way, value in ways.items() if value]) > 1:
+        raise UsageError(f"Both {given[0]} and {given[1]} are set. Keep one way of signing in.")
     if settings.api_key:
         key = settings.api_key.get_secret_value().strip()
         if not (key.isascii() and key.isprintable()):
@@ -96,6 +115,8 @@ def _tls(settings: Settings) -> ssl.SSLContext:
     if not settings.verify_tls:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
+    if settings.client_key and not settings.client_cert:
+        raise UsageError("ENRICHER_CLIENT_KEY is set alone. Set ENRICHER_CLIENT_CERT too.")
     if settings.client_cert:
         try:
             context.load_cert_chain(settings.client_cert, settings.client_key, password="")

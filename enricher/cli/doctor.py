@@ -1,0 +1,26 @@
+"""`enricher doctor`."""
+
+from dataclasses import asdict
+
+import typer
+
+from enricher.cli.connection import AsJson, Connection
+from enricher.cli.groups import grouped
+from enricher.cli.output import print_json, say
+from enricher.cli.status import AnyIndices
+
+
+@grouped
+def doctor(connection: Connection, indices: AnyIndices = None, as_json: AsJson = False) -> None:
+    """Check the connection, privileges, mappings, models and broker. Changes nothing."""
+    from enricher.broker.doctor import diagnose
+
+    findings = []
+    for each in diagnose(connection.settings(), indices or []):
+        findings.append(each)
+        if not as_json:
+            say(f"{each.status:<8} {each.check:<11} {each.subject}: {each.detail}")
+    ok = all(each.status != "failed" for each in findings)
+    if as_json:
+        print_json({"ok": ok, "checks": [asdict(each) for each in findings]})
+    raise typer.Exit(0 if ok else 1)
