@@ -1,6 +1,6 @@
 """Text in, keyphrases out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from threadpoolctl import ThreadpoolController
 
 from enricher.errors import UsageError
-from enricher.extraction.candidates import capped, gather, phrase_spans, published_spans
+from enricher.extraction.candidates import Candidates, capped, gather, phrase_spans, published_spans
 from enricher.extraction.grammar import grammar_for
 from enricher.extraction.topicrank import choose, rank_topics
-from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.vocabulary import Applied, Matcher
 from enricher.extraction.words import Words
 from enricher.options import Options, Vocabulary, resolve_languages
 from enricher.results import Extraction, Keyphrase
@@ -22,14 +22,14 @@ from enricher.text.casing import Recaser
 from enricher.text.cleaning import passages
 from enricher.text.language import choose_language, language_code
 from enricher.text.models import model_folder
+from enricher.text.tokens import Tokens
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from enricher.text.tagging import Model
 
 MAX_CHARACTERS = 1_000_000
 KEYS_IN_ALL = 20
+_GROUP_CHARACTERS = 50_000
 
 _SPANS = {"topicrank-plus": phrase_spans, "topicrank": published_spans}
 # Models and their caches are shared by every extractor in the process.
@@ -43,6 +43,16 @@ class _Language:
     model: "Model"
     recase: Recaser
     words: Words
+
+
+@dataclass(frozen=True, slots=True)
+class _Document:
+    """`passages` leaves out those with no letter, which can hold no phrase."""
+
+    passages: list[str]
+    stated: str | None
+    blank: bool
+    truncated: bool
 
 
 class Extractor:
@@ -61,8 +71,8 @@ class Extractor:
         language: str = "auto",
         languages: Sequence[str] = (),
         vocabulary: Vocabulary | None = None,
-        scorer: "Mapping[str, Any] | None" = None,
-        counts: "Mapping[str, Any] | None" = None,
+        scorer: Mapping[str, Any] | None = None,
+        counts: Mapping[str, Any] | None = None,
     ) -> None:
         listed = (languages,) if isinstance(languages, str) else tuple(languages)
         vocabulary = vocabulary or Vocabulary()
@@ -83,34 +93,15 @@ class Extractor:
         with _one_thread():
             for code, folder in self._folders.items():
                 _load(code, folder)
-            choose_language("Load the detector with the models.", self.options.languages)
+            if self.options.language == "auto":
+                choose_language("Loads its detector.", self.options.languages)
 
     def extract(self, text: Text, language: str | None = None) -> Extraction:
         """One document: a string, or its field values in order.
 
         `language`, as a field states it, overrides detection unless it is blank or unknown.
         """
-        clean, truncated = _clean(text)
-        if not clean:
-            reason = _TRUNCATED if truncated else None
-            return Extraction("truncated" if truncated else "empty", None, reason=reason)
-        with _one_thread():
-            code = self._language_of(clean, language)
-            if code not in self._folders:
-                reason = (
-                    f"The text is in {code!r}, which is not among the languages in use "
-                    f"({', '.join(self._folders)}). Add it: enricher models install {code}"
-                )
-                return Extraction("unsupported_language", code, reason=reason)
-            found = self._keyphrases(clean, code)
-        top = self.options.top
-        return Extraction(
-            "truncated" if truncated else "ok",
-            code,
-            tuple(found[:top]),
-            _TRUNCATED if truncated else None,
-            tuple(each.key for each in found[top:]),
-        )
+        return self.extract_many([text], [language])[0]
 
     def extract_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
@@ -125,49 +116,95 @@ class Extractor:
                 f"There are {len(documents)} texts but {len(stated)} languages. "
                 "Give one language, or None, for each text."
             )
-        return list(map(self.extract, documents, stated))
+        results: list[Extraction] = []
+        for group in _groups(map(_clean, documents, stated)):
+            with _one_thread():
+                results += self._extract_group(group)
+        return results
 
-    def _language_of(self, clean: list[str], stated: str | None) -> str:
-        code = language_code(stated) if stated else None
+    def _extract_group(self, group: list[_Document]) -> list[Extraction]:
+        codes = [self._language_of(document) for document in group]
+        found: dict[int, list[Keyphrase]] = {}
+        for code in self._folders:
+            own = [at for at, each in enumerate(group) if codes[at] == code and each.passages]
+            if own:
+                keyphrases = self._keyphrases([group[at].passages for at in own], code)
+                found.update(zip(own, keyphrases, strict=True))
+        return [self._result(each, codes[at], found.get(at, [])) for at, each in enumerate(group)]
+
+    def _language_of(self, document: _Document) -> str | None:
+        if document.blank:
+            return None
+        code = language_code(document.stated) if document.stated else None
         if code:
             return code
         if self.options.language != "auto":
             return self.options.language
-        return choose_language("\n".join(clean), self.options.languages)
+        return choose_language("\n".join(document.passages), self.options.languages)
 
-    def _keyphrases(self, clean: list[str], code: str) -> list[Keyphrase]:
+    def _keyphrases(self, documents: list[list[str]], code: str) -> list[list[Keyphrase]]:
         options = self.options
         language = _load(code, self._folders[code])
+        words, find_spans = language.words, _SPANS[options.method]
         if code not in self._matchers:
-            self._matchers[code] = Matcher(options.vocabulary, language.words)
-        # A passage with no letter holds no phrase, and the tagger reads each passage alone.
-        wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
-        if not wordy:
+            self._matchers[code] = Matcher(options.vocabulary, words)
+        tagged = language.model.tag(documents, language.recase)
+        found = [self._matchers[code].apply(each, find_spans(each, words)) for each in tagged]
+        gathered = [
+            gather(tokens, words, capped(applied.spans, applied.preferred))
+            for tokens, applied in zip(tagged, found, strict=True)
+        ]
+        return list(map(self._best, tagged, found, gathered))
+
+    def _best(self, tokens: Tokens, applied: Applied, candidates: Candidates) -> list[Keyphrase]:
+        if not candidates.keys:
             return []
-        tokens = language.model.tag(wordy, language.recase)
-        found = self._matchers[code].apply(tokens, _SPANS[options.method](tokens, language.words))
-        if not found.spans:
-            return []
-        candidates = gather(tokens, language.words, capped(found.spans, found.preferred))
-        chosen = choose(rank_topics(candidates), options.selection, found.preferred, found.named)
+        ranked = rank_topics(candidates)
+        chosen = choose(ranked, self.options.selection, applied.preferred, applied.named)
         return [
             Keyphrase(candidates.phrase(each, tokens), candidates.keys[each], round(score, 4))
-            for each, score in chosen[: max(options.top, KEYS_IN_ALL)]
+            for each, score in chosen[: max(self.options.top, KEYS_IN_ALL)]
         ]
 
+    def _result(self, document: _Document, code: str | None, found: list[Keyphrase]) -> Extraction:
+        if code and code not in self._folders:
+            reason = (
+                f"The text is in {code!r}, which is not among the languages in use "
+                f"({', '.join(self._folders)}). Install its model, with `enricher models install "
+                f"{code}`, and add the language."
+            )
+            return Extraction("unsupported_language", code, reason=reason)
+        top = self.options.top
+        best, further = tuple(found[:top]), tuple([each.key for each in found[top:]])
+        if document.truncated:
+            reason = f"Only the first {MAX_CHARACTERS:,} characters were read."
+            return Extraction("truncated", code, best, reason, further)
+        return Extraction("empty" if document.blank else "ok", code, best, None, further)
 
-_TRUNCATED = f"Only the first {MAX_CHARACTERS:,} characters were read."
+
+def _groups(documents: Iterable[_Document]) -> Iterator[list[_Document]]:
+    """Documents to take through each step together, which keeps that step in the CPU's caches."""
+    group: list[_Document] = []
+    size = 0
+    for document in documents:
+        group.append(document)
+        size += sum(map(len, document.passages))
+        if size >= _GROUP_CHARACTERS:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
-def _clean(text: Text) -> tuple[list[str], bool]:
-    """A document's passages, and whether any of its text was left out."""
+def _clean(text: Text, stated: str | None) -> _Document:
     values = [text] if isinstance(text, str) else text
     if not isinstance(values, Sequence) or not all(isinstance(value, str) for value in values):
         raise UsageError(f"A text is a string or a list of strings, not {text!r:.60}.")
     values, cut = _within_limit(values)
     # Cleaning can lengthen a text, as one ligature may stand for many letters.
     clean, cut_again = _within_limit([each for value in values for each in passages(value)])
-    return [passage for passage in clean if passage], cut or cut_again
+    wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
+    return _Document(wordy, stated, blank=not clean, truncated=cut or cut_again)
 
 
 def _within_limit(values: Sequence[str]) -> tuple[Sequence[str], bool]:

@@ -1,5 +1,6 @@
 """Every setting that shapes an extraction, as plain data that a profile can store."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -11,6 +12,8 @@ from enricher.text.segmenters import require_segmenter
 METHODS = ("topicrank-plus", "topicrank", "tfidf", "textrank", "singlerank")
 SELECTIONS = ("first", "frequent", "centroid")
 MAX_TOP = 1000
+MAX_KEY = 100
+_CODE = re.compile("[a-z]{2,3}")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,37 @@ class Vocabulary:
     block: Sequence[str] = ()
     prefer: Sequence[str] = ()
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.synonyms, Mapping):
+            raise UsageError("The vocabulary's synonyms must map each key to a list of phrases.")
+        _check_phrases("block", self.block)
+        _check_phrases("prefer", self.prefer)
+        _check_phrases("synonyms", list(self.synonyms))
+        keys: dict[str, str] = {}
+        for key, phrases in self.synonyms.items():
+            _check_phrases(f"synonyms of {key!r}", phrases)
+            for phrase in (key, *phrases):
+                if keys.setdefault(phrase.lower(), key) != key:
+                    raise UsageError(
+                        f"The vocabulary gives {phrase!r} two keys, {keys[phrase.lower()]!r} and "
+                        f"{key!r}. Keep one."
+                    )
+        # One shape, so that a vocabulary equals itself after a trip through JSON.
+        object.__setattr__(self, "block", tuple(self.block))
+        object.__setattr__(self, "prefer", tuple(self.prefer))
+        object.__setattr__(self, "synonyms", {k: tuple(v) for k, v in self.synonyms.items()})
+
+
+def _check_phrases(name: str, phrases: object) -> None:
+    if not isinstance(phrases, list | tuple):
+        raise UsageError(f"The vocabulary's {name} must be a list of phrases.")
+    for phrase in phrases:
+        if not isinstance(phrase, str) or not 0 < len(phrase.strip()) <= MAX_KEY:
+            raise UsageError(
+                f"The vocabulary's {name} holds {phrase!r:.60}. "
+                f"Use text of 1 to {MAX_KEY} characters."
+            )
 
 
 @dataclass(frozen=True)
@@ -48,6 +82,9 @@ class Options:
             )
         if not 1 <= self.top <= MAX_TOP:
             raise UsageError(f"top is {self.top}. Use a number from 1 to {MAX_TOP}.")
+
+        if self.language != "auto" and not _CODE.fullmatch(str(self.language)):
+            raise UsageError(f"language is {self.language!r}. Use auto, or a code such as en.")
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -12,14 +12,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction import words as classes
-from enricher.extraction.keys import MAX_KEY, key_of
-from enricher.extraction.words import Words
-from enricher.text.tokens import GERUND, PARTICIPLE, Pos, Tokens
+from enricher.extraction.keys import key_of
+from enricher.extraction.letters import letters_of, published_letters
+from enricher.extraction.words import Kind, Words
+from enricher.options import MAX_KEY
+from enricher.text.tokens import Pos, Tokens
 
 MAX_CANDIDATES = 2500
 MAX_TOKENS = 8
+_STOPS = (Kind.STOP, Kind.CAPITAL_STOP)
+_IS_WORD = np.array([pos not in (Pos.PUNCT, Pos.SPACE) for pos in Pos], np.intp)
 _RUN = re.compile("[ANP]+")
+_TITLED_SURNAME = re.compile("(?<=t)[PC](?![PC])")
+_FULL_NAME = re.compile("[PC]S?[PC]")
+
+Bounds = tuple[int, int]
 
 
 class Span(NamedTuple):
@@ -34,14 +41,17 @@ class Span(NamedTuple):
 class Candidates:
     """Distinct keys in order of first appearance, and their occurrences in text order.
 
-    Candidate c first occurs at `first[c]`, an index into `starts`, `ends` and `owners`.
+    The arrays have an entry per occurrence: `starts` and `ends` count tokens, `offsets` counts
+    words, and `owners` names the candidate. `shown[c]` is the occurrence that stands for
+    candidate c: the first, unless a later one spells it out at greater length.
     """
 
     keys: list[str]
     stems: list[frozenset[str]]
-    first: list[int]
+    shown: list[int]
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
+    offsets: NDArray[np.intp]
     owners: NDArray[np.intp]
 
     @property
@@ -49,78 +59,104 @@ class Candidates:
         return np.bincount(self.owners, minlength=len(self.keys))
 
     def phrase(self, candidate: int, tokens: Tokens) -> str:
-        """As the text first wrote it."""
-        at = self.first[candidate]
+        """As the text wrote it."""
+        at = self.shown[candidate]
         return tokens.written(int(self.starts[at]), int(self.ends[at]))
 
 
-def _letter_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """Letters by word class and part of speech: as published, and for a grammar's pattern."""
-    published = np.full((classes.CLASSES, len(Pos)), ord("."), np.uint8)
-    published[:, [Pos.NOUN, Pos.PROPN, Pos.ADJ]] = [*b"NPA"]
-    published[[classes.BARRED, classes.LINK, classes.NAME_LINK, classes.SINGLE]] = ord(".")
-    plus = published.copy()
-    plus[[classes.STOP, classes.CAPITAL_STOP]] = ord(".")
-    plus[[classes.CAPITAL_STOP, classes.SINGLE], Pos.PROPN] = ord("P")
-    plus[classes.SINGLE, Pos.NOUN] = ord("P")
-    plus[[classes.PLAIN, classes.COMPOUND], Pos.PROPN] = ord("N")
-    plus[:, Pos.DET] = ord("d")
-    # Taggers seldom met such words in training, and guess wildly.
-    plus[classes.TECHNICAL] = ord("P")
-    plus[classes.COMPOUND, [Pos.VERB, Pos.ADV, Pos.X, Pos.NUM]] = ord("A")
-    plus[classes.LINK] = ord("l")
-    plus[classes.NAME_LINK] = ord("o")
-    return published, plus
-
-
-_PUBLISHED, _PLUS = _letter_tables()
-
-
-def letters_of(tokens: Tokens, words: Words, *, published: bool = False) -> str:
-    """One letter per token, for patterns to match. `data/default.toml` lists them."""
-    kinds = np.frombuffer(bytes(map(words.classes.__getitem__, tokens.words)), np.uint8)
-    letters = (_PUBLISHED if published else _PLUS)[kinds, tokens.pos]
-    if not published:
-        verbs = (tokens.pos == Pos.VERB.value) & (kinds <= classes.CAPITALISED)
-        letters[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
-        letters[verbs & (tokens.features & GERUND > 0)] = ord("G")
-    return letters.tobytes().decode()
-
-
 def published_spans(tokens: Tokens, words: Words) -> list[Span]:
-    """The longest runs of nouns, proper nouns and adjectives."""
-    runs = _RUN.finditer(letters_of(tokens, words, published=True))
-    return _keyed(tokens, words, (run.span() for run in runs))
+    """The longest runs of nouns, proper nouns and adjectives, less symbols and stop words."""
+    letters = published_letters(tokens, words)
+    bounds = _agreeing(tokens, words, letters, [run.span() for run in _RUN.finditer(letters)])
+    return _keyed(
+        tokens,
+        words,
+        [(a, b) for a, b in bounds if b - a > 1 or _stands_alone(tokens, words, letters, a)],
+    )
+
+
+def _stands_alone(tokens: Tokens, words: Words, letters: str, at: int) -> bool:
+    """Not a variable from a formula, nor an adjective that could not be a noun."""
+    word = tokens.words[at]
+    if len(word) < 3 and word.isascii() and not word.isupper():
+        return False
+    if letters[at] != "A":
+        return True
+    if words.kinds[word] in _STOPS:
+        return False
+    return words.is_noun(word) or (at > 0 and tokens.pos[at - 1] in (Pos.DET, Pos.ADP))
 
 
 def phrase_spans(tokens: Tokens, words: Words) -> list[Span]:
     """Noun phrases by the language's own pattern, less those that say nothing."""
     letters = letters_of(tokens, words)
-    # A pattern backtracks, so it must not meet an endless run of adjectives.
-    letters = re.sub("[AP]{50}", lambda run: run[0][:-1] + ".", letters)
-    vague = words.grammar.vague
-    singulars = words.singulars
-    bounds = []
-    for match in words.grammar.pattern.finditer(letters):
-        start, end = match.span()
-        # "Millions de voitures" is about cars.
-        while (link := letters.find("l", start, end)) > 0 and letters[link + 1] == "N":
-            if not all(singulars[word.lower()] in vague for word in tokens.words[start:link]):
-                break
-            start = link + 1
-        bounds.append((start, end))
-    return [span for span in _keyed(tokens, words, bounds) if not _says_nothing(span.key, words)]
+    matches = words.grammar.pattern.finditer(letters)
+    bounds = [_without_quantity(tokens, words, letters, *match.span()) for match in matches]
+    bounds = _agreeing(tokens, words, letters, bounds)
+    spans = _keyed(tokens, words, [b for b in bounds if not is_vague(tokens, words, letters, *b)])
+    renamed = _false_names(spans, words) | _full_names(tokens, letters, spans)
+    renamed.update(words.grammar.aliases)
+    return [span._replace(key=renamed[span.key]) if span.key in renamed else span for span in spans]
 
 
-def _says_nothing(key: str, words: Words) -> bool:
-    grammar = words.grammar
-    for word in key.split(" "):
-        if word not in grammar.vague and words.singulars[word] not in grammar.vague:
-            return len(key.rstrip(".")) < 2 or words.classes[key] == classes.STOP and len(key) > 3
-    return True
+def is_vague(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> bool:
+    """Vague words say nothing, unless two such nouns make a compound like "time series"."""
+    if end - start == 1 and len(tokens.words[start].rstrip(".")) < 2:
+        return True
+    vague = all(map(words.vague.__getitem__, tokens.words[start:end]))
+    return vague and "NN" not in letters[start:end]
 
 
-def _keyed(tokens: Tokens, words: Words, bounds: Iterable[tuple[int, int]]) -> list[Span]:
+def _without_quantity(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> Bounds:
+    """The start moves past the amount in "millions de voitures" and "a 3 hour exam"."""
+    while (link := letters.find("lN", start, end)) > 0:
+        if not is_vague(tokens, words, letters, start, link):
+            break
+        start = link + 1
+    is_unit = end - start > 1 and letters[start] == "N" and words.vague[tokens.words[start]]
+    if is_unit and start and tokens.pos[start - 1] == Pos.NUM and letters[start + 1] == "N":
+        is_counted = tokens.words[end - 1] != words.singulars[tokens.words[end - 1]]
+        start += not is_counted
+    return start, end
+
+
+def _agreeing(tokens: Tokens, words: Words, letters: str, bounds: list[Bounds]) -> list[Bounds]:
+    """Each ends before a singular adjective that follows a plural: a verb, or another noun's."""
+    if not (words.grammar.adjectives_agree and words.grammar.endings):
+        return bounds
+
+    def agreeing(start: int, end: int) -> Bounds:
+        for at in range(start + 1, end):
+            if letters[at] in "AE" and not tokens.words[at].endswith(("s", "x")):
+                before = tokens.words[at - 1].lower()
+                if letters[start:at].strip("A") and words.singulars[before] != before:
+                    return start, at
+        return start, end
+
+    return [agreeing(*each) if each[1] - each[0] > 1 else each for each in bounds]
+
+
+def _false_names(spans: Sequence[Span], words: Words) -> dict[str, str]:
+    """The key "heat pump" for "Heat Pumps", if the text also has the singular."""
+    keys = {span.key for span in spans}
+    plurals = [key for key in keys if key.endswith("s") and " " in key]
+    parts = ((key, *key.rpartition(" ")) for key in plurals)
+    singulars = {key: first + space + words.singulars[last] for key, first, space, last in parts}
+    return {key: singular for key, singular in singulars.items() if singular in keys}
+
+
+def _full_names(tokens: Tokens, letters: str, spans: Sequence[Span]) -> dict[str, str]:
+    """The key "tony blair" for "blair", if the text has "Mr Blair" and no other Blair."""
+    surnames = {tokens.words[each.start()].lower() for each in _TITLED_SURNAME.finditer(letters)}
+    bearers: dict[str, set[str]] = {}
+    for start, end, key in spans if surnames else ():
+        surname = key.rpartition(" ")[2]
+        if surname in surnames and _FULL_NAME.fullmatch(letters, start, end):
+            bearers.setdefault(surname, set()).add(key)
+    return {surname: keys.pop() for surname, keys in bearers.items() if len(keys) == 1}
+
+
+def _keyed(tokens: Tokens, words: Words, bounds: Iterable[Bounds]) -> list[Span]:
     spans = [
         Span(start, end, key_of(tokens, start, end, words))
         for start, end in bounds
@@ -141,17 +177,18 @@ def capped(spans: Sequence[Span], keep: Set[str] = frozenset()) -> Sequence[Span
 def gather(tokens: Tokens, words: Words, spans: Iterable[Span]) -> Candidates:
     """Groups spans by key. They may overlap, and come in any order."""
     ordered = sorted(spans)
-    index: dict[str, int] = {}
-    first = []
-    stems = []
-    links = words.grammar.links | words.grammar.name_links
+    longest: dict[str, tuple[int, int]] = {}
     for at, (start, end, key) in enumerate(ordered):
-        if key not in index:
-            index[key] = len(index)
-            first.append(at)
-            stems.append(
-                frozenset([words.stems[w] for w in tokens.words[start:end] if w not in links])
-            )
+        if key not in longest or end - start > longest[key][0]:
+            longest[key] = end - start, at
+    shown = [at for _, at in longest.values()]
+    stems, links = words.stems, words.links
+    stem_sets = [
+        frozenset([stems[word] for word in tokens.words[start:end] if word not in links])
+        for start, end, _ in map(ordered.__getitem__, shown)
+    ]
+    index = dict(zip(longest, range(len(longest)), strict=True))
     table = np.array([(start, end, index[key]) for start, end, key in ordered], np.intp)
     starts, ends, owners = table.reshape(-1, 3).T
-    return Candidates(list(index), stems, first, starts, ends, owners)
+    offsets = _IS_WORD[tokens.pos].cumsum()[starts]
+    return Candidates(list(index), stem_sets, shown, starts, ends, offsets, owners)

@@ -19,6 +19,9 @@ class Grammar:
     name_links: frozenset[str]
     never: frozenset[str]
     titles: frozenset[str]
+    roles: frozenset[str]
+    bodies: frozenset[str]
+    idioms: Mapping[str, tuple[tuple[str, ...], ...]]
     vague: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
@@ -26,6 +29,7 @@ class Grammar:
     endings: tuple[tuple[str, str], ...]
     invariable: frozenset[str]
     irregular: Mapping[str, str]
+    aliases: Mapping[str, str]
     singular_endings: tuple[str, ...]
     agreement: Mapping[str, Mapping[str, str]]
 
@@ -34,16 +38,25 @@ class Grammar:
 def grammar_for(language: str) -> Grammar:
     """A language with no file of its own takes the defaults."""
     data = {**_read("default"), **_read(language)}
-    lists = ("links", "name_links", "never", "titles", "vague", "invariable")
+    lists = ("links", "name_links", "never", "titles", "roles", "bodies", "vague", "invariable")
     parsed = {
         "pattern": re.compile(data["pattern"], re.VERBOSE),
         "stemmer": data["stemmer"] or language,
+        "idioms": _by_last_word(data["idioms"]),
         "names": tuple(data["names"]),
         "endings": tuple((plural, singular) for plural, singular in data["endings"]),
         "singular_endings": tuple(data["singular_endings"].split()),
         **{name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in lists},
     }
     return Grammar(**{**data, **parsed})
+
+
+def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
+    idioms: dict[str, tuple[tuple[str, ...], ...]] = {}
+    for idiom in listed.split():
+        words = tuple(idiom.replace("'", "'_").split("_"))
+        idioms[words[-1]] = (*idioms.get(words[-1], ()), words)
+    return idioms
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -20,12 +20,13 @@ def topic_graph(
     if len(offsets) <= BLOCK:
         pairs = (topics[:, None] * size + topics).ravel()
         closeness = _closeness(offsets.astype(np.float64), offsets.astype(np.float64)).ravel()
-        weights = np.bincount(pairs, closeness, size * size).reshape(size, size)
+        sums = np.bincount(pairs, closeness, size * size)
+        weights: NDArray[np.float64] = np.asarray(sums, np.float64).reshape(size, size)
     else:
         weights = _in_blocks(offsets.astype(np.float32), topics, size)
     weights = weights + weights.T
     weights.flat[:: size + 1] = 0
-    return weights.astype(np.float64, copy=False)
+    return weights
 
 
 def _in_blocks(

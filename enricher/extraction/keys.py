@@ -5,9 +5,8 @@ import re
 from enricher.extraction.words import Words
 from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Pos, Tokens
 
-MAX_KEY = 100
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
-_OPENERS = frozenset("\n.!?:\"'([«-–—•*")
+OPENERS = frozenset("\n.!?:\"'([«-–—•*")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z]")
 _COUNTED_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
 
@@ -15,15 +14,13 @@ _COUNTED_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
 def key_of(tokens: Tokens, start: int, end: int, words: Words) -> str:
     """The key of the tokens from `start` up to `end`."""
     written = tokens.words[start:end]
-    parts = [word.lower() for word in written]
+    parts = list(map(str.lower, written))
     grammar = words.grammar
-    # What follows a preposition keeps its number: "base de données".
     head = len(parts)
-    for index in range(1, head):
-        if parts[index] in grammar.links or parts[index] in grammar.name_links:
-            head = index
-            break
-    if _COUNTED_ACRONYM.fullmatch(written[head - 1]):
+    if head > 1 and not words.links.isdisjoint(parts[1:]):
+        # What follows a preposition keeps its number: "base de données".
+        head = next(index for index in range(1, head) if parts[index] in words.links)
+    if written[head - 1][-1] == "s" and _COUNTED_ACRONYM.fullmatch(written[head - 1]):
         parts[head - 1] = parts[head - 1][:-1]
     elif not grammar.endings:
         parts[:head] = _from_lemmas(tokens, start, start + head, words) or parts[:head]
@@ -37,6 +34,12 @@ def key_of(tokens: Tokens, start: int, end: int, words: Words) -> str:
             and " ".join(parts[-2:]) not in grammar.invariable
         ):
             parts[head - 1] = singular
+    plain = " ".join(written)
+    if (
+        "." not in plain
+        and len(plain) == tokens.starts[end - 1] + len(written[-1]) - tokens.starts[start]
+    ):
+        return " ".join(parts)
     return _joined(tokens, start, parts)
 
 
@@ -45,7 +48,7 @@ def is_name(tokens: Tokens, index: int) -> bool:
     word = tokens.words[index].rpartition("-")[2]
     if word.islower():
         return False
-    opens = index == 0 or tokens.words[index - 1] in _OPENERS
+    opens = index == 0 or tokens.words[index - 1] in OPENERS
     return not (opens and word.istitle()) or tokens.pos[index] == Pos.PROPN
 
 
@@ -90,7 +93,7 @@ def _from_lemmas(tokens: Tokens, start: int, end: int, words: Words) -> list[str
 
 
 def _joined(tokens: Tokens, start: int, parts: list[str]) -> str:
-    """With the text's own spacing, and "U.S." as "us"."""
+    """With the text's own spacing, "U.S." as "us", and no final full stop."""
     key = ""
     previous_end = tokens.starts[start]
     for index, part in enumerate(parts, start):
@@ -99,4 +102,4 @@ def _joined(tokens: Tokens, start: int, parts: list[str]) -> str:
             part = part.replace(".", "")
         key += part if tokens.starts[index] == previous_end else " " + part
         previous_end = tokens.starts[index] + len(word)
-    return key
+    return key.rstrip(".")

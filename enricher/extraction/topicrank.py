@@ -26,7 +26,7 @@ class RankedTopics:
 def rank_topics(candidates: Candidates) -> RankedTopics:
     """For at least one candidate."""
     topics = find_topics(candidates.stems)
-    weights = topic_graph(candidates.starts, topics[candidates.owners], int(topics.max()) + 1)
+    weights = topic_graph(candidates.offsets, topics[candidates.owners], int(topics.max()) + 1)
     return RankedTopics(candidates, topics, weights, rank(weights))
 
 

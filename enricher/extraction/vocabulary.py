@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from enricher.extraction.candidates import Span
-from enricher.extraction.keys import MAX_KEY, key_of
+from enricher.extraction.keys import key_of
 from enricher.extraction.words import Words
-from enricher.options import Vocabulary
+from enricher.options import MAX_KEY, Vocabulary
 from enricher.text.cleaning import passages
 from enricher.text.memo import Memo
 from enricher.text.tokens import Pos, Tokens
@@ -15,6 +15,7 @@ from enricher.text.tokens import Pos, Tokens
 # Phrases are compared piece by piece, so that they match however a tokenizer divides them.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(rf"[^\W{_UNSPACED}]+|[^ -]")
+_ACRONYM_PLURAL = re.compile(r"(?<=[A-Z\d]{2})s\b")
 _FUNCTION_WORDS = {Pos.PRON, Pos.DET, Pos.ADP, Pos.AUX, Pos.CCONJ, Pos.SCONJ, Pos.PART}
 
 Pieces = tuple[str, ...]
@@ -93,7 +94,8 @@ class Matcher:
     def _pieces(self, text: str) -> Pieces:
         words = self._words
         base = words.singulars if words.grammar.endings else words.stems
-        return tuple(base[piece] for piece in _PIECE.findall(text.lower()))
+        lower = _ACRONYM_PLURAL.sub("", text).lower()
+        return tuple(base[piece] for piece in _PIECE.findall(lower))
 
 
 def _clean(phrase: str) -> str:

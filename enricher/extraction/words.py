@@ -1,6 +1,7 @@
-"""What extraction knows about a word out of context: its class, its stem and its singular."""
+"""What extraction knows about a word out of context: its kind, its stem and its singular."""
 
 import re
+from enum import IntEnum, auto
 
 import Stemmer
 
@@ -10,17 +11,33 @@ from enricher.text.tokens import Dictionary
 
 MAX_WORD = 48
 
-# Word classes. With the tagger's part of speech they decide a token's letter in a pattern.
-(PLAIN, CAPITALISED, COMPOUND, TECHNICAL, LINK, NAME_LINK, STOP, CAPITAL_STOP, SINGLE, BARRED) = (
-    range(10)
-)
-CLASSES = 10
+
+class Kind(IntEnum):
+    """With the tagger's part of speech, a word's kind decides its letter in a pattern."""
+
+    PLAIN = auto()
+    CAPITALISED = auto()
+    COMPOUND = auto()
+    TECHNICAL = auto()
+    SINGLE = auto()
+    ROLE = auto()
+    BODY = auto()
+    LINK = auto()
+    NAME_LINK = auto()
+    TITLE = auto()
+    AMPERSAND = auto()
+    STOP = auto()
+    CAPITAL_STOP = auto()
+    BARRED = 0
+
 
 _WORD = re.compile(
     r"\.?\w(?:[\w.&/'*+#-]|[^\x00-\u02ff\u2000-\u2bff\u3000-\u303f\ufe00-\U0001ffff])*"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _MEASURE = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|m|bn|k|p|km|kg|cm|mm|[ap]m|e|er|re|ème|h\d*|x)")
+# As in "mothers-in-law" and "arcs-en-ciel", where the first part takes the plural.
+_INNER_LINKS = ("in", "of", "de", "en", "à")
 _AGE = re.compile(r".*-years?-olds?")
 _TECHNICAL = re.compile(
     r"[^\W\d_].*[\d+#*]|\.\w+|[^\W\d_]\w+\.[a-z]{2,3}|[A-Z\d]+(?:[&/][A-Z\d]+)+|[A-Z]{2,}s?|\d[A-Z]"
@@ -33,42 +50,52 @@ class Words:
 
     def __init__(self, grammar: Grammar, dictionary: Dictionary) -> None:
         self.grammar = grammar
+        self.links = grammar.links | grammar.name_links
         self._dictionary = dictionary
+        self._plural_endings = tuple(plural for plural, _ in grammar.endings)
+        self.stop_words = dictionary.stop_words
         self._never = grammar.never or dictionary.stop_words
         try:
             stem = Stemmer.Stemmer(grammar.stemmer, 0).stemWord
         except KeyError:
             stem = str
-        self.classes: Memo[str, int] = Memo(self._class)
+        self.kinds: Memo[str, Kind] = Memo(self._kind)
         self.stems: Memo[str, str] = Memo(lambda word: stem(word.lower()))
         self.singulars: Memo[str, str] = Memo(self._singular)
+        self.vague: Memo[str, bool] = Memo(self._is_vague)
 
-    def _class(self, word: str) -> int:
+    def is_noun(self, word: str) -> bool:
+        """Whether the dictionary lists any form of the word as a noun."""
+        lower, dictionary = word.lower(), self._dictionary
+        return self.singulars[lower] in dictionary.nouns or lower in dictionary.irregular
+
+    def _is_vague(self, word: str) -> bool:
+        lower, vague = word.lower(), self.grammar.vague
+        return not word.isupper() and (lower in vague or self.singulars[lower] in vague)
+
+    def _kind(self, word: str) -> Kind:
         lower = word.lower()
         grammar = self.grammar
-        if lower in grammar.links:
-            return LINK
-        if lower in grammar.name_links:
-            return NAME_LINK
         acronym = len(word) > 1 and word.isupper() and word.isalpha()
-        if len(word) > MAX_WORD or (lower in grammar.titles and not (acronym and len(word) == 2)):
-            return BARRED
-        if not word.isalpha() and (
-            not (_WORD.fullmatch(word) and _LETTER.search(word))
-            or word[-1] in "-'/"
-            or _MEASURE.fullmatch(word)
-            or _AGE.fullmatch(lower)
-        ):
-            return BARRED
+        if lower in self.links and not acronym:
+            return Kind.LINK if lower in grammar.links else Kind.NAME_LINK
+        if lower in grammar.titles and not acronym:
+            return Kind.TITLE
+        if word == "&":
+            return Kind.AMPERSAND
+        if len(word) > MAX_WORD or not (word.isalpha() or _is_wordlike(word)):
+            return Kind.BARRED
         if lower in self._never and not acronym:
-            return STOP if word == lower else CAPITAL_STOP
+            return Kind.STOP if word == lower or "." in word else Kind.CAPITAL_STOP
         if len(word.rstrip(".")) == 1 and word != word.swapcase():
-            return SINGLE if word != lower else BARRED
+            return Kind.BARRED if word == lower else Kind.SINGLE
         if (word != lower or not word.isalpha()) and _TECHNICAL.fullmatch(word):
-            return TECHNICAL
-        if word != lower:
-            return CAPITALISED
-        return COMPOUND if "-" in word else PLAIN
+            return Kind.TECHNICAL
+        if word == lower:
+            return Kind.COMPOUND if "-" in word else Kind.PLAIN
+        if lower in grammar.roles:
+            return Kind.ROLE
+        return Kind.BODY if lower in grammar.bodies else Kind.CAPITALISED
 
     def _singular(self, word: str) -> str:
         """Of a lower-case word, by the grammar's endings. It may be singular already."""
@@ -78,6 +105,8 @@ class Words:
         if word in grammar.irregular:
             return grammar.irregular[word]
         listed = dictionary.irregular.get(word)
+        if not (listed or word.endswith(self._plural_endings) or "-" in word):
+            return word
         if listed == word or word.endswith("ss"):
             return word
         guesses = [
@@ -86,7 +115,7 @@ class Words:
             if word.endswith(plural) and len(word) > max(len(plural), 2)
         ]
         known = dictionary.words if grammar.adjectives_agree else dictionary.nouns
-        if word in known and word.endswith(("us", "is", "men")):
+        if word in dictionary.nouns and word.endswith(("us", "is", "men")):
             return word
         for guess in guesses:
             if guess in known and len(guess) > 1:
@@ -102,7 +131,20 @@ class Words:
 
     def _compound_singular(self, word: str) -> str:
         *modifiers, head = word.split("-")
+        if len(modifiers) == 2 and modifiers[1] in _INNER_LINKS:
+            return "-".join([self.singulars[modifiers[0]], modifiers[1], head])
         singular = self.singulars[head]
         if self.grammar.adjectives_agree and singular != head:
             modifiers = [self.singulars[part] if len(part) > 3 else part for part in modifiers]
         return "-".join([*modifiers, singular])
+
+
+def _is_wordlike(word: str) -> bool:
+    """Letters with digits or joining marks, but no measure such as "20th", "5km" or "3pm"."""
+    return bool(
+        _WORD.fullmatch(word)
+        and _LETTER.search(word)
+        and word[-1] not in "-'/"
+        and not _MEASURE.fullmatch(word)
+        and not _AGE.fullmatch(word)
+    )

@@ -10,6 +10,7 @@ from enricher.text.tokens import Dictionary
 MAX_HEADLINE = 300
 # Not "iPhone", "MP3", "C++", "AT&T", "Node.js" or "COVID-19".
 _PLAIN_WORD = re.compile(r"(?<![\w&/.])[^\W\d_]+(?![\w&/+#]|[.-]\d|\.\w)")
+_CONTRACTION = re.compile(r"\w+'T\b|(?<=\w')\w\w?\b")
 _CAPITAL = "A-ZÀ-ÖØ-ÞΑ-ΩА-Я"
 _CAPITALS_RUN = re.compile(
     rf"[{_CAPITAL}](?<!\w.)[{_CAPITAL}'-]{{1,40}}(?:,? [{_CAPITAL}'-]{{1,40}}){{2,}}(?!\w)"
@@ -64,8 +65,12 @@ class Recaser:
             return False
         if not passage.endswith("."):
             return True
-        # A sentence may be little but names: "She is in Buenos Aires with General Motors."
-        return not any(word.islower() and len(word) > 3 for word in words) and capitalised > 3
+        # A sentence may be little but names: "Texas and Paris use Windows."
+        return (
+            capitalised > 3
+            and not lower
+            and any(word.istitle() and word.lower() in stop_words for word in words[1:])
+        )
 
     def _recase(self, headline: str, usage: Callable[[str], str | None]) -> str:
         shouting = headline.isupper()
@@ -77,7 +82,8 @@ class Recaser:
                 return word
             if not (shouting or word.istitle()):
                 return word
-            if lower in self._dictionary.stop_words and (len(word) > 1 or lower != "i"):
+            is_contraction = _CONTRACTION.match(headline, found.start())
+            if is_contraction or (lower in self._dictionary.stop_words and lower != "i"):
                 return lower
             used = usage(lower)
             if used and len(used) == len(word) and (shouting or not used.isupper()):

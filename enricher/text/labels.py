@@ -56,6 +56,7 @@ def label_table(nlp: Any, head: Any) -> LabelTable:
     doc = Doc(nlp.vocab, words=[word for word in words for _ in range(count)])
     head.set_annotations([doc], [np.tile(np.arange(count), len(words))])
     table = np.array([meaning(token) for token in (ruler(doc) if ruler else doc)], np.uint8)
+    table[count : 2 * count, 1] = 0  # White space has no features, whatever its label.
     return LabelTable(
         rows={word: row for row, word in enumerate(named, 2)},
         pos=table[:, 0].reshape(-1, count),
@@ -65,7 +66,7 @@ def label_table(nlp: Any, head: Any) -> LabelTable:
 
 def _named_words(rules: Sequence[Any], readable: set[str]) -> Iterator[str]:
     for rule in rules:
-        if "POS" not in rule["attrs"]:
+        if not {"POS", "MORPH"} & set(rule["attrs"]):
             continue
         for pattern in rule["patterns"]:
             if any("DEP" in token for token in pattern):

@@ -1,34 +1,39 @@
 """spaCy's small tagging network as plain float32 arrays, read from a loaded model."""
 
+import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from spacy.attrs import IDS
+from spacy.lang.lex_attrs import word_shape
 from spacy.strings import get_string_id
 from thinc.api import NumpyOps
 
 from enricher.text.labels import UnknownArchitectureError
+from enricher.text.memo import Memo
 from enricher.text.tokens import Token
 
 Floats = NDArray[np.float32]
 _OPS = NumpyOps()
+_OUTLINE = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "0" * 10)
 
 
 @dataclass(frozen=True)
 class Norm:
-    """Maxout over pieces that lie side by side, then layer normalisation."""
+    """Maxout over the first axis, then layer normalisation over the last."""
 
     gain: Floats
     bias: Floats
 
     def __call__(self, pieces: Floats) -> Floats:
         width = len(self.gain)
-        out: Floats = np.maximum(pieces[..., :width], pieces[..., -width:])
-        for start in range(width, pieces.shape[-1] - width, width):
-            np.maximum(out, pieces[..., start : start + width], out=out)
+        out: Floats = np.maximum(pieces[0], pieces[-1])
+        for piece in pieces[1:-1]:
+            np.maximum(out, piece, out=out)
         # einsum sums each row by itself, so that no row depends on its neighbours in a batch.
         out -= (np.einsum("...i->...", out) / width)[..., None]
         variance = np.einsum("...i,...i->...", out, out) / width + 1e-8
@@ -77,14 +82,19 @@ class Embedding:
             for read, seed in zip(self._readers, self._seeds, strict=True)
         ]
         rows = np.concatenate(hashes, axis=1) % self._sizes + self._firsts
-        mixed = self._table.take(rows.T, axis=0).sum(axis=0)
+        picks = (
+            np.ones(rows.size, np.float32),
+            rows.ravel(),
+            np.arange(len(rows) + 1) * rows.shape[1],
+        )
+        mixed = csr_array(picks, (len(rows), len(self._table))) @ self._table
         mixed += self._bias
         if self._vectors is not None:
             found = np.array([self._vector_rows.get(get_string_id(t.text), -1) for t in tokens])
             known = found >= 0
             # One product per row, again so that the batch cannot change a result.
             mixed[known] += (self._vectors[found[known], None] @ self._vector_weights)[:, 0]
-        return self._norm(mixed)
+        return self._norm(mixed.reshape(len(tokens), -1, self.width).swapaxes(0, 1))
 
 
 @dataclass(frozen=True)
@@ -92,7 +102,8 @@ class Window:
     """One residual layer over each token and its two neighbours.
 
     Winograd's minimal filtering gives two neighbouring outputs for four matrix products in
-    place of six. `weights` holds its four transformed matrices.
+    place of six. `weights` holds its four transformed matrices for each maxout piece: kept
+    apart, they are small enough for BLAS to multiply without first copying them.
     """
 
     weights: Floats
@@ -107,14 +118,14 @@ class Window:
         np.add(b, c, out=inputs[1])
         np.subtract(c, b, out=inputs[2])
         np.subtract(d, b, out=inputs[3])
-        products = inputs @ self.weights
+        products = inputs[:, None] @ self.weights
         first, shared, signed, second = products
         shared += self.bias
         first += shared
         first += signed
         second += shared
         second -= signed
-        pairs = self.norm(products[::3])
+        pairs = self.norm(products[::3].swapaxes(0, 1))
         out = np.empty((len(rows) - 2, rows.shape[1]), np.float32)
         np.add(pairs[0], b, out=out[::2])
         np.add(pairs[1], c, out=out[1::2])
@@ -153,7 +164,10 @@ def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
         weights, bias = _side_by_side(maxout)
         left, own, right = np.split(weights, 3)
         transformed = np.stack([left, (left + own + right) / 2, (left - own + right) / 2, right])
-        windows.append(Window(transformed, bias, Norm(norm.get_param("G"), norm.get_param("b"))))
+        width = len(own)
+        by_piece = _aligned(transformed.reshape(4, width, -1, width).swapaxes(1, 2))
+        normalise = Norm(norm.get_param("G"), norm.get_param("b"))
+        windows.append(Window(by_piece, bias.reshape(-1, 1, width), normalise))
     return Embedding(nlp, network.get_ref("embed")), windows
 
 
@@ -179,6 +193,15 @@ def _side_by_side(maxout: Any) -> tuple[Floats, Floats]:
     return weights.reshape(len(weights), -1).copy(), maxout.get_param("b").T.ravel()
 
 
+def _aligned(array: Floats) -> Floats:
+    """A copy that starts on a cache line, so that no vector load straddles two."""
+    room = np.empty(array.size + 16, np.float32)
+    skip = -room.ctypes.data % 64 // room.itemsize
+    copy = room[skip : skip + array.size].reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
 def _reader(nlp: Any, column: str) -> Callable[[Sequence[Token]], list[int]]:
     """Computes one attribute as spaCy would, without adding the words to its vocabulary."""
     if column == "SPACY":
@@ -190,4 +213,8 @@ def _reader(nlp: Any, column: str) -> Callable[[Sequence[Token]], list[int]]:
     attribute = nlp.vocab.lex_attr_getters[IDS[column]]
     if column == "NORM":
         return lambda tokens: [get_string_id(t.norm or attribute(t.text)) for t in tokens]
+    if attribute is word_shape:
+        # Words with the same outline have the same shape, which is slow to work out.
+        shapes: Memo[str, int] = Memo(lambda outline: get_string_id(word_shape(outline)), 5000)
+        return lambda tokens: [shapes[token.text.translate(_OUTLINE)] for token in tokens]
     return lambda tokens: [get_string_id(attribute(token.text)) for token in tokens]

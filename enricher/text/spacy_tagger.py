@@ -18,8 +18,11 @@ class SpacyTagger:
     def __init__(self, nlp: Any) -> None:
         self._nlp = nlp
 
-    def __call__(self, tokens: Sequence[Token]) -> Tags:
-        """Tags passages that each end with `BOUNDARY`."""
+    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[Tags]:
+        """Tags documents, each made of passages that end with `BOUNDARY`."""
+        return [self._tag(tokens) for tokens in documents]
+
+    def _tag(self, tokens: Sequence[Token]) -> Tags:
         table = np.zeros((2, len(tokens)), np.uint8)
         table[0] = Pos.SPACE
         lemmas = [token.text for token in tokens]

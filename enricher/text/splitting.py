@@ -71,6 +71,8 @@ class RuleSplitter:
                 return [*before, Token(chunk, False), *after]
             prefix, suffix = self._prefix(chunk), self._suffix(chunk)
             rest = chunk[: suffix.start()] if suffix else chunk
+            if not suffix and _WHOLE.fullmatch(chunk.removesuffix(".")):
+                rest = chunk[:-1]
             if prefix and prefix.end() and not (rest in self._special or _WHOLE.fullmatch(rest)):
                 before.append(Token(prefix[0], False))
                 chunk = chunk[prefix.end() :]

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from enricher.text.tuned_tagger import Tags, TunedTagger
 log = logging.getLogger(__name__)
 
 Splitter = Callable[[str], list[Token]]
-Tagger = Callable[[Sequence[Token]], Tags]
+Tagger = Callable[[Sequence[Sequence[Token]]], list[Tags]]
 
 _NEEDED = {"tok2vec", "transformer", "tagger", "morphologizer", "attribute_ruler", "lemmatizer"}
 
@@ -34,12 +35,19 @@ class Model:
     split: Splitter
     tagger: Tagger
 
-    def tag(self, passages: Sequence[str], recase: Recaser | None = None) -> Tokens:
-        """The tokens of one document, which has at least one passage."""
-        tokens = split_passages(self.split, recase(passages) if recase else passages)
-        words = [token.text for token in tokens]
-        starts = list(accumulate([len(text) + spaced for text, spaced, _ in tokens], initial=0))
-        return Tokens("\n".join(passages), words, starts, *self.tagger(tokens))
+    def tag(
+        self, documents: Sequence[Sequence[str]], recase: Recaser | None = None
+    ) -> list[Tokens]:
+        """The tokens of each document, given as one or more clean passages."""
+        cased = [recase(passages) for passages in documents] if recase else documents
+        split = [split_passages(self.split, passages) for passages in cased]
+        return list(map(_assembled, documents, split, self.tagger(split)))
+
+
+def _assembled(passages: Sequence[str], tokens: Sequence[Token], tags: Tags) -> Tokens:
+    words, spaces, _ = zip(*tokens, strict=True)
+    starts = list(accumulate(map(add, map(len, words), spaces), initial=0))
+    return Tokens("\n".join(passages), words, starts, *tags)
 
 
 def split_passages(split: Splitter, passages: Sequence[str]) -> list[Token]:
@@ -86,7 +94,7 @@ def choose_tagger(nlp: Any, split: Splitter) -> Tagger:
     try:
         tuned = TunedTagger(nlp)
         # One in a hundred may be a tie that rounding breaks the other way.
-        if (tuned(sample).pos == stock(sample).pos).mean() < 0.99:
+        if (tuned([sample])[0].pos == stock([sample])[0].pos).mean() < 0.99:
             raise UnknownArchitectureError("its tags differ from spaCy's")
     except UnknownArchitectureError as reason:
         log.info("The %s model runs through spaCy, which is slower: %s", nlp.lang, reason)

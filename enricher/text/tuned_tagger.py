@@ -4,8 +4,9 @@ Each document is run by itself, so its matrix products have the same shapes, and
 rounding, whatever else is in the batch.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ from enricher.text.network import Floats, read_encoder, read_head
 from enricher.text.tokens import BOUNDARY, Token
 
 CACHED_TOKENS = 60_000
-# Small enough for a layer's arrays to stay in the processor's cache.
-BLOCK = 256
+# Even, and small enough for OpenBLAS's small-matrix kernels and the processor's cache.
+BLOCK = 208
 
 
 class Tags(NamedTuple):
@@ -49,8 +50,13 @@ class TunedTagger:
         self._vectors = np.zeros((self._capacity, self._embed.width), np.float32)
         self._rule_rows = np.ones(self._capacity, np.intp)
 
-    def __call__(self, tokens: Sequence[Token]) -> Tags:
-        """Tags passages that each end with `BOUNDARY`."""
+    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[Tags]:
+        """Tags documents, each made of passages that end with `BOUNDARY`."""
+        # One large step embeds new tokens more cheaply than many small ones.
+        self._remember(islice(chain.from_iterable(documents), self._capacity // 4))
+        return [self._tag(tokens) for tokens in documents]
+
+    def _tag(self, tokens: Sequence[Token]) -> Tags:
         # spaCy sets passages apart by as many empty rows as there are layers.
         reach = len(self._windows)
         padded = [BOUNDARY] * reach
@@ -82,16 +88,24 @@ class TunedTagger:
             yield np.array([rule_rows, *(head(rows) for head in self._heads)])
 
     def _look_up(self, tokens: list[Token]) -> NDArray[np.intp]:
-        if len(self._slots) + len(tokens) > self._capacity:
+        try:
+            return np.fromiter(map(self._slots.__getitem__, tokens), np.intp, len(tokens))
+        except KeyError:
+            self._remember(tokens)
+            return self._look_up(tokens)
+
+    def _remember(self, tokens: Iterable[Token]) -> None:
+        distinct = dict.fromkeys(tokens)
+        if len(self._slots) + len(distinct) > self._capacity:
             self._slots = {BOUNDARY: 0}
         slots = self._slots
-        new = list(dict.fromkeys([token for token in tokens if token not in slots]))
-        if new:
+        unseen = [token for token in distinct if token not in slots]
+        for start in range(0, len(unseen), 2 * BLOCK):
+            new = unseen[start : start + 2 * BLOCK]
             first, last = len(slots), len(slots) + len(new)
             self._vectors[first:last] = self._embed(new)
             self._rule_rows[first:last] = [self._labels.row(token.text) for token in new]
             slots.update(zip(new, range(first, last), strict=True))
-        return np.fromiter(map(slots.__getitem__, tokens), np.intp, len(tokens))
 
     def _lemma(self, tokens: Sequence[Token], edits: NDArray[np.intp], index: int) -> str:
         assert self._edits is not None
