@@ -1,0 +1,1 @@
+"""The seeded fault run: real processes are killed while writers go on."""

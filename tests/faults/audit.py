@@ -1,0 +1,85 @@
+"""Compares the index with the writers' models and with fresh extraction.
+
+It reads no fingerprint and calls nothing of the pipeline, so it cannot share a fault with them.
+A finding is (what, id, evidence).
+"""
+
+from enricher import Extractor
+
+OURS = ("keyphrases", "keyphrases_meta")
+
+_MOST_PAGES = 1000
+
+
+def mismatch(expected, source):
+    """How a source departs from what its user last wrote, if it does. None stands for deleted."""
+    if expected is None:
+        return None if source is None else "deleted document back"
+    if source is None or source.get("revision") != expected["revision"]:
+        return "user write lost"
+    if _without_ours(source) != _without_ours(expected):
+        return "user field changed"
+    if "keyphrases" in expected and source != expected:
+        return "user's keyphrases overwritten"
+    return None
+
+
+def _without_ours(source):
+    return {name: value for name, value in source.items() if name not in OURS}
+
+
+def audit(model, hits, recorded):
+    """`recorded` holds the (id, sequence number) of each failure in the state index."""
+    findings = []
+    to_tag = {}
+    for id in sorted(model.keys() | hits.keys()):
+        source = hits[id]["_source"] if id in hits else None
+        is_recorded = id in hits and (id, hits[id]["_seq_no"]) in recorded
+        if finding := mismatch(model.get(id), source):
+            findings.append((finding, id, source))
+        elif source is None:
+            continue
+        elif "keyphrases" in model[id]:
+            if not is_recorded:
+                findings.append(("user's keyphrases not reported", id, source))
+        elif is_recorded or source.get("keyphrases_meta", {}).get("status") == "failed":
+            findings.append(("wrongly failed", id, source))
+        else:
+            to_tag[id] = source
+    return findings + _stale(to_tag)
+
+
+def _stale(sources):
+    texts = sorted({(each["title"], each["body"]) for each in sources.values()})
+    extractions = Extractor(language="en").extract_many(texts)
+    fresh = {
+        text: [each.key for each in extraction.keyphrases]
+        for text, extraction in zip(texts, extractions, strict=True)
+    }
+    assert all(fresh.values()), "A text with no keyphrases could be stale unnoticed."
+    return [
+        ("stale", id, source)
+        for id, source in sources.items()
+        if source.get("keyphrases") != fresh[source["title"], source["body"]]
+    ]
+
+
+def every_hit(site, index, query=None):
+    site.ask("POST", f"/{index}/_refresh")
+    body = {"size": 5000, "seq_no_primary_term": True, "query": query or {"match_all": {}}}
+    answer = site.ask("POST", f"/{index}/_search", body, scroll="5m")
+    total, hits = answer["hits"]["total"]["value"], {}
+    for _ in range(_MOST_PAGES):
+        if not answer["hits"]["hits"]:
+            break
+        hits |= {each["_id"]: each for each in answer["hits"]["hits"]}
+        more = {"scroll": "5m", "scroll_id": answer["_scroll_id"]}
+        answer = site.ask("POST", "/_search/scroll", more)
+    assert len(hits) == total
+    return hits
+
+
+def recorded_failures(site):
+    state = site.environment["ENRICHER_STATE_INDEX"]
+    records = every_hit(site, state, {"term": {"kind": "failure"}}).values()
+    return {(d["id"], d["seq_no"]) for each in records for d in [each["_source"]["document"]]}

@@ -1,0 +1,78 @@
+"""What goes wrong. Each fault waits for a moment when there is something to lose."""
+
+import random
+from contextlib import suppress
+
+import psutil
+
+from tests.support.product import wait_until
+
+
+def kill_child(run):
+    children = wait_until(lambda: run.product.held() and run.product.children(), "a busy worker")
+    for child in children[: run.chance.randint(1, 2)]:
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+
+
+def kill_worker(run):
+    wait_until(run.product.held, "a busy worker")
+    run.product.kill_worker()
+
+
+def kill_watcher(run):
+    run.product.kill_watcher(wait_until(run.product.owner, "a busy watcher"))
+
+
+def freeze_watcher(run):
+    """It wakes to find that a second watcher has taken over, and both then stay."""
+    if len(run.product.watchers) < 2:
+        run.product.add_watcher()
+    frozen = wait_until(run.product.owner, "a busy watcher")
+    frozen.process.suspend()
+    wait_until(lambda: run.product.owner() not in (None, frozen), "the other watcher to take over")
+    frozen.process.resume()
+
+
+def wipe_broker(run):
+    wait_until(lambda: run.product.queued() or run.product.held(), "batches in the broker")
+    run.broker.kill()
+    run.let_writers_work(2)
+    run.broker.start()
+
+
+def lose_all_but_the_index(run):
+    """The cursors are saved while batches are queued; then nothing that knew of those is left."""
+    run.product.kill_worker()
+    wait_until(run.product.queued, "batches in the broker")
+    run.let_writers_work(2)
+    saved = run.product.cursors()["version"]
+    wait_until(lambda: run.product.cursors()["version"] > saved + 1, "the cursors to be saved")
+    for watcher in list(run.product.watchers):
+        run.product.kill_watcher(watcher)
+    run.broker.kill()
+    run.broker.start()
+
+
+def crash_engine(run):
+    wait_until(run.product.held, "a busy worker")
+    run.node.kill()
+    run.node.start()
+
+
+_ROUND = (
+    kill_child,
+    kill_child,
+    kill_worker,
+    kill_watcher,
+    freeze_watcher,
+    wipe_broker,
+    lose_all_but_the_index,
+    crash_engine,
+)
+
+
+def schedule(seed, rounds):
+    """Every fault in each round, in the seed's order."""
+    chance = random.Random(seed)
+    return [fault for _ in range(rounds) for fault in chance.sample(_ROUND, len(_ROUND))]

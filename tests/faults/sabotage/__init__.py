@@ -1,0 +1,1 @@
+"""Goes on the PYTHONPATH of a product that is to be broken on purpose."""

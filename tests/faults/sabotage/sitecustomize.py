@@ -1,0 +1,29 @@
+"""Takes one safety rule out of the product as Python starts, to prove that the audit notices."""
+
+import json
+import os
+import sys
+
+
+def cursor():
+    """A document counts as done once it is queued."""
+    from enricher.pipeline.lane import Lane
+
+    assert isinstance(Lane.cursor, property)
+    Lane.cursor = property(
+        lambda lane: lane.waiting[0][0].seq_no - 1 if lane.waiting else lane.position
+    )
+
+
+def guard():
+    """An update takes effect whatever was written since the document was read."""
+    from enricher.engine import writes
+
+    assert callable(writes._guarded)
+    writes._guarded = lambda action, document: json.dumps({action: writes._address(document.ref)})
+
+
+if rule := os.environ.get("FAULTS_WITHOUT"):
+    {"cursor": cursor, "guard": guard}[rule]()
+    # Python carries on after an error in this module, so the run looks for this line.
+    print(f"Running without the {rule}.", file=sys.stderr)

@@ -1,0 +1,37 @@
+"""Each kind of harm, planted by hand, is one that the audit reports."""
+
+import pytest
+
+from tests.faults.audit import audit
+
+WRITTEN = {"revision": 2, "title": "The heat pump", "body": "It is new.", "extra": {"size": 1}}
+TAGGED = WRITTEN | {"keyphrases": ["heat pump"], "keyphrases_meta": {"status": "ok"}}
+OWN = WRITTEN | {"keyphrases": ["mine"]}
+RECORDED = {("a", 7)}
+
+
+@pytest.mark.parametrize(
+    ("expected", "stored", "recorded", "finding"),
+    [
+        (WRITTEN, TAGGED, set(), None),
+        (None, None, set(), None),
+        (OWN, OWN, RECORDED, None),
+        (WRITTEN, TAGGED, {("a", 6)}, None),
+        (WRITTEN, WRITTEN, set(), "stale"),
+        (WRITTEN, TAGGED | {"keyphrases": ["gas boiler"]}, set(), "stale"),
+        (WRITTEN, TAGGED | {"keyphrases_meta": {"status": "failed"}}, set(), "wrongly failed"),
+        (WRITTEN, TAGGED, RECORDED, "wrongly failed"),
+        (WRITTEN, TAGGED | {"extra": {}}, set(), "user field changed"),
+        (WRITTEN, TAGGED | {"revision": 1}, set(), "user write lost"),
+        (WRITTEN, None, set(), "user write lost"),
+        (None, TAGGED, set(), "deleted document back"),
+        (OWN, TAGGED, set(), "user's keyphrases overwritten"),
+        (OWN, OWN, set(), "user's keyphrases not reported"),
+    ],
+)
+def test_the_audit_names_the_harm(expected, stored, recorded, finding):
+    hits = {"a": {"_source": stored, "_seq_no": 7}} if stored else {}
+
+    found = [what for what, _, _ in audit({"a": expected}, hits, recorded)]
+
+    assert found == ([finding] if finding else [])

@@ -1,0 +1,72 @@
+"""Nothing is lost or damaged under faults, and the audit would notice if it were."""
+
+import os
+
+import pytest
+
+from tests.faults import faults
+from tests.faults.run import fault_run, tally
+from tests.support.cluster import own_node
+from tests.support.servers import private_valkey
+
+SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
+ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
+OVERWRITTEN = "user's keyphrases overwritten"
+
+long_only = pytest.mark.skipif(ROUNDS == 1, reason="part of `make faults`")
+
+
+@pytest.fixture(scope="module")
+def node():
+    with own_node() as own:
+        yield own
+
+
+@pytest.fixture
+def servers(node):
+    node.start()  # A run that failed may have left it down.
+    with private_valkey() as broker:
+        yield node, broker
+
+
+def whole_run(servers, rounds, without=None):
+    print(f"\nseed {SEED}, rounds {rounds}, without {without or 'nothing'}")
+    with fault_run(*servers, seed=SEED, documents=20_000, without=without) as run:
+        for fault in faults.schedule(SEED, rounds):
+            run.suffer(fault)
+        return run.finish(), run.counts()
+
+
+def test_no_fault_loses_or_damages_a_document(servers):
+    findings, counts = whole_run(servers, ROUNDS)
+
+    assert not findings, (tally(findings), findings[:5])
+    for kind in ("delete", "edit text", "rewrite if_seq_no", "own keyphrases", "with external_gte"):
+        assert counts[kind], kind
+
+
+def test_documents_stay_stale_if_the_cursor_moves_on_enqueue(servers):
+    with fault_run(*servers, seed=SEED, documents=1000, without="cursor") as run:
+        run.suffer(faults.lose_all_but_the_index)
+        found = tally(run.finish())
+
+    assert found["stale"]
+    assert found.keys() <= {"stale", "user's keyphrases not reported"}
+
+
+def test_a_users_keyphrases_are_overwritten_if_updates_are_not_guarded(servers):
+    with fault_run(*servers, seed=SEED, documents=1000, without="guard") as run:
+        run.wait(lambda: tally(run.seen_by_writers())[OVERWRITTEN], "a writer to lose a race")
+        findings = run.finish()
+
+    _, id, source = next(each for each in findings if each[0] == OVERWRITTEN)
+    assert source["keyphrases"] != [f"chosen for {id}"]
+    assert source["keyphrases_meta"]["status"] == "ok"
+
+
+@long_only
+@pytest.mark.parametrize(("rule", "harm"), [("cursor", "stale"), ("guard", OVERWRITTEN)])
+def test_the_whole_run_fails_without(servers, rule, harm):
+    findings, _ = whole_run(servers, 1, without=rule)
+
+    assert tally(findings)[harm]

@@ -1,0 +1,19 @@
+"""Short texts whose keyphrases differ from one to the next."""
+
+import random
+
+_QUALITIES = ["solar", "rural", "digital", "coastal", "thermal", "urban", "nuclear", "medical"]
+_KINDS = ["water", "steel", "grain", "traffic", "battery", "timber", "glass", "railway", "cotton"]
+_THINGS = ["pump", "market", "network", "factory", "engine", "policy", "sensor", "tunnel", "museum"]
+_VERBS = ["needs", "replaces", "follows", "protects", "resembles"]
+
+# Few enough for the audit to extract each afresh, and enough that an edit all but always shows.
+_DISTINCT = 3000
+
+
+def text(chance):
+    own = random.Random(chance.randrange(_DISTINCT))
+    first, second, third = (
+        " ".join(map(own.choice, (_QUALITIES, _KINDS, _THINGS))) for _ in range(3)
+    )
+    return {"title": f"The {first}", "body": f"Every {second} {own.choice(_VERBS)} the {third}."}

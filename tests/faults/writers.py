@@ -1,0 +1,206 @@
+"""Users who write to the index, each with a model of what the engine has acknowledged."""
+
+import json
+import random
+import time
+from collections import Counter, deque
+from dataclasses import dataclass
+
+import httpx
+
+from tests.faults.audit import OURS, mismatch
+from tests.faults.texts import text
+from tests.support.product import PATIENCE, wait_until
+
+_KINDS = {
+    "create": 3,
+    "delete": 2,
+    "edit text": 3,
+    "edit other field": 2,
+    "rewrite": 2,
+    "rewrite keeping tags": 1,
+    "rewrite if_seq_no": 2,
+    "own keyphrases": 2,
+}
+_PARTIAL = ("edit text", "edit other field")
+_STEP = 15
+_PAUSE = 0.3
+_LONGEST_PAUSE = 3.0
+_LOAD_STEP = 1000
+_MOST_ATTEMPTS = 50
+_MOST_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class Change:
+    """`after` is the user's part of the source once it is made; None for a delete."""
+
+    id: str
+    kind: str
+    after: dict | None
+    partial: dict | None = None
+    version: int | None = None
+
+
+class Writer:
+    """The only user of its ids, so any difference from the model is the product's doing.
+
+    An `external` writer numbers its versions 1, 2, 3…, which leaves room for one write of ours
+    after each of its own. It never deletes and creates again, as the engine forgets tombstones.
+    """
+
+    def __init__(self, url, index, name, seed, external=False):
+        self.model = {}
+        self.findings = []
+        self.counts = Counter()
+        self.steps = 0
+        self.era = 0
+        self.http = httpx.Client(base_url=f"{url}/{index}", timeout=PATIENCE)
+        self._name = name
+        self._external = external
+        self._chance = random.Random(f"{seed}:{name}")
+        self._ids = []
+        self._versions = Counter()
+        self._recent = deque(maxlen=6 * _STEP)
+
+    def load(self, count):
+        for done in range(0, count, _LOAD_STEP):
+            size = min(_LOAD_STEP, count - done)
+            self._apply([self._change(self._new_id(), "create") for _ in range(size)])
+
+    def run(self, stopping):
+        pause = _PAUSE
+        while not stopping.wait(pause) and self.steps < _MOST_STEPS:
+            started = time.monotonic()
+            changes = {}
+            for kind in self._chance.choices(list(_KINDS), list(_KINDS.values()), k=_STEP):
+                id = self._new_id() if kind == "create" else self._old_id()
+                if id not in changes and (change := self._change(id, kind)):
+                    changes[id] = change
+            self._apply(list(changes.values()))
+            self._recent.extend(changes)
+            self.steps += 1
+            # Slower on a loaded machine, or the workers might never catch up.
+            pause = min(max(_PAUSE, 5 * (time.monotonic() - started)), _LONGEST_PAUSE)
+
+    def _new_id(self):
+        self._ids.append(f"{self._name}-{len(self._ids)}")
+        return self._ids[-1]
+
+    def _old_id(self):
+        """Often one just written, since that is what a worker is likely to be holding."""
+        hot = self._recent and self._chance.random() < 0.5
+        return self._chance.choice(self._recent if hot else self._ids)
+
+    def _change(self, id, kind):
+        before = self.model.get(id)
+        if before is None and kind != "create":
+            if self._external or kind in ("delete", *_PARTIAL):
+                return None
+            kind = "create again"
+        if self._external and kind in (*_PARTIAL, "rewrite if_seq_no"):
+            kind = "rewrite"
+        self._versions[id] += 1
+        version = self._versions[id] if self._external else None
+        if kind == "delete":
+            return Change(id, kind, None, version=version)
+        fields = {"revision": self._versions[id]}
+        if kind != "edit other field":
+            fields |= text(self._chance)
+        if kind in _PARTIAL:
+            return Change(id, kind, before | fields, partial=fields)
+        if kind in ("rewrite keeping tags", "rewrite if_seq_no"):
+            return Change(id, kind, before | fields, version=version)
+        fields["extra"] = {
+            "big": 2**62 + self._chance.randrange(1000),
+            "mixed": [None, "naïve 東京 🙂", {"share": self._chance.randrange(64) / 64}, []],
+        }
+        if kind == "create":
+            fields["era"] = self.era
+        if kind == "own keyphrases":
+            fields["keyphrases"] = [f"chosen for {id}"]
+        return Change(id, kind, fields, version=version)
+
+    def _apply(self, changes):
+        """Reads first, so that damage is seen before a later write can cover it up."""
+        unknown = set()
+        for _ in range(_MOST_ATTEMPTS):
+            if not changes:
+                return
+            pending = []
+            for change, read in zip(changes, self._read(changes), strict=True):
+                source = read.get("_source")
+                if change.id in unknown and not mismatch(change.after, source):
+                    self._acknowledge(change)
+                    continue
+                if finding := mismatch(self.model.get(change.id), source):
+                    self.findings.append((finding, change.id, source))
+                pending.append((change, read))
+            changes, unknown = self._send(pending)
+        raise AssertionError(f"Gave up on {changes[:3]}.")
+
+    def _read(self, changes):
+        def answered():
+            answer = self._post("_mget", json={"docs": [_address(each.id) for each in changes]})
+            return answer and all("found" in each for each in answer["docs"]) and answer["docs"]
+
+        return wait_until(answered, "the engine to answer a writer", 4 * PATIENCE)
+
+    def _send(self, pending):
+        """Returns the changes to try again, and the ids of those that may have been made."""
+        if not pending:
+            return [], set()
+        content = "".join(json.dumps(line) + "\n" for each in pending for line in _lines(*each))
+        headers = {"content-type": "application/x-ndjson"}
+        answer = self._post("_bulk", content=content, headers=headers)
+        items = [next(iter(each.values())) for each in answer["items"]] if answer else []
+        again, unknown = [], set()
+        for (change, _), item in zip(
+            pending, items or [{"status": 503}] * len(pending), strict=True
+        ):
+            if item["status"] < 300:
+                self._acknowledge(change)
+            elif item["status"] == 429 or item["status"] >= 500:
+                self.counts["outcome unknown"] += 1
+                again.append(change)
+                unknown.add(change.id)
+            elif item["status"] == 409 and not self._external:
+                self.counts["conflict retried"] += 1
+                again.append(change)
+            else:
+                self.findings.append(("user write refused", change.id, item))
+        return again, unknown
+
+    def _post(self, path, **request):
+        try:
+            response = self.http.post(path, **request)
+        except (httpx.NetworkError, httpx.RemoteProtocolError):
+            # Not a time-out: that request could still land after we had looked.
+            return None
+        assert response.is_success or response.status_code in (429, 500, 503), response.text
+        return response.json() if response.is_success else None
+
+    def _acknowledge(self, change):
+        self.model[change.id] = change.after
+        self.counts[change.kind] += 1
+        self.counts["with external_gte"] += self._external
+
+
+def _address(id):
+    return {"_id": id} | ({"routing": f"tenant-{id[-2]}"} if id.endswith("7") else {})
+
+
+def _lines(change, read):
+    action = _address(change.id)
+    if change.version:
+        action |= {"version": change.version, "version_type": "external_gte"}
+    if change.after is None:
+        return [{"delete": action}]
+    if change.partial:
+        return [{"update": action}, {"doc": change.partial}]
+    source = change.after
+    if change.kind in ("rewrite keeping tags", "rewrite if_seq_no"):
+        source = {k: v for k, v in read.get("_source", {}).items() if k in OURS} | source
+    if change.kind == "rewrite if_seq_no":
+        action |= {"if_seq_no": read["_seq_no"], "if_primary_term": read["_primary_term"]}
+    return [{"index": action}, source]
