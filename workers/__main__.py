@@ -1,4 +1,4 @@
-"""`python -m enricher_workers PROCESSES [FOLDER PROFILE…]`, as `enricher worker` and `run` start it."""
+"""`python -m enricher_workers PROCESSES [FOLDER PROFILE…]`, as the commands start it."""
 
 import signal
 import sys

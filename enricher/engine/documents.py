@@ -42,21 +42,23 @@ def search(cluster: Cluster, name: str, body: Json) -> Json:
 
 
 def count(cluster: Cluster, name: str, query: Json) -> int:
-    return int(
-        _complete(name, cluster.request("POST", name, "_count", body={"query": query}))["count"]
-    )
+    # Not `_count`, which answers a wrong query without saying what is wrong.
+    body = {"size": 0, "track_total_hits": True, "query": query}
+    return int(search(cluster, name, body)["hits"]["total"]["value"])
 
 
 def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | None) -> list[Json]:
     """The sources of documents drawn at random, the same ones while the index stays the same."""
     draw = {"query": all_of(index.filter), "random_score": {"seed": 1, "field": "_seq_no"}}
     body = {
-        "size": size,
+        "size": min(size, index.result_window),
         "query": {"function_score": draw | {"boost_mode": "replace"}},
         "_source": True if fields is None else list(fields),
         "track_total_hits": False,
     }
-    return [hit.get("_source", {}) for hit in search(cluster, index.name, body)["hits"]["hits"]]
+    # The shards that are up make sample enough.
+    hits = cluster.request("POST", index.name, "_search", body=body)["hits"]["hits"]
+    return [hit.get("_source", {}) for hit in hits]
 
 
 def highest_seq_no(cluster: Cluster, index: Index) -> int:
@@ -80,7 +82,7 @@ def page(
     cluster: Cluster, scan: Scan, after: int, through: int, size: int
 ) -> tuple[list[Document], int]:
     """Documents past `after`, and the sequence number up to which none is left out."""
-    most = int(scan.index.settings.get("index.max_result_window", _MOST_TIES))
+    most = scan.index.result_window
     size = min(size, most)
     found = _in_range(cluster, scan, after, through, size)
     if len(found) < size:

@@ -40,6 +40,11 @@ class Index:
         return int(self.settings.get("index.creation_date", 0))
 
     @property
+    def result_window(self) -> int:
+        """The most hits that one search may ask for."""
+        return int(self.settings.get("index.max_result_window", 10_000))
+
+    @property
     def refresh_interval(self) -> float | None:
         """In seconds; None where refreshing is turned off."""
         stated = str(self.settings.get("index.refresh_interval") or "1s").strip().lower()
@@ -56,10 +61,16 @@ class Index:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Every write up to `seq_no` is on all copies of the shard. A restore changes `history`."""
+    """Every write up to `seq_no` is safely on all copies of the shard.
+
+    Those from there to `highest` can be read, but a crash or a failover may yet undo them. Either
+    raises the primary's `term`. A restore changes `history`.
+    """
 
     seq_no: int
     history: str
+    term: int = 0
+    highest: int = field(default=-1, compare=False)
 
 
 def check_name(name: str) -> None:
@@ -128,7 +139,7 @@ def still_exists(cluster: Cluster, name: str, uuid: str) -> bool:
 
 def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:
     """By index uuid and shard. A shard whose primary is down is simply absent."""
-    wanted = ("routing.primary", "routing.state", "seq_no", "commit.user_data.history_uuid")
+    wanted = ("routing", "seq_no", "commit.user_data.history_uuid", "retention_leases.primary_term")
     params = {
         "level": "shards",
         "filter_path": ",".join(["indices.*.uuid", *(f"indices.*.shards.*.{w}" for w in wanted)]),
@@ -137,7 +148,10 @@ def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]
     return {
         index["uuid"]: {
             int(shard): Checkpoint(
-                copy["seq_no"]["global_checkpoint"], copy["commit"]["user_data"]["history_uuid"]
+                copy["seq_no"]["global_checkpoint"],
+                copy["commit"]["user_data"]["history_uuid"],
+                copy.get("retention_leases", {}).get("primary_term", 0),
+                copy["seq_no"]["max_seq_no"],
             )
             for shard, copies in index.get("shards", {}).items()
             for copy in copies
@@ -160,7 +174,9 @@ def refresh(cluster: Cluster, name: str) -> None:
     if shards.get("failed"):
         # A missing privilege can also come as each shard's own failure, inside HTTP 200.
         if "security_exception" in str(shards.get("failures")):
-            raise RefreshRefusedError(f"{cluster.address} denied a refresh of {name!r}.", 403)
+            raise RefreshRefusedError(
+                f"{cluster.address} denied a refresh of {name!r}.", 403, "security_exception"
+            )
         raise UnavailableError(f"A shard of {name!r} failed to refresh.")
 
 

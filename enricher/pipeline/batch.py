@@ -52,8 +52,9 @@ class Batch:
             return [replace(self, refs=(ref,)) for ref in self.refs]
         if self.deaths > _DEATHS_TO_BLAME:
             return []
-        deaths = self.deaths + 1
-        return [replace(self, deaths=deaths, failure=cause if deaths >= _DEATHS_TO_BLAME else None)]
+        if self.deaths + 1 < _DEATHS_TO_BLAME:
+            return [replace(self, deaths=self.deaths + 1)]
+        return [replace(self, deaths=self.deaths + 1, failure=cause)]
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT, **asdict(replace(self, refs=())), "refs": self.refs}

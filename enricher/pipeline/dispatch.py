@@ -72,7 +72,13 @@ class Dispatcher:
     def _fill(self, lanes: Sequence[Lane]) -> bool:
         deadline = self._clock.now() + self._settings.poll_interval
         healthy = deque(lane for lane in lanes if self._backoff(lane).ready)
-        flying = sum(len(lane.flights) for lane in lanes if not self._backoff(lane).failing)
+        # What is stuck keeps its cursor back, but must not use up the room of all that follows.
+        flying = sum(
+            flight.resends < _MOST_DOUBLINGS
+            for lane in lanes
+            if not self._backoff(lane).failing
+            for flight in lane.flights
+        )
         room = self._settings.batches_in_flight - flying
         healthy.rotate(-self._turn)
         while healthy and room > 0 and self._clock.now() >= self._next_send:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 
 from enricher import metrics
 from enricher.engine import documents, indices, state, writes
@@ -73,10 +74,12 @@ class Enricher:
     def _update(self, loaded: _Loaded, batch: Batch) -> None:
         profile = loaded.profile
         read = documents.fetch(self._cluster, batch.index, batch.refs, profile.read_fields)
+        # A later version has not passed the filter, and is not to blame for a worker's death.
+        pinned = batch.pinned or batch.deaths > 0
         found = [
             document
             for ref, document in zip(batch.refs, read, strict=True)
-            if document and (document.ref.seq_no == ref.seq_no or not batch.pinned)
+            if document and (document.ref.seq_no == ref.seq_no or not pinned)
         ]
         own = f"The document has its own value in {profile.target!r} or {profile.meta_field!r}."
         unmarked = {each.ref: own for each in found if holds_own_value(profile, each.source)}
@@ -89,12 +92,14 @@ class Enricher:
             if each.ref in rejected
         ]
         unmarked |= {ref: rejected[ref] for ref in self._write(profile, batch, marks)}
-        self._record(batch, unmarked)
+        self._record(profile, batch, unmarked)
 
     def _copy(self, loaded: _Loaded, batch: Batch, destination: Destination) -> None:
         # The copy is read first. A guarded write then never replaces it with an older original.
         copies = documents.fetch(self._cluster, destination.index, batch.refs, ())
         originals = documents.fetch(self._cluster, batch.index, batch.refs, "whole")
+        if batch.deaths:
+            originals = [each if each and each.ref in batch.refs else None for each in originals]
         stamps = self._stamps(loaded, batch, [each for each in originals if each])
         pending = []
         for original, copy in zip(originals, copies, strict=True):
@@ -106,7 +111,7 @@ class Enricher:
             else:
                 replaced = replace(copy, ref=original.ref._replace(seq_no=copy.ref.seq_no))
                 pending.append(replace(writes.replace(replaced, source), ref=original.ref))
-        self._record(batch, self._write(loaded.profile, batch, pending))
+        self._record(loaded.profile, batch, self._write(loaded.profile, batch, pending))
 
     def _stamps(self, loaded: _Loaded, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
         """Our two fields, for those of the documents that are stale and ours to tag."""
@@ -144,17 +149,9 @@ class Enricher:
 
     def _write(self, profile: Profile, batch: Batch, pending: Sequence[Write]) -> dict[Ref, str]:
         """Returns the documents that refused the write, each with the engine's reason."""
-        cluster, destination = self._cluster, batch.destination
-        target = destination or batch
-
-        def allowed() -> bool:
-            return (
-                profiles.is_in_force(cluster, profile)
-                and (destination is None or state.read(cluster, destination.job) is not None)
-                and indices.still_exists(cluster, target.index, target.uuid)
-            )
-
-        results = guarded.write(cluster, self._clock, target.index, pending, allowed)
+        target = batch.destination or batch
+        allowed = partial(self._allowed, profile, batch)
+        results = guarded.write(self._cluster, self._clock, target.index, pending, allowed)
         for result in results.values():
             metrics.WRITES.labels(result.outcome.value).inc()
         if reason := guarded.obstacle(results):
@@ -167,8 +164,17 @@ class Enricher:
             if result.outcome is Outcome.REJECTED
         }
 
-    def _record(self, batch: Batch, reasons: dict[Ref, str]) -> None:
-        if not reasons or not indices.still_exists(self._cluster, batch.index, batch.uuid):
+    def _allowed(self, profile: Profile, batch: Batch) -> bool:
+        cluster, destination = self._cluster, batch.destination
+        target = destination or batch
+        return (
+            profiles.is_in_force(cluster, profile)
+            and (destination is None or state.read(cluster, destination.job) is not None)
+            and indices.still_exists(cluster, target.index, target.uuid)
+        )
+
+    def _record(self, profile: Profile, batch: Batch, reasons: dict[Ref, str]) -> None:
+        if not reasons or not self._allowed(profile, batch):
             return
         failures.record(self._cluster, batch, reasons)
         ref, reason = next(iter(reasons.items()))

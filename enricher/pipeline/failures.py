@@ -40,7 +40,7 @@ def unrecorded(cluster: Cluster, batch: Batch, refs: Sequence[Ref]) -> list[Ref]
     def stands(found: state.Record | None, ref: Ref) -> bool:
         return (
             found is not None
-            and found.body["document"]["seq_no"] >= ref.seq_no
+            and found.body["document"]["seq_no"] == ref.seq_no
             and found.body["digest"] == batch.digest
             and (batch.redo.which == "none" or found.body["generation"] >= batch.redo.generation)
         )

@@ -49,6 +49,8 @@ class Follower:
         self._stored = cursors.load(watch.cluster, profile, index)
         self._stored_at = watch.clock.now()
         self._shards: dict[int, ShardCursor] = {}
+        self._unsettled: dict[int, tuple[ShardCursor, int]] = {}
+        self._terms: dict[int, int] = {}
         self._lanes: dict[tuple[Priority, int], Lane] = {}
         self._visible: dict[int, Checkpoint] = {}
         self._refreshed_at = float("-inf")
@@ -64,14 +66,14 @@ class Follower:
             self._follow(marks)
             self._refresh(marks)
             self._save(marks)
-        known = self._progress() if self._owning else self._stored.shards
+        known = self._shards if self._owning else self._stored.shards
         lag = sum(max(0, m.seq_no - known[s].live) for s, m in marks.items() if s in known)
         metrics.LAG.labels(self.index.name).set(lag)
 
     def release(self) -> None:
         """Saves the cursors and lets another watcher, or our successor, start at once."""
         if self._owning:
-            self._store(self._progress(), None)
+            self._store(None)
 
     def _wants_backlog(self, cursor: ShardCursor) -> bool:
         return cursor.has_backlog and not (cursor.old and self._watch.new_only)
@@ -99,7 +101,7 @@ class Follower:
             log.info("Taking %r over from the silent watcher %s.", self.index.name, stored.owner)
         self._shards = dict(stored.shards)
         self._align(marks)
-        self._store(self._shards, self._watch.name)
+        self._store(self._watch.name)
         return self._owning
 
     def _align(self, marks: Mapping[int, Checkpoint]) -> None:
@@ -111,17 +113,19 @@ class Follower:
                 log.info("Shard %d of %r was restored; checking all of it.", shard, self.index.name)
                 # The restored index may be from before our mapping.
                 fitness.prepare(self._watch.cluster, self._profile, self.index)
-            if after != before:
+            if after != before or self._terms.get(shard) != mark.term:
                 self._drop_lanes(shard)
-                self._shards[shard] = after
+                self._shards[shard], self._terms[shard] = after, mark.term
 
     def _drop_lanes(self, shard: int) -> None:
         self._visible.pop(shard, None)
+        self._unsettled.pop(shard, None)
         self._lanes = {key: lane for key, lane in self._lanes.items() if key[1] != shard}
 
     def _follow(self, marks: Mapping[int, Checkpoint]) -> None:
-        self._shards = self._progress()
         self._align(marks)
+        for shard, mark in marks.items():
+            self._settle(shard, mark)
         for shard in self._shards.keys() - marks.keys():
             self._drop_lanes(
                 shard
@@ -144,7 +148,8 @@ class Follower:
             indices.refresh(watch.cluster, self.index.name)
             self._refreshed_at = watch.clock.now()
             self._visible = dict(marks)
-            self._announce()
+            if len(marks) == self.index.shards:
+                self._announce()
         for (priority, shard), lane in self._lanes.items():
             if visible := self._visible.get(shard):
                 last = visible.seq_no if priority == "live" else self._shards[shard].backlog_end
@@ -153,34 +158,46 @@ class Follower:
     def _announce(self) -> None:
         if self.lanes("backlog") and not self._announced:
             query = documents.all_of(self.index.filter, outdated_query(self._profile))
+            self._announced = True
             waiting = documents.count(self._watch.cluster, self.index.name, query)
             log.info(
                 "%r already holds %s documents to tag; new writes go first.",
                 *(self.index.name, f"{waiting:,}"),
             )
-            self._announced = True
 
-    def _progress(self) -> dict[int, ShardCursor]:
-        shards = dict(self._shards)
-        for (priority, shard), lane in self._lanes.items():
-            shards[shard] = (
-                replace(shards[shard], live=lane.cursor)
-                if priority == "live"
-                else replace(shards[shard], backlog=lane.cursor)
-            )
-        return shards
+    def _settle(self, shard: int, mark: Checkpoint) -> None:
+        """Moves the cursor up to the lanes, once no crash can undo the writes that they rely on.
+
+        A lane takes a document for done on seeing a later write to it. Were that write undone,
+        the untagged version would be back behind the cursor.
+        """
+        reached = self._shards[shard]
+        if live := self._lanes.get(("live", shard)):
+            reached = replace(reached, live=live.cursor)
+        if backlog := self._lanes.get(("backlog", shard)):
+            reached = replace(reached, backlog=backlog.cursor)
+        waiting = self._unsettled.pop(shard, (reached, mark.highest))
+        for cursor, highest in (waiting, (reached, mark.highest)):
+            if highest > mark.seq_no:
+                self._unsettled[shard] = (cursor, highest)
+                return
+            self._shards[shard] = cursor
 
     def _save(self, marks: Mapping[int, Checkpoint]) -> None:
-        shards = self._progress()
-        if not self._has_work(shards, marks):
-            self._store(shards, None)
+        if not self._has_work(self._shards, marks):
+            self._store(None)
         elif self._watch.clock.now() - self._stored_at > self._watch.settings.takeover_after / 4:
-            self._store(shards, self._watch.name)
+            self._store(self._watch.name)
 
-    def _store(self, shards: dict[int, ShardCursor], owner: str | None) -> None:
+    def _store(self, owner: str | None) -> None:
         try:
             saved = cursors.save(
-                self._watch.cluster, self._profile, self.index, self._stored, dict(shards), owner
+                self._watch.cluster,
+                self._profile,
+                self.index,
+                self._stored,
+                dict(self._shards),
+                owner,
             )
         except ConflictError:
             owner = None
@@ -188,7 +205,7 @@ class Follower:
             self._remember(saved)
         self._owning = owner is not None
         if not self._owning:
-            self._lanes = {}
+            self._lanes, self._unsettled = {}, {}
 
     def _remember(self, stored: Cursors) -> None:
         self._stored, self._stored_at = stored, self._watch.clock.now()

@@ -14,8 +14,8 @@ from enricher.pipeline.rounds import Marks
 _SAVE_INTERVAL = 2.0
 
 
-def marks_to_json(marks: Marks) -> Json:
-    return {str(s): [m.seq_no, m.history] for s, m in marks.items() if s is not None}
+def _stored(marks: Marks) -> Json:
+    return {str(s): [m.seq_no, m.history, m.term] for s, m in marks.items() if s is not None}
 
 
 class Ledger:
@@ -44,7 +44,7 @@ class Ledger:
             "kind": "backfill",
             "profile_id": self._profile.id,
             "notes": self.notes,
-            "done": {uuid: marks_to_json(marks) for uuid, marks in self._done.items()},
+            "done": {uuid: _stored(marks) for uuid, marks in self._done.items()},
         }
         state.overwrite(self._cluster, [state.Record(self.key, body)])
         self.is_stored = True

@@ -18,7 +18,7 @@ from enricher.pipeline.batch import Destination
 from enricher.pipeline.clock import Every, patiently
 from enricher.pipeline.copying import Copying
 from enricher.pipeline.jobs import Tagging
-from enricher.pipeline.ledger import Ledger, marks_to_json
+from enricher.pipeline.ledger import Ledger
 from enricher.pipeline.profile import short_hash
 from enricher.pipeline.profiles import Scope
 from enricher.pipeline.rounds import Marks, Rounds, Tally, visible_marks, walk
@@ -77,7 +77,7 @@ class Reindex:
         if alias:
             self._swap(alias, copy, marks)
         else:
-            self._ledger.notes["left_at"] = marks_to_json(self._marks(copy))
+            self._ledger.notes["left_at"] = self._writes_to(copy)
             self._ledger.save()
         self._hand_profile_on(copy)
         return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
@@ -93,6 +93,9 @@ class Reindex:
                 "refuses them. Grant the privileges in docs/connecting.md, or tag in place."
             )
         return marks
+
+    def _writes_to(self, index: Index) -> int:
+        return sum(mark.seq_no + 1 for mark in self._marks(index).values())
 
     def _count(self, index: Index) -> int:
         return self._patiently(documents.count, index.name, all_of())
@@ -114,7 +117,7 @@ class Reindex:
             if (
                 notes.get("uuid") != copy.uuid
                 or notes["aliases"] != sorted(indices.aliases(cluster, name))
-                or notes.pop("left_at", None) not in (None, marks_to_json(self._marks(copy)))
+                or notes.pop("left_at", None) not in (None, self._writes_to(copy))
             ):
                 raise EnricherError(
                     f"{name!r} exists, and is not an unused copy of {self.source.name!r}. "

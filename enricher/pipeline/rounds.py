@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from enricher.engine import documents, indices
@@ -46,9 +46,16 @@ def visible_marks(cluster: Cluster, index: Index) -> Marks:
 
 
 def resumed(done: Mapping[int | None, Checkpoint], shard: int | None, mark: Checkpoint) -> int:
-    """Where to go on from. Across all shards at once, a new write can have any number."""
+    """Where to go on from. Across all shards at once, a new write can have any number.
+
+    Under a new primary term, writes that we took for done may have been undone.
+    """
     before = done.get(shard)
-    if shard is None or before is None or before.history != mark.history:
+    if (
+        shard is None
+        or before is None
+        or (before.history, before.term) != (mark.history, mark.term)
+    ):
         return -1
     return min(before.seq_no, mark.seq_no)
 
@@ -129,7 +136,7 @@ class Rounds:
                 with suppress(OutageError):  # The lanes report it, and wait.
                     self._check(job.scan(None).index, written, marks)
             eager = self.dispatcher.step(list(lanes.values()))
-            done |= {s: Checkpoint(lane.cursor, marks[s].history) for s, lane in lanes.items()}
+            done |= {s: replace(marks[s], seq_no=lane.cursor) for s, lane in lanes.items()}
             tally = sum(
                 (Tally(n.read_count, n.wanted_count, n.pending_count) for n in lanes.values()),
                 Tally(),

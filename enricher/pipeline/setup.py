@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 VERSION_NOTICE = (
     "Tagging a document is a write: it raises _seq_no and _version. Writers that use if_seq_no, "
     "and by-query jobs, must retry on conflict. Writers that use version_type=external must "
-    "change to external_gte, or tag before indexing. See docs/pipeline.md."
+    "change to external_gte, with versions that leave gaps, or tag before indexing. "
+    "See docs/pipeline.md."
 )
 
 

@@ -58,7 +58,7 @@ def is_stale(profile: Profile, source: Mapping[str, Any], text: Text, redo: Redo
     meta = our_meta(profile, source)
     if meta is None or meta["fingerprint"] != profile.fingerprint(text):
         return True
-    if meta.get("scores") and source.get(profile.target) is None:
+    if meta.get("scores") and not source.get(profile.target):
         return True  # A writer kept the meta object and dropped the keyphrases.
     generation = meta.get("generation")
     redone = isinstance(generation, int) and generation >= redo.generation

@@ -41,6 +41,7 @@ class ProfileWatcher:
         self._survey = Every(watch.clock, _SURVEY_INTERVAL)
         self._next_poll = float("-inf")
         self._sweeping = False
+        self._has_followed = False
         self.backoff = Backoff(watch.clock)
 
     def lanes(self, priority: Priority) -> list[Lane]:
@@ -62,6 +63,7 @@ class ProfileWatcher:
                 self._surveyed = set(marks)
             for uuid, followed in list(self._followed.items()):
                 self._poll_index(followed, marks.get(uuid, {}))
+            self._has_followed |= bool(self.lanes("live"))
 
     def release(self) -> None:
         for uuid in list(self._followed):
@@ -90,6 +92,8 @@ class ProfileWatcher:
         return marks
 
     def _start_sweeping(self, refusal: EngineError) -> None:
+        if self._has_followed and not refusal.kind:
+            raise refusal  # Not the engine's own word: a gateway's, while the engine restarts.
         if self._watch.new_only:
             raise EnricherError(
                 f"--new-only needs shard stats and refresh. {refusal} Or leave --new-only out."

@@ -70,8 +70,9 @@ class Rig:
         self.settings = Settings(
             url=SecretStr(site.url), state_index=site.environment["ENRICHER_STATE_INDEX"]
         )
-        real = connect(self.settings)
+        real = self.real = connect(self.settings)
         self.requests = []
+        self._new_only = []
         self.intercept = lambda request: None
 
         def client(request):
@@ -92,9 +93,11 @@ class Rig:
         return setup.apply(self.cluster, setup.plan(self.cluster, name, chosen)).profile
 
     def watcher(self, *watched, new_only=False):
-        return Watcher(
+        made = Watcher(
             Watch(self.cluster, self.clock, self.settings, new_only), self.queue, watched
         )
+        self._new_only += [made] * new_only
+        return made
 
     def work(self, *priorities):
         for priority in priorities or self.queue.waiting:
@@ -125,12 +128,18 @@ class Rig:
         def caught_up(name):
             stored = self.cursors(profile, name)
             shards = self.site.ask("GET", f"/{name}/_stats", level="shards")["indices"]
-            return stored.owner is None and {
-                int(shard): copy["seq_no"]["max_seq_no"]
-                for index in shards.values()
-                for shard, copies in index["shards"].items()
-                for copy in copies
-            } == {shard: each.live for shard, each in stored.shards.items()}
+            backlog = any(each.has_backlog for each in stored.shards.values())
+            return (
+                (watcher in self._new_only or not backlog)
+                and stored.owner is None
+                and {
+                    int(shard): copy["seq_no"]["max_seq_no"]
+                    for index in shards.values()
+                    for shard, copies in index["shards"].items()
+                    for copy in copies
+                }
+                == {shard: each.live for shard, each in stored.shards.items()}
+            )
 
         self.until(watcher, lambda: all(map(caught_up, names or [profile.name])))
 

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from enricher.engine.clients import Response
 from tests.pipeline.rig import PUMP, WALL, many
 
@@ -50,11 +52,12 @@ def test_another_fields_edit_causes_no_write_and_rest_causes_no_request_but_look
     }
 
 
-def test_keyphrases_that_a_writer_dropped_come_back(rig, site):
+@pytest.mark.parametrize("dropped", [None, []])
+def test_keyphrases_that_a_writer_dropped_come_back(rig, site, dropped):
     index = site.create()
     site.put(index, {"a": PUMP})
     profile, watcher = started(rig, index)
-    site.ask("POST", f"/{index}/_update/a", {"doc": {"keyphrases": None}})
+    site.ask("POST", f"/{index}/_update/a", {"doc": {"keyphrases": dropped}})
     rig.settle(watcher, profile)
     assert site.sources(index)["a"]["keyphrases"] == ["heat pump"]
 
@@ -204,3 +207,46 @@ def test_a_shard_that_does_not_answer_holds_its_cursor(rig, site):
     rig.intercept = lambda request: None
     rig.settle(watcher, profile)
     assert len(site.tagged(index, 3)) == 3
+
+
+def test_a_write_that_a_failover_undoes_leaves_no_document_behind(rig, site):
+    index = site.create()
+    profile, watcher = started(rig, index)
+    site.put(index, {"a": PUMP})
+    rig.until(watcher, lambda: rig.queue.sent, work=False)
+    rig.queue.wipe()
+
+    def pretend(term, highest):
+        """The engine as it would answer while it held a write to `a` that no replica has."""
+
+        def intercept(request):
+            if request.path not in (f"/{index}/_stats/docs", f"/{index}/_mget"):
+                return None
+            answer = json.loads(rig.real.client(request).body)
+            for document in answer.get("docs", []):
+                document["_seq_no"] += highest
+            for copy in answer.get("indices", {}).get(index, {}).get("shards", {}).get("0", []):
+                copy["seq_no"]["max_seq_no"] += highest
+                copy["retention_leases"]["primary_term"] = term
+            return Response(200, {}, json.dumps(answer))
+
+        return intercept
+
+    rig.intercept = pretend(term=1, highest=1)
+    rig.step(watcher, 20)
+    assert rig.cursors(profile, index).shards[0].live == -1
+    rig.intercept = pretend(term=2, highest=0)
+    rig.settle(watcher, profile)
+    assert site.sources(index)["a"]["keyphrases"] == ["heat pump"]
+
+
+def test_a_gateways_404_during_a_restart_is_an_outage_not_a_refusal(rig, site, caplog):
+    index = site.create()
+    site.put(index, {"old": PUMP})
+    profile, watcher = started(rig, index)
+    rig.intercept = lambda request: Response(404, {}, b"404 page not found")
+    rig.step(watcher, 10)
+    rig.intercept = lambda request: None
+    site.put(index, {"new": WALL})
+    rig.settle(watcher, profile)
+    assert "swept" not in caplog.text
