@@ -100,7 +100,13 @@ def _transport(settings: Settings, url: str) -> dict[str, Any]:
             "worker_enable_remote_control": False,
         }
     timeouts = (
-        {"socket_timeout": TIMEOUT, "socket_connect_timeout": TIMEOUT, "socket_keepalive": True}
+        {
+            "socket_timeout": TIMEOUT,
+            "socket_connect_timeout": TIMEOUT,
+            "socket_keepalive": True,
+            # kombu's own redelivery crashes a worker that outlives its connection; senders resend anyway.
+            "ack_emulation": False,
+        }
         if url.startswith("redis")
         else {"read_timeout": TIMEOUT, "write_timeout": TIMEOUT}
     )

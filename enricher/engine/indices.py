@@ -64,12 +64,13 @@ class Checkpoint:
     """Every write up to `seq_no` is safely on all copies of the shard.
 
     Those from there to `highest` can be read, but a crash or a failover may yet undo them. Either
-    raises the primary's `term`. A restore changes `history`.
+    changes `primary`, though a restart on the same node shows only after a while. A restore
+    changes `history`.
     """
 
     seq_no: int
     history: str
-    term: int = 0
+    primary: str = ""
     highest: int = field(default=-1, compare=False)
 
 
@@ -150,7 +151,7 @@ def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]
             int(shard): Checkpoint(
                 copy["seq_no"]["global_checkpoint"],
                 copy["commit"]["user_data"]["history_uuid"],
-                copy.get("retention_leases", {}).get("primary_term", 0),
+                _primary(copy),
                 copy["seq_no"]["max_seq_no"],
             )
             for shard, copies in index.get("shards", {}).items()
@@ -162,6 +163,11 @@ def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]
         }
         for index in stats.get("indices", {}).values()
     }
+
+
+def _primary(copy: Json) -> str:
+    # The term itself is in the cluster's state, which takes a wider privilege to read.
+    return f"{copy['routing']['node']}:{copy.get('retention_leases', {}).get('primary_term')}"
 
 
 def refresh(cluster: Cluster, name: str) -> None:

@@ -14,9 +14,10 @@ from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# While other batches wait in the queue, ours is most likely among them.
+# A batch that may still be in the queue is rarely lost: only if others' batches have refilled it.
 _PATIENCE_WHILE_QUEUED = 10
 _MOST_DOUBLINGS = 3
+_SILENCE_TO_REPORT = 45
 
 
 class Dispatcher:
@@ -36,7 +37,7 @@ class Dispatcher:
         self._settings = settings
         self._rate = rate
         self._next_send = float("-inf")
-        self._latest_landed = float("-inf")
+        self._landed_at = float("-inf")
         self._landing = Every(clock, settings.poll_interval)
         self._inspection = Every(clock, min(1.0, settings.resend_after))
         self._reminder = Every(clock, 60)
@@ -54,8 +55,8 @@ class Dispatcher:
             for lane in lanes:
                 if lane.flights and self._backoff(lane).ready:
                     with self._backoff(lane).attempt():
-                        sent = [flight.sent_at for flight in lane.land()]
-                        self._latest_landed = max([self._latest_landed, *sent])
+                        if lane.land():
+                            self._landed_at = self._clock.now()
         eager = False
         if self._broker.ready:
             with self._broker.attempt():
@@ -109,31 +110,39 @@ class Dispatcher:
             earliest = now - 2 * self._settings.poll_interval
             self._next_send = max(self._next_send, earliest) + len(refs) / self._rate
 
-    def _overdue(self, flight: Flight, patience: int = 1) -> bool:
-        wait: float = (
-            self._settings.resend_after * patience * 2 ** min(flight.resends, _MOST_DOUBLINGS)
-        )
-        return self._clock.now() - flight.sent_at > wait
+    def _seems_lost(self, flight: Flight) -> bool:
+        now = self._clock.now()
+        wait: float = self._settings.resend_after * 2 ** min(flight.resends, _MOST_DOUBLINGS)
+        if flight.taken_at is None:
+            return now - flight.sent_at > _PATIENCE_WHILE_QUEUED * wait
+        return now - flight.taken_at > wait
+
+    def _note_taken(self, flights: Sequence[Flight]) -> None:
+        """The queue is first in, first out, so it can hold only the latest of our batches."""
+        queued = self._queue.depth(self._priority)
+        now = self._clock.now()
+        latest_first = sorted(reversed(flights), key=lambda flight: -flight.sent_at)
+        for flight in latest_first[queued:]:
+            flight.taken_at = now if flight.taken_at is None else flight.taken_at
+        silence = now - max(self._landed_at, latest_first[-1].sent_at)
+        if queued and silence > _SILENCE_TO_REPORT and self._reminder.due():
+            log.warning("Batches are waiting and none is getting done. Is a worker running?")
 
     def _resend(self, lanes: Sequence[Lane]) -> None:
-        late = [(lane, each) for lane in lanes for each in lane.flights if self._overdue(each)]
-        if not late:
+        flying = [(lane, flight) for lane in lanes for flight in lane.flights]
+        if not flying:
             return
-        queued = self._queue.depth(self._priority)
-        silence = self._clock.now() - self._latest_landed
-        if queued and silence > self._settings.resend_after and self._reminder.due():
-            log.warning("Batches are waiting and none is getting done. Is a worker running?")
+        self._note_taken([flight for _, flight in flying])
         resent = 0
-        for lane, flight in late:
-            overtaken = flight.sent_at + self._settings.resend_after / 2 < self._latest_landed
-            lost = not queued or overtaken or self._overdue(flight, _PATIENCE_WHILE_QUEUED)
-            if not lost or not self._backoff(lane).ready:
+        for lane, flight in flying:
+            if not self._seems_lost(flight) or not self._backoff(lane).ready:
                 continue
             with self._backoff(lane).attempt():
                 lane.reconsider(flight)
             if flight.refs and not self._backoff(lane).failing:
                 self._queue.send(lane.job.batch(flight.refs), self._priority)
-                flight.sent_at, flight.resends = self._clock.now(), flight.resends + 1
+                flight.sent_at, flight.taken_at = self._clock.now(), None
+                flight.resends += 1
                 resent += 1
         if resent:
             metrics.RESENT.inc(resent)

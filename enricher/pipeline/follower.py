@@ -50,7 +50,7 @@ class Follower:
         self._stored_at = watch.clock.now()
         self._shards: dict[int, ShardCursor] = {}
         self._unsettled: dict[int, tuple[ShardCursor, int]] = {}
-        self._terms: dict[int, int] = {}
+        self._primaries: dict[int, str] = {}
         self._lanes: dict[tuple[Priority, int], Lane] = {}
         self._visible: dict[int, Checkpoint] = {}
         self._refreshed_at = float("-inf")
@@ -113,9 +113,9 @@ class Follower:
                 log.info("Shard %d of %r was restored; checking all of it.", shard, self.index.name)
                 # The restored index may be from before our mapping.
                 fitness.prepare(self._watch.cluster, self._profile, self.index)
-            if after != before or self._terms.get(shard) != mark.term:
+            if after != before or self._primaries.get(shard) != mark.primary:
                 self._drop_lanes(shard)
-                self._shards[shard], self._terms[shard] = after, mark.term
+                self._shards[shard], self._primaries[shard] = after, mark.primary
 
     def _drop_lanes(self, shard: int) -> None:
         self._visible.pop(shard, None)

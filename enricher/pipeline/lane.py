@@ -18,6 +18,7 @@ class Flight:
 
     refs: list[Ref]
     sent_at: float
+    taken_at: float | None = None
     resends: int = 0
 
 
@@ -67,13 +68,14 @@ class Lane:
         self.wanted_count += len(wanted)
         metrics.SCANNED.inc(len(verdicts))
 
-    def land(self) -> list[Flight]:
-        """Drops what is done, and returns the flights that have ended."""
+    def land(self) -> bool:
+        """Drops what is done. True if anything was."""
         # A batch is written in one request, so one of its documents tells when to check the rest.
         still = set(self.job.unfinished([flight.refs[-1] for flight in self.flights]))
         stirred = [flight for flight in self.flights if flight.refs[-1] not in still]
         still = set(self.job.unfinished([ref for flight in stirred for ref in flight.refs[:-1]]))
-        return self._keep(stirred, still)
+        self._keep(stirred, still)
+        return bool(stirred)
 
     def reconsider(self, flight: Flight) -> None:
         """Judges an overdue flight's documents again from their text, before they are resent."""
@@ -82,11 +84,10 @@ class Lane:
         verdicts = self.job.judge([each for each in now if each])
         self._keep([flight], {each.ref for each in verdicts if each.wanted})
 
-    def _keep(self, flights: Sequence[Flight], still: set[Ref]) -> list[Flight]:
+    def _keep(self, flights: Sequence[Flight], still: set[Ref]) -> None:
         for flight in flights:
             flight.refs = [ref for ref in flight.refs if ref in still]
         self.flights = [flight for flight in self.flights if flight.refs]
-        return [flight for flight in flights if not flight.refs]
 
 
 def _batches(wanted: Sequence[Verdict], most: int, most_characters: int) -> Iterator[list[Ref]]:

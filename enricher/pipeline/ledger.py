@@ -15,7 +15,7 @@ _SAVE_INTERVAL = 2.0
 
 
 def _stored(marks: Marks) -> Json:
-    return {str(s): [m.seq_no, m.history, m.term] for s, m in marks.items() if s is not None}
+    return {str(s): [m.seq_no, m.history, m.primary] for s, m in marks.items() if s is not None}
 
 
 class Ledger:

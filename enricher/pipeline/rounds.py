@@ -48,13 +48,13 @@ def visible_marks(cluster: Cluster, index: Index) -> Marks:
 def resumed(done: Mapping[int | None, Checkpoint], shard: int | None, mark: Checkpoint) -> int:
     """Where to go on from. Across all shards at once, a new write can have any number.
 
-    Under a new primary term, writes that we took for done may have been undone.
+    Under a new primary, writes that we took for done may have been undone.
     """
     before = done.get(shard)
     if (
         shard is None
         or before is None
-        or (before.history, before.term) != (mark.history, mark.term)
+        or (before.history, before.primary) != (mark.history, mark.primary)
     ):
         return -1
     return min(before.seq_no, mark.seq_no)

@@ -56,6 +56,8 @@ class ProfileWatcher:
         with self.backoff.attempt():
             started = clock.now()
             marks = self._checkpoints()
+            if self.backoff.failing:
+                self.release()  # The engine may have crashed: go on from the safe cursors only.
             rest = _REST_PER_STATS * (clock.now() - started)
             self._next_poll = started + min(max(self._watch.settings.poll_interval, rest), 10)
             if self._survey.due() or marks.keys() != self._surveyed or self.backoff.failing:

@@ -250,3 +250,16 @@ def test_a_gateways_404_during_a_restart_is_an_outage_not_a_refusal(rig, site, c
     site.put(index, {"new": WALL})
     rig.settle(watcher, profile)
     assert "swept" not in caplog.text
+
+
+def test_slow_workers_cause_no_resending(rig, site):
+    index = site.create()
+    site.put(index, many(12))
+    rig.tune(batch_documents=1, resend_after=10)
+    watcher = rig.watcher(rig.init(index))
+    rig.until(watcher, lambda: len(rig.queue.sent) == 12, work=False)
+    while rig.queue.depth("backlog"):
+        taken = rig.queue.waiting["backlog"].popleft()
+        rig.step(watcher, 3, seconds=2)
+        rig.worker.enrich(taken)
+    assert len(rig.queue.sent) == 12
