@@ -104,7 +104,7 @@ def _transport(settings: Settings, url: str) -> dict[str, Any]:
             "socket_timeout": TIMEOUT,
             "socket_connect_timeout": TIMEOUT,
             "socket_keepalive": True,
-            # kombu's own redelivery crashes a worker that outlives its connection; senders resend anyway.
+            # kombu's redelivery crashes a worker that outlives its connection. Senders resend.
             "ack_emulation": False,
         }
         if url.startswith("redis")

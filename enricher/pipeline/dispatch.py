@@ -121,7 +121,7 @@ class Dispatcher:
         """The queue is first in, first out, so it can hold only the latest of our batches."""
         queued = self._queue.depth(self._priority)
         now = self._clock.now()
-        latest_first = sorted(reversed(flights), key=lambda flight: -flight.sent_at)
+        latest_first = sorted(flights, key=lambda flight: flight.sent_at)[::-1]
         for flight in latest_first[queued:]:
             flight.taken_at = now if flight.taken_at is None else flight.taken_at
         silence = now - max(self._landed_at, latest_first[-1].sent_at)
