@@ -1,17 +1,24 @@
 PYTHON ?= python3
 VENV ?= .venv
 OPENSEARCH ?= $(ENRICHER_TEST_OPENSEARCH)
+ENGINE ?= $(ENRICHER_TEST_ENGINE)
+SEED ?= 1
+ROUNDS ?= 3
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 
-.PHONY: demo test check lint types layers format pins
+.PHONY: demo test faults check lint types layers format pins
 .NOTPARALLEL:
 
 demo: $(VENV)/.runtime
 	$(BIN)/enricher demo $(ARGS)
 
 test: check $(VENV)/.dev
-	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) $(BIN)/pytest $(ARGS)
+	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ENGINE=$(ENGINE) $(BIN)/pytest $(ARGS)
+
+faults: $(VENV)/.dev
+	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \
+	$(BIN)/pytest -s tests/faults $(ARGS)
 
 check: lint types layers
 

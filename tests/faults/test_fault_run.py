@@ -13,7 +13,9 @@ SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
 OVERWRITTEN = "user's keyphrases overwritten"
 
-long_only = pytest.mark.skipif(ROUNDS == 1, reason="part of `make faults`")
+long_only = pytest.mark.skipif(
+    "ENRICHER_TEST_ROUNDS" not in os.environ, reason="part of `make faults`"
+)
 
 
 @pytest.fixture(scope="module")

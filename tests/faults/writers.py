@@ -24,7 +24,9 @@ _KINDS = {
 }
 _PARTIAL = ("edit text", "edit other field")
 _STEP = 15
-_PAUSE = 0.3
+_PAUSE = 0.15
+# Between a writer's read and its write, so that ours sometimes comes in between.
+_THINKING = 0.15
 _LONGEST_PAUSE = 3.0
 _LOAD_STEP = 1000
 _MOST_ATTEMPTS = 50
@@ -81,7 +83,8 @@ class Writer:
             self._recent.extend(changes)
             self.steps += 1
             # Slower on a loaded machine, or the workers might never catch up.
-            pause = min(max(_PAUSE, 5 * (time.monotonic() - started)), _LONGEST_PAUSE)
+            waited = time.monotonic() - started - _THINKING
+            pause = min(max(_PAUSE, 5 * waited), _LONGEST_PAUSE)
 
     def _new_id(self):
         self._ids.append(f"{self._name}-{len(self._ids)}")
@@ -136,6 +139,7 @@ class Writer:
                 if finding := mismatch(self.model.get(change.id), source):
                     self.findings.append((finding, change.id, source))
                 pending.append((change, read))
+            time.sleep(_THINKING)
             changes, unknown = self._send(pending)
         raise AssertionError(f"Gave up on {changes[:3]}.")
 
