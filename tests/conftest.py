@@ -11,7 +11,7 @@ from enricher.cache import cache_folder
 from enricher.errors import EnricherError
 from enricher.local.models import download_model
 from enricher.local.server import Server
-from tests.support.cluster import borrow_node, lend_node, own_node
+from tests.support.cluster import as_engine_under_test, bare_node, borrow_node, engine, lend_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site
 from tests.support.servers import private_rabbitmq, private_valkey
@@ -27,6 +27,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     stack = ExitStack()
     config.add_cleanup(stack.close)
     try:
+        engine()
         stack.enter_context(clean_environment())
     except EnricherError as error:
         pytest.exit(str(error), returncode=1)
@@ -40,15 +41,28 @@ def pytest_configure_node(node) -> None:
 
 
 @pytest.fixture(scope="session")
-def cluster_url(pytestconfig: pytest.Config) -> Iterator[str]:
-    """The cluster that all tests share: use index names of your own, and never stop it."""
+def bare_url(pytestconfig: pytest.Config) -> Iterator[str]:
+    """The shared cluster with no gateway before it, whatever the engine under test."""
     if url := os.environ.get("ENRICHER_TEST_URL"):
         yield url
     elif hasattr(pytestconfig, "workerinput"):
         yield borrow_node(pytestconfig.workerinput["node_lender"])
     else:
-        with own_node() as node:
+        with bare_node() as node:
             yield node.url
+
+
+@pytest.fixture(scope="session")
+def cluster_url(bare_url: str) -> Iterator[str]:
+    """The cluster that all tests share: use index names of your own, and never stop it."""
+    with as_engine_under_test(bare_url) as url:
+        yield url
+
+
+@pytest.fixture
+def opensearch_only() -> None:
+    if engine() != "opensearch":
+        pytest.skip("Elasticsearch has no such feature")
 
 
 @pytest.fixture

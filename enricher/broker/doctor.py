@@ -9,9 +9,9 @@ from typing import Literal
 from enricher.broker.queue import CeleryQueue
 from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster, connect
-from enricher.engine.errors import EngineError, NotFoundError, is_unoffered
+from enricher.engine.errors import DeniedError, EngineError, NotFoundError, is_unoffered
 from enricher.engine.indices import Index
-from enricher.errors import EnricherError
+from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options, resolve_languages
 from enricher.pipeline import fitness, profiles, setup
 from enricher.pipeline.profile import Profile
@@ -107,7 +107,7 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
     try:
         scope, is_saved = _scope(cluster, name)
     except EnricherError as error:
-        check = "privileges" if getattr(error, "status", 0) == 403 else "mapping"
+        check = {DeniedError: "privileges", MissingModelError: "models"}.get(type(error), "mapping")
         yield Finding(check, name, "failed", str(error))
         return
     profile = scope.profile

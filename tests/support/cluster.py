@@ -11,15 +11,42 @@ from functools import cache
 from enricher.errors import EnricherError
 from enricher.local.opensearch import DEFAULT_VERSION, private_node
 from enricher.local.server import LOOPBACK, Server
+from tests.support.elasticsearch_face import as_elasticsearch
+from tests.support.gateway import gateway
+
+ENGINES = ("opensearch", "elasticsearch")
 
 
 def opensearch_version() -> str:
     return os.environ.get("ENRICHER_TEST_OPENSEARCH") or DEFAULT_VERSION
 
 
-def own_node() -> AbstractContextManager[Server]:
-    """A node of the version under test, for a test that kills or reconfigures it."""
+def engine() -> str:
+    named = os.environ.get("ENRICHER_TEST_ENGINE") or "opensearch"
+    if named not in ENGINES:
+        raise EnricherError(f"There is no ENGINE {named!r}. Use one of: {', '.join(ENGINES)}.")
+    return named
+
+
+@contextmanager
+def as_engine_under_test(url: str) -> Iterator[str]:
+    if engine() == "opensearch":
+        yield url
+    else:
+        with gateway(url, as_elasticsearch, record=False) as front:
+            yield front.url
+
+
+def bare_node() -> AbstractContextManager[Server]:
+    """OpenSearch as itself, whatever the engine under test."""
     return private_node(opensearch_version())
+
+
+@contextmanager
+def own_node() -> Iterator[Server]:
+    """A node of the engine and version under test, for a test that kills or reconfigures it."""
+    with bare_node() as node, as_engine_under_test(node.url) as node.url:
+        yield node
 
 
 @contextmanager
@@ -33,7 +60,7 @@ def lend_node() -> Iterator[int]:
         @cache
         def url_or_error() -> str:
             try:
-                return stack.enter_context(own_node()).url
+                return stack.enter_context(bare_node()).url
             except EnricherError as error:
                 return str(error)
 
