@@ -4,24 +4,28 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import repeat, zip_longest
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
 from enricher.errors import UsageError
-from enricher.extraction.candidates import Candidates, capped, gather, phrase_spans, published_spans
+from enricher.extraction import baselines
+from enricher.extraction.baselines import Ranking
+from enricher.extraction.candidates import capped, gather, phrase_spans, published_spans
+from enricher.extraction.counts import Frequencies, read_counts, tally
 from enricher.extraction.grammar import grammar_for
 from enricher.extraction.topicrank import choose, rank_topics
-from enricher.extraction.vocabulary import Applied, Matcher
-from enricher.extraction.words import Words
-from enricher.options import Options, Vocabulary, resolve_languages
+from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.words import Kind, Words
+from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
 from enricher.text.casing import Recaser
 from enricher.text.cleaning import passages
 from enricher.text.language import choose_language, language_code
-from enricher.text.models import model_folder
+from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -55,11 +59,28 @@ class _Document:
     truncated: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    """A document's tokens, which any method can take: see `Extractor.tag_many`."""
+
+    language: str
+    tokens: Tokens
+    words: Words
+
+
+class _Found(NamedTuple):
+    keyphrases: tuple[Keyphrase, ...]
+    further: tuple[str, ...]
+
+
 class Extractor:
     """Finds a document's keyphrases. Safe to share between threads, which take turns.
 
     Raises `MissingModelError` at once if a language's model is not installed, but loads each
     model only when a text needs it.
+
+    `tfidf` takes its `counts` from `count_words`. Without them every word is equally rare, so
+    phrases are ranked by their words' counts in the text alone.
     """
 
     def __init__(
@@ -79,8 +100,7 @@ class Extractor:
         self.options = resolve_languages(
             Options(method, selection, top, language, listed, vocabulary, scorer, counts)
         )
-        if method not in _SPANS:
-            raise UsageError(f"Method {method!r} is not available. Use {' or '.join(_SPANS)}.")
+        self._corpus = read_counts(counts)
         self._folders = {code: model_folder(code) for code in self.options.languages}
         self._matchers: dict[str, Matcher] = {}
 
@@ -107,30 +127,34 @@ class Extractor:
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
     ) -> list[Extraction]:
         """Each document's result, in order, and the same as `extract` gives for it alone."""
-        if isinstance(texts, str):
-            raise UsageError("extract_many takes a list of texts. For one text, use extract.")
-        documents = list(texts)
-        stated = [None] * len(documents) if languages is None else list(languages)
-        if len(stated) != len(documents):
-            raise UsageError(
-                f"There are {len(documents)} texts but {len(stated)} languages. "
-                "Give one language, or None, for each text."
-            )
         results: list[Extraction] = []
-        for group in _groups(map(_clean, documents, stated)):
+        for group in _groups(_documents(texts, languages)):
             with _one_thread():
-                results += self._extract_group(group)
+                codes = [self._language_of(document) for document in group]
+                found = [self._rank(each) if each else None for each in self._tag(group, codes)]
+                results += map(self._result, group, codes, found)
         return results
 
-    def _extract_group(self, group: list[_Document]) -> list[Extraction]:
-        codes = [self._language_of(document) for document in group]
-        found: dict[int, list[Keyphrase]] = {}
-        for code in self._folders:
-            own = [at for at, each in enumerate(group) if codes[at] == code and each.passages]
-            if own:
-                keyphrases = self._keyphrases([group[at].passages for at in own], code)
-                found.update(zip(own, keyphrases, strict=True))
-        return [self._result(each, codes[at], found.get(at, [])) for at, each in enumerate(group)]
+    def count_words(
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
+    ) -> dict[str, Any]:
+        """A corpus's `counts` for `tfidf`, as plain JSON. The texts are read one at a time."""
+        found = map(self._stems, _documents(texts, languages))
+        return tally(each for each in found if each)
+
+    def tag_many(
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
+    ) -> Iterator[Tagged | None]:
+        """The first half of extraction. None is for a text with no words in a language in use."""
+        for group in _groups(_documents(texts, languages)):
+            with _one_thread():
+                tagged = self._tag(group, [self._language_of(document) for document in group])
+            yield from tagged
+
+    def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
+        """The second half. Tagging is most of the cost, and several extractors can share it."""
+        with _one_thread():
+            return self._rank(tagged).keyphrases
 
     def _language_of(self, document: _Document) -> str | None:
         if document.blank:
@@ -142,31 +166,57 @@ class Extractor:
             return self.options.language
         return choose_language("\n".join(document.passages), self.options.languages)
 
-    def _keyphrases(self, documents: list[list[str]], code: str) -> list[list[Keyphrase]]:
-        options = self.options
-        language = _load(code, self._folders[code])
-        words, find_spans = language.words, _SPANS[options.method]
+    def _stems(self, document: _Document) -> tuple[str, set[str]] | None:
+        with _LOCK:
+            code = self._language_of(document)
+            if code is None or code not in self._folders or not document.passages:
+                return None
+            language = _load(code, self._folders[code])
+            split, words = language.model.split, language.words
+            seen = {token.text for passage in document.passages for token in split(passage)}
+            return code, {words.stems[word] for word in seen if words.kinds[word] != Kind.BARRED}
+
+    def _tag(self, group: list[_Document], codes: list[str | None]) -> list[Tagged | None]:
+        tagged: list[Tagged | None] = [None] * len(group)
+        for code, folder in self._folders.items():
+            own = [at for at, each in enumerate(group) if codes[at] == code and each.passages]
+            if own:
+                language = _load(code, folder)
+                found = language.model.tag([group[at].passages for at in own], language.recase)
+                for at, tokens in zip(own, found, strict=True):
+                    tagged[at] = Tagged(code, tokens, language.words)
+        return tagged
+
+    def _rank(self, tagged: Tagged) -> _Found:
+        ranking, top = self._ranking(tagged), self.options.top
+        candidates, listed = ranking.candidates, min(top, ranking.eligible)
+        best = [
+            Keyphrase(candidates.phrase(at, tagged.tokens), candidates.keys[at], round(score, 4))
+            for at, score in ranking.chosen[:listed]
+        ]
+        further = [candidates.keys[at] for at, _ in ranking.chosen[listed:KEYS_IN_ALL]]
+        return _Found(tuple(best), tuple(further))
+
+    def _ranking(self, tagged: Tagged) -> Ranking:
+        options, code, tokens, words = self.options, tagged.language, tagged.tokens, tagged.words
         if code not in self._matchers:
             self._matchers[code] = Matcher(options.vocabulary, words)
-        tagged = language.model.tag(documents, language.recase)
-        found = [self._matchers[code].apply(each, find_spans(each, words)) for each in tagged]
-        gathered = [
-            gather(tokens, words, capped(applied.spans, applied.preferred))
-            for tokens, applied in zip(tagged, found, strict=True)
-        ]
-        return list(map(self._best, tagged, found, gathered))
-
-    def _best(self, tokens: Tokens, applied: Applied, candidates: Candidates) -> list[Keyphrase]:
+        matcher = self._matchers[code]
+        if options.method == "tfidf":
+            return baselines.tfidf(tokens, words, matcher, self._corpus.get(code, Frequencies()))
+        if options.method == "textrank":
+            return baselines.textrank(tokens, words, matcher, options.top)
+        if options.method == "singlerank":
+            return baselines.singlerank(tokens, words, matcher)
+        applied = matcher.apply(tokens, _SPANS[options.method](tokens, words))
+        candidates = gather(tokens, words, capped(applied.spans, applied.preferred))
         if not candidates.keys:
-            return []
+            return Ranking(candidates, [], 0)
         ranked = rank_topics(candidates)
-        chosen = choose(ranked, self.options.selection, applied.preferred, applied.named)
-        return [
-            Keyphrase(candidates.phrase(each, tokens), candidates.keys[each], round(score, 4))
-            for each, score in chosen[: max(self.options.top, KEYS_IN_ALL)]
-        ]
+        chosen = choose(ranked, options.selection, applied.preferred, applied.named)
+        return Ranking(candidates, chosen, len(chosen))
 
-    def _result(self, document: _Document, code: str | None, found: list[Keyphrase]) -> Extraction:
+    def _result(self, document: _Document, code: str | None, found: _Found | None) -> Extraction:
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
@@ -174,12 +224,29 @@ class Extractor:
                 f"{code}`, and add the language."
             )
             return Extraction("unsupported_language", code, reason=reason)
-        top = self.options.top
-        best, further = tuple(found[:top]), tuple([each.key for each in found[top:]])
+        best, further = found or ((), ())
         if document.truncated:
             reason = f"Only the first {MAX_CHARACTERS:,} characters were read."
             return Extraction("truncated", code, best, reason, further)
         return Extraction("empty" if document.blank else "ok", code, best, None, further)
+
+
+def _documents(
+    texts: Iterable[Text], languages: Iterable[str | None] | None
+) -> Iterator[_Document]:
+    if isinstance(texts, str):
+        raise UsageError("This takes a list of texts. For one text, use extract.")
+    if languages is None:
+        yield from map(_clean, texts, repeat(None))
+        return
+    missing: Any = object()
+    for text, stated in zip_longest(texts, languages, fillvalue=missing):
+        if text is missing or stated is missing:
+            raise UsageError(
+                "The texts and the languages differ in number. "
+                "Give one language, or None, for each text."
+            )
+        yield _clean(text, stated)
 
 
 def _groups(documents: Iterable[_Document]) -> Iterator[list[_Document]]:

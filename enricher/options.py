@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from enricher.errors import UsageError
-from enricher.text.models import installed_models, model_folder
-from enricher.text.segmenters import require_segmenter
 
 METHODS = ("topicrank-plus", "topicrank", "tfidf", "textrank", "singlerank")
 SELECTIONS = ("first", "frequent", "centroid")
@@ -96,17 +94,3 @@ class Options:
             "vocabulary": Vocabulary(**stored.get("vocabulary", {})),
         }
         return cls(**{**stored, **parsed})
-
-
-def resolve_languages(options: Options) -> Options:
-    """The same options with `languages` filled in, and each one's model known to be installed.
-
-    A fixed language comes first. With none listed, it is the only one; `auto` then takes all
-    that are installed, English first.
-    """
-    fixed = () if options.language == "auto" else (options.language,)
-    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models() or ["en"]))
-    for language in languages:
-        model_folder(language)
-        require_segmenter(language)
-    return replace(options, languages=languages)

@@ -12,10 +12,11 @@ from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, NotFoundError, is_unoffered
 from enricher.engine.indices import Index
 from enricher.errors import EnricherError, MissingModelError
-from enricher.options import Options, resolve_languages
+from enricher.options import Options
 from enricher.pipeline import fitness, profiles, setup
 from enricher.pipeline.profile import Profile
 from enricher.settings import Settings
+from enricher.text.models import resolve_languages
 
 Status = Literal["ok", "warning", "failed"]
 Verdict = tuple[Status, str]

@@ -16,10 +16,10 @@ from enricher.broker.celery_app import FOLDER_SCHEME
 from enricher.broker.launch import worker_command, worker_environment
 from enricher.broker.queue import CeleryQueue
 from enricher.errors import EnricherError
-from enricher.options import resolve_languages
 from enricher.pipeline.batch import Batch, Priority
 from enricher.pipeline.profile import Profile
 from enricher.settings import Settings
+from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
 

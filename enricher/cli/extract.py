@@ -2,10 +2,13 @@
 
 import json
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from itertools import tee
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 
 import typer
 
@@ -142,10 +145,49 @@ def extract(
     documents = read_documents(files or [], on_error, encoding=encoding, fields=sources + stated)
     check = _FieldCheck(sources, unseen=[*named, *stated])
 
+    texts = _texts(documents, check, language_field)
+    with ExitStack() as stack:
+        if options.method == "tfidf":
+            # Standard input can be read only once, and a bad line should be reported only once.
+            spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
+            options, texts = _counted(options, texts, spool)
+        _print_results(options, texts)
+    for warning in check.warnings():
+        print(f"warning: {warning}", file=sys.stderr)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _counted(
+    options: Options, texts: Iterable[_Text], spool: IO[str]
+) -> tuple[Options, Iterator[_Text]]:
+    """The options with the whole input's word counts, and the texts over again."""
+    from enricher.extractor import Extractor
+
+    def spooled() -> Iterator[_Text]:
+        for text in texts:
+            spool.write(json.dumps([text.id, text.values, text.language]) + "\n")
+            yield text
+
+    first, second = tee(spooled())
+    try:
+        counts = Extractor.from_options(options).count_words(
+            (text.values for text in first), (text.language for text in second)
+        )
+        spool.seek(0)
+    except OSError as error:
+        raise EnricherError(
+            f"tfidf keeps a copy of the input in {tempfile.gettempdir()}: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from error
+    return replace(options, counts=counts), (_Text(*json.loads(line)) for line in spool)
+
+
+def _print_results(options: Options, texts: Iterable[_Text]) -> None:
     from enricher.extractor import Extractor
 
     extractor = Extractor.from_options(options)
-    for batch in _batches(_texts(documents, check, language_field)):
+    for batch in _batches(texts):
         results = extractor.extract_many(
             [text.values for text in batch], languages=[text.language for text in batch]
         )
@@ -156,10 +198,6 @@ def extract(
         # Bytes, because JSON is UTF-8 whatever the locale. Typer ends quietly on a closed pipe.
         sys.stdout.buffer.write(encodable("".join(lines)).encode())
         sys.stdout.buffer.flush()
-    for warning in check.warnings():
-        print(f"warning: {warning}", file=sys.stderr)
-    if failed:
-        raise typer.Exit(1)
 
 
 def _texts(

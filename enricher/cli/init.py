@@ -1,7 +1,7 @@
 """`enricher init`, and the profile options that `run`, `watch` and `backfill` share with it."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -85,12 +85,16 @@ def init(
             show_default=False,
         ),
     ] = None,
+    recount: Annotated[
+        bool,
+        typer.Option("--recount", help="Take tfidf's word counts from a new sample of the index."),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check an index, add the mapping and save its profile. Safe to repeat."""
     from enricher.pipeline import setup
 
-    choices = flags.choices(ingest_only)
+    choices = replace(flags.choices(ingest_only), recount=recount)
     _, cluster = connection.open()
     done = set_up(cluster, setup.plan(cluster, index, choices))
     profile = done.profile

@@ -10,11 +10,13 @@ from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.errors import UsageError
-from enricher.options import Options, resolve_languages
+from enricher.options import Options
 from enricher.pipeline import fitness, profiles
 from enricher.pipeline.profile import DEFAULT_TARGET, Profile
 from enricher.pipeline.source_fields import Survey
 from enricher.pipeline.stamp import outdated_query
+from enricher.pipeline.word_counts import with_counts
+from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,7 @@ class Choices:
     language_field: str | None = None
     target: str | None = None
     ingest_only: bool | None = None
+    recount: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     profile = replace(profile, fields=profile.fields or survey.default_fields())
     if previous is None or profile.shape_digest() != previous.shape_digest():
         survey.check(profile, named=bool(choices.fields))
+    profile = with_counts(cluster, profile, previous, found, choices.recount)
+    if previous is None or profile.shape_digest() != previous.shape_digest():
         profile = profile.sealed()
     return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
 
@@ -85,6 +90,8 @@ def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
             f"enricher remove '{base.name}'"
         )
     options = choices.options(base.options)
+    if choices.recount and options.method != "tfidf":
+        raise UsageError(f"{options.method} uses no word counts. --recount is for --method tfidf.")
     language_field = (
         base.language_field if choices.language_field is None else choices.language_field
     )

@@ -4,11 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError, UsageError
+from enricher.options import Options
 
 # The languages for which spaCy publishes a model.
 LANGUAGE_NAMES = {
@@ -72,6 +74,19 @@ def model_folder(language: str) -> Path:
     if advice := missing_requirement(language):
         raise MissingModelError(advice)
     return folder
+
+
+def resolve_languages(options: Options) -> Options:
+    """The same options with `languages` filled in, and each one's model known to be installed.
+
+    A fixed language comes first. With none listed, it is the only one; `auto` then takes all
+    that are installed, English first.
+    """
+    fixed = () if options.language == "auto" else (options.language,)
+    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models() or ["en"]))
+    for language in languages:
+        model_folder(language)
+    return replace(options, languages=languages)
 
 
 def cached_models(folder: Path) -> dict[str, Path]:

@@ -9,7 +9,8 @@ import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.errors import MissingModelError, UsageError
-from enricher.options import MAX_KEY, Options, resolve_languages
+from enricher.options import MAX_KEY, Options
+from enricher.text.models import resolve_languages
 
 NOUNS = """pump boiler tax fare bridge river school doctor engine garden harbour island jacket
 kitchen ladder magnet needle orchard pencil quarry rocket saddle tunnel valley window"""

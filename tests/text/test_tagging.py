@@ -9,7 +9,7 @@ import pytest
 import spacy
 
 from enricher.errors import MissingModelError
-from enricher.text import network, segmenters
+from enricher.text import models, network
 from enricher.text.cleaning import passages
 from enricher.text.models import model_folder
 from enricher.text.spacy_tagger import SpacyTagger
@@ -81,10 +81,11 @@ def test_a_broken_model_names_the_remedy(tmp_path):
 
 
 def test_a_missing_segmenter_names_the_pip_command(monkeypatch):
-    monkeypatch.setattr(segmenters, "find_spec", lambda name: None)
-    segmenters.require_segmenter("en")
+    monkeypatch.setattr(models, "find_spec", lambda name: None)
+    monkeypatch.setattr(models, "installed_models", lambda: {"en": "there", "ja": "there"})
+    models.model_folder("en")
     with pytest.raises(MissingModelError, match="pip install sudachipy sudachidict-core"):
-        segmenters.require_segmenter("ja")
+        models.model_folder("ja")
 
 
 def test_tokens_are_spacys_but_for_compounds_and_technical_names():

@@ -1,0 +1,1 @@
+"""Labelled data sets, and how well the product does on them."""
