@@ -60,12 +60,6 @@ def cluster_url(bare_url: str) -> Iterator[str]:
 
 
 @pytest.fixture
-def opensearch_only() -> None:
-    if engine() != "opensearch":
-        pytest.skip("Elasticsearch has no such feature")
-
-
-@pytest.fixture
 def site(cluster_url: str) -> Iterator[Site]:
     """This test's own names on the shared cluster, and the `enricher` command aimed at them."""
     with closing(Site(cluster_url)) as own:
