@@ -7,6 +7,7 @@ import socket
 import warnings
 from collections.abc import Sequence
 
+import billiard
 from celery import signals
 from celery.exceptions import SecurityWarning
 
@@ -29,6 +30,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> in
     start_logging(settings.log_format, settings.log_level)
     # Connected, this keeps Celery from replacing our logging with its own.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    billiard.get_logger().propagate = True
     warnings.filterwarnings("ignore", category=SecurityWarning)  # about root: we unpickle nothing
 
     _check_broker(settings)

@@ -47,6 +47,7 @@ def register(app: Celery, settings: Settings) -> None:
             error = getattr(exc_info.exception, "exc", exc_info.exception)
             if isinstance(error, WorkerLostError):
                 _isolate(settings, Batch.from_json(self.args[0]), str(error))
+                kwargs["return_ok"] = True  # We have reported it, so Celery need not.
             super().on_failure(exc_info, *args, **kwargs)
 
     app.task(enrich, name=TASK, Request=Isolating, shared=False)
@@ -71,7 +72,9 @@ def _isolate(settings: Settings, batch: Batch, how: str) -> None:
         else f"The document killed its worker. {how.partition(' Job:')[0]}"
     )
     log.warning(
-        "A worker died on %d documents of %r; retrying each alone.", len(batch.refs), batch.index
+        "A worker died on a batch of %d from %r; retrying each document alone.",
+        len(batch.refs),
+        batch.index,
     )
     queue = CeleryQueue(settings)
     with suppress(OutageError):  # The sender's time-out covers this case too.

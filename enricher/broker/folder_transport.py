@@ -1,8 +1,10 @@
-"""The embedded broker: kombu's filesystem transport, made safe for a reader that polls fast."""
+"""The embedded broker: kombu's filesystem transport, made safe for fast polls and kills."""
 
 import json
 import time
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty
 from typing import Any
 from uuid import uuid4
 
@@ -19,3 +21,16 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    # Without an event loop Celery uses a pool whose idle children share one lock, and that hangs
+    # for good when such a child is killed.
+    implements = filesystem.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        cycle: Any = self.cycle
+
+        def take() -> None:
+            with suppress(Empty):
+                while True:
+                    cycle.get(self._deliver)
+
+        loop.call_repeatedly(self.polling_interval, take)

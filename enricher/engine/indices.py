@@ -187,6 +187,10 @@ def refresh(cluster: Cluster, name: str) -> None:
 
 
 def refresh_if_allowed(cluster: Cluster, name: str) -> None:
+    # With a shard down, a refresh hangs for a minute. This says so at once.
+    shards = cluster.request("POST", name, "_search", body={"size": 0, "terminate_after": 1})
+    if shards["_shards"]["successful"] < shards["_shards"]["total"]:
+        raise UnavailableError(f"A shard of {name!r} is down.")
     with suppress(RefreshRefusedError):
         refresh(cluster, name)
 

@@ -55,7 +55,7 @@ class Report:
 def backfill(rounds: Rounds, scope: Scope, request: Request, progress: Progress) -> Report:
     cluster, clock, profile = rounds.cluster, rounds.clock, scope.profile
     fitness.check_updatable(profile)
-    report = Report(_count(cluster, scope, request))
+    report = Report(patiently(clock, partial(_count, cluster, scope, request)))
     key = "backfill:" + short_hash([profile.id, profile.digest, scope.name, vars(request)])
     ledger = Ledger(cluster, clock, profile, key)
     if ledger.is_stored:

@@ -53,6 +53,8 @@ class Follower:
         self._primaries: dict[int, str] = {}
         self._lanes: dict[tuple[Priority, int], Lane] = {}
         self._visible: dict[int, Checkpoint] = {}
+        self._down: set[int] = set()
+        self._unrefreshed: dict[int, Checkpoint] = {}
         self._refreshed_at = float("-inf")
         self._owning = False
         self._announced = False
@@ -123,13 +125,17 @@ class Follower:
         self._lanes = {key: lane for key, lane in self._lanes.items() if key[1] != shard}
 
     def _follow(self, marks: Mapping[int, Checkpoint]) -> None:
+        down = set(range(self.index.shards)) - marks.keys()
+        if down != self._down:
+            if down:
+                log.warning("Shards of %r are down: %s.", self.index.name, sorted(down))
+            self._down, self._unrefreshed = down, {}
+            for shard in self._shards:
+                self._drop_lanes(shard)
         self._align(marks)
         for shard, mark in marks.items():
-            self._settle(shard, mark)
-        for shard in self._shards.keys() - marks.keys():
-            self._drop_lanes(
-                shard
-            )  # It is down. Its cursor waits, and its flights free their room.
+            if not down:
+                self._settle(shard, mark)
         cluster = self._watch.cluster
         job = Tagging(cluster, self._profile, self.index, Redo("none", self._profile.generation))
         for shard in marks:
@@ -145,11 +151,15 @@ class Follower:
         interval = self.index.refresh_interval or watch.settings.slow_refresh_interval
         moved = any(self._visible.get(shard) != mark for shard, mark in marks.items())
         if moved and watch.clock.now() - self._refreshed_at >= interval:
-            indices.refresh(watch.cluster, self.index.name)
-            self._refreshed_at = watch.clock.now()
-            self._visible = dict(marks)
-            if len(marks) == self.index.shards:
+            if self._down:
+                # A refresh would now hang for a minute. Count on the engine's own instead, and as
+                # that is not certain, move no cursor: all this is read again when the shard is up.
+                self._visible, self._unrefreshed = self._unrefreshed, dict(marks)
+            else:
+                indices.refresh(watch.cluster, self.index.name)
+                self._visible = dict(marks)
                 self._announce()
+            self._refreshed_at = watch.clock.now()
         for (priority, shard), lane in self._lanes.items():
             if visible := self._visible.get(shard):
                 last = visible.seq_no if priority == "live" else self._shards[shard].backlog_end

@@ -69,9 +69,11 @@ def test_run_restarts_dead_workers_and_takes_them_along_when_killed(site):
     index = site.create()
     with site.service("run", index, "--workers", 1, *ENGLISH) as run:
         run.wait_for("workers are ready")
-        run.process.children()[0].kill()
-        site.put(index, {"a": PUMP})
-        site.tagged(index, 1)
+        (parent,) = run.process.children()
+        for count, killed in enumerate([*parent.children(), parent], start=1):
+            killed.kill()
+            site.put(index, {str(count): PUMP})
+            site.tagged(index, count)
         family = run.family()
         run.process.kill()
         wait_until(lambda: not alive(family), "the workers to go")

@@ -198,8 +198,15 @@ def test_a_shard_that_is_down_holds_up_no_other_and_is_done_later(rig, site):
 
     routings = iter(range(1000))
     wait_until(lambda: accepted(next(routings)))
+
+    def searched(query):
+        hits = site.ask("POST", f"/{index}/_search", {"query": query})["hits"]["hits"]
+        return [hit["_source"].get("keyphrases") for hit in hits]
+
+    wait_until(lambda: searched({"match_all": {}}))
     watcher = rig.watcher(rig.init(index))
-    rig.until(watcher, lambda: list(tags(site, index).values()) == [["heat pump"]])
+    rig.until(watcher, lambda: searched({"match_all": {}}) == [["heat pump"]])
+    assert not [each for each in rig.requests if each.path == f"/{index}/_refresh"]
 
     site.ask("PUT", f"/{index}/_settings", {limit: None})
     site.ask("GET", f"/_cluster/health/{index}", wait_for_status="green")
