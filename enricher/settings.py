@@ -58,6 +58,12 @@ class Settings(BaseSettings):
     metrics_port: int | None = Field(default=None, ge=1, le=65535)
 
     token: SecretStr | None = None
+    # Not plain `port`: Kubernetes sets ENRICHER_PORT for a service named "enricher".
+    http_host: str = "127.0.0.1"
+    http_port: int = Field(default=8000, ge=0, le=65535)
+    http_max_body: PositiveInt = 10_000_000
+    http_max_documents: PositiveInt = 1000
+    http_max_waiting: PositiveInt = 64
 
     def as_environment(self) -> dict[str, str]:
         """For a child process. Arguments would show secrets to every user of the machine."""
