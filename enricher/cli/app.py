@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from enricher.cli import backfill, demo, doctor, extract, init, models, remove, services, status
+from enricher.cli import (
+    backfill,
+    demo,
+    doctor,
+    evaluate,
+    extract,
+    init,
+    models,
+    remove,
+    serve,
+    services,
+    status,
+)
 from enricher.errors import EnricherError, UsageError
 from enricher.logs import printable
 
@@ -22,6 +34,8 @@ app = typer.Typer(
 _COMMANDS = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
+    "Use the tags": [serve.serve],
+    "Measure": [evaluate.evaluate],
     "Look after it": [status.status, doctor.doctor, remove.remove],
 }
 for _panel, _commands in _COMMANDS.items():

@@ -1,0 +1,166 @@
+"""The bodies of answers, for the OpenAPI description. Tests hold the real answers to these."""
+
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from enricher.results import Status
+
+
+class Problem(TypedDict):
+    code: str
+    message: str
+
+
+class Error(TypedDict):
+    error: Problem
+
+
+class Health(TypedDict):
+    status: str
+
+
+class Keyphrase(TypedDict):
+    phrase: str
+    key: str
+    score: float
+
+
+class Result(TypedDict):
+    id: str
+    language: str | None
+    status: Status
+    keyphrases: list[Keyphrase]
+    reason: NotRequired[str]
+
+
+class Results(TypedDict):
+    results: list[Result]
+    warnings: NotRequired[list[str]]
+
+
+class ExplainedKeyphrase(Keyphrase):
+    topic: int | None
+    why: str
+
+
+class Member(TypedDict):
+    key: str
+    phrase: str
+    count: int
+
+
+class Topic(TypedDict):
+    id: int
+    rank: int
+    score: float
+    members: list[Member]
+
+
+class Edge(TypedDict):
+    source: int
+    target: int
+    weight: float
+
+
+class Explanation(TypedDict):
+    language: str | None
+    status: Status
+    reason: NotRequired[str]
+    keyphrases: list[ExplainedKeyphrase]
+    topics: list[Topic]
+    edges: list[Edge]
+
+
+class Hit(TypedDict):
+    id: str
+    score: float | None
+    keyphrases: list[str]
+    source: dict[str, Any]
+
+
+class Facet(TypedDict):
+    """A distinctive one also has its count in the whole index, and its score."""
+
+    key: str
+    count: int
+    background: NotRequired[int]
+    score: NotRequired[float]
+
+
+class Term(TypedDict):
+    term: str
+    weight: float
+
+
+class Cluster(TypedDict):
+    label: str
+    keyphrases: list[str]
+    ids: list[str]
+    rest: NotRequired[bool]
+
+
+class Facets(TypedDict):
+    facets: list[Facet]
+
+
+class Clusters(TypedDict):
+    clusters: list[Cluster]
+
+
+class Found(Facets, Clusters):
+    total: int
+    hits: list[Hit]
+    expansion: list[Term]
+
+
+class Related(TypedDict):
+    related: list[Facet]
+
+
+class Completions(TypedDict):
+    completions: list[Facet]
+
+
+class Expansion(TypedDict):
+    terms: list[Term]
+    query: dict[str, Any]
+
+
+class Served(TypedDict):
+    name: str
+    fields: list[str]
+    target: str
+    method: str
+    languages: list[str]
+
+
+class Indices(TypedDict):
+    indices: list[Served]
+
+
+class Failure(TypedDict):
+    reason: str
+    count: int
+    example: str
+
+
+class IndexStatus(TypedDict):
+    profile: str
+    index: str
+    documents: int
+    coverage: float
+    fresh: int
+    stale: int
+    failed: int
+    exact: bool
+    lag: int | None
+    watcher: str | None
+    statuses: dict[str, int]
+    languages: dict[str, int]
+    failures: list[Failure]
+    problem: str | None
+
+
+class Statuses(TypedDict):
+    indices: list[IndexStatus]

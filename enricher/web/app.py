@@ -1,0 +1,102 @@
+"""The application: the API under /v1, the probes, the metrics and the page."""
+
+import asyncio
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Response, Security
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, PlainTextResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp
+
+from enricher.engine import state
+from enricher.engine.cluster import Cluster
+from enricher.errors import EnricherError
+from enricher.pipeline.profile import Profile
+from enricher.settings import Settings
+from enricher.web import answered, measures
+from enricher.web.access import Access
+from enricher.web.errors import Answer, RefusedError, on_error
+from enricher.web.extraction_routes import extraction_routes
+from enricher.web.gate import Gate
+from enricher.web.index_routes import index_routes
+from enricher.web.pool import Pool
+from enricher.web.served import Served
+
+_STATIC = Path(__file__).parent / "static"
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": answered.Error, "description": "The request is wrong."},
+    "5XX": {"model": answered.Error, "description": "It cannot be served; 503 is worth retrying."},
+}
+# Only for the description: the gate checks the token, before any body is read.
+_BEARER = Security(HTTPBearer(auto_error=False, description="ENRICHER_TOKEN, if it is set."))
+
+
+def application(
+    settings: Settings, access: Access, cluster: Cluster | None, default: Profile, workers: int
+) -> ASGIApp:
+    """`default` shapes the extractions that name no index."""
+    pool = Pool(settings, default.options, workers)
+    served = Served(cluster)
+    app = FastAPI(
+        title="keyphrase-enricher",
+        summary="Keyphrases, and the facets, query expansion and clusters made from them.",
+        version=version("keyphrase-enricher"),
+        docs_url=None,  # Both viewers load their scripts from other sites.
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lambda app: pool.running(),
+        responses=_ERRORS,
+        exception_handlers=dict.fromkeys([HTTPException, RequestValidationError], on_error),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    extracting = extraction_routes(served, pool, default, settings.http_max_documents)
+    for routes in (extracting, index_routes(served)):
+        app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
+    _add_probes(app, pool, cluster)
+    _add_page(app)
+    app.add_middleware(Gate, access=access, most_bytes=settings.http_max_body)
+    return app
+
+
+def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
+    @app.get("/healthz", tags=["service"], response_model=answered.Health)
+    async def healthz() -> Answer:
+        """The server is running."""
+        return Answer({"status": "ok"})
+
+    @app.get("/readyz", tags=["service"], response_model=answered.Health)
+    async def readyz() -> Answer:
+        """An extraction process has its models, and the cluster, if one is set, answers."""
+        if not pool.ready:
+            raise RefusedError(503, "starting", "The models are still loading. Try again shortly.")
+        try:
+            if cluster:
+                await asyncio.to_thread(state.read, cluster, "profiles")
+        except EnricherError:
+            # Anyone may ask this, so the cluster's address stays out.
+            said = "The cluster does not answer. `enricher doctor` says why."
+            raise RefusedError(503, "engine_unavailable", said) from None
+        return Answer({"status": "ok"})
+
+    @app.get("/metrics", tags=["service"], dependencies=[_BEARER], response_class=PlainTextResponse)
+    async def metrics() -> Response:
+        """In Prometheus's text format."""
+        return Response(generate_latest(measures.REGISTRY), media_type=CONTENT_TYPE_LATEST)
+
+
+def _add_page(app: FastAPI) -> None:
+    # Some systems call it plain text, which browsers refuse to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page() -> Response:
+        return FileResponse(_STATIC / "index.html")
+
+    app.mount("/static", StaticFiles(directory=_STATIC))

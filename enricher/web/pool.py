@@ -1,0 +1,166 @@
+"""Extraction in other processes, so that a long text holds up no search and can be cut short."""
+
+import asyncio
+import logging
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from enricher.broker.launch import worker_environment
+from enricher.options import Options
+from enricher.settings import Settings
+from enricher.web import extraction_process
+from enricher.web.errors import RefusedError
+from enricher.web.extraction_process import LENGTH, Job, framed
+from enricher.web.measures import READY, REPLACED, RUNNING, WAITING
+
+log = logging.getLogger(__name__)
+
+_LONGEST_PAUSE = 30
+_BROKEN = (ConnectionError, asyncio.IncompleteReadError)
+
+
+@dataclass(frozen=True)
+class _Turn:
+    job: Job
+    is_abandoned: Callable[[], Awaitable[bool]]
+    answer: asyncio.Future[Any]
+
+    def end(self, answer: object) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+
+
+class Pool:
+    """Each process loads the models of `options` before it takes a job, and others on demand."""
+
+    def __init__(self, settings: Settings, options: Options, size: int) -> None:
+        self._seconds = settings.extraction_timeout
+        self._load = Job(pickle.dumps(options), "load")
+        self._size = size
+        self._line: asyncio.Queue[_Turn] = asyncio.Queue(settings.http_max_waiting)
+        # They need no setting, so they get no secret.
+        self._environment = worker_environment(Settings.model_construct())
+        self._failed_starts = 0
+        self.ready = 0
+        READY.set_function(lambda: self.ready)
+        WAITING.set_function(self._line.qsize)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(self._keep_one()) for _ in range(self._size)]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def run(self, job: Job, is_abandoned: Callable[[], Awaitable[bool]]) -> Any:
+        if self._line.full():
+            raise RefusedError(
+                503,
+                "busy",
+                f"{self._line.maxsize} requests are already waiting for extraction. Try again "
+                "shortly, or start the server with more --workers.",
+            )
+        turn = _Turn(job, is_abandoned, asyncio.get_running_loop().create_future())
+        self._line.put_nowait(turn)
+        answer = await turn.answer
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    async def _keep_one(self) -> None:
+        while True:
+            try:
+                async with self._process() as process:
+                    if isinstance(failure := await _ask(process, self._load), Exception):
+                        raise ChildProcessError(failure)
+                    self._failed_starts = 0
+                    await self._work(process)
+                log.warning("An extraction process died or ran out of time; starting another.")
+                REPLACED.inc()
+            except (OSError, *_BROKEN) as error:
+                await self._pause(error)
+
+    async def _pause(self, error: Exception) -> None:
+        why = "it ended while loading its models" if isinstance(error, _BROKEN) else error
+        log.error("An extraction process did not start: %s", why)
+        said = "Extraction cannot start. See the server's log, and try again."
+        while not self.ready and not self._line.empty():
+            self._line.get_nowait().end(RefusedError(503, "extraction_unavailable", said))
+        self._failed_starts += 1
+        await asyncio.sleep(min(self._failed_starts, _LONGEST_PAUSE))
+
+    @asynccontextmanager
+    async def _process(self) -> AsyncIterator[Process]:
+        # In a session of its own, Ctrl-C reaches only us, and requests under way can finish.
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", extraction_process.__name__),
+            stdin=PIPE,
+            stdout=PIPE,
+            env=self._environment,
+            start_new_session=True,
+        )
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
+
+    async def _work(self, process: Process) -> None:
+        """Returns when the process is of no more use, even if it dies with nothing to do."""
+        taking = asyncio.create_task(self._take_turns(process))
+        ending = asyncio.create_task(process.wait())
+        self.ready += 1
+        try:
+            await asyncio.wait([taking, ending], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self.ready -= 1
+            taking.cancel()
+            ending.cancel()
+            await asyncio.wait([taking, ending])
+
+    async def _take_turns(self, process: Process) -> None:
+        with suppress(TimeoutError, *_BROKEN):
+            while True:
+                await self._take(process, await self._line.get())
+
+    async def _take(self, process: Process, turn: _Turn) -> None:
+        answer: object = RefusedError(
+            503,
+            "extraction_died",
+            "The extraction process ended during this request. Try again; if that fails too, "
+            "send fewer documents at a time.",
+        )
+        try:
+            if turn.answer.done() or await turn.is_abandoned():
+                answer = RefusedError(499, "abandoned", "The caller left before its turn came.")
+                return
+            with RUNNING.track_inprogress():
+                async with asyncio.timeout(self._seconds):
+                    answer = await _ask(process, turn.job)
+        except TimeoutError:
+            answer = RefusedError(
+                504,
+                "extraction_timeout",
+                f"Extraction took more than {self._seconds:g} s. Send less at a time, or raise "
+                "ENRICHER_EXTRACTION_TIMEOUT on the server.",
+            )
+            raise
+        finally:
+            turn.end(answer)
+
+
+async def _ask(process: Process, job: Job) -> Any:
+    assert process.stdin and process.stdout
+    process.stdin.write(framed(job))
+    await process.stdin.drain()
+    (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
+    return pickle.loads(await process.stdout.readexactly(size))

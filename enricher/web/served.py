@@ -1,0 +1,104 @@
+"""The indices that the service shows: those with a profile, and no others."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import lru_cache
+
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.errors import EngineError
+from enricher.engine.indices import resolve
+from enricher.errors import OutageError, UsageError
+from enricher.pipeline import profiles
+from enricher.pipeline.profile import Profile
+from enricher.pipeline.profiles import NoProfileError, Scope
+from enricher.pipeline.status import status
+from enricher.search.index import KeyphraseIndex
+from enricher.search.view import load_view
+from enricher.web.errors import RefusedError
+
+_MOST_KEPT = 256
+_PROFILE_SECONDS = 2
+
+
+class Served:
+    """Every method waits for the engine, so call them from a thread."""
+
+    def __init__(self, cluster: Cluster | None) -> None:
+        self._cluster = cluster
+        self._index = lru_cache(_MOST_KEPT)(self._open)
+        self._profile = lru_cache(_MOST_KEPT)(self._load)
+
+    @property
+    def cluster(self) -> Cluster:
+        if self._cluster is None:
+            raise RefusedError(
+                503,
+                "no_cluster",
+                "This server only extracts. To search, start it with --url or ENRICHER_URL.",
+            )
+        return self._cluster
+
+    def _open(self, name: str) -> KeyphraseIndex:
+        return KeyphraseIndex.on(self.cluster, name)
+
+    def _load(self, name: str, period: int) -> Profile:
+        return load_view(self.cluster, name).profile
+
+    def index(self, name: str) -> KeyphraseIndex:
+        with _hiding(name):
+            return self._index(name)
+
+    def profile(self, name: str) -> Profile:
+        with _hiding(name):
+            return self._profile(name, int(time.monotonic() / _PROFILE_SECONDS))
+
+    def scopes(self) -> list[Scope]:
+        standing = [each for each in profiles.load_all(self.cluster) if not each.retired]
+        found = [Scope(each.name, each, resolve(self.cluster, each.name)) for each in standing]
+        return [scope for scope in found if scope.indices]
+
+    def statuses(self, name: str | None = None) -> list[Json]:
+        with _hiding(name or ""):
+            scopes = [self._scope(name)] if name else self.scopes()
+        return [
+            {"profile": scope.profile.name, **asdict(each), "coverage": round(each.coverage, 4)}
+            for scope in scopes
+            for each in status(self.cluster, scope)
+        ]
+
+    def _scope(self, name: str) -> Scope:
+        view = load_view(self.cluster, name)
+        return Scope(name, view.profile, view.indices)
+
+
+def described(name: str, profile: Profile) -> Json:
+    return {
+        "name": name,
+        "fields": profile.fields,
+        "target": profile.target,
+        "method": profile.options.method,
+        "languages": profile.options.languages,
+    }
+
+
+@contextmanager
+def _hiding(name: str) -> Iterator[None]:
+    """One answer for every name that is not served, so that it tells nobody which ones exist."""
+    try:
+        yield
+    except (NoProfileError, UsageError, EngineError) as error:
+        # A name too long for the engine, or outside our privileges, is not served either.
+        if isinstance(error, EngineError) and not _is_about_the_name(error):
+            raise
+        raise RefusedError(
+            404,
+            "no_index",
+            f"No index, alias or data stream with a profile is named {name[:200]!r}. "
+            "GET /v1/indices lists those that are served; `enricher init INDEX` adds one.",
+        ) from None
+
+
+def _is_about_the_name(error: EngineError) -> bool:
+    return not isinstance(error, OutageError) and error.status in (400, 403, 404, 414)

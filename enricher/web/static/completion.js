@@ -1,0 +1,71 @@
+// The search box's list of keyphrases that start with what has been typed.
+
+import { call, onIndex } from "./api.js";
+import { byId, fill, html, number } from "./dom.js";
+import { current, refine } from "./state.js";
+
+const PAUSE = 120;
+
+const input = byId("q");
+const list = byId("completions");
+let running = null;
+let active = -1;
+
+function highlight(position) {
+  active = position;
+  [...list.children].forEach((option, at) => option.setAttribute("aria-selected", at === active));
+  if (active < 0) input.removeAttribute("aria-activedescendant");
+  else input.setAttribute("aria-activedescendant", list.children[active].id);
+}
+
+function choose(key) {
+  refine({ q: "", keyphrases: [...new Set([...current().keyphrases, key])] });
+}
+
+function offer(found) {
+  const option = ({ key, count }, at) =>
+    html(
+      "li",
+      { id: `completion-${at}`, role: "option", click: () => choose(key) },
+      html("span", {}, key),
+      html("span", { class: "count" }, number(count)),
+    );
+  fill(list, found.map(option));
+  list.hidden = !found.length;
+  input.setAttribute("aria-expanded", !list.hidden);
+  highlight(-1);
+}
+
+export function closeCompletions() {
+  running?.abort();
+  offer([]);
+}
+
+async function complete() {
+  running?.abort();
+  const { signal } = (running = new AbortController());
+  const [prefix, index] = [input.value.trimStart(), byId("index").value];
+  if (!prefix || !index) return offer([]);
+  await new Promise((resolve) => setTimeout(resolve, PAUSE));
+  try {
+    offer((await call(onIndex(index, "complete"), { prefix, size: 8 }, signal)).completions);
+  } catch {
+    // Completion is only a help: the search itself will say what is wrong.
+    if (!signal.aborted) offer([]);
+  }
+}
+
+input.addEventListener("input", complete);
+input.addEventListener("blur", closeCompletions);
+// Or the box would lose the focus, and close the list, before the click lands.
+list.addEventListener("mousedown", (event) => event.preventDefault());
+input.addEventListener("keydown", (event) => {
+  if (list.hidden || event.isComposing) return;
+  const stops = list.children.length + 1;
+  if (event.key === "ArrowDown") highlight(((active + 2) % stops) - 1);
+  else if (event.key === "ArrowUp") highlight(((active + stops) % stops) - 1);
+  else if (event.key === "Escape") closeCompletions();
+  else if (event.key === "Enter" && active >= 0) list.children[active].click();
+  else return;
+  event.preventDefault();
+});

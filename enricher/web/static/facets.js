@@ -1,0 +1,58 @@
+// The side column: the result set's keyphrases, and those related to the last one chosen.
+
+import { button, html, number } from "./dom.js";
+import { tag, toggleKey } from "./hits.js";
+import { go } from "./state.js";
+
+const narrow = matchMedia("(max-width: 760px)");
+let openWhenNarrow = false;
+
+function facetRow({ key, count }, most, state) {
+  const label = [html("span", {}, key), " ", html("span", { class: "count" }, number(count))];
+  return html(
+    "li",
+    {},
+    button(label, () => toggleKey(key), {
+      class: "facet",
+      "aria-pressed": String(state.keyphrases.includes(key)),
+      "data-focus": `facet ${key}`,
+      "--share": count / most,
+    }),
+  );
+}
+
+function orders(state) {
+  const choice = (label, distinctive, title) =>
+    button(label, () => go({ distinctive }), {
+      "aria-pressed": String(state.distinctive === distinctive),
+      "data-focus": label,
+      title,
+    });
+  return html(
+    "div",
+    { class: "segmented", role: "group", "aria-label": "Order of keyphrases" },
+    choice("Frequent", false, "The most common in these results"),
+    choice("Distinctive", true, "More common in these results than in the whole index"),
+  );
+}
+
+export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.length);
+
+export function facetPanel(facets, related, state) {
+  const most = Math.max(...facets.map((each) => each.count));
+  const none = isNarrowed(state) && state.distinctive ? "Nothing stands out here." : "None here yet.";
+  const panel = html(
+    "details",
+    { class: "panel", open: !narrow.matches || openWhenNarrow },
+    html("summary", { click: () => (openWhenNarrow = !panel.open) }, "Keyphrases"),
+    isNarrowed(state) && orders(state),
+    facets.length
+      ? html("ul", { id: "facets" }, facets.map((each) => facetRow(each, most, state)))
+      : html("p", { class: "quiet" }, none),
+    related.length > 0 && [
+      html("h2", {}, `Related to “${state.keyphrases.at(-1)}”`),
+      html("div", { id: "related", class: "chips" }, related.map(({ key }) => tag(key, state, "related"))),
+    ],
+  );
+  return panel;
+}
