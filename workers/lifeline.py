@@ -1,5 +1,6 @@
 """Ends a worker with the command that started it, even if that is killed outright."""
 
+import logging
 import os
 import shutil
 import signal
@@ -18,6 +19,7 @@ def end_with_parent(queue_folder: str) -> None:
 
     def wait() -> None:
         os.read(0, 1)
+        logging.disable()  # Celery would report all that follows as a disaster.
         for child in billiard.active_children():
             with suppress(OSError):
                 os.kill(child.pid, signal.SIGKILL)

@@ -30,6 +30,8 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> in
     start_logging(settings.log_format, settings.log_level)
     # Connected, this keeps Celery from replacing our logging with its own.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    # Celery prints its farewell to stdout, past the log.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     billiard.get_logger().propagate = True
     warnings.filterwarnings("ignore", category=SecurityWarning)  # about root: we unpickle nothing
 

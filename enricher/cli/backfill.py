@@ -2,8 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -67,6 +66,7 @@ def backfill(
     as_json: AsJson = False,
 ) -> None:
     """Tag the stale documents, and return when that is done. Resumes if interrupted."""
+    from enricher.broker.own_workers import own_workers
     from enricher.pipeline.backfill import Request
 
     if alias and not swap_alias:
@@ -80,6 +80,7 @@ def backfill(
     request = Request(_query(query), "all" if force else "failed" if retry_failed else "none")
     stop_on_signals()
     settings, cluster = connection.open()
+    shared = None if dry_run else _shared_queue(settings, workers)
     scope = _scope(cluster, index, flags, save=not dry_run)
     if to:
         from enricher.pipeline import new_index
@@ -90,7 +91,12 @@ def backfill(
         _preview(cluster, scope, request, as_json)
         return
     try:
-        with _rounds(settings, cluster, scope, workers, rate) as rounds:
+        with (
+            nullcontext(shared)
+            if shared
+            else own_workers(settings, workers, [scope.profile]) as queue
+        ):
+            rounds = _rounds(settings, cluster, scope, queue, rate)
             if to:
                 _copy(rounds, scope, to, alias, wait, as_json)
             else:
@@ -134,33 +140,28 @@ def _scope(cluster: "Cluster", name: str, flags: ProfileFlags, save: bool) -> "S
     return profiles.Scope(name, done.profile, done.indices)
 
 
-@contextmanager
-def _rounds(
-    settings: "Settings",
-    cluster: "Cluster",
-    scope: "Scope",
-    workers: int | None,
-    rate: float | None,
-) -> Iterator["Rounds"]:
-    from enricher.broker.own_workers import own_workers
+def _shared_queue(settings: "Settings", workers: int | None) -> "Queue | None":
     from enricher.broker.queue import CeleryQueue
+
+    if not settings.broker:
+        return None
+    queue = CeleryQueue(settings)
+    queue.check()
+    if workers:
+        log.warning("A broker is set, so its workers do the work, and --workers has no effect.")
+    return queue
+
+
+def _rounds(
+    settings: "Settings", cluster: "Cluster", scope: "Scope", queue: "Queue", rate: float | None
+) -> "Rounds":
     from enricher.pipeline.clock import SystemClock
     from enricher.pipeline.dispatch import Dispatcher
     from enricher.pipeline.rounds import Rounds
 
-    opened: AbstractContextManager[Queue]
-    if settings.broker:
-        shared = CeleryQueue(settings)
-        shared.check()
-        if workers:
-            log.warning("A broker is set, so its workers do the work, and --workers has no effect.")
-        opened = nullcontext(shared)
-    else:
-        opened = own_workers(settings, workers, [scope.profile])
-    with opened as queue:
-        clock = SystemClock()
-        dispatcher = Dispatcher(queue, "backlog", clock, settings, rate)
-        yield Rounds(cluster, clock, dispatcher, scope.profile, settings.poll_interval)
+    clock = SystemClock()
+    dispatcher = Dispatcher(queue, "backlog", clock, settings, rate)
+    return Rounds(cluster, clock, dispatcher, scope.profile, settings.poll_interval)
 
 
 def _tag(rounds: "Rounds", scope: "Scope", request: "Request", as_json: bool) -> None:

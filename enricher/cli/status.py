@@ -1,5 +1,6 @@
 """`enricher status`."""
 
+from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +9,6 @@ import typer
 from enricher.cli.connection import AsJson, Connection
 from enricher.cli.groups import grouped
 from enricher.cli.output import print_json, print_table, say
-from enricher.errors import OutageError
 
 if TYPE_CHECKING:
     from enricher.settings import Settings
@@ -59,12 +59,8 @@ def _queue_status(settings: "Settings") -> dict[str, Any] | None:
     from enricher.pipeline.batch import PRIORITIES
 
     queue = CeleryQueue(settings)
-    try:
+    with closing(queue):
         return {"waiting": {p: queue.depth(p) for p in PRIORITIES}, "workers": queue.workers()}
-    except OutageError as error:
-        return {"problem": str(error)}
-    finally:
-        queue.close()
 
 
 def _print_indices(rows: list[dict[str, Any]]) -> None:
@@ -99,9 +95,6 @@ def _print_indices(rows: list[dict[str, Any]]) -> None:
 
 def _print_queue(queue: dict[str, Any] | None) -> None:
     if queue is None:
-        return
-    if "problem" in queue:
-        say(queue["problem"])
         return
     waiting = ", ".join(f"{count:,} {priority}" for priority, count in queue["waiting"].items())
     workers = ", ".join(f"{name} ({count} processes)" for name, count in queue["workers"].items())

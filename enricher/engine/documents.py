@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from enricher.engine import exact
 from enricher.engine.cluster import Cluster, Json
-from enricher.engine.errors import UnavailableError
+from enricher.engine.errors import EngineError, UnavailableError, request_error
 from enricher.engine.indices import Index
 
 # The source fields to fetch. "whole" is the entire source, with its numbers as spelled.
@@ -135,9 +135,17 @@ def fetch(
     ]
     loads = exact.loads if wanted == "whole" else json.loads
     found = cluster.request("POST", index, "_mget", body={"docs": asked}, loads=loads)["docs"]
-    if any("error" in each for each in found):
-        raise UnavailableError(f"A shard of {index!r} did not answer.")
+    for each in found:
+        if "error" in each:
+            raise read_error(cluster, index, each["error"])
     return [_document(each) if each["found"] else None for each in found]
+
+
+def read_error(cluster: Cluster, index: str, error: Json) -> EngineError:
+    """`_mget` reports each failure inside HTTP 200, with no status."""
+    if error.get("type") == "security_exception":
+        return request_error(cluster.address, 403, error)
+    return UnavailableError(f"A shard of {index!r} did not answer ({error.get('type')}).")
 
 
 def _document(hit: Json) -> Document:

@@ -28,17 +28,24 @@ def ensure_index(cluster: Cluster) -> None:
         found = indices.mapping(cluster, cluster.state_index)
     except NotFoundError:
         body = json.loads(files("enricher_mappings").joinpath("state-index.json").read_text())
-        try:
-            indices.create(cluster, cluster.state_index, body)
-        except EngineError as error:
-            if error.kind != "resource_already_exists_exception":
-                raise
+        _create(cluster, body)
         return
     if found.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
         raise EnricherError(
             f"Index {cluster.state_index!r} was not made by keyphrase-enricher, so no state is "
             "kept there. Delete it, or name another in ENRICHER_STATE_INDEX."
         )
+
+
+def _create(cluster: Cluster, body: Json) -> None:
+    try:
+        indices.create(cluster, cluster.state_index, body)
+    except EngineError as error:
+        # Serverless offerings choose shards and replicas themselves, and refuse to be told.
+        if error.kind == "illegal_argument_exception" and len(body["settings"]) > 1:
+            _create(cluster, body | {"settings": {"index.hidden": True}})
+        elif error.kind != "resource_already_exists_exception":
+            raise
 
 
 def read(cluster: Cluster, key: str, fields: Sequence[str] = ()) -> Record | None:
@@ -55,9 +62,9 @@ def read_many(
     answer = cluster.request(
         "POST", cluster.state_index, "_mget", params=params, body={"ids": keys}
     )
-    errors = {each["error"]["type"] for each in answer["docs"] if "error" in each}
-    if errors - {"index_not_found_exception"}:
-        raise UnavailableError(f"The state index {cluster.state_index!r} did not answer.")
+    for each in answer["docs"]:
+        if "error" in each and each["error"]["type"] != "index_not_found_exception":
+            raise documents.read_error(cluster, cluster.state_index, each["error"])
     return [_record(each) if each.get("found") else None for each in answer["docs"]]
 
 

@@ -15,6 +15,8 @@ from enricher.pipeline.profile import DEFAULT_TARGET, Profile
 from enricher.pipeline.profiles import UnfitIndexError
 
 _INSTEAD = "Tag before indexing instead: see docs/ingest.md."
+# OpenSearch numbers its versions from 2**27 up.
+_ELASTICSEARCH_9_ON = range(9_000_000, 2**27)
 _MARK = {"managed_by": "keyphrase-enricher"}
 
 
@@ -98,13 +100,21 @@ def check_rewritable(index: Index, mapping: Json) -> None:
         name
         for name, field in mapped_fields(mapping)
         if field.get("type") == "semantic_text"
-        or (index.is_on("mapping.exclude_source_vectors") and "vector" in field.get("type", ""))
+        or (_hides_vectors(index) and "vector" in field.get("type", ""))
     ]
     if vectors:
         raise UnfitIndexError(
             f"Index {index.name!r} leaves the vectors of {_listed(vectors)} out of what it "
             "returns, so rewriting a document would lose them. Use the engine's _reindex instead."
         )
+
+
+def _hides_vectors(index: Index) -> bool:
+    """Elasticsearch 9 came to do so by default, and a default is not among the stored settings."""
+    if "index.mapping.exclude_source_vectors" in index.settings:
+        return index.is_on("mapping.exclude_source_vectors")
+    created = str(index.settings.get("index.version.created", ""))
+    return not created.isdigit() or int(created) in _ELASTICSEARCH_9_ON
 
 
 def check_writable(cluster: Cluster, index: Index) -> None:

@@ -1,8 +1,11 @@
 """What `init` accepts and refuses."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from enricher import EnricherError
+from enricher.engine.clients import Response
 from enricher.engine.indices import Index
 from enricher.errors import MissingModelError
 from enricher.pipeline import fitness, profiles, setup
@@ -136,3 +139,29 @@ def test_a_changed_profile_makes_documents_stale_and_changing_back_undoes_that(r
     found = profiles.existing(rig.cluster, index)
     assert setup.count_outdated(rig.cluster, rig.init(index, options={"top": 2}), found) == 7
     assert setup.count_outdated(rig.cluster, rig.init(index, options={"top": 10}), found) == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "refused"),
+    [
+        ({"index.version.created": "9039000"}, True),
+        ({}, True),
+        (
+            {"index.version.created": "9039000", "index.mapping.exclude_source_vectors": "false"},
+            False,
+        ),
+        ({"index.version.created": "8536000"}, False),
+        ({"index.version.created": "137267827"}, False),
+    ],
+)
+def test_documents_are_not_rewritten_where_the_engine_may_withhold_vectors(settings, refused):
+    mapping = {"properties": {"embedding": {"type": "dense_vector"}}}
+    with pytest.raises(EnricherError, match="'embedding'") if refused else nullcontext():
+        assert fitness.check_rewritable(Index("a", "u", settings), mapping) is None
+
+
+def test_the_state_index_is_made_where_shard_settings_are_refused(rig, site):
+    refusal = Response(400, {}, '{"error": {"type": "illegal_argument_exception"}}')
+    rig.intercept = lambda request: b"number_of_shards" in (request.body or b"") and refusal
+    profile = rig.init(site.create())
+    assert profiles.load_all(rig.cluster) == [profile]
