@@ -7,24 +7,23 @@ from functools import cache
 from itertools import repeat, zip_longest
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import ThreadpoolController
 
 from enricher.errors import UsageError
-from enricher.extraction import baselines
-from enricher.extraction.baselines import Ranking
-from enricher.extraction.candidates import capped, gather, phrase_spans, published_spans
 from enricher.extraction.counts import Frequencies, read_counts, tally
+from enricher.extraction.explanation import graph_of
 from enricher.extraction.grammar import grammar_for
-from enricher.extraction.topicrank import choose, rank_topics
-from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.methods import Found, Method
+from enricher.extraction.plus import Described, describe
+from enricher.extraction.scorer import read_scorers, shipped_scorer
 from enricher.extraction.words import Kind, Words
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
 from enricher.text.casing import Recaser
-from enricher.text.cleaning import passages
 from enricher.text.language import choose_language, language_code
+from enricher.text.limits import passages_within
 from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tokens import Tokens
 
@@ -32,10 +31,8 @@ if TYPE_CHECKING:
     from enricher.text.tagging import Model
 
 MAX_CHARACTERS = 1_000_000
-KEYS_IN_ALL = 20
 _GROUP_CHARACTERS = 50_000
 
-_SPANS = {"topicrank-plus": phrase_spans, "topicrank": published_spans}
 # Models and their caches are shared by every extractor in the process.
 _LOCK = RLock()
 
@@ -68,16 +65,13 @@ class Tagged:
     words: Words
 
 
-class _Found(NamedTuple):
-    keyphrases: tuple[Keyphrase, ...]
-    further: tuple[str, ...]
-
-
 class Extractor:
     """Finds a document's keyphrases. Safe to share between threads, which take turns.
 
     Raises `MissingModelError` at once if a language's model is not installed, but loads each
     model only when a text needs it.
+
+    `scorer` is the JSON that `enricher train` writes. Languages that it lacks use the shipped one.
 
     `tfidf` takes its `counts` from `count_words`. Without them every word is equally rare, so
     phrases are ranked by their words' counts in the text alone.
@@ -101,8 +95,9 @@ class Extractor:
             Options(method, selection, top, language, listed, vocabulary, scorer, counts)
         )
         self._corpus = read_counts(counts)
+        self._scorers = {} if scorer is None else read_scorers(scorer)
         self._folders = {code: model_folder(code) for code in self.options.languages}
-        self._matchers: dict[str, Matcher] = {}
+        self._methods: dict[str, Method] = {}
 
     @classmethod
     def from_options(cls, options: Options) -> "Extractor":
@@ -131,9 +126,28 @@ class Extractor:
         for group in _groups(_documents(texts, languages)):
             with _one_thread():
                 codes = [self._language_of(document) for document in group]
-                found = [self._rank(each) if each else None for each in self._tag(group, codes)]
+                found = map(self._find, self._tag(group, codes))
                 results += map(self._result, group, codes, found)
         return results
+
+    def explain(self, text: Text, language: str | None = None) -> dict[str, Any]:
+        """What `extract` finds, as JSON, with each phrase's `topic` and `why`, and the graph.
+
+        `topics` and `edges` hold the best of a long text's, and are empty for a method with none.
+        """
+        document = _clean(text, language)
+        with _one_thread():
+            code = self._language_of(document)
+            (tagged,) = self._tag([document], [code])
+            found = self._find(tagged)
+            reasons = found.reasons()
+        explained = self._result(document, code, found).to_json()
+        for keyphrase, (topic, why) in zip(explained["keyphrases"], reasons, strict=True):
+            keyphrase.update(topic=topic, why=why)
+        if tagged is None or found.ranked is None:
+            return explained | {"topics": [], "edges": []}
+        wanted = [topic for topic, _ in reasons if topic is not None]
+        return explained | graph_of(found.ranked, tagged.tokens, wanted)
 
     def count_words(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
@@ -154,7 +168,12 @@ class Extractor:
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
         """The second half. Tagging is most of the cost, and several extractors can share it."""
         with _one_thread():
-            return self._rank(tagged).keyphrases
+            return self._find(tagged).keyphrases
+
+    def describe(self, tagged: Tagged) -> Described | None:
+        """What a scorer would see of a document, for fitting one. None if it has no candidate."""
+        with _one_thread():
+            return describe(tagged.tokens, tagged.words, self._method(tagged).matcher)
 
     def _language_of(self, document: _Document) -> str | None:
         if document.blank:
@@ -187,36 +206,18 @@ class Extractor:
                     tagged[at] = Tagged(code, tokens, language.words)
         return tagged
 
-    def _rank(self, tagged: Tagged) -> _Found:
-        ranking, top = self._ranking(tagged), self.options.top
-        candidates, listed = ranking.candidates, min(top, ranking.eligible)
-        best = [
-            Keyphrase(candidates.phrase(at, tagged.tokens), candidates.keys[at], round(score, 4))
-            for at, score in ranking.chosen[:listed]
-        ]
-        further = [candidates.keys[at] for at, _ in ranking.chosen[listed:KEYS_IN_ALL]]
-        return _Found(tuple(best), tuple(further))
+    def _find(self, tagged: Tagged | None) -> Found:
+        return self._method(tagged)(tagged.tokens) if tagged else Found()
 
-    def _ranking(self, tagged: Tagged) -> Ranking:
-        options, code, tokens, words = self.options, tagged.language, tagged.tokens, tagged.words
-        if code not in self._matchers:
-            self._matchers[code] = Matcher(options.vocabulary, words)
-        matcher = self._matchers[code]
-        if options.method == "tfidf":
-            return baselines.tfidf(tokens, words, matcher, self._corpus.get(code, Frequencies()))
-        if options.method == "textrank":
-            return baselines.textrank(tokens, words, matcher, options.top)
-        if options.method == "singlerank":
-            return baselines.singlerank(tokens, words, matcher)
-        applied = matcher.apply(tokens, _SPANS[options.method](tokens, words))
-        candidates = gather(tokens, words, capped(applied.spans, applied.preferred))
-        if not candidates.keys:
-            return Ranking(candidates, [], 0)
-        ranked = rank_topics(candidates)
-        chosen = choose(ranked, options.selection, applied.preferred, applied.named)
-        return Ranking(candidates, chosen, len(chosen))
+    def _method(self, tagged: Tagged) -> Method:
+        code = tagged.language
+        if code not in self._methods:
+            scorer = self._scorers.get(code) or shipped_scorer(code)
+            corpus = self._corpus.get(code, Frequencies())
+            self._methods[code] = Method(self.options, tagged.words, scorer, corpus)
+        return self._methods[code]
 
-    def _result(self, document: _Document, code: str | None, found: _Found | None) -> Extraction:
+    def _result(self, document: _Document, code: str | None, found: Found) -> Extraction:
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
@@ -224,7 +225,7 @@ class Extractor:
                 f"{code}`, and add the language."
             )
             return Extraction("unsupported_language", code, reason=reason)
-        best, further = found or ((), ())
+        best, further = found.keyphrases, found.further
         if document.truncated:
             reason = f"Only the first {MAX_CHARACTERS:,} characters were read."
             return Extraction("truncated", code, best, reason, further)
@@ -267,22 +268,9 @@ def _clean(text: Text, stated: str | None) -> _Document:
     values = [text] if isinstance(text, str) else text
     if not isinstance(values, Sequence) or not all(isinstance(value, str) for value in values):
         raise UsageError(f"A text is a string or a list of strings, not {text!r:.60}.")
-    values, cut = _within_limit(values)
-    # Cleaning can lengthen a text, as one ligature may stand for many letters.
-    clean, cut_again = _within_limit([each for value in values for each in passages(value)])
+    clean, cut = passages_within(values, MAX_CHARACTERS)
     wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
-    return _Document(wordy, stated, blank=not clean, truncated=cut or cut_again)
-
-
-def _within_limit(values: Sequence[str]) -> tuple[Sequence[str], bool]:
-    room = MAX_CHARACTERS
-    for index, value in enumerate(values):
-        if len(value) > room:
-            # Half a word would make a false phrase.
-            space = value.rfind(" ", max(room - 100, 0), room + 1)
-            return [*values[:index], value[: space if space >= 0 else room].rstrip()], True
-        room -= len(value)
-    return values, False
+    return _Document(wordy, stated, blank=not clean, truncated=cut)
 
 
 @cache

@@ -19,6 +19,7 @@ from enricher.cli.options import (
     LanguageField,
     Languages,
     Method,
+    ScorerFile,
     Selection,
     Top,
     VocabularyFile,
@@ -116,7 +117,14 @@ def extract(
     language_field: LanguageField = None,
     fields: Fields = None,
     vocabulary: VocabularyFile = None,
+    scorer: ScorerFile = None,
     encoding: Encoding = "UTF-8",
+    explain: Annotated[
+        bool,
+        typer.Option(
+            "--explain", help="Add the topics, their graph and why each phrase is listed."
+        ),
+    ] = False,
 ) -> None:
     """Print each document's keyphrases as a line of JSON, in the order of the input."""
     options = chosen_options(
@@ -127,6 +135,7 @@ def extract(
         language=language,
         languages=languages,
         vocabulary=vocabulary,
+        scorer=scorer,
     )
     named = split_names(fields)
     if fields is not None and not named:
@@ -151,7 +160,7 @@ def extract(
             # Standard input can be read only once, and a bad line should be reported only once.
             spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
             options, texts = _counted(options, texts, spool)
-        _print_results(options, texts)
+        _print_results(options, texts, explain)
     for warning in check.warnings():
         print(f"warning: {warning}", file=sys.stderr)
     if failed:
@@ -183,16 +192,18 @@ def _counted(
     return replace(options, counts=counts), (_Text(*json.loads(line)) for line in spool)
 
 
-def _print_results(options: Options, texts: Iterable[_Text]) -> None:
+def _print_results(options: Options, texts: Iterable[_Text], explain: bool) -> None:
     from enricher.extractor import Extractor
 
     extractor = Extractor.from_options(options)
     for batch in _batches(texts):
-        results = extractor.extract_many(
-            [text.values for text in batch], languages=[text.language for text in batch]
-        )
+        values, languages = [text.values for text in batch], [text.language for text in batch]
+        if explain:
+            results = list(map(extractor.explain, values, languages))
+        else:
+            results = [each.to_json() for each in extractor.extract_many(values, languages)]
         lines = (
-            json.dumps({"id": text.id, **result.to_json()}, ensure_ascii=False) + "\n"
+            json.dumps({"id": text.id, **result}, ensure_ascii=False) + "\n"
             for text, result in zip(batch, results, strict=True)
         )
         # Bytes, because JSON is UTF-8 whatever the locale. Typer ends quietly on a closed pipe.

@@ -30,6 +30,7 @@ class ProfileFlags:
     languages: options.Languages = None
     language_field: options.LanguageField = None
     vocabulary: options.VocabularyFile = None
+    scorer: options.ScorerFile = None
     target_field: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Where the keyphrases go.", show_default="keyphrases"),

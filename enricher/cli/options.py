@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from enricher.errors import UsageError
+from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
 from enricher.options import METHODS, SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
@@ -31,7 +32,8 @@ Selection = Annotated[
     typer.Option(
         "--selection",
         metavar="RULE",
-        help=f"Which phrase stands for a topic in TopicRank: {', '.join(SELECTIONS)}.",
+        help=f"Which phrase stands for a topic in TopicRank: {', '.join(SELECTIONS)}. "
+        "With first, topicrank-plus leaves the choice to its scorer.",
         show_default=_DEFAULTS.selection,
     ),
 ]
@@ -85,6 +87,15 @@ VocabularyFile = Annotated[
         help="A TOML or JSON file of phrases to block, phrases to prefer, and synonyms.",
     ),
 ]
+ScorerFile = Annotated[
+    str | None,
+    typer.Option(
+        "--scorer",
+        metavar="FILE|shipped",
+        help="A scorer that `enricher train` wrote, or the word shipped to go back to ours.",
+        show_default="shipped",
+    ),
+]
 Encoding = Annotated[
     str,
     typer.Option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252."),
@@ -105,6 +116,7 @@ def chosen_options(
     language: str | None = None,
     languages: str | None = None,
     vocabulary: Path | None = None,
+    scorer: str | None = None,
 ) -> Options:
     """`base`, with whatever the user gave in its place."""
     given: dict[str, Any] = {
@@ -114,7 +126,18 @@ def chosen_options(
         "vocabulary": None if vocabulary is None else read_vocabulary(vocabulary),
         **_language_settings(language, languages),
     }
-    return replace(base, **{name: value for name, value in given.items() if value is not None})
+    chosen = replace(base, **{name: value for name, value in given.items() if value is not None})
+    return chosen if scorer is None else _with_scorer(chosen, scorer)
+
+
+def _with_scorer(options: Options, scorer: str) -> Options:
+    if scorer == "shipped":
+        return replace(options, scorer=None)
+    if options.method != "topicrank-plus":
+        raise UsageError(
+            f"{options.method} uses no scorer. --scorer is for --method topicrank-plus."
+        )
+    return replace(options, scorer=read_scorer(Path(scorer)))
 
 
 def _language_settings(language: str | None, languages: str | None) -> dict[str, Any]:

@@ -87,9 +87,9 @@ def _stands_alone(tokens: Tokens, words: Words, letters: str, at: int) -> bool:
     return words.is_noun(word) or (at > 0 and tokens.pos[at - 1] in (Pos.DET, Pos.ADP))
 
 
-def phrase_spans(tokens: Tokens, words: Words) -> list[Span]:
+def phrase_spans(tokens: Tokens, words: Words, letters: str | None = None) -> list[Span]:
     """Noun phrases by the language's own pattern, less those that say nothing."""
-    letters = letters_of(tokens, words)
+    letters = letters or letters_of(tokens, words)
     matches = words.grammar.pattern.finditer(letters)
     bounds = [_without_quantity(tokens, words, letters, *match.span()) for match in matches]
     bounds = _agreeing(tokens, words, letters, bounds)

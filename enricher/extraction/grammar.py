@@ -8,12 +8,18 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+_WORD_LISTS = (
+    "links", "name_links", "never", "titles", "roles", "bodies", "vague", "general", "invariable",
+)  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Grammar:
     """`data/default.toml` describes each field."""
 
     pattern: re.Pattern[str]
+    part: re.Pattern[str]
+    wider: tuple[re.Pattern[str], ...]
     stemmer: str
     links: frozenset[str]
     name_links: frozenset[str]
@@ -23,6 +29,7 @@ class Grammar:
     bodies: frozenset[str]
     idioms: Mapping[str, tuple[tuple[str, ...], ...]]
     vague: frozenset[str]
+    general: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
     adjectives_agree: bool
@@ -38,15 +45,18 @@ class Grammar:
 def grammar_for(language: str) -> Grammar:
     """A language with no file of its own takes the defaults."""
     data = {**_read("default"), **_read(language)}
-    lists = ("links", "name_links", "never", "titles", "roles", "bodies", "vague", "invariable")
     parsed = {
         "pattern": re.compile(data["pattern"], re.VERBOSE),
+        "part": re.compile(data["part"], re.VERBOSE),
+        "wider": tuple(re.compile(each, re.VERBOSE) for each in data["wider"]),
         "stemmer": data["stemmer"] or language,
         "idioms": _by_last_word(data["idioms"]),
         "names": tuple(data["names"]),
         "endings": tuple((plural, singular) for plural, singular in data["endings"]),
         "singular_endings": tuple(data["singular_endings"].split()),
-        **{name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in lists},
+        **{
+            name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in _WORD_LISTS
+        },
     }
     return Grammar(**{**data, **parsed})
 

@@ -1,7 +1,7 @@
 """Applies the user's own phrases to a document's candidates."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from enricher.extraction.candidates import Span
@@ -23,11 +23,15 @@ Pieces = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Applied:
-    """A document's spans, with the keys among them that the user prefers or has named."""
+    """A document's spans, with the keys among them that the user prefers or has named.
+
+    `allows` tells whether a further span may be added; None means that any may.
+    """
 
     spans: Sequence[Span]
     preferred: set[str] = field(default_factory=set)
     named: set[str] = field(default_factory=set)
+    allows: Callable[[Span], bool] | None = None
 
 
 class Matcher:
@@ -62,10 +66,13 @@ class Matcher:
             if len(key) <= MAX_KEY:
                 added.append(Span(start, end, key))
                 (applied.preferred if pieces in self._preferred else applied.named).add(key)
-        kept = [span for span in spans if covered_to[span.start] < span.end]
-        if self._blocked:
-            kept = [span for span in kept if self._pieces(span.key) not in self._blocked]
-        return Applied(kept + added, applied.preferred, applied.named)
+
+        def allows(span: Span) -> bool:
+            if covered_to[span.start] >= span.end:
+                return False
+            return not self._blocked or self._pieces(span.key) not in self._blocked
+
+        return Applied([*filter(allows, spans), *added], applied.preferred, applied.named, allows)
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
         """By start, and the longest first."""

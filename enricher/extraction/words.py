@@ -1,5 +1,6 @@
 """What extraction knows about a word out of context: its kind, its stem and its singular."""
 
+import math
 import re
 from enum import IntEnum, auto
 
@@ -10,6 +11,11 @@ from enricher.text.memo import Memo
 from enricher.text.tokens import Dictionary
 
 MAX_WORD = 48
+TRAITS = (
+    "letters", "commonness", "capital", "technical", "hyphen", "plural", "unlisted", "also_verb",
+    "also_adjective", "vague", "general",
+)  # fmt: skip
+_RARE = 50_000
 
 
 class Kind(IntEnum):
@@ -63,11 +69,33 @@ class Words:
         self.stems: Memo[str, str] = Memo(lambda word: stem(word.lower()))
         self.singulars: Memo[str, str] = Memo(self._singular)
         self.vague: Memo[str, bool] = Memo(self._is_vague)
+        self.traits: Memo[str, bytes] = Memo(self._traits)
 
     def is_noun(self, word: str) -> bool:
         """Whether the dictionary lists any form of the word as a noun."""
         lower, dictionary = word.lower(), self._dictionary
         return self.singulars[lower] in dictionary.nouns or lower in dictionary.irregular
+
+    def _traits(self, word: str) -> bytes:
+        """A byte for each of `TRAITS`, so that a document's words join into one array."""
+        lower, dictionary = word.lower(), self._dictionary
+        singular = self.singulars[lower]
+        rank = min(dictionary.ranks.get(form, _RARE) for form in (lower, singular))
+        return bytes(
+            (
+                min(len(word), 16),
+                round(4 * math.log2(_RARE / (rank + 50) + 1)) - 4 if dictionary.ranks else 0,
+                word[0].isupper(),
+                self.kinds[word] == Kind.TECHNICAL,
+                "-" in word,
+                singular != lower,
+                singular not in dictionary.words,
+                singular in dictionary.verbs,
+                singular in dictionary.adjectives,
+                self.vague[word],
+                singular in self.grammar.general,
+            )
+        )
 
     def _is_vague(self, word: str) -> bool:
         lower, vague = word.lower(), self.grammar.vague

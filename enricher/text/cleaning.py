@@ -45,7 +45,12 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 def passages(value: str) -> list[str]:
     """The clean text of one field value: a string for each paragraph or block, single-spaced."""
-    text = plain_characters(without_markup(value))
+    return prose_passages(without_markup(value))
+
+
+def prose_passages(unmarked: str) -> list[str]:
+    """As `passages`, for text that `without_markup` has seen."""
+    text = plain_characters(unmarked)
     if "\n" in text:
         text = rejoin_words(text)
     found = []

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from operator import add
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 Splitter = Callable[[str], list[Token]]
 Tagger = Callable[[Sequence[Sequence[Token]]], list[Tags]]
 
+_RANKED_WORDS = 40_000
 _NEEDED = {"tok2vec", "transformer", "tagger", "morphologizer", "attribute_ruler", "lemmatizer"}
 
 
@@ -115,4 +116,14 @@ def _take_dictionary(nlp: Any) -> Dictionary:
         nouns=frozenset(index.get("noun", ())),
         words=frozenset(word for words in lists for word in words),
         irregular={form: bases[0] for form, bases in exceptions.get("noun", {}).items() if bases},
+        verbs=frozenset(index.get("verb", ())),
+        adjectives=frozenset(index.get("adj", ())),
+        ranks=_ranks(nlp.vocab),
     )
+
+
+def _ranks(vocab: Any) -> dict[str, int]:
+    """A table of word vectors lists its words from the commonest down."""
+    keys = islice(getattr(vocab.vectors, "key2row", ()), _RANKED_WORDS)
+    words = (vocab.strings[key] for key in keys if key in vocab.strings)
+    return {word: rank for rank, word in enumerate(words) if word.islower()}

@@ -55,9 +55,13 @@ class Dictionary:
 
     `nouns` holds the base forms of nouns, and `words` those of every part of speech.
     `irregular` maps a noun's form to its base, which is the form itself if it never changes.
+    `ranks` numbers the commonest words from 0, where the model has word vectors.
     """
 
     stop_words: Set[str] = frozenset()
     nouns: Set[str] = frozenset()
     words: Set[str] = frozenset()
     irregular: Mapping[str, str] = field(default_factory=dict)
+    verbs: Set[str] = frozenset()
+    adjectives: Set[str] = frozenset()
+    ranks: Mapping[str, int] = field(default_factory=dict)

@@ -1,0 +1,150 @@
+"""Fits a scorer to labelled documents. The same documents and seed give the same scorer."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from enricher.errors import EnricherError
+from enricher.evaluation.datasets import Labelled
+from enricher.evaluation.measures import gold_stems, stems_of
+from enricher.extraction.features import FEATURES, Floats
+from enricher.extraction.plus import Described
+from enricher.extraction.scorer import Scorer
+
+NETWORKS = 4
+UNITS = 16
+PASSES = 8
+_BATCH = 512
+_PENALTY = 0.6
+_RATE = 0.003
+_ADAPTING_RATE = 0.001
+_ADAPTING_PENALTY = 0.3
+_MOST_ADAPTING_STEPS = 3000
+# About this many of a long document's rare phrases stand for all of them.
+_RARE_ROWS = 150
+_IN_TITLE, _COUNT = FEATURES.index("in_title"), FEATURES.index("count")
+# A rare feature must not be blown up to the size of a common one.
+_LEAST_SPREAD = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One document's phrases. `found` of its `wanted` labels are among them."""
+
+    features: Floats
+    labels: NDArray[np.bool_]
+    weights: NDArray[np.float64]
+    found: int
+    wanted: int
+
+
+def example_of(document: Labelled, described: Described, language: str, seed: int) -> Example:
+    pool, features = described.pool, described.features
+    gold = gold_stems(document, language)
+    accepted = set().union(*gold)
+    offered = [stems_of(pool.phrase(at), language) for at in range(len(pool.keys))]
+    labels = np.array([stems in accepted for stems in offered])
+    notable = labels | (features[:, _COUNT] > np.log1p(2.5)) | (features[:, _IN_TITLE] > 0)
+    rates = np.where(notable, 1, min(1, _RARE_ROWS / len(labels)))
+    kept = np.random.default_rng([seed, len(labels)]).random(len(labels)) < rates
+    # A hit adds 2 / (10 + labels) to a document's F1 at 10.
+    weights = 1 / (rates[kept] * (10 + len(gold)))
+    found = sum(not forms.isdisjoint(offered) for forms in gold)
+    return Example(features[kept], labels[kept], weights, found, len(gold))
+
+
+def require_scikit_learn() -> Any:
+    """The class of its networks."""
+    try:
+        from sklearn.neural_network import MLPClassifier
+    except ImportError as error:
+        raise EnricherError(
+            "Fitting a scorer needs scikit-learn. Run: pip install 'keyphrase-enricher[train]'"
+        ) from error
+    return MLPClassifier
+
+
+class _Table:
+    """The examples' rows, standardised. Each group weighs as it says, whatever its size."""
+
+    def __init__(self, groups: Iterable[tuple[Sequence[Example], float]]) -> None:
+        # A document whose labels are all out of reach says nothing about which phrase is best.
+        usable = [([each for each in group if each.found], share) for group, share in groups]
+        weighed = [(each, share / len(group)) for group, share in usable for each in group]
+        rows = np.concatenate([each.features for each, _ in weighed])
+        self.labels = np.concatenate([each.labels for each, _ in weighed])
+        weights = np.concatenate([each.weights * share for each, share in weighed])
+        self.weights = weights / weights.mean()
+        self.centre = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+        spread = rows.std(axis=0, dtype=np.float64).astype(np.float32)
+        self.varies = spread > 1e-4
+        self.scale = np.maximum(spread, _LEAST_SPREAD)
+        self.rows = (rows - self.centre) / self.scale
+
+    def unscaled(self, network: Any) -> Scorer:
+        """The network, for features as they come."""
+        (weights, output), (biases, offset) = network.coefs_, network.intercepts_
+        weights = weights / self.scale[:, None]
+        return Scorer(weights, biases - self.centre @ weights, output[:, 0], float(offset[0]))
+
+
+def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Scorer:
+    """From nothing. Several networks are averaged, which steadies them on unfamiliar text."""
+    table = _Table(groups)
+    scorers = []
+    with threadpool_limits(1):
+        for number in range(NETWORKS):
+            network = _network(table, UNITS, _RATE, _PENALTY, seed * NETWORKS + number)
+            _train(network, table, PASSES)
+            # What never varied was never learnt, and keeps its random first weights.
+            network.coefs_[0][~table.varies] = 0
+            scorers.append(table.unscaled(network))
+    return Scorer(
+        np.concatenate([each.weights for each in scorers], axis=1),
+        np.concatenate([each.biases for each in scorers]),
+        np.concatenate([each.output for each in scorers]) / NETWORKS,
+        sum(each.offset for each in scorers) / NETWORKS,
+    )
+
+
+def adapt(start: Scorer, examples: Sequence[Example], seed: int = 0) -> Scorer:
+    """Goes on from a fitted scorer, so that a few documents change little and many change much."""
+    table = _Table([(examples, 1)])
+    steps = -(-len(table.rows) // _BATCH)
+    with threadpool_limits(1):
+        network = _network(table, len(start.biases), _ADAPTING_RATE, _ADAPTING_PENALTY, seed)
+        # scikit-learn makes its weights at the first step, and only then can they be replaced.
+        network.partial_fit(np.zeros((_BATCH, len(FEATURES)), np.float32), [False] * _BATCH,
+                            classes=[False, True])  # fmt: skip
+        network.coefs_[0][:] = start.weights * table.scale[:, None]
+        network.intercepts_[0][:] = start.biases + table.centre @ start.weights
+        network.coefs_[1][:, 0], network.intercepts_[1][:] = start.output, start.offset
+        _train(network, table, max(1, min(2 * PASSES, _MOST_ADAPTING_STEPS // steps)))
+    return table.unscaled(network)
+
+
+def _network(table: _Table, units: int, rate: float, penalty: float, seed: int) -> Any:
+    return require_scikit_learn()(
+        (units,),
+        alpha=penalty,
+        batch_size=min(_BATCH, len(table.rows)),
+        learning_rate_init=rate,
+        # An instance, so that each pass is shuffled anew.
+        random_state=np.random.RandomState(seed),
+    )
+
+
+def _train(network: Any, table: _Table, passes: int) -> None:
+    with warnings.catch_warnings():
+        # scikit-learn would take Ctrl-C for a request to keep the half-fitted network.
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            for _ in range(passes):
+                network.partial_fit(table.rows, table.labels, table.weights, classes=[False, True])
+        except UserWarning:
+            raise KeyboardInterrupt from None

@@ -1,0 +1,117 @@
+"""Rebuilds the shipped scorers, or validates their recipe. It reads no test file.
+
+python -m enricher.evaluation.fitting_shipped FOLDER [--validate]
+"""
+
+import argparse
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from enricher import extraction
+from enricher.errors import EnricherError
+from enricher.evaluation.datasets import Labelled, read_labelled
+from enricher.evaluation.fitting import Example, example_of, fit
+from enricher.evaluation.measures import gold_stems, mean, score
+from enricher.extraction.plus import Described
+from enricher.extraction.scorer import Scorer, scorers_to_json
+from enricher.extractor import Extractor
+from enricher.files.scorers import write_scorer
+
+SEED = 0
+FILES = {
+    "inspec": ("inspec-train", "inspec-dev"),
+    "semeval2010": ("semeval2010-train",),
+    "duc2001": ("duc2001-train",),
+    "www": ("www-train",),
+    "termith-fr": ("termith-fr-train",),
+}
+# What each set weighs. No feature names a word, so English sets can teach the French scorer about
+# news and other subjects, which its one French set lacks.
+MIXES = {
+    "en": {"inspec": 1.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 1.0},
+    "fr": {"termith-fr": 1.0, "duc2001": 0.5, "www": 0.5},
+}
+_FOLDS = 3
+
+
+class _Document(NamedTuple):
+    labelled: Labelled
+    language: str
+    described: Described
+    example: Example
+
+
+Sets = Mapping[str, Sequence[_Document]]
+
+
+def read_sets(folder: Path) -> Sets:
+    def refuse(message: str) -> None:
+        raise EnricherError(message)
+
+    extractor = Extractor(languages=list(MIXES))
+    sets: dict[str, list[_Document]] = {name: [] for name in FILES}
+    for name, stems in FILES.items():
+        documents = read_labelled([folder / f"{stem}.jsonl.gz" for stem in stems], refuse)
+        texts = extractor.tag_many([d.values for d in documents], [d.language for d in documents])
+        for document, text in zip(documents, texts, strict=True):
+            if text and (found := extractor.describe(text)):
+                example = example_of(document, found, text.language, SEED)
+                sets[name].append(_Document(document, text.language, found, example))
+    return sets
+
+
+def fit_mix(sets: Sets, mix: Mapping[str, float]) -> Scorer:
+    groups = [([each.example for each in sets[name]], mix[name]) for name in mix if name in sets]
+    return fit(groups, SEED)
+
+
+def validate(sets: Sets) -> None:
+    """Prints F1 at 10 by cross-validation, and with each set left out altogether."""
+    print("scorer  set           cross-validated  left out")
+    for language, mix in MIXES.items():
+        folds = []
+        for fold in range(_FOLDS):
+            rest = {n: [d for at, d in enumerate(sets[n]) if at % _FOLDS != fold] for n in mix}
+            folds.append(fit_mix(rest, mix))
+        for name in mix:
+            crossed = _f1(sets[name], folds)
+            without = fit_mix({other: sets[other] for other in mix if other != name}, mix)
+            print(f"{language:<8}{name:<14}{crossed:>15.1f}{_f1(sets[name], [without]):>10.1f}")
+
+
+def _f1(documents: Sequence[_Document], scorers: Sequence[Scorer]) -> float:
+    """The documents take the scorers in turn."""
+    scores = []
+    for at, (labelled, language, described, _) in enumerate(documents):
+        chosen = described.choose(scorers[at % len(scorers)], "first", 10)
+        phrases = [described.pool.phrase(each.phrase) for each in chosen]
+        scores.append(score(gold_stems(labelled, language), phrases, language))
+    return mean(scores).f1
+
+
+def write_scorers(sets: Sets, folder: Path) -> None:
+    for language, mix in MIXES.items():
+        file = folder / f"scorer-{language}.json"
+        write_scorer(file, scorers_to_json({language: fit_mix(sets, mix)}))
+        print(f"Wrote {file}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Rebuilds the shipped scorers.")
+    parser.add_argument("folder", type=Path, help="holds inspec-train.jsonl.gz and the others")
+    parser.add_argument("--validate", action="store_true", help="print figures, write nothing")
+    arguments = parser.parse_args()
+    try:
+        sets = read_sets(arguments.folder)
+        if arguments.validate:
+            validate(sets)
+        else:
+            write_scorers(sets, Path(extraction.__file__).with_name("data"))
+    except EnricherError as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

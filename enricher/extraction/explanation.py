@@ -1,0 +1,143 @@
+"""Why a document got its keyphrases, as plain JSON."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from enricher.extraction.choice import Choice
+from enricher.extraction.features import FEATURES, Floats
+from enricher.extraction.plus import Described
+from enricher.extraction.pool import PART, WHOLE, Pool
+from enricher.extraction.ranking import best_first
+from enricher.extraction.scorer import Scorer
+from enricher.extraction.topicrank import RankedTopics
+from enricher.extraction.vocabulary import Applied
+from enricher.text.tokens import Tokens
+
+MAX_TOPICS = 40
+MAX_MEMBERS = 12
+MAX_EDGES = 150
+
+Json = dict[str, Any]
+# A keyphrase's topic, and why it was chosen.
+Reason = tuple[int | None, str]
+
+# A feature belongs to the first family whose pattern its name holds.
+_FAMILIES = {
+    "its topic": "topic|source_score",
+    "the words around it": "^after_|^before_",
+    "its acronym": "acronym",
+    "its place in the text": "(?:^|_)first$|^first_alone|^relative|place|title|opening|sentence",
+    "its frequency": "count|repeated|sources|longer|cohesion",
+    "its length": "words$|^one_word|whole|part$|wider",
+    "its kind of words": "_word_",
+}
+_FAMILY_OF = [
+    next((family for family, held in _FAMILIES.items() if re.search(held, name)), None)
+    for name in FEATURES
+]
+_MEMBERS = np.array([[own == family for family in _FAMILIES] for own in _FAMILY_OF], np.float32)
+_NOTABLE = 0.1
+_RULES = {"first": "first", "frequent": "most frequent", "centroid": "most central"}
+
+
+def topicrank_reasons(
+    ranked: RankedTopics, chosen: Sequence[tuple[int, float]], selection: str, applied: Applied
+) -> list[Reason]:
+    """For candidates in TopicRank's own order."""
+    ranks = _ranks(ranked)
+    reasons: list[Reason] = []
+    for candidate, _ in chosen:
+        topic = int(ranked.topics[candidate])
+        rule = _listed(ranked.candidates.keys[candidate], applied)
+        rule = rule or f"The {_RULES[selection]} phrase of its topic."
+        reasons.append((topic, f"{rule} The topic ranks {ranks[topic]} of {len(ranks)}."))
+    return reasons
+
+
+def scorer_reasons(
+    described: Described, scorer: Scorer, chosen: Sequence[Choice], selection: str
+) -> list[Reason]:
+    pool = described.pool
+    ranks, counts = _ranks(pool.ranked), np.bincount(pool.owners)
+    effects = scorer.effects(described.features) @ _MEMBERS
+    in_title = described.features[:, FEATURES.index("in_title")]
+    reasons: list[Reason] = []
+    for phrase, _, like in chosen:
+        topic = int(pool.topics[phrase])
+        times = "once" if counts[phrase] == 1 else f"{counts[phrase]} times"
+        rule = "" if selection == "first" else f"The {_RULES[selection]} phrase of its topic."
+        sentences = (
+            _listed(pool.keys[phrase], described.applied) or rule,
+            _origin(pool, phrase),
+            f"It occurs {times}{', at the head of the text' if in_title[phrase] else ''}.",
+            f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
+            _merits(effects[phrase]),
+            "" if like is None else f"Its score is lowered for resembling “{pool.keys[like]}”.",
+        )
+        reasons.append((topic, " ".join(filter(None, sentences))))
+    return reasons
+
+
+def _listed(key: str, applied: Applied) -> str:
+    if key in applied.preferred:
+        return "Your vocabulary prefers it."
+    return "Your vocabulary names it." if key in applied.named else ""
+
+
+def _origin(pool: Pool, phrase: int) -> str:
+    at = pool.shown[phrase]
+    if pool.origins[at] == WHOLE:
+        return ""
+    relation = "A part" if pool.origins[at] == PART else "A longer form"
+    return f"{relation} of “{pool.keys[pool.sources[at]]}”."
+
+
+def _merits(effects: Floats) -> str:
+    families = list(_FAMILIES)
+    best = [families[at] for at in np.argsort(-effects)[:2] if effects[at] > _NOTABLE]
+    return f"The scorer favours {' and '.join(best)}." if best else ""
+
+
+def _ranks(ranked: RankedTopics) -> list[int]:
+    ranks: list[int] = (np.argsort(best_first(ranked.scores)) + 1).tolist()
+    return ranks
+
+
+def graph_of(ranked: RankedTopics, tokens: Tokens, wanted: Sequence[int]) -> Json:
+    """The `wanted` topics, then the best others up to `MAX_TOPICS`, and their heaviest edges."""
+    order, ranks = best_first(ranked.scores).tolist(), _ranks(ranked)
+    kept = list(dict.fromkeys([*wanted, *order]))[: max(MAX_TOPICS, len(set(wanted)))]
+    kept.sort(key=ranks.__getitem__)
+    candidates, counts = ranked.candidates, ranked.candidates.counts
+
+    def members(topic: int) -> list[Json]:
+        own = sorted((ranked.topics == topic).nonzero()[0].tolist(), key=lambda at: -counts[at])
+        return [
+            {
+                "key": candidates.keys[at],
+                "phrase": candidates.phrase(at, tokens),
+                "count": int(counts[at]),
+            }
+            for at in own[:MAX_MEMBERS]
+        ]
+
+    topics = [
+        {
+            "id": topic,
+            "rank": ranks[topic],
+            "score": round(float(ranked.scores[topic]), 6),
+            "members": members(topic),
+        }
+        for topic in kept
+    ]
+    rows, columns = np.array(kept)[np.array(np.triu_indices(len(kept), 1))]
+    weights = ranked.weights[rows, columns].round(6)
+    edges = [
+        {"source": int(rows[at]), "target": int(columns[at]), "weight": float(weights[at])}
+        for at in best_first(weights)[:MAX_EDGES]
+        if weights[at] > 0
+    ]
+    return {"topics": topics, "edges": edges}
