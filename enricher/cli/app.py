@@ -18,6 +18,7 @@ from enricher.cli import (
     serve,
     services,
     status,
+    train,
 )
 from enricher.errors import EnricherError, UsageError
 from enricher.logs import printable
@@ -35,7 +36,7 @@ _COMMANDS = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
     "Use the tags": [serve.serve],
-    "Measure": [evaluate.evaluate],
+    "Measure": [evaluate.evaluate, train.train],
     "Look after it": [status.status, doctor.doctor, remove.remove],
 }
 for _panel, _commands in _COMMANDS.items():

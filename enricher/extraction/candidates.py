@@ -94,7 +94,7 @@ def phrase_spans(tokens: Tokens, words: Words, letters: str | None = None) -> li
     bounds = [_without_quantity(tokens, words, letters, *match.span()) for match in matches]
     bounds = _agreeing(tokens, words, letters, bounds)
     spans = _keyed(tokens, words, [b for b in bounds if not is_vague(tokens, words, letters, *b)])
-    renamed = _false_names(spans, words) | _full_names(tokens, letters, spans)
+    renamed = _false_names(spans, words) | _full_names(tokens, words, letters, spans)
     renamed.update(words.grammar.aliases)
     return [span._replace(key=renamed[span.key]) if span.key in renamed else span for span in spans]
 
@@ -145,15 +145,24 @@ def _false_names(spans: Sequence[Span], words: Words) -> dict[str, str]:
     return {key: singular for key, singular in singulars.items() if singular in keys}
 
 
-def _full_names(tokens: Tokens, letters: str, spans: Sequence[Span]) -> dict[str, str]:
-    """The key "tony blair" for "blair", if the text has "Mr Blair" and no other Blair."""
-    surnames = {tokens.words[each.start()].lower() for each in _TITLED_SURNAME.finditer(letters)}
+def _full_names(
+    tokens: Tokens, words: Words, letters: str, spans: Sequence[Span]
+) -> dict[str, str]:
+    """The key "tony blair" for "blair", if the text has no other Blair and he is a person.
+
+    A title shows that, as in "Mr Blair", and so do two names that the dictionary lacks.
+    """
+    titled = {tokens.words[each.start()].lower() for each in _TITLED_SURNAME.finditer(letters)}
     bearers: dict[str, set[str]] = {}
-    for start, end, key in spans if surnames else ():
-        surname = key.rpartition(" ")[2]
-        if surname in surnames and _FULL_NAME.fullmatch(letters, start, end):
+    people = set()
+    for start, end, key in spans:
+        if end - start > 1 and _FULL_NAME.fullmatch(letters, start, end):
+            forename, surname = tokens.words[start], key.rpartition(" ")[2]
             bearers.setdefault(surname, set()).add(key)
-    return {surname: keys.pop() for surname, keys in bearers.items() if len(keys) == 1}
+            is_unlisted = words.is_unlisted(forename) and words.is_unlisted(surname)
+            if surname in titled or (forename.istitle() and is_unlisted):
+                people.add(surname)
+    return {surname: bearers[surname].pop() for surname in people if len(bearers[surname]) == 1}
 
 
 def _keyed(tokens: Tokens, words: Words, bounds: Iterable[Bounds]) -> list[Span]:

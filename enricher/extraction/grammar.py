@@ -10,6 +10,7 @@ from typing import Any
 
 _WORD_LISTS = (
     "links", "name_links", "never", "titles", "roles", "bodies", "vague", "general", "invariable",
+    "numbers", "counted",
 )  # fmt: skip
 
 
@@ -20,6 +21,7 @@ class Grammar:
     pattern: re.Pattern[str]
     part: re.Pattern[str]
     wider: tuple[re.Pattern[str], ...]
+    recurring: tuple[re.Pattern[str], ...]
     stemmer: str
     links: frozenset[str]
     name_links: frozenset[str]
@@ -32,9 +34,14 @@ class Grammar:
     general: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
+    verbs_like_nouns: bool
+    degrees: tuple[tuple[str, str], ...]
+    numbers: frozenset[str]
     adjectives_agree: bool
     endings: tuple[tuple[str, str], ...]
     invariable: frozenset[str]
+    counted: frozenset[str]
+    counted_endings: tuple[str, ...]
     irregular: Mapping[str, str]
     aliases: Mapping[str, str]
     singular_endings: tuple[str, ...]
@@ -49,6 +56,9 @@ def grammar_for(language: str) -> Grammar:
         "pattern": re.compile(data["pattern"], re.VERBOSE),
         "part": re.compile(data["part"], re.VERBOSE),
         "wider": tuple(re.compile(each, re.VERBOSE) for each in data["wider"]),
+        "recurring": tuple(re.compile(each, re.VERBOSE) for each in data["recurring"]),
+        "degrees": tuple((ending, plain) for ending, plain in data["degrees"]),
+        "counted_endings": tuple(data["counted_endings"].split()),
         "stemmer": data["stemmer"] or language,
         "idioms": _by_last_word(data["idioms"]),
         "names": tuple(data["names"]),

@@ -30,7 +30,7 @@ def key_of(tokens: Tokens, start: int, end: int, words: Words) -> str:
         singular = words.singulars[parts[head - 1]]
         if (
             singular != parts[head - 1]
-            and not is_name(tokens, start + head - 1)
+            and (not is_name(tokens, start + head - 1) or words.is_counted(singular))
             and " ".join(parts[-2:]) not in grammar.invariable
         ):
             parts[head - 1] = singular

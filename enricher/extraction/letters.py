@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enricher.extraction.keys import OPENERS
+from enricher.extraction.verbs import mend_verbs
 from enricher.extraction.words import Kind, Words
 from enricher.text.tokens import GERUND, PARTICIPLE, Pos, Tokens
 
@@ -61,9 +62,9 @@ def letters_of(tokens: Tokens, words: Words) -> str:
     verbs = (tokens.pos == Pos.VERB.value) & (kinds == Kind.PLAIN.value)
     letters[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
     letters[verbs & (tokens.features & GERUND > 0)] = ord("G")
-
     _mend(letters, kinds, tokens, words)
-
+    if words.grammar.verbs_like_nouns:
+        mend_verbs(letters, tokens, words)
     return _ENDLESS.sub(r"\1.", _settled(letters, tokens, words))
 
 

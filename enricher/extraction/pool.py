@@ -76,7 +76,7 @@ def pool_of(
     found = []
     if len(index) > FEW:
         aliases = words.grammar.aliases
-        for start, end, source, origin in _further(words, letters, *whole[:3].tolist()):
+        for start, end, source, origin in _further(tokens, words, letters, *whole[:3].tolist()):
             if not is_vague(tokens, words, letters, start, end):
                 key = key_of(tokens, start, end, words)
                 key = aliases.get(key, key)
@@ -109,7 +109,12 @@ def _admitted(keys: list[str]) -> set[str]:
 
 
 def _further(
-    words: Words, letters: str, starts: list[int], ends: list[int], owners: list[int]
+    tokens: Tokens,
+    words: Words,
+    letters: str,
+    starts: list[int],
+    ends: list[int],
+    owners: list[int],
 ) -> Iterator[tuple[int, int, int, int]]:
     """Each further occurrence's start, end, source and origin."""
     grammar = words.grammar
@@ -120,13 +125,17 @@ def _further(
                 if (bounds := (start + first, start + last)) not in seen:
                     seen.add(bounds)
                     yield *bounds, owner, PART
-    for pattern in grammar.wider:
-        for match in pattern.finditer(letters, 0, ends[:MAX_DIVIDED][-1] + MAX_TOKENS):
-            start, end = bounds = match.span()
-            at = bisect_left(starts, end) - 1
-            if at >= 0 and ends[at] > start and end - start <= MAX_TOKENS and bounds not in seen:
-                seen.add(bounds)
-                yield start, end, owners[at], WIDER
+    text = letters[: ends[:MAX_DIVIDED][-1] + MAX_TOKENS]
+    wider = [match.span() for pattern in grammar.wider for match in pattern.finditer(text)]
+    spelled: dict[str, list[Bounds]] = {}
+    for start, end in (match.span() for each in grammar.recurring for match in each.finditer(text)):
+        spelled.setdefault(tokens.written(start, end).lower(), []).append((start, end))
+    wider += [bounds for places in spelled.values() if len(places) > 1 for bounds in places]
+    for start, end in wider:
+        at = bisect_left(starts, end) - 1
+        if at >= 0 and ends[at] > start and end - start <= MAX_TOKENS and (start, end) not in seen:
+            seen.add((start, end))
+            yield start, end, owners[at], WIDER
 
 
 @lru_cache(maxsize=5000)

@@ -69,12 +69,43 @@ class Words:
         self.stems: Memo[str, str] = Memo(lambda word: stem(word.lower()))
         self.singulars: Memo[str, str] = Memo(self._singular)
         self.vague: Memo[str, bool] = Memo(self._is_vague)
+        self.verbal: Memo[str, bool] = Memo(self._is_verbal)
         self.traits: Memo[str, bytes] = Memo(self._traits)
 
     def is_noun(self, word: str) -> bool:
         """Whether the dictionary lists any form of the word as a noun."""
         lower, dictionary = word.lower(), self._dictionary
         return self.singulars[lower] in dictionary.nouns or lower in dictionary.irregular
+
+    def is_only_noun(self, word: str) -> bool:
+        return self.is_noun(word) and word.lower() not in self._dictionary.adjectives
+
+    def is_unlisted(self, word: str) -> bool:
+        """False too where the model has no dictionary."""
+        known, lower = self._dictionary.words, word.lower()
+        return bool(known) and lower not in known and self.singulars[lower] not in known
+
+    def is_counted(self, singular: str) -> bool:
+        """Whether a capitalised word is a kind of thing or of person: "Oscar", "Canadian"."""
+        grammar, dictionary = self.grammar, self._dictionary
+        return singular in grammar.counted or (
+            singular.endswith(grammar.counted_endings)
+            and singular in dictionary.adjectives
+            and singular in dictionary.nouns
+        )
+
+    def _is_verbal(self, word: str) -> bool:
+        """Whether a lower-case word could be a verb in the present tense."""
+        return word.islower() and self.singulars[word] in self._dictionary.verbs
+
+    def _is_graded(self, word: str) -> bool:
+        """Whether a word can only be a comparative or a superlative."""
+        lower, adjectives = word.lower(), self._dictionary.adjectives
+        degrees = (each for each in self.grammar.degrees if lower.endswith(each[0]))
+        plain = [lower.removesuffix(ending) + base for ending, base in degrees]
+        plain += [each[:-1] for each in plain if each[-2:-1] == each[-1:]]
+        is_graded = any(len(each) > 2 and each in adjectives for each in plain)
+        return is_graded and word == lower and lower not in self._dictionary.nouns
 
     def _traits(self, word: str) -> bytes:
         """A byte for each of `TRAITS`, so that a document's words join into one array."""
@@ -99,7 +130,8 @@ class Words:
 
     def _is_vague(self, word: str) -> bool:
         lower, vague = word.lower(), self.grammar.vague
-        return not word.isupper() and (lower in vague or self.singulars[lower] in vague)
+        is_listed = lower in vague or self.singulars[lower] in vague
+        return not word.isupper() and (is_listed or self._is_graded(word))
 
     def _kind(self, word: str) -> Kind:
         lower = word.lower()
@@ -112,6 +144,8 @@ class Words:
         if word == "&":
             return Kind.AMPERSAND
         if len(word) > MAX_WORD or not (word.isalpha() or _is_wordlike(word)):
+            return Kind.BARRED
+        if "-" in word and grammar.numbers.issuperset(lower.split("-")):
             return Kind.BARRED
         if lower in self._never and not acronym:
             return Kind.STOP if word == lower or "." in word else Kind.CAPITAL_STOP

@@ -1,0 +1,148 @@
+"""Fits a scorer to a user's own labelled documents, and measures what that gains."""
+
+import logging
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from enricher.errors import EnricherError
+from enricher.evaluation.datasets import Labelled
+from enricher.evaluation.fitting import Example, adapt, example_of, require_scikit_learn
+from enricher.evaluation.measures import gold_stems, mean, score
+from enricher.extraction.scorer import Scorer, scorers_to_json, shipped_scorer
+from enricher.extractor import Extractor, Tagged
+from enricher.options import Options
+
+log = logging.getLogger(__name__)
+
+# Documents of one language in which at least one label can be found.
+LEAST_DOCUMENTS = 20
+HELD_OUT = 0.25
+
+
+@dataclass(frozen=True)
+class Report:
+    """One language's result. The figures are in percent, and the two F1 are on held-out documents.
+
+    `labels_found` is the share of the labels that are among the phrases a scorer can choose.
+    """
+
+    language: str
+    documents: int
+    held_out: int
+    labels_found: float
+    shipped: float
+    trained: float
+
+    @property
+    def gain(self) -> float:
+        return self.trained - self.shipped
+
+
+class Trained(NamedTuple):
+    scorers: dict[str, Scorer]
+    reports: list[Report]
+
+
+class _Document(NamedTuple):
+    labelled: Labelled
+    tagged: Tagged
+    example: Example
+
+
+def train(
+    documents: Sequence[Labelled],
+    options: Options,
+    seed: int = 0,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Trained:
+    """A scorer for each language that has enough documents.
+
+    It is measured on a part that it has not seen, and then fitted again on the whole.
+    """
+    require_scikit_learn()
+    options = replace(options, method="topicrank-plus", scorer=None, counts=None)
+    scorers, reports = {}, []
+    by_language = _prepared(documents, options, seed, on_progress)
+    usable = {code: _usable(own) for code, own in by_language.items()}
+    if max(usable.values(), default=0) < LEAST_DOCUMENTS:
+        counted = ", ".join(f"{count} in {code}" for code, count in usable.items()) or "none"
+        raise EnricherError(
+            f"Training needs {LEAST_DOCUMENTS} different documents of one language with a label "
+            f"that their text holds, and found {counted}. Give more documents, or check --labels "
+            "and --fields: a scorer can only choose phrases from the text."
+        )
+    for code, own in by_language.items():
+        if usable[code] < LEAST_DOCUMENTS:
+            log.warning(
+                "No scorer for %s: %d document(s) hold one of their labels, and it needs %d.",
+                *(code, usable[code], LEAST_DOCUMENTS),
+            )
+            continue
+        reports.append(_report(code, own, options, seed))
+        scorers[code] = _fitted(code, own, seed)
+    return Trained(scorers, reports)
+
+
+def _prepared(
+    documents: Sequence[Labelled],
+    options: Options,
+    seed: int,
+    on_progress: Callable[[int, int], None],
+) -> dict[str, list[_Document]]:
+    # A text that was both fitted on and held out would flatter the gain.
+    distinct = list({tuple(each.values): each for each in documents if each.gold}.values())
+    extractor = Extractor.from_options(options)
+    texts = extractor.tag_many([d.values for d in distinct], [d.language for d in distinct])
+    by_language: dict[str, list[_Document]] = {}
+    for done, (document, tagged) in enumerate(zip(distinct, texts, strict=True), 1):
+        if tagged and (described := extractor.describe(tagged)):
+            example = example_of(document, described, tagged.language, seed)
+            by_language.setdefault(tagged.language, []).append(_Document(document, tagged, example))
+        on_progress(done, len(distinct))
+    if left_out := len(documents) - sum(map(len, by_language.values())):
+        log.warning(
+            "Left out %d document(s): repeated, with no label or phrase, or not in %s.",
+            *(left_out, " or ".join(extractor.options.languages)),
+        )
+    return by_language
+
+
+def _usable(documents: Sequence[_Document]) -> int:
+    return sum(each.example.found > 0 for each in documents)
+
+
+def _fitted(language: str, documents: Sequence[_Document], seed: int) -> Scorer:
+    # No feature names a word, so the English scorer is a fair start for any language.
+    start = shipped_scorer(language) or shipped_scorer("en")
+    assert start is not None
+    return adapt(start, [each.example for each in documents], seed)
+
+
+def _report(language: str, documents: list[_Document], options: Options, seed: int) -> Report:
+    shuffled = random.Random(seed).sample(documents, len(documents))
+    # Each part gets its share of the documents that can teach something.
+    shuffled.sort(key=lambda each: not each.example.found)
+    step = round(1 / HELD_OUT)
+    held_out, rest = shuffled[::step], [each for at, each in enumerate(shuffled) if at % step]
+    trial = scorers_to_json({language: _fitted(language, rest, seed)})
+    found = sum(each.example.found for each in documents)
+    return Report(
+        language,
+        len(documents),
+        len(held_out),
+        100 * found / sum(each.example.wanted for each in documents),
+        shipped=_f1(held_out, options, None),
+        trained=_f1(held_out, options, trial),
+    )
+
+
+def _f1(documents: Sequence[_Document], options: Options, scorer: dict[str, Any] | None) -> float:
+    extractor = Extractor.from_options(replace(options, scorer=scorer))
+    scores = []
+    for labelled, tagged, _ in documents:
+        phrases = [each.phrase for each in extractor.keyphrases_of(tagged)]
+        gold = gold_stems(labelled, tagged.language)
+        scores.append(score(gold, phrases, tagged.language, options.top))
+    return mean(scores).f1
