@@ -51,7 +51,8 @@ def choose_language(text: str, languages: Sequence[str]) -> str:
 
     Text too short to tell takes the likeliest of `languages`, leaning to the first.
     """
-    if (marked := _by_markers(text)) and marked in languages:
+    marked = _by_markers(text, _MARKER_WINDOW) or _by_markers(text, _SECOND_WINDOW)
+    if marked and marked in languages:
         return marked
     chosen = _by_detector(_sample(text, _DETECTOR_WINDOW), languages)
     if chosen not in languages and len(text) > 3 * _DETECTOR_WINDOW:
@@ -78,8 +79,8 @@ def _sample(text: str, window: int) -> str:
     return " ".join(text[start : start + window] for start in starts)
 
 
-def _by_markers(text: str) -> str | None:
-    words = _sample(text, _MARKER_WINDOW).split()
+def _by_markers(text: str, window: int) -> str | None:
+    words = _sample(text, window).split()
     distinct = set(words)
     marked = [
         code for code, marks in _MARKERS.items() if len(marks & distinct) >= _DISTINCT_MARKERS

@@ -16,6 +16,7 @@ def tokens_of(tagged: str) -> Tokens:
     pairs = [each.partition("/")[::2] for each in tagged.split()]
     words = [word for word, _ in pairs]
     pos = [_POS.get(tag, Pos.ADV if word.isalnum() else Pos.PUNCT) for word, tag in pairs]
+    words, pos = [*words, "\n"], [*pos, Pos.SPACE]
     starts = list(accumulate((len(word) + 1 for word in words), initial=0))
     features = np.zeros(len(words), np.uint8)
     return Tokens(" ".join(words), words, starts, np.array(pos, np.uint8), features)

@@ -55,7 +55,7 @@ def test_phrases(language, tagged, expected):
 
 
 def test_every_grammar_file_loads():
-    for file in (files("enricher.extraction") / "data").iterdir():
+    for file in (files("enricher.extraction") / "data").glob("*.toml"):
         assert grammar_for(file.name.removesuffix(".toml")).pattern.fullmatch("N")
 
 
