@@ -6,17 +6,35 @@ The names in `__all__` are the public Python surface. Everything else may change
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from enricher.errors import EnricherError
+from enricher.errors import EnricherError, UsageError
 from enricher.options import Vocabulary
 from enricher.results import Extraction, Keyphrase
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
+    from enricher.pipeline.profiles import NoProfileError
+    from enricher.search.index import KeyphraseIndex
+    from enricher.search.view import NoIndexError
 
-__all__ = ["EnricherError", "Extraction", "Extractor", "Keyphrase", "Vocabulary"]
+__all__ = [
+    "EnricherError",
+    "Extraction",
+    "Extractor",
+    "Keyphrase",
+    "KeyphraseIndex",
+    "NoIndexError",
+    "NoProfileError",
+    "UsageError",
+    "Vocabulary",
+]
 
-# Loaded on first use: they pull in numpy and spaCy, which `enricher --help` must not.
-_HEAVY = {"Extractor": "enricher.extractor"}
+# Loaded on first use: they pull in numpy, spaCy or pydantic, which `enricher --help` must not.
+_HEAVY = {
+    "Extractor": "enricher.extractor",
+    "KeyphraseIndex": "enricher.search.index",
+    "NoIndexError": "enricher.search.view",
+    "NoProfileError": "enricher.pipeline.profiles",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,76 @@
+"""Query expansion: the words of the best hits' keyphrases join the query."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from enricher.engine.cluster import Json
+from enricher.search.constraints import take_apart
+from enricher.search.tags import Tags, stemmed, tags_of, words
+from enricher.search.view import View
+
+FEEDBACK_HITS = 5
+SHARPNESS = 4
+TERMS = 40
+EXPANSION_SHARE = 0.6
+
+# The engines' default limit is 1,024; the rest is room for filters.
+_CLAUSES = 900
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """`terms` maps each word to its weight, heaviest first; the weights sum to 1."""
+
+    terms: dict[str, float]
+    query: Json
+
+    def listed(self) -> list[Json]:
+        return [{"term": term, "weight": weight} for term, weight in self.terms.items()]
+
+
+def expand(view: View, query: Json) -> Expansion:
+    """Costs one search. With no text, no hits or no tags, the query comes back as it was."""
+    parts = take_apart(query, view.fields)
+    length = max((len(words(text)) for text in parts.texts), default=0)
+    room = min(TERMS, _CLAUSES // view.fields.count - length)
+    if not length or room <= 0:
+        return Expansion({}, query)
+    profile = view.profile
+    hits = view.search(
+        query,
+        size=min(FEEDBACK_HITS, view.result_window),
+        track_total_hits=False,
+        _source=[profile.target, profile.meta_field],
+    )["hits"]["hits"]
+    feedback = [(hit["_score"] or 0, tags_of(profile, hit.get("_source", {}))) for hit in hits]
+    terms = weigh_terms(feedback, room)
+    if not terms:
+        return Expansion({}, query)
+    # The query keeps its own scale, so scores with and without expansion can be compared.
+    mass = length * EXPANSION_SHARE / (1 - EXPANSION_SHARE)
+    added = [view.fields.match(term, round(mass * weight, 4)) for term, weight in terms.items()]
+    widened: Json = {"should": [query, *added], "minimum_should_match": 1}
+    if parts.constraint:
+        widened["filter"] = parts.constraint
+    return Expansion(terms, {"bool": widened})
+
+
+def weigh_terms(feedback: Sequence[tuple[float, Tags]], most: int) -> dict[str, float]:
+    """One word for each of the heaviest stems. `feedback` is each hit's score and tags."""
+    top = max((score for score, _ in feedback), default=0)
+    weights: dict[str, float] = {}
+    spellings: dict[str, Counter[str]] = {}
+    for score, tags in feedback:
+        own: dict[str, float] = {}
+        for key, weight in zip(tags.keys, tags.scores, strict=True):
+            for word, stem in stemmed(key, tags.language):
+                own[stem] = own.get(stem, 0) + weight
+                spellings.setdefault(stem, Counter())[word] += 1
+        trust = (score / top if top else 1) ** SHARPNESS / (sum(own.values()) or 1)
+        for stem, weight in own.items():
+            weights[stem] = weights.get(stem, 0) + trust * weight
+    best = sorted(weights, key=lambda stem: (-weights[stem], stem))[:most]
+    total = sum(weights[stem] for stem in best) or 1
+    shares = {spellings[s].most_common(1)[0][0]: round(weights[s] / total, 4) for s in best}
+    return {word: share for word, share in shares.items() if share}

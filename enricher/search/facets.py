@@ -1,0 +1,69 @@
+"""Keyphrases counted over a result set: the commonest, the distinctive, and by prefix."""
+
+import re
+from collections.abc import Sequence
+
+from enricher.engine.cluster import Json
+from enricher.search.view import View
+
+# Each shard reports this many of its own best at least, which keeps the sums close to exact.
+_SHARD_SIZE = 500
+# Tags are sparse, and the engine's default of 3 leaves a small result set with nothing.
+_LEAST_DISTINCTIVE = 2
+_LONGEST_KEY = 256
+
+
+def counting(view: View, size: int, **options: object) -> Json:
+    """The `aggs` of a search whose answer `counted` reads."""
+    return {"keys": {"terms": _over_keys(view, size) | options}}
+
+
+def _over_keys(view: View, size: int) -> Json:
+    # One shard's counts are exact as they are.
+    several = sum(index.shards for index in view.indices) > 1
+    depth = {"shard_size": max(_SHARD_SIZE, 2 * size)} if several else {}
+    return {"field": view.profile.target, "size": size, **depth}
+
+
+def counted(answer: Json) -> list[Json]:
+    return [{"key": each["key"], "count": each["doc_count"]} for each in _buckets(answer)]
+
+
+def _buckets(answer: Json) -> list[Json]:
+    buckets: list[Json] = answer.get("aggregations", {}).get("keys", {}).get("buckets", [])
+    return buckets
+
+
+def commonest(view: View, query: Json, size: int, **options: object) -> list[Json]:
+    aggs = counting(view, size, **options)
+    return counted(view.search(query, size=0, track_total_hits=False, aggs=aggs))
+
+
+def distinctive(view: View, query: Json, size: int, without: Sequence[str]) -> list[Json]:
+    """Those much commoner among the matches than in the whole view, by the JLH score."""
+    options = _over_keys(view, size) | {"min_doc_count": _LEAST_DISTINCTIVE}
+    if without:
+        options["exclude"] = list(without)
+    if view.bounds:
+        # The engine leaves an alias's filter out of the background.
+        options["background_filter"] = view.bounds
+    answer = view.search(query, size=0, aggs={"keys": {"significant_terms": options}})
+    return [
+        {
+            "key": each["key"],
+            "count": each["doc_count"],
+            "background": each["bg_count"],
+            "score": round(each["score"], 4),
+        }
+        for each in _buckets(answer)
+    ]
+
+
+def completions(view: View, prefix: str, size: int) -> list[Json]:
+    start = re.sub(r"\s+", " ", prefix.lower().replace("’", "'")).lstrip()
+    if len(start) > _LONGEST_KEY:
+        return []
+    # In Lucene's expressions a backslash makes any sign literal, but a letter a class.
+    literal = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", start)
+    holders = {"prefix": {view.profile.target: start}} if start else {"match_all": {}}
+    return commonest(view, holders, size, include=f"{literal}.*")

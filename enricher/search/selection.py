@@ -1,0 +1,88 @@
+"""Which documents a caller asks for, checked against the limits, and as Query DSL."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from enricher.engine.cluster import Json
+from enricher.errors import UsageError
+from enricher.search.view import View
+from enricher.text.fields import encodable
+
+MAX_SIZE = 1000
+MAX_TEXT = 10_000
+MAX_KEYPHRASES = 100
+MAX_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Documents that hold any of `text`'s words and all of `keys`, and match `query`."""
+
+    text: str
+    keys: tuple[str, ...]
+    query: Json | None
+
+    @property
+    def is_everything(self) -> bool:
+        return not (self.text or self.keys or self.query)
+
+    def as_query(self, view: View) -> Json:
+        must = [view.fields.match(self.text)] if self.text else []
+        must += [self.query] if self.query else []
+        filters = [{"term": {view.profile.target: key}} for key in self.keys]
+        if filters or len(must) > 1:
+            return {"bool": {"must": must, "filter": filters}}
+        return must[0] if must else {"match_all": {}}
+
+
+def select(
+    q: str = "", keyphrases: Sequence[str] = (), query: Mapping[str, Any] | None = None
+) -> Selection:
+    keys = [keyphrases] if isinstance(keyphrases, str) else keyphrases
+    if not isinstance(keys, list | tuple | set | frozenset) or len(keys) > MAX_KEYPHRASES:
+        raise UsageError(f"keyphrases must be a list of at most {MAX_KEYPHRASES} keys.")
+    return Selection(
+        checked_text("q", q).strip(),
+        tuple(dict.fromkeys(checked_text("A keyphrase", key) for key in keys)),
+        None if query is None else _checked_query(query),
+    )
+
+
+def checked_text(name: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise UsageError(f"{name} must be a string, not {text!r:.60}.")
+    if len(text) > MAX_TEXT:
+        raise UsageError(f"{name} has {len(text):,} characters. Use at most {MAX_TEXT:,}.")
+    return encodable(text)
+
+
+def checked_number(name: str, number: object, least: int, most: int = MAX_SIZE) -> int:
+    if isinstance(number, bool) or not isinstance(number, int) or not least <= number <= most:
+        raise UsageError(f"{name} is {number!r:.60}. Use a whole number from {least} to {most:,}.")
+    return number
+
+
+def _checked_query(query: object) -> Json | None:
+    """A copy, so that nothing we return shares a part with the caller's own."""
+    if not isinstance(query, Mapping) or len(query) > 1 or "query" in query:
+        raise UsageError(
+            'query must be one Query DSL clause, such as {"match": {"title": "heat"}}, and not '
+            'a whole search body. Pass what stands under its "query".'
+        )
+    level: list[Any] = [query]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if isinstance(node, Mapping) else node)
+            if isinstance(child, Mapping | list | tuple)
+        ]
+    if level:
+        raise UsageError(f"query is nested more than {MAX_DEPTH} deep. Flatten it.")
+    try:
+        copy: Json = json.loads(json.dumps(dict(query), allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"query is not JSON: {error}. Use strings for dates.") from None
+    return copy or None

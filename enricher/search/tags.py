@@ -1,0 +1,83 @@
+"""A hit's keyphrases, read back from its source, and the words and stems in them."""
+
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import Stemmer
+
+from enricher.engine.cluster import Json
+from enricher.extraction.grammar import grammar_for
+from enricher.pipeline.profile import Profile
+from enricher.pipeline.stamp import our_meta
+
+# Keeps "node.js" and "don't" whole, as the engines' standard tokenizer does. Marks are no \w.
+_WORD = re.compile(r"[^\s\-/,;:!?()\[\]{}<>\"“”«»|=&*_’'.]+(?:[.'][^\W_]+)*")
+_STEMMERS = threading.local()
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """`keys` are the indexed keyphrases, best first; `further` those that come next."""
+
+    keys: Sequence[str] = ()
+    scores: Sequence[float] = ()
+    further: Sequence[str] = ()
+    language: str = ""
+
+
+def tags_of(profile: Profile, source: Json) -> Tags:
+    """Writers can put anything in a source, so nothing here is taken on trust."""
+    meta = our_meta(profile, source) or {}
+    keys = _strings(source.get(profile.target))
+    scores = meta.get("scores")
+    sound = (
+        isinstance(scores, list)
+        and len(scores) == len(keys)
+        and all(isinstance(each, int | float) and each >= 0 for each in scores)
+        and any(scores)
+    )
+    language = meta.get("language")
+    return Tags(
+        keys,
+        scores if sound and scores else [1.0] * len(keys),
+        _strings(meta.get("further")),
+        language if language in profile.options.languages else profile.options.languages[0],
+    )
+
+
+def _strings(value: object) -> list[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if type(each) is str]
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=50_000)
+def stemmed(key: str, language: str) -> tuple[tuple[str, str], ...]:
+    """Each word of a key with its stem, less the links such as "of"."""
+    grammar = grammar_for(language)
+    kept = [
+        word
+        for word in words(key)
+        if word not in grammar.links and word not in grammar.name_links and _is_telling(word)
+    ]
+    return tuple(zip(kept, stems(kept, language), strict=True))
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) > 1 or not word.isascii()
+
+
+def stems(some: list[str], language: str) -> list[str]:
+    # A stemmer keeps state, so each thread has its own.
+    own = vars(_STEMMERS)
+    if language not in own:
+        try:
+            own[language] = Stemmer.Stemmer(grammar_for(language).stemmer).stemWords
+        except KeyError:
+            own[language] = list
+    return list(own[language](some))

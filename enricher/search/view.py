@@ -1,0 +1,117 @@
+"""What a name shows: its profile, its indices and their filters, and the fields to search."""
+
+import re
+from dataclasses import dataclass
+
+from enricher.engine import documents, indices
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.errors import EngineError, NotFoundError
+from enricher.engine.indices import Index
+from enricher.engine.mappings import mappings
+from enricher.errors import UsageError
+from enricher.pipeline import profiles
+from enricher.pipeline.fitness import has_our_mapping
+from enricher.pipeline.profile import Profile
+from enricher.pipeline.profiles import NoProfileError, UnfitIndexError
+from enricher.search.fields import TextFields, text_fields
+
+_TOO_MANY_CLAUSES = re.compile(r"too_many_(nested_)?clauses|maxClauseCount")
+
+
+class NoIndexError(NoProfileError):
+    """No open index, alias or data stream has the name."""
+
+
+class QueryTooLongError(UsageError):
+    """More clauses than the engine takes."""
+
+
+@dataclass(frozen=True)
+class View:
+    """`unmapped` are the indices that lack our mapping; `clashing` have another in its place."""
+
+    cluster: Cluster
+    name: str
+    profile: Profile
+    indices: list[Index]
+    fields: TextFields
+    unmapped: list[Index]
+    clashing: list[Index]
+
+    @property
+    def alias_filter(self) -> Json | None:
+        filters = [index.filter for index in self.indices]
+        if all(each == filters[0] for each in filters):
+            return filters[0]
+        each_its_own = [documents.all_of(_among([index]), index.filter) for index in self.indices]
+        return {"bool": {"should": each_its_own, "minimum_should_match": 1}}
+
+    @property
+    def bounds(self) -> Json | None:
+        """Picks this view's documents out of all that the profile's shards hold."""
+        if self.name == self.profile.name:
+            return self.alias_filter
+        return documents.all_of(_among(self.indices), self.alias_filter)
+
+    @property
+    def result_window(self) -> int:
+        return min(index.result_window for index in self.indices)
+
+    def search(self, query: Json, **body: object) -> Json:
+        """Goes through the profile's own name, so the engine applies that filter as it is now."""
+        if self.name != self.profile.name:
+            query = {"bool": {"must": query, "filter": self.bounds}}
+        try:
+            return documents.search(self.cluster, self.profile.name, {"query": query, **body})
+        except EngineError as error:
+            raise self._explained(error) from None
+
+    def _explained(self, error: EngineError) -> Exception:
+        if _TOO_MANY_CLAUSES.search(f"{error.kind} {error}"):
+            return QueryTooLongError(
+                "The query has more words than the engine takes: each counts once in each of "
+                f"the {self.fields.count} source fields, against a limit that is 1,024 by "
+                "default. Shorten it."
+            )
+        if error.kind == "index_not_found_exception":
+            return NoIndexError(f"{error} Check the name, or create the index first.")
+        if self.clashing and error.status != 401 and type(error) is not NotFoundError:
+            return clash_error(self.profile, self.clashing[0])
+        if error.status == 400 and type(error) is EngineError:
+            return UsageError(f"{error} Correct the query.")
+        return error
+
+
+def clash_error(profile: Profile, index: Index) -> UnfitIndexError:
+    return UnfitIndexError(
+        f"Index {index.name!r} maps {profile.target!r} in a way of its own, as happens when tagged "
+        "documents reach an index before our mapping. Reindex it into an index that has the "
+        "mapping: see docs/ingest.md."
+    )
+
+
+def _among(some: list[Index]) -> Json:
+    return {"terms": {"_index": [index.name for index in some]}}
+
+
+def load_view(cluster: Cluster, name: str) -> View:
+    if not indices.resolve(cluster, name):
+        raise NoIndexError(
+            f"No open index, alias or data stream matches {name!r}. "
+            "Check the name, or create the index first."
+        )
+    scope = profiles.scope(cluster, name)
+    profile = scope.profile
+    found = mappings(cluster, name)
+    mapped = [(index, found.get(index.name, {})) for index in scope.indices]
+    lacking = [(index, each) for index, each in mapped if not has_our_mapping(profile, each)]
+    taken = [index for index, each in lacking if profile.target in each.get("properties", {})]
+    return View(
+        cluster,
+        name,
+        profile,
+        scope.indices,
+        text_fields(profile.fields, [each for _, each in mapped]),
+        unmapped=[index for index, _ in lacking if index not in taken],
+        clashing=taken,
+    )
