@@ -7,7 +7,7 @@ ROUNDS ?= 3
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 
-.PHONY: demo test faults check lint types layers format pins
+.PHONY: demo test faults bench tables check lint types layers format pins
 .NOTPARALLEL:
 
 demo: $(VENV)/.runtime
@@ -19,6 +19,12 @@ test: check $(VENV)/.dev
 faults: $(VENV)/.dev
 	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \
 	$(BIN)/pytest -s tests/faults $(ARGS)
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+tables: $(VENV)/.runtime
+	$(BIN)/python -m benchmarks.paper_tables $(ARGS)
 
 check: lint types layers
 
@@ -42,7 +48,7 @@ format: $(VENV)/.dev
 # Run with the oldest supported Python, whose versions the newer ones can install too.
 pins:
 	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
-	"$$fresh/bin/pip" install --quiet --upgrade -e '.[dev]' && \
+	"$$fresh/bin/pip" install --quiet --upgrade -e '.[dev,bench]' && \
 	"$$fresh/bin/pip" freeze --exclude-editable > constraints.txt
 
 $(VENV)/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
@@ -54,6 +60,11 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the development tools into $(VENV); this takes a minute or two." >&2
 	$(INSTALL) -e '.[dev]'
 	@touch $@ $(VENV)/.runtime
+
+$(VENV)/.bench: $(VENV)/.dev
+	@echo "Installing the benchmarks' peers into $(VENV)." >&2
+	$(INSTALL) -e '.[bench]'
+	@touch $@
 
 # pip is the last thing that venv makes, so an interrupted run is made again.
 $(BIN)/pip:

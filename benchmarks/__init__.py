@@ -1,0 +1,1 @@
+"""The project's speed and memory targets, measured beside its peers: `python -m benchmarks`."""

@@ -1,0 +1,67 @@
+"""How many parts of speech equal spaCy's: on the same tokens, and on spaCy's own tokens."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import corpora
+from benchmarks.contenders import stock_tagger
+from benchmarks.figures import Figure
+from benchmarks.processes import in_fresh_process
+from enricher.text.cleaning import passages
+from enricher.text.models import LANGUAGE_NAMES, model_folder
+from enricher.text.tokens import Pos
+
+WORDS_OF_A_KIND = 6000
+TARGET = 0.999
+
+
+def run(data: Path, quick: bool) -> Iterator[Figure]:
+    for language, kinds in corpora.KINDS.items():
+        texts = [
+            text
+            for kind in list(kinds)[: 2 if quick else None]
+            for text in corpora.take(
+                corpora.texts(data, language, kind), 1000 if quick else WORDS_OF_A_KIND
+            )
+        ]
+        same, own = in_fresh_process(_agreement, language, texts)
+        what = f"parts of speech equal to spaCy's, {LANGUAGE_NAMES[language]}"
+        yield Figure(
+            f"{what}, on the same tokens",
+            f"at least {TARGET:.1%}",
+            _share(same),
+            same[True] >= TARGET * same.total(),
+        )
+        # We keep compounds whole, which changes what the tagger sees around a token too.
+        yield Figure(f"{what}, where its own tokens coincide", "", _share(own), None)
+
+
+def _share(equal: Counter[bool]) -> str:
+    return f"{equal[True] / equal.total():.2%} of {equal.total():,} tokens"
+
+
+def _agreement(language: str, texts: Sequence[str]) -> tuple[Counter[bool], Counter[bool]]:
+    from enricher.text.spacy_tagger import SpacyTagger
+    from enricher.text.tagging import load_model, split_passages
+    from enricher.text.tuned_tagger import TunedTagger
+
+    model, nlp = load_model(model_folder(language)), stock_tagger(language)
+    assert isinstance(model.tagger, TunedTagger), "spaCy would be compared with itself"
+    stock = SpacyTagger(nlp)
+    same: Counter[bool] = Counter()
+    own: Counter[bool] = Counter()
+    with threadpool_limits(1):
+        for clean in (list(passages(text)) for text in texts):
+            (ours,) = model.tag([clean])
+            (theirs,) = stock([split_passages(model.split, clean)])
+            same.update((ours.pos == theirs.pos).tolist())
+            tags = dict(zip(zip(ours.starts, ours.words, strict=False), ours.pos, strict=True))
+            own.update(
+                Pos(tags[token.idx, token.text]).name == token.pos_
+                for token in nlp(ours.text)
+                if (token.idx, token.text) in tags
+            )
+    return same, own

@@ -1,0 +1,82 @@
+"""Runs several methods over one labelled set, which is tagged only once."""
+
+import logging
+from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
+
+from threadpoolctl import threadpool_limits
+
+from enricher.errors import EnricherError
+from enricher.evaluation.datasets import Labelled
+from enricher.evaluation.entries import UPPER_BOUND, Entry
+from enricher.evaluation.measures import Scores, Stems, gold_stems, mean, score
+from enricher.evaluation.variants import ABLATIONS, upper_bound
+from enricher.extractor import Extractor, Tagged
+from enricher.options import Options
+
+log = logging.getLogger(__name__)
+
+# From a document, its gold phrases and the language of their stems, to phrases.
+_Method = Callable[[Tagged, Sequence[Set[Stems]], str], Sequence[str]]
+
+
+def compare(
+    documents: Sequence[Labelled],
+    entries: Sequence[Entry],
+    options: Options,
+    *,
+    detect: bool = True,
+    on_tagged: Callable[[Tagged | None], None] = lambda tagged: None,
+) -> dict[Entry, Scores]:
+    """Each entry's mean scores at `options.top`. A document that yields nothing scores zero.
+
+    While `detect` holds, a document's stated language only chooses the stems to compare, so that
+    the phrases are those that `enricher extract` prints.
+    """
+    texts = [each.values for each in documents]
+    stated = [None if detect else each.language for each in documents]
+    tagger = Extractor.from_options(options)
+    if any(entry.method == "tfidf" for entry in entries):
+        options = replace(options, counts=tagger.count_words(texts, stated))
+    methods = {entry: _method(entry, options) for entry in entries}
+    scores: dict[Entry, list[Scores]] = {entry: [] for entry in methods}
+    untagged = 0
+    with threadpool_limits(1, "blas"):
+        for document, tagged in zip(documents, tagger.tag_many(texts, stated), strict=True):
+            on_tagged(tagged)
+            if tagged is None:
+                untagged += 1
+                continue
+            language = document.language or tagged.language
+            gold = gold_stems(document, language)
+            for entry, method in methods.items():
+                phrases = method(tagged, gold, language)
+                scores[entry].append(score(gold, phrases, language, options.top))
+    _report_untagged(untagged, len(documents), tagger.options.languages)
+    return {entry: mean(own + [Scores()] * untagged) for entry, own in scores.items()}
+
+
+def _method(entry: Entry, options: Options) -> _Method:
+    if entry.method == UPPER_BOUND:
+        return lambda tagged, gold, language: upper_bound(tagged, gold, language, options.top)
+    if entry.method in ABLATIONS:
+        return lambda tagged, *_: ABLATIONS[entry.method](tagged)
+    own = replace(
+        options,
+        method=entry.method,
+        selection=entry.selection or options.selection,
+        scorer=options.scorer if entry.own_scorer else None,
+    )
+    extractor = Extractor.from_options(own)
+    return lambda tagged, *_: [each.phrase for each in extractor.keyphrases_of(tagged)]
+
+
+def _report_untagged(untagged: int, documents: int, languages: Sequence[str]) -> None:
+    cause = f"no text in the languages in use ({', '.join(languages)})"
+    if untagged == documents:
+        raise EnricherError(
+            f"The documents have {cause}. Name their language with --language, after: "
+            "enricher models install CODE"
+        )
+    if untagged:
+        log.warning("%d of %d documents have %s, and score zero.", untagged, documents, cause)

@@ -1,0 +1,53 @@
+"""What can be compared: the product's methods, and those that exist for evaluation alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from enricher.errors import UsageError
+from enricher.options import METHODS, SELECTIONS
+
+UPPER_BOUND = "upper-bound"
+VARIANTS = ("singlerank+phrases", "singlerank+topics", "singlerank+complete", UPPER_BOUND)
+ALL = "all"
+
+
+class Entry(NamedTuple):
+    """`own_scorer` marks the default method with the user's scorer in place of the shipped one."""
+
+    method: str
+    selection: str | None = None
+    own_scorer: bool = False
+
+    @property
+    def name(self) -> str:
+        detail = "your scorer" if self.own_scorer else self.selection
+        return self.method if detail in (None, SELECTIONS[0]) else f"{self.method}, {detail}"
+
+
+def entries(
+    methods: Sequence[str], selections: Sequence[str] = (), own_scorer: bool = False
+) -> list[Entry]:
+    """TopicRank comes once for each selection, and the default method once more for a scorer."""
+    named = _known("method", methods or METHODS, (*METHODS, *VARIANTS))
+    rules = _known("selection", selections or SELECTIONS[:1], SELECTIONS)
+    if selections and "topicrank" not in named:
+        raise UsageError("--selection is for topicrank. Add that to --method.")
+    if own_scorer and METHODS[0] not in named:
+        raise UsageError(f"--scorer is for {METHODS[0]}. Add that to --method.")
+    found = []
+    for method in named:
+        if method == "topicrank":
+            found += [Entry(method, rule) for rule in rules]
+        else:
+            found.append(Entry(method))
+        if own_scorer and method == METHODS[0]:
+            found.append(Entry(method, own_scorer=True))
+    return found
+
+
+def _known(kind: str, given: Sequence[str], known: Sequence[str]) -> list[str]:
+    names = [name.lower() for name in given]
+    for name in names:
+        if name not in (*known, ALL):
+            raise UsageError(f"Unknown {kind} {name!r}. Use {ALL}, or some of: {', '.join(known)}.")
+    return list(known if ALL in names else dict.fromkeys(names))
