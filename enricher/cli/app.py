@@ -15,6 +15,7 @@ from enricher.cli import (
     init,
     models,
     remove,
+    search,
     serve,
     services,
     status,
@@ -35,7 +36,7 @@ app = typer.Typer(
 _COMMANDS = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
-    "Use the tags": [serve.serve],
+    "Use the tags": [search.search, search.facets, search.clusters, search.expand, serve.serve],
     "Measure": [evaluate.evaluate, train.train],
     "Look after it": [status.status, doctor.doctor, remove.remove],
 }

@@ -1,7 +1,7 @@
 """`KeyphraseIndex`: everything that can be done with a tagged index."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Lock
 from typing import Any
 
@@ -9,11 +9,12 @@ from enricher.engine.cluster import Cluster, Json, connect
 from enricher.errors import UsageError
 from enricher.pipeline.stamp import holds_own_value
 from enricher.search import expansion, facets
-from enricher.search.ingest import Stamper
+from enricher.search.actions import enriched
+from enricher.search.ingest import stamps
 from enricher.search.selection import checked_number, checked_text, select
 from enricher.search.tags import tags_of
 from enricher.search.view import QueryTooLongError, View, load_view
-from enricher.settings import load_settings
+from enricher.settings import Settings, load_settings
 
 FACETS = 20
 _VIEW_SECONDS = 5
@@ -30,7 +31,7 @@ class KeyphraseIndex:
     """
 
     def __init__(self, name: str, *, url: str | None = None, **settings: Any) -> None:
-        self._open(connect(load_settings(url=url, **settings)), name)
+        self._open(connect(_settings(url=url, **settings)), name)
 
     @classmethod
     def on(cls, cluster: Cluster, name: str) -> "KeyphraseIndex":
@@ -43,7 +44,6 @@ class KeyphraseIndex:
         self.name = checked_text("The index's name", name)
         self._cluster = cluster
         self._lock = Lock()
-        self._stamper: Stamper | None = None
         self._loaded = (time.monotonic(), load_view(cluster, name))
 
     def _view(self) -> View:
@@ -51,6 +51,11 @@ class KeyphraseIndex:
             if time.monotonic() - self._loaded[0] > _VIEW_SECONDS:
                 self._loaded = (time.monotonic(), load_view(self._cluster, self.name))
             return self._loaded[1]
+
+    @property
+    def source_fields(self) -> tuple[str, ...]:
+        """The fields that the profile reads its text from."""
+        return self._view().profile.fields
 
     def search(
         self,
@@ -63,7 +68,7 @@ class KeyphraseIndex:
         clusters: bool = False,
         query: Query | None = None,
     ) -> Json:
-        """`total`, `hits`, `facets`, `expansion` and `clusters`; the last two empty unless asked."""
+        """`total`, `hits` and `facets`, with `expansion` and `clusters` empty unless asked for."""
         selection = select(q, keyphrases, query)
         checked_number("size", size, 0)
         view = self._view()
@@ -169,9 +174,18 @@ class KeyphraseIndex:
                 f"The document has its own value in {profile.target!r} or {profile.meta_field!r}, "
                 "which tagging would overwrite. Take it out, or index the document as it is."
             )
-        if self._stamper is None or self._stamper.digest != profile.digest:
-            self._stamper = Stamper(profile)
-        return self._stamper.stamps(profile, [source])[0]
+        return stamps(profile, [source])[0]
+
+    def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
+        """The same bulk actions in the same order, with our fields in each whole document."""
+        return enriched(actions, self._view)
+
+
+def _settings(**given: Any) -> Settings:
+    # `load_settings` reads a false value as an option left out, which `verify_tls=False` is not.
+    return load_settings(
+        **{name: "false" if value is False else value for name, value in given.items()}
+    )
 
 
 def _check_page(view: View, size: int, offset: int) -> None:

@@ -14,26 +14,39 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_MOST_EXTRACTORS = 64
+_EXTRACTORS: dict[str, "Extractor"] = {}
 
-class Stamper:
-    def __init__(self, profile: Profile) -> None:
-        from enricher.extractor import Extractor
 
-        self.digest = profile.digest
-        self._extractor: Extractor = Extractor.from_options(profile.options)
+def stamps(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]:
+    """A document that makes extraction raise is stamped `failed`, and costs the others nothing."""
+    if not sources:
+        return []
+    texts = [profile.text(source) for source in sources]
+    return [
+        stamp(profile, text, extraction, profile.generation)
+        for text, extraction in zip(texts, _extract(_extractor(profile), texts), strict=True)
+    ]
 
-    def stamps(self, profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]:
-        texts = [profile.text(source) for source in sources]
-        return [
-            stamp(profile, text, extraction, profile.generation)
-            for text, extraction in zip(texts, self._extract(texts), strict=True)
-        ]
 
-    def _extract(self, texts: Sequence[Text]) -> list[Extraction]:
-        try:
-            values = [text.values for text in texts]
-            return self._extractor.extract_many(values, [text.language for text in texts])
-        except Exception as error:
-            if len(texts) > 1:
-                return [self._extract([text])[0] for text in texts]
-            return [Extraction("failed", None, reason=f"Extraction raised {error!r}")]
+def _extractor(profile: Profile) -> "Extractor":
+    from enricher.extractor import Extractor
+
+    if (found := _EXTRACTORS.get(profile.digest)) is None:
+        found = Extractor.from_options(profile.options)
+        # A model that will not load is no document's fault.
+        found.load()
+        if len(_EXTRACTORS) >= _MOST_EXTRACTORS:
+            _EXTRACTORS.clear()
+        _EXTRACTORS[profile.digest] = found
+    return found
+
+
+def _extract(extractor: "Extractor", texts: Sequence[Text]) -> list[Extraction]:
+    try:
+        return extractor.extract_many([t.values for t in texts], [t.language for t in texts])
+    except Exception as error:
+        if len(texts) > 1:
+            return [_extract(extractor, [text])[0] for text in texts]
+        log.warning("A document is marked as failed, since extraction raised %r.", error)
+        return [Extraction("failed", None, reason=f"Extraction raised {error!r}")]

@@ -1,0 +1,210 @@
+"""`enricher search`, `facets`, `clusters` and `expand`."""
+
+import json
+import textwrap
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from enricher.cli.connection import AsJson, Connection, IndexName
+from enricher.cli.groups import grouped
+from enricher.cli.output import print_json, print_table, say
+from enricher.errors import UsageError
+
+if TYPE_CHECKING:
+    from enricher.search.index import KeyphraseIndex
+
+_KEYS_SHOWN = 5
+_IDS_SHOWN = 5
+_TEXT_SHOWN = 60
+
+Words = Annotated[
+    str,
+    typer.Argument(
+        metavar="[QUERY]", help="Plain words, of which any may match.", show_default=False
+    ),
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--keyphrase", "-k", metavar="KEY", help="Only documents with this key. May be repeated."
+    ),
+]
+Dsl = Annotated[
+    str | None, typer.Option("--dsl", metavar="JSON", help="A Query DSL clause of your own.")
+]
+
+
+def _size(what: str) -> Any:
+    return typer.Option(metavar="N", help=f"How many {what}, up to 1,000.")
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    keyphrases: Keys = None
+    dsl: Dsl = None
+
+    def arguments(self) -> dict[str, Any]:
+        return {"keyphrases": self.keyphrases or (), "query": _parsed(self.dsl)}
+
+
+@grouped
+def search(
+    index: IndexName,
+    connection: Connection,
+    narrowing: Narrowing,
+    q: Words = "",
+    size: Annotated[int, _size("hits")] = 10,
+    offset: Annotated[int, typer.Option("--from", metavar="N", help="Hits to skip.")] = 0,
+    expanded: Annotated[
+        bool, typer.Option("--expand", help="Add the words of the best hits' keyphrases.")
+    ] = False,
+    clustered: Annotated[bool, typer.Option("--clusters", help="Group the hits.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search an index, and show each hit's keyphrases and the commonest of all."""
+    arguments = narrowing.arguments()
+    opened = _open(connection, index)
+    found = opened.search(
+        q, size=size, offset=offset, expand=expanded, clusters=clustered, **arguments
+    )
+    if as_json:
+        print_json(found)
+        return
+    say(f"{found['total']:,} {'document matches' if found['total'] == 1 else 'documents match'}.")
+    if found["expansion"]:
+        say("Expanded with: " + ", ".join(each["term"] for each in found["expansion"]))
+    if found["hits"]:
+        say()
+        fields = opened.source_fields
+        print_table(["id", "score", "text", "keyphrases"], [_row(h, fields) for h in found["hits"]])
+    if found["facets"]:
+        say()
+        say("Facets: " + ", ".join(f"{f['key']} ({f['count']:,})" for f in found["facets"]))
+    if found["clusters"]:
+        say()
+        _print_clusters(found["clusters"])
+
+
+@grouped
+def facets(
+    index: IndexName,
+    connection: Connection,
+    narrowing: Narrowing,
+    q: Words = "",
+    size: Annotated[int, _size("keyphrases")] = 20,
+    distinctive: Annotated[
+        bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
+    ] = False,
+    related: Annotated[
+        str | None, typer.Option(metavar="KEY", help="Those that go with this keyphrase.")
+    ] = None,
+    prefix: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Those that start with this text.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List keyphrases: the commonest, the distinctive, the related, or by their first letters."""
+    arguments = narrowing.arguments()
+    if related is not None:
+        arguments["keyphrases"] = [*arguments["keyphrases"], related]
+        distinctive = True
+    narrowed = bool(q.strip() or any(arguments.values()))
+    if prefix is not None and (narrowed or distinctive):
+        raise UsageError("--prefix completes from the whole index. Give it alone, or with --size.")
+    if distinctive and not narrowed:
+        raise UsageError("--distinctive compares matches with the whole. Give a query or a key.")
+    opened = _open(connection, index)
+    found = (
+        opened.facets(q, size=size, distinctive=distinctive, **arguments)
+        if prefix is None
+        else opened.complete(prefix, size=size)
+    )
+    if as_json:
+        print_json({"facets": found})
+    elif not found:
+        say("No keyphrases found.")
+    else:
+        columns = {"key": "keyphrase", "count": "documents", "background": "in the whole index"}
+        shown = [name for name in columns if name in found[0]]
+        print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in found])
+
+
+@grouped
+def clusters(
+    index: IndexName,
+    connection: Connection,
+    narrowing: Narrowing,
+    q: Words = "",
+    size: Annotated[int, _size("documents to group")] = 100,
+    as_json: AsJson = False,
+) -> None:
+    """Group the best hits by subject; with no query, a sample of the index."""
+    arguments = narrowing.arguments()
+    found = _open(connection, index).clusters(q, size=size, **arguments)
+    if as_json:
+        print_json({"clusters": found})
+    elif found:
+        _print_clusters(found)
+    else:
+        say("No document matches.")
+
+
+@grouped
+def expand(
+    index: IndexName,
+    connection: Connection,
+    q: Words = "",
+    dsl: Dsl = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the terms and the Query DSL as JSON.")
+    ] = False,
+) -> None:
+    """Show the terms that expansion adds to a query; with --json, the Query DSL as well."""
+    query = _parsed(dsl)
+    if not (q.strip() or query):
+        raise UsageError("There is nothing to expand. Give a query, or --dsl.")
+    found = _open(connection, index).expand(q, query=query)
+    if as_json:
+        print_json(found)
+    elif found["terms"]:
+        print_table(["term", "weight"], [[t["term"], f"{t['weight']:.3f}"] for t in found["terms"]])
+    else:
+        say("No terms to add: expansion needs a text query whose best hits have keyphrases.")
+
+
+def _open(connection: Connection, name: str) -> "KeyphraseIndex":
+    from enricher.search.index import KeyphraseIndex
+
+    return KeyphraseIndex.on(connection.open()[1], name)
+
+
+def _parsed(dsl: str | None) -> Any:
+    try:
+        return None if dsl is None else json.loads(dsl)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"--dsl is not JSON: {error}. Check its quoting.") from None
+
+
+def _row(hit: dict[str, Any], fields: tuple[str, ...]) -> list[str]:
+    from enricher.text.fields import field_values
+
+    start = " ".join(field_values(hit["source"], fields)[:1])[: 4 * _TEXT_SHOWN]
+    text = textwrap.shorten(start, _TEXT_SHOWN, placeholder="…")
+    return [hit["id"], f"{hit['score'] or 0:.2f}", text, ", ".join(hit["keyphrases"][:_KEYS_SHOWN])]
+
+
+def _print_clusters(found: list[dict[str, Any]]) -> None:
+    print_table(
+        ["cluster", "documents", "also", "such as"],
+        [
+            [
+                "(the rest)" if each.get("rest") else each["label"],
+                len(each["ids"]),
+                ", ".join(each["keyphrases"][1:]),
+                ", ".join(each["ids"][:_IDS_SHOWN]),
+            ]
+            for each in found
+        ],
+    )
