@@ -1,12 +1,12 @@
 """The application: the API under /v1, the probes, the metrics and the page."""
 
-import asyncio
 import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Response, Security
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, PlainTextResponse
 from fastapi.security import HTTPBearer
@@ -78,7 +78,7 @@ def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
             raise RefusedError(503, "starting", "The models are still loading. Try again shortly.")
         try:
             if cluster:
-                await asyncio.to_thread(state.read, cluster, "profiles")
+                await run_in_threadpool(state.read, cluster, "any record")
         except EnricherError:
             # Anyone may ask this, so the cluster's address stays out.
             said = "The cluster does not answer. `enricher doctor` says why."

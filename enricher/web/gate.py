@@ -1,5 +1,6 @@
 """What every request passes through: access, body limits, safe headers, errors and metrics."""
 
+import asyncio
 import logging
 import time
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from enricher.web.access import Access
 from enricher.web.bodies import read_json
-from enricher.web.errors import error_answer
+from enricher.web.errors import RefusedError, error_answer
 from enricher.web.measures import REQUESTS, SECONDS
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,11 @@ class Gate:
             await self.app(scope, await self._admit(scope, receive), send_safely)
         except ClientDisconnect:
             return
+        except asyncio.CancelledError:
+            # Only shutdown cancels a request, and uvicorn's own answer would not be JSON.
+            if not status:
+                stopping = RefusedError(503, "stopping", "The server is stopping. Try again.")
+                await error_answer(stopping)(scope, receive, send_safely)
         except Exception as error:
             if status:
                 raise

@@ -4,7 +4,7 @@ import { button, html, number } from "./dom.js";
 import { tag, toggleKey } from "./hits.js";
 import { go } from "./state.js";
 
-const narrow = matchMedia("(max-width: 760px)");
+export const narrow = matchMedia("(max-width: 760px)");
 let openWhenNarrow = false;
 
 function facetRow({ key, count }, most, state) {

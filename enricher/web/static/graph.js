@@ -16,6 +16,8 @@ const LONGEST_LABEL = 24;
 const LABEL_HEIGHT = 18;
 const EDGES_OF_A_TOPIC = 3;
 const HINT = "Larger topics rank higher, and filled ones gave a keyphrase. Choose one to see its phrases.";
+const NO_PHRASES = "Topics are made of noun phrases. Paste a few whole sentences.";
+const NO_TOPICS = "This server’s method makes no topics. Start it with --method topicrank-plus.";
 
 const ruler = document.createElement("canvas").getContext("2d");
 let explained = null;
@@ -87,7 +89,7 @@ function draw() {
   fill(byId("graph"), html("div", { class: "graph" }, html("figure", { class: "panel" }, canvas, caption), panel));
 
   drawnWidth = innerWidth;
-  const size = [canvas.clientWidth, 500];
+  const size = [canvas.clientWidth, 450];
   const nodes = nodesOf(explained, size[0] < 500 ? 12 : 22);
   const edges = edgesOf(explained, nodes);
   const choose = (id) => {
@@ -125,7 +127,7 @@ export async function showGraph(state, signal) {
     if (!signal.aborted) fill(byId("graph-summary"));
   }
   if (!answer.topics.length) {
-    const advice = answer.reason ?? "Topics are made of noun phrases. Paste a few whole sentences.";
+    const advice = answer.keyphrases.length ? NO_TOPICS : (answer.reason ?? NO_PHRASES);
     return fill(byId("graph"), notice("No topics were found", advice));
   }
   explained = answer;

@@ -9,6 +9,7 @@ const LEAD_IN = 60;
 const LONGEST_TITLE = 200;
 const MOST_READ = 50000;
 const MOST_TAGS = 20;
+const COMMON = new Set("and are but des for les not that the une was with".split(" "));
 
 export function toggleKey(key) {
   const { keyphrases } = current();
@@ -71,9 +72,10 @@ export function hitCard(hit, index, state) {
   const text = values.join(" · ").slice(0, MOST_READ).replace(/\s+/g, " ").trim();
 
   const keys = [...new Set([...hit.keyphrases, ...state.keyphrases])];
-  const words = (state.q.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? []).slice(0, 20);
+  const typed = state.q.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+  const words = typed.filter((word) => !COMMON.has(word)).slice(0, 20);
   const find = marker([...new Set([...keys, ...words])], index.languages[0]);
-  const isAsked = (key) => state.keyphrases.includes(key) || words.some((word) => key.includes(word));
+  const isAsked = (key) => state.keyphrases.includes(key) || key.split(/[ -]/).some((word) => words.includes(word));
   const kindOf = (key) => (!keys.includes(key) ? "word" : isAsked(key) ? "asked" : null);
   const marks = find(text);
 

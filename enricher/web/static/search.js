@@ -3,7 +3,7 @@
 import { call, onIndex } from "./api.js";
 import { closeCompletions } from "./completion.js";
 import { button, byId, counted, fill, html, keepingFocus, notice, number } from "./dom.js";
-import { facetPanel, isNarrowed } from "./facets.js";
+import { facetPanel, isNarrowed, narrow } from "./facets.js";
 import { hitCard, toggleKey } from "./hits.js";
 import { go, refine } from "./state.js";
 
@@ -11,7 +11,6 @@ const PAGE = 10;
 const LAST_PAGE = 1000;
 const CLUSTERED = 100;
 const SHOWN_OF_A_CLUSTER = 2;
-const TERMS_SHOWN = 14;
 
 function filters(state) {
   const chip = (key) =>
@@ -32,10 +31,12 @@ function expansion(terms, state) {
   }
   const term = ({ term, weight }) =>
     html("span", { class: "term", title: `Weight ${weight}` }, term);
-  const others = terms.slice(TERMS_SHOWN);
-  const more = button(`and ${others.length} more`, () => more.replaceWith(...others.map(term)), { class: "link" });
+  const shown = narrow.matches ? 5 : 12;
+  const others = terms.slice(shown);
+  const showAll = () => keepingFocus(() => more.replaceWith(...others.map(term)), byId("summary"));
+  const more = button(`and ${others.length} more`, showAll, { class: "link" });
   const label = html("span", { class: "label" }, "Expanded with");
-  return [label, terms.slice(0, TERMS_SHOWN).map(term), others.length > 0 && more];
+  return [label, terms.slice(0, shown).map(term), others.length > 0 && more];
 }
 
 function turn(changes) {
@@ -106,7 +107,7 @@ function summary(found, state) {
   const total = counted(found.total, "document");
   if (!state.clusters || !found.hits.length) return total;
   const clusters = counted(found.clusters.filter((each) => !each.rest).length, "cluster");
-  return `${total}, ${found.hits.length < found.total ? `the first ${found.hits.length} ` : ""}in ${clusters}`;
+  return `${total}${found.hits.length < found.total ? `, the first ${found.hits.length}` : ""} in ${clusters}`;
 }
 
 async function search(index, state, signal) {
