@@ -108,8 +108,3 @@ class Showcase:
         refs = [Ref(id, None, 0) for id in self._ids[:most]]
         found = documents.fetch(self.cluster, self.index, refs, [self.profile.target])
         return [(each.ref.id, each.source.get(self.profile.target, [])) for each in found if each]
-
-    def facets(self, most: int) -> list[tuple[str, int]]:
-        body = {"size": 0, "aggs": {"top": {"terms": {"field": self.profile.target, "size": most}}}}
-        buckets = documents.search(self.cluster, self.index, body)["aggregations"]["top"]["buckets"]
-        return [(each["key"], each["doc_count"]) for each in buckets]

@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import re
 import signal
 import time
 from pathlib import Path
 
+import httpx
 import psutil
 import pytest
 
@@ -156,17 +158,30 @@ def test_a_missing_model_stops_a_command_at_start_up(rig, site, valkey, tmp_path
     assert "enricher models install en" in done.stderr
 
 
-def test_the_demo_tags_a_users_file_and_leaves_nothing_behind(site, tmp_path):
+@pytest.mark.parametrize("keep", [(), ("--keep", "--port", 0)], ids=["once", "keep"])
+def test_the_demo_tags_a_users_file_and_leaves_nothing_behind(site, tmp_path, keep):
     rows = ["id;title;colour", "a;The heat pump failed.;red", "b;Heat pumps save money.;[b]lue"]
     (tmp_path / "mine.csv").write_text("\r\n".join(rows))
     # It must use its own node, whatever the environment names.
-    with site.service("demo", tmp_path / "mine.csv", *ENGLISH) as demo:
+    with site.service("demo", tmp_path / "mine.csv", *ENGLISH, *keep) as demo:
         seen: set[psutil.Process] = set()
-        wait_until(
-            lambda: seen.update(demo.family()) or demo.process.poll() is not None, patience=600
-        )
+
+        def has_ended_or_serves():
+            seen.update(demo.family())
+            return demo.process.poll() is not None or "The page is at" in demo.log
+
+        wait_until(has_ended_or_serves, patience=600)
+        if keep:
+            index, page = re.search(r"write to (\S+)\.\n.* page is at (\S+)", demo.log).groups()
+            assert "Keyphrase enricher" in httpx.get(page, timeout=60).text
+            httpx.put(f"{index}/_doc/c", json={"title": WALL["text"]}).raise_for_status()
+            search, body = f"{page}/v1/indices/demo/search", {"keyphrases": ["sea wall"]}
+            wait_until(lambda: httpx.post(search, json=body, timeout=60).json()["total"] == 1)
+            seen.update(demo.family())
+            demo.stop(signal.SIGINT)
         assert demo.process.returncode == 0
         assert [line.split() for line in demo.log.splitlines()].count(["heat", "pump", "2"]) == 1
+        assert 'Search for "heat pump": 2 found' in demo.log and "\ncluster " in demo.log
         assert len(seen) > 3
         assert alive(seen) == []
     assert site.ask("GET", f"/{site.prefix}*", expand_wildcards="all") == {}
