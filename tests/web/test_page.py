@@ -1,0 +1,238 @@
+"""The page in a real browser."""
+
+import re
+from itertools import combinations
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.gateway import gateway, refusal, under_prefix
+from tests.web.conftest import ATTACK, SAMPLES, TOKEN
+
+PHONE = {"width": 360, "height": 740}
+TEXT = " ".join(SAMPLES[f"heating-0{n}"]["text"] for n in (1, 2, 3))
+
+
+def settled(page):
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+
+
+@pytest.fixture
+def visit(page, server, world):
+    def open_page(**state):
+        page.goto(f"{server.url}/?{urlencode({'index': world.docs} | state)}")
+        settled(page)
+
+    return open_page
+
+
+def state_of(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def shown_ids(page):
+    settled(page)
+    return page.locator(".hit .id").all_inner_texts()
+
+
+def draw(page, text):
+    page.get_by_role("textbox", name="Text").fill(text)
+    page.get_by_role("button", name="Draw the graph").click()
+    settled(page)
+
+
+def test_search_facets_and_expansion_live_in_the_url(page, visit, server, world):
+    def expected(**body):
+        return server.post(f"/v1/indices/{world.docs}/search", {"q": "heat", **body})
+
+    def ids(**body):
+        return [hit["id"] for hit in expected(**body)["hits"]]
+
+    visit()
+    page.locator("#q").fill("heat")
+    page.get_by_role("button", name="Search").click()
+    assert shown_ids(page) == ids()
+    page.get_by_role("switch", name="Expand query").check()
+    assert shown_ids(page) == ids(expand=True)
+    page.get_by_role("button", name=re.compile(r"and \d+ more")).click()
+    terms = [each["term"] for each in expected(expand=True)["expansion"]]
+    expect(page.locator(".term")).to_have_text(terms)
+    page.get_by_role("button", name="Next").click()
+    assert shown_ids(page) == ids(expand=True, **{"from": 10})
+    page.locator("#facets").get_by_role("button", name=re.compile(r"^heat pump \d")).click()
+    narrowed = ids(expand=True, keyphrases=["heat pump"])
+    assert shown_ids(page) == narrowed
+    expect(page.locator("#related button").first).to_be_visible()
+    page.reload()
+    assert shown_ids(page) == narrowed
+    assert state_of(page)["keyphrase"] == ["heat pump"] and "page" not in state_of(page)
+    for _ in range(3):
+        page.go_back()
+    expect(page.get_by_role("switch", name="Expand query")).not_to_be_checked()
+    assert shown_ids(page) == ids()
+    page.get_by_role("button", name="Distinctive").click()
+    body = {"q": "heat", "distinctive": True}
+    facets = server.post(f"/v1/indices/{world.docs}/facets", body)["facets"]
+    expect(page.locator("#facets span:first-child")).to_have_text([each["key"] for each in facets])
+
+
+def test_clusters_group_the_hits(page, visit, server, world):
+    found = server.post(f"/v1/indices/{world.docs}/search", {"size": 100, "clusters": True})
+    visit(clusters=1)
+    expect(page.locator(".cluster h2")).to_have_text([c["label"] for c in found["clusters"]])
+    page.locator("#cluster-choice button").nth(1).click()
+    assert sorted(shown_ids(page)) == sorted(found["clusters"][0]["ids"])
+
+
+def test_the_keyboard_alone_completes_filters_and_keeps_its_place(page, visit):
+    visit()
+    page.keyboard.press("/")
+    page.keyboard.type("heat p")
+    expect(page.locator("#completions li").first).to_contain_text("heat pump")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    settled(page)
+    assert state_of(page)["keyphrase"] == ["heat pump"]
+    second = page.locator("#facets button").nth(1)
+    key = second.locator("span").first.inner_text()
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if second.evaluate("node => node === document.activeElement"):
+            break
+    page.keyboard.press("Enter")
+    settled(page)
+    assert state_of(page)["keyphrase"] == ["heat pump", key]
+    expect(page.locator(".facet:focus")).to_contain_text(key)
+
+
+def test_keyphrases_are_marked_as_the_text_wrote_them(page, visit, world):
+    visit(index=world.odd, q="plurals")
+    assert {"BATTERIES", "children", "Heat-Pumps"} <= set(page.locator("mark").all_inner_texts())
+    visit(index=world.odd, q="barrage")
+    expect(page.locator("mark.asked")).to_have_text("tidal barrage")
+    cases = [
+        ("pompe à chaleur", "fr", "Les POMPES À CHALEUR d’ici", ["POMPES À CHALEUR"]),
+        ("journal local", "fr", "İ des journaux locaux", ["journaux locaux"]),
+        ("heat", "en", "Wheat, heating, 😀 heat's", ["heat"]),
+        ("c++", "en", "In C++, not cc", ["C++"]),
+        ("热泵", "zh", "空气热泵很好", ["热泵"]),
+    ]
+    script = """async ([key, language, text]) => {
+        const { marker } = await import("./static/marks.js");
+        return marker([key], language)(text).map(({ start, end }) => text.slice(start, end));
+    }"""
+    for *arguments, marked in cases:
+        assert page.evaluate(script, arguments) == marked
+
+
+def test_markup_stays_text_everywhere(page, visit, world):
+    def is_harmless():
+        expect(page.locator("main")).to_contain_text(ATTACK)
+        planted = page.locator("main img, main script").count()
+        return planted == 0 and page.evaluate("window.attacked") is None
+
+    visit(index=world.odd, clusters=1, expand=1, q=f"wide markup {ATTACK}")
+    expect(page.locator(".hit h3", has_text="Markup")).to_have_text(f"Markup {ATTACK}")
+    assert is_harmless()
+    page.locator("#facets button", has_text="<img").click()
+    assert shown_ids(page) == ["wide"] and is_harmless()
+    visit(index=ATTACK.replace("/", ""))
+    expect(page.locator("#problem")).to_contain_text("<img src=x")
+    visit(view="graph")
+    draw(page, f"{ATTACK} The heat pump &lt;img src=x&gt; failed.")
+    expect(page.locator("svg")).to_contain_text("heat pump")
+    assert page.locator("main img").count() == 0 and page.evaluate("window.attacked") is None
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 800}], ids=["phone", "desktop"])
+def test_the_graph_is_legible_and_answers_the_keyboard(page, visit, server, size):
+    explained = server.post("/v1/explain", {"text": TEXT})
+    page.set_viewport_size(size)
+    visit(view="graph")
+    draw(page, TEXT)
+    assert "text" not in state_of(page)
+    page.reload()
+    phrases = [each["phrase"] for each in explained["keyphrases"]]
+    expect(page.locator("#keyphrases button span:first-child")).to_have_text(phrases)
+    boxes = page.locator(".topic text").evaluate_all(
+        "all => all.map(n => n.getBoundingClientRect())"
+    )
+    assert len(boxes) >= 10 and page.locator("svg line").count() >= len(boxes)
+    assert all(box["left"] >= 0 and box["right"] <= size["width"] for box in boxes)
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        assert across <= 0 or min(a["bottom"], b["bottom"]) <= max(a["top"], b["top"])
+    page.get_by_role("button", name="Use an example").focus()
+    page.keyboard.press("Tab")
+    expect(page.locator("figcaption")).to_contain_text("score")
+    expect(page.locator("#keyphrases .active .why").first).to_be_visible()
+
+
+def test_every_view_fits_a_phone(page, visit, world):
+    page.set_viewport_size(PHONE)
+    wide = {"index": world.odd, "keyphrase": "w" * 150, "q": "wide", "expand": 1}
+    for state in ({"clusters": 1}, wide, {"view": "status"}, {"index": "n" * 150}):
+        visit(**state)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    visit()
+    expect(page.locator("#facets")).to_be_hidden()
+    page.get_by_text("Keyphrases", exact=True).click()
+    page.locator("#facets button").first.click()
+    expect(page.locator("#filters .filter")).to_have_count(1)
+
+
+def test_status_shows_coverage_and_follows_it(page, visit, world):
+    name = world.site.create("half", mappings={"properties": {"text": {"type": "text"}}})
+    world.site.put(name, {"1": {"text": "The heat pump failed."}})
+    world.rig.init(name)
+    page.clock.install()
+    visit()
+    page.get_by_role("link", name="Status").click()
+    card = page.locator(".status", has_text=name)
+    expect(card.locator("dd")).to_have_text(["1", "0", "1", "0", "–"])
+    world.rig.backfill(name)
+    world.site.put(name, {"2": {"text": "Sea walls were raised."}})
+    page.clock.fast_forward(6000)
+    expect(card.locator("strong")).to_have_text("50%")
+
+
+def test_empty_and_failed_searches_say_what_to_do(page, visit, trouble):
+    visit(q="zzzz")
+    expect(page.get_by_role("heading", name="Nothing matches")).to_be_visible()
+    trouble.append(lambda: refusal(503, "unavailable", "no master"))
+    page.get_by_role("button", name="Show everything").click()
+    expect(page.locator("#problem")).to_contain_text("The cluster is unavailable")
+    expect(page.locator("#found")).to_be_hidden()
+    trouble.clear()
+    page.get_by_role("button", name="Try again").click()
+    assert len(shown_ids(page)) == 10
+    visit(view="graph")
+    draw(page, "1 2 3")
+    expect(page.get_by_role("heading", name="No topics were found")).to_be_visible()
+
+
+def test_the_page_works_under_a_path_prefix(page, server, world):
+    with gateway(server.url, under_prefix("/tags")) as front:
+        page.goto(f"{front.url}/tags/?index={world.docs}")
+        page.get_by_role("button", name="Next").click()
+        assert len(shown_ids(page)) == 10 and urlsplit(page.url).path == "/tags/"
+
+
+def test_the_token_is_asked_for_once_and_stays_out_of_the_url(page, guarded):
+    page.goto(guarded.url)
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Try again").click()
+    for token in ("wrong", TOKEN):
+        expect(page.locator("#token")).to_be_focused()
+        page.keyboard.type(token)
+        page.keyboard.press("Enter")
+        if token != TOKEN:
+            expect(page.get_by_role("dialog")).to_contain_text("That token is wrong")
+    expect(page.locator("#problem")).to_contain_text("No cluster is set")
+    page.get_by_role("button", name="Draw a text’s topic graph").click()
+    page.reload()
+    page.get_by_role("button", name="Use an example").click()
+    expect(page.locator("svg")).to_contain_text("salt marsh")
+    assert TOKEN not in page.url

@@ -1,0 +1,96 @@
+"""Requests made from the OpenAPI description, and answers held to it."""
+
+import json
+
+import jsonschema
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from hypothesis_jsonschema import from_schema
+
+from tests.web.conftest import refusal
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@pytest.fixture(scope="module")
+def description(server):
+    return server.http.get("/openapi.json").json()
+
+
+def operations(description, method):
+    return {path: each[method] for path, each in description["paths"].items() if method in each}
+
+
+def schema_of(description, part):
+    """With the components that it refers to."""
+    return part["content"]["application/json"]["schema"] | {"components": description["components"]}
+
+
+def body_schema(description, operation):
+    schema = schema_of(description, operation["requestBody"])
+    return description["components"]["schemas"].get(schema.get("$ref", "").split("/")[-1], schema)
+
+
+def check(description, operation, response):
+    listed = operation["responses"]
+    promised = listed.get(str(response.status_code)) or listed[f"{response.status_code // 100}XX"]
+    jsonschema.Draft202012Validator(schema_of(description, promised)).validate(response.json())
+
+
+def test_each_routes_example_works_and_answers_as_described(server, world, description):
+    server.extractor()
+    for path, operation in operations(description, "post").items():
+        schema = body_schema(description, operation)
+        assert not schema.get("required")
+        members = schema.get("properties", {}).items()
+        example = {name: each["examples"][0] for name, each in members if "examples" in each}
+        for body in ({}, *schema.get("examples", [example])):
+            response = server.http.post(path.format(index=world.docs), json=body)
+            assert response.status_code == 200, response.text
+            check(description, operation, response)
+    for path, operation in operations(description, "get").items():
+        response = server.http.get(path.format(index=world.docs))
+        assert response.status_code == 200, response.text
+        if path != "/metrics":
+            check(description, operation, response)
+
+
+def test_no_body_is_a_fault_of_the_server(server, world, description):
+    for path, operation in operations(description, "post").items():
+        schema = body_schema(description, operation)
+        names = st.sampled_from([*schema.get("properties", ["text", "keyphrases"]), "\ud800"])
+        bodies = from_schema(schema) | st.dictionaries(names, ANYTHING, max_size=2) | ANYTHING
+        fuzz(server, path.format(index=world.docs), description, operation, bodies)
+
+
+def fuzz(server, path, description, operation, bodies):
+    @settings(
+        max_examples=20,
+        deadline=None,
+        derandomize=True,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(bodies)
+    def send(body):
+        response = server.http.post(path, content=json.dumps(body))
+        assert response.status_code < 500, response.text
+        check(description, operation, response)
+
+    send()
+
+
+def test_every_route_described_with_a_token_demands_it(guarded, description):
+    for path, methods in description["paths"].items():
+        for method, operation in methods.items():
+            response = guarded.http.request(method, path, headers={"authorization": ""})
+            if "security" in operation:
+                refusal(response, 401, "no_token")
+                assert response.headers["www-authenticate"] == "Bearer"
+            else:
+                assert path in ("/healthz", "/readyz") and response.status_code != 401
