@@ -17,7 +17,7 @@ x-enricher: &enricher
       condition: service_completed_successfully
     valkey:
       condition: service_healthy
-  healthcheck:
+  healthcheck: &ready
     test:
       - CMD
       - python
@@ -85,6 +85,25 @@ services:
     command: [worker, --workers, "${PROCESSES:-1}"]
     deploy:
       replicas: ${WORKERS:-2}
+
+  # A published port is not the container's loopback, so this starts only with a token.
+  serve:
+    <<: *enricher
+    restart: on-failure:3
+    command: [serve, --host, 0.0.0.0, --port, "8000", --workers, "${PROCESSES:-1}"]
+    environment:
+      ENRICHER_URL: http://engine:9200
+      ENRICHER_TOKEN: ${ENRICHER_TOKEN:-}
+      ENRICHER_LOG_FORMAT: ${LOG_FORMAT:-text}
+    ports:
+      - 127.0.0.1:${HTTP_PORT:-8000}:8000
+    healthcheck:
+      <<: *ready
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=4)
 
 volumes:
   elasticsearch:

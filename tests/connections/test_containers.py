@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 
+import httpx
 import pytest
 import typer
 
@@ -65,13 +66,14 @@ def test_compose_uses_real_commands_and_variables_and_stays_on_loopback(services
 def test_a_first_start_on_an_empty_cluster(services, site, valkey, stack, tmp_path):
     """Each container's own command, variables and health check, run as a process."""
     index = site.name()
-    found = services(INDEX=index)
+    found = services(INDEX=index, ENRICHER_TOKEN="secret")
 
     def here(text, port=0):
         return (
-            text.replace("http://engine:9200", site.url)
+            re.sub(r"\b(9464|8000)\b", str(port), text)
+            .replace("0.0.0.0", "127.0.0.1")
+            .replace("http://engine:9200", site.url)
             .replace("redis://valkey:6379/0", valkey.url)
-            .replace("9464", str(port))
             .replace("$$", "$")
         )
 
@@ -91,19 +93,23 @@ def test_a_first_start_on_an_empty_cluster(services, site, valkey, stack, tmp_pa
             return subprocess.run(command, capture_output=True).returncode == 0
 
         assert not healthy()
-        return stack.enter_context(site.service(*service["command"], **variables)), healthy
+        arguments = [here(word, port) for word in service["command"]]
+        return stack.enter_context(site.service(*arguments, **variables)), healthy, port
 
     # As in an image built with LANGUAGES=en, since the French model is slow to load.
     english = cache_folder() / "models/en_core_web_sm"
     (tmp_path / "models").mkdir()
     (tmp_path / "models" / english.name).symlink_to(english)
     site.environment["ENRICHER_CACHE"] = str(tmp_path)
-    started = [start(found[name]) for name in ("watcher", "worker")]
-    for service, healthy in started:
-        service.wait_for("Watching" if service is started[0][0] else "ready")
+    started = [start(found[name]) for name in ("watcher", "worker", "serve")]
+    for (service, healthy, _), sign in zip(started, ("Watching", "ready", "Serving"), strict=True):
+        service.wait_for(sign)
         wait_until(healthy, "the health check")
     site.put(index, articles([1]))
     assert "heat pump" in site.tagged(index, 1)["1"]["keyphrases"]
+    search = f"http://127.0.0.1:{started[2][2]}/v1/indices/{index}/search"
+    assert httpx.post(search).status_code == 401
+    assert httpx.post(search, headers={"authorization": "Bearer secret"}).json()["total"] == 1
     report = site.enricher("doctor", ENRICHER_BROKER=valkey.url).stdout
     assert f"has workers: enricher-{started[1][0].process.pid}@" in report
 
