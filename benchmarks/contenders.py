@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -53,9 +55,11 @@ def _yake(language: str) -> Contender:
 
 def _pytextrank(language: str) -> Contender:
     """Its default method on the whole model, whose parser, lemmas and entities it reads."""
-    import pytextrank  # noqa: F401 (registers the component)
     import spacy
 
+    # Importing it registers the component, and prints a line that would break the table.
+    with redirect_stdout(None):
+        import_module("pytextrank")
     nlp = spacy.load(model_folder(language))
     nlp.add_pipe("textrank")
     return lambda texts: [doc._.phrases[:_TOP] for doc in nlp.pipe(texts)]

@@ -69,6 +69,7 @@ class KeyphraseFlags:
     languages: options.Languages = None
     language_field: options.LanguageField = None
     vocabulary: options.VocabularyFile = None
+    scorer: options.ScorerFile = None
     encoding: options.Encoding = "UTF-8"
 
     def layout(self) -> Layout:
@@ -80,7 +81,8 @@ class KeyphraseFlags:
         )
 
     def entries(self) -> list[Entry]:
-        found = entries(_names(self.method, "--method"), _names(self.selection, "--selection"))
+        methods, rules = _names(self.method, "--method"), _names(self.selection, "--selection")
+        found = entries(methods, rules, own_scorer=self.scorer not in (None, "shipped"))
         if self.vocabulary and any(entry.method in VARIANTS for entry in found):
             raise UsageError(f"{', '.join(VARIANTS)} take no --vocabulary. Measure them apart.")
         return found
@@ -92,6 +94,7 @@ class KeyphraseFlags:
             language=self.language,
             languages=self.languages,
             vocabulary=self.vocabulary,
+            scorer=self.scorer,
         )
 
 
