@@ -1,5 +1,6 @@
 """Text in, keyphrases out."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -126,7 +127,7 @@ class Extractor:
         for group in _groups(_documents(texts, languages)):
             with _one_thread():
                 codes = [self._language_of(document) for document in group]
-                found = map(self._find, self._tag(group, codes))
+                found = self._find(self._tag(group, codes))
                 results += map(self._result, group, codes, found)
         return results
 
@@ -139,7 +140,7 @@ class Extractor:
         with _one_thread():
             code = self._language_of(document)
             (tagged,) = self._tag([document], [code])
-            found = self._find(tagged)
+            (found,) = self._find([tagged])
             reasons = found.reasons()
         explained = self._result(document, code, found).to_json()
         for keyphrase, (topic, why) in zip(explained["keyphrases"], reasons, strict=True):
@@ -168,12 +169,12 @@ class Extractor:
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
         """The second half. Tagging is most of the cost, and several extractors can share it."""
         with _one_thread():
-            return self._find(tagged).keyphrases
+            return self._find([tagged])[0].keyphrases
 
     def describe(self, tagged: Tagged) -> Described | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with _one_thread():
-            return describe(tagged.tokens, tagged.words, self._method(tagged).matcher)
+            return describe([tagged.tokens], tagged.words, self._method(tagged).matcher).get(0)
 
     def _language_of(self, document: _Document) -> str | None:
         if document.blank:
@@ -206,8 +207,13 @@ class Extractor:
                     tagged[at] = Tagged(code, tokens, language.words)
         return tagged
 
-    def _find(self, tagged: Tagged | None) -> Found:
-        return self._method(tagged)(tagged.tokens) if tagged else Found()
+    def _find(self, group: Sequence[Tagged | None]) -> list[Found]:
+        found: dict[int, Found] = {}
+        for code in self._folders:
+            if own := {at: each for at, each in enumerate(group) if each and each.language == code}:
+                method = self._method(own[min(own)])
+                found.update(zip(own, method([each.tokens for each in own.values()]), strict=True))
+        return [found.get(at) or Found() for at in range(len(group))]
 
     def _method(self, tagged: Tagged) -> Method:
         code = tagged.language
@@ -280,6 +286,8 @@ def _load(code: str, folder: Path) -> _Language:
 
     model, grammar = load_model(folder), grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
+    # Loading leaves a full collection due, which would otherwise stall some early document.
+    gc.collect()
     return _Language(model, recase, Words(grammar, model.dictionary))
 
 

@@ -145,7 +145,8 @@ def _check(files: Sequence[Path], source: Source, destination: Destination) -> N
             "enricher init INDEX --scorer FILE"
         )
     if output := destination.output:
-        if output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK):
+        is_file = output.parent.is_dir() and not output.is_dir()
+        if not (is_file and os.access(output if output.exists() else output.parent, os.W_OK)):
             raise UsageError(f"Cannot write {output}. Name a file in a folder you can write to.")
         if output.resolve() in map(Path.resolve, files):
             raise UsageError(f"--output would overwrite the input {output}. Name another file.")

@@ -30,7 +30,7 @@ FILES = {
 # What each set weighs. No feature names a word, so English sets can teach the French scorer about
 # news and other subjects, which its one French set lacks.
 MIXES = {
-    "en": {"inspec": 1.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 1.0},
+    "en": {"inspec": 1.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 0.6},
     "fr": {"termith-fr": 1.0, "duc2001": 0.5, "www": 0.5},
 }
 _FOLDS = 3
@@ -85,7 +85,7 @@ def _f1(documents: Sequence[_Document], scorers: Sequence[Scorer]) -> float:
     """The documents take the scorers in turn."""
     scores = []
     for at, (labelled, language, described, _) in enumerate(documents):
-        chosen = described.choose(scorers[at % len(scorers)], "first", 10)
+        chosen = described.choose(scorers[at % len(scorers)](described.features), "first", 10)
         phrases = [described.pool.phrase(each.phrase) for each in chosen]
         scores.append(score(gold_stems(labelled, language), phrases, language))
     return mean(scores).f1

@@ -101,14 +101,17 @@ def phrase_spans(tokens: Tokens, words: Words, letters: str | None = None) -> li
 
 def is_vague(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> bool:
     """Vague words say nothing, unless two such nouns make a compound like "time series"."""
-    if end - start == 1 and len(tokens.words[start].rstrip(".")) < 2:
-        return True
+    if end - start == 1:
+        word = tokens.words[start]
+        return words.vague[word] or len(word.rstrip(".")) < 2
     vague = all(map(words.vague.__getitem__, tokens.words[start:end]))
     return vague and "NN" not in letters[start:end]
 
 
 def _without_quantity(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> Bounds:
     """The start moves past the amount in "millions de voitures" and "a 3 hour exam"."""
+    if end - start == 1:
+        return start, end
     while (link := letters.find("lN", start, end)) > 0:
         if not is_vague(tokens, words, letters, start, link):
             break
@@ -166,12 +169,11 @@ def _full_names(
 
 
 def _keyed(tokens: Tokens, words: Words, bounds: Iterable[Bounds]) -> list[Span]:
-    spans = [
-        Span(start, end, key_of(tokens, start, end, words))
+    return [
+        Span(start, end, key)
         for start, end in bounds
-        if end - start <= MAX_TOKENS
+        if end - start <= MAX_TOKENS and len(key := key_of(tokens, start, end, words)) <= MAX_KEY
     ]
-    return [span for span in spans if len(span.key) <= MAX_KEY]
 
 
 def capped(spans: Sequence[Span], keep: Set[str] = frozenset()) -> Sequence[Span]:
@@ -197,7 +199,7 @@ def gather(tokens: Tokens, words: Words, spans: Iterable[Span]) -> Candidates:
         for start, end, _ in map(ordered.__getitem__, shown)
     ]
     index = dict(zip(longest, range(len(longest)), strict=True))
-    table = np.array([(start, end, index[key]) for start, end, key in ordered], np.intp)
-    starts, ends, owners = table.reshape(-1, 3).T
+    *bounds, keys = zip(*ordered, strict=True) if ordered else ((), (), ())
+    starts, ends, owners = np.array([*bounds, list(map(index.__getitem__, keys))], np.intp)
     offsets = _IS_WORD[tokens.pos].cumsum()[starts]
     return Candidates(list(index), stem_sets, shown, starts, ends, offsets, owners)

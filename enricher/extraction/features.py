@@ -63,9 +63,6 @@ def features_of(pool: Pool, words: Words) -> Floats:
     title, sentence = _title_end(pool), _sentence_end(pool)
     alone = pool.origins == WHOLE
 
-    def total(values: NDArray[np.generic]) -> NDArray[np.float64]:
-        return np.bincount(owners, values, size)  # type: ignore[return-value]
-
     counts = np.bincount(owners, minlength=size)
     order = np.lexsort((starts, owners))
     groups = counts.cumsum() - counts
@@ -76,29 +73,29 @@ def features_of(pool: Pool, words: Words) -> Floats:
     topic_first = np.full(len(scores), length)
     np.minimum.at(topic_first, pool.topics, first)
     longer = _count_of_longer(pool, counts)
-    pairs = np.unique(owners * size + pool.sources)
-    acronyms, long_forms = list(pool.acronyms), list(pool.acronyms.values())
-    tied = counts.copy()
-    tied[long_forms] += counts[acronyms]
-    tied[acronyms] += counts[long_forms]
-    defined = np.zeros((2, size))
-    defined[0, long_forms] = defined[1, acronyms] = 1
+    pairs = np.sort(owners * size + pool.sources)
+    sources = np.bincount(pairs[1:][pairs[1:] != pairs[:-1]] // size, minlength=size)
+    sources[0] += 1
+    tied, defined = counts.copy(), np.zeros((2, size))
+    for acronym, long_form in pool.acronyms.items():
+        tied[acronym] = tied[long_form] = counts[acronym] + counts[long_form]
+        defined[0, long_form] = defined[1, acronym] = 1
 
     shown_starts = starts[pool.shown]
     sizes = pool.ends[pool.shown] - shown_starts
     by_word, word_counts = _of_words(pool, words, shown_starts, sizes, title)
     logged = [
         scores[pool.topics] * 10,
-        _places(scores)[pool.topics],
+        _places(scores.round(8))[pool.topics],
         np.bincount(ranked.topics)[pool.topics],
         topic_counts,
         counts,
-        total(alone),
-        total(starts < _OPENING),
+        np.bincount(owners, alone),
+        np.bincount(owners, starts < _OPENING),
         tied,
         _places(counts),
         longer,
-        np.bincount(pairs // size, minlength=size),
+        sources,
         first,
         first_alone,
         sizes,
@@ -122,7 +119,7 @@ def features_of(pool: Pool, words: Words) -> Floats:
     own = np.array([alone, pool.origins == PART, pool.origins == WIDER,
                     np.log(scores)[ranked.topics[pool.sources]], starts / length])  # fmt: skip
     # A line break ends every document, so it is what precedes the first token too.
-    around = [_BY_POS[tokens.pos[starts - 1]], _BY_POS[tokens.pos[pool.ends]], own.T]
+    around = [*_BY_POS.take(tokens.pos.take([starts - 1, pool.ends]), axis=0), own.T]
     sums = np.add.reduceat(np.concatenate(around, axis=1, dtype=np.float32)[order], groups)
     columns = [np.log1p(logged).T, np.array(plain).T, sums / counts[:, None], *by_word]
     return np.concatenate([*columns, word_counts.T], axis=1, dtype=np.float32)
@@ -130,8 +127,7 @@ def features_of(pool: Pool, words: Words) -> Floats:
 
 def _places(values: NDArray[np.generic]) -> NDArray[np.intp]:
     """How many values are greater than each."""
-    rounded = values.round(8)
-    return len(values) - np.sort(rounded).searchsorted(rounded, "right")
+    return len(values) - np.sort(values).searchsorted(values, "right")
 
 
 def _title_end(pool: Pool) -> int:

@@ -13,9 +13,12 @@ _COUNTED_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
 
 def key_of(tokens: Tokens, start: int, end: int, words: Words) -> str:
     """The key of the tokens from `start` up to `end`."""
+    grammar = words.grammar
+    first = tokens.words[start]
+    if end - start == 1 and grammar.endings and first.islower() and first.isalpha():
+        return words.singulars[first]
     written = tokens.words[start:end]
     parts = list(map(str.lower, written))
-    grammar = words.grammar
     head = len(parts)
     if head > 1 and not words.links.isdisjoint(parts[1:]):
         # What follows a preposition keeps its number: "base de données".

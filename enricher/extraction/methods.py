@@ -1,16 +1,19 @@
 """Runs whichever method the options name on a tagged document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from enricher.extraction import baselines
-from enricher.extraction.candidates import Candidates, capped, gather, phrase_spans, published_spans
+from enricher.extraction.candidates import Candidates, phrase_spans, published_spans
 from enricher.extraction.counts import Frequencies
 from enricher.extraction.explanation import Reason, scorer_reasons, topicrank_reasons
-from enricher.extraction.plus import describe
+from enricher.extraction.plus import Described, describe, rank_spans
 from enricher.extraction.scorer import Scorer
-from enricher.extraction.topicrank import RankedTopics, choose, rank_topics
-from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.topicrank import RankedTopics, choose
+from enricher.extraction.vocabulary import Applied, Matcher
 from enricher.extraction.words import Words
 from enricher.options import Options
 from enricher.results import Keyphrase
@@ -44,19 +47,25 @@ class Method:
         self._options, self._words, self._scorer, self._corpus = options, words, scorer, corpus
         self.matcher = Matcher(options.vocabulary, words)
 
-    def __call__(self, tokens: Tokens) -> Found:
-        if self._options.method in _BY_WORDS:
-            return self._by_words(tokens)
-        if self._options.method == "topicrank-plus" and self._scorer:
-            return self._by_scorer(tokens, self._scorer)
-        return self._by_topics(tokens)
+    def __call__(self, documents: Sequence[Tokens]) -> list[Found]:
+        method, words = self._options.method, self._words
+        if method in _BY_WORDS:
+            return list(map(self._by_words, documents))
+        if method == "topicrank-plus" and (scorer := self._scorer):
+            described = describe(documents, words, self.matcher)
+            rated = [(at, each, scorer(each.features)) for at, each in described.items()]
+            found = {at: self._by_scorer(each, scorer, ratings) for at, each, ratings in rated}
+        else:
+            spans = [_SPANS[method](tokens, words) for tokens in documents]
+            ranked = rank_spans(documents, spans, words, self.matcher)
+            found = {at: self._by_topics(documents[at], *each) for at, each in ranked.items()}
+        return [found.get(at) or Found() for at in range(len(documents))]
 
-    def _by_scorer(self, tokens: Tokens, scorer: Scorer) -> Found:
-        described = describe(tokens, self._words, self.matcher)
-        if described is None:
-            return Found()
+    def _by_scorer(
+        self, described: Described, scorer: Scorer, ratings: NDArray[np.float64]
+    ) -> Found:
         pool, top, selection = described.pool, self._options.top, self._options.selection
-        chosen = described.choose(scorer, selection, max(top, KEYS_IN_ALL))
+        chosen = described.choose(ratings, selection, max(top, KEYS_IN_ALL))
         best = [_keyphrase(pool.phrase(at), pool.keys[at], score) for at, score, _ in chosen[:top]]
         return Found(
             tuple(best),
@@ -65,12 +74,8 @@ class Method:
             lambda: scorer_reasons(described, scorer, chosen[:top], selection),
         )
 
-    def _by_topics(self, tokens: Tokens) -> Found:
-        options, words = self._options, self._words
-        applied = self.matcher.apply(tokens, _SPANS[options.method](tokens, words))
-        if not applied.spans:
-            return Found()
-        ranked = rank_topics(gather(tokens, words, capped(applied.spans, applied.preferred)))
+    def _by_topics(self, tokens: Tokens, ranked: RankedTopics, applied: Applied) -> Found:
+        options = self._options
         chosen = choose(ranked, options.selection, applied.preferred, applied.named)
         return Found(
             *_listed(ranked.candidates, tokens, chosen, options.top),

@@ -1,15 +1,18 @@
 """`topicrank-plus` from end to end: TopicRank, then a scorer's choice among its phrases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 
-from enricher.extraction.candidates import capped, gather, phrase_spans
+import numpy as np
+from numpy.typing import NDArray
+
+from enricher.extraction.candidates import Span, capped, gather, phrase_spans
 from enricher.extraction.choice import Choice, choose_rated
 from enricher.extraction.features import Floats, features_of
 from enricher.extraction.letters import letters_of
 from enricher.extraction.pool import Pool, pool_of
-from enricher.extraction.scorer import Scorer
-from enricher.extraction.topicrank import rank_topics
+from enricher.extraction.topicrank import RankedTopics, rank_each
 from enricher.extraction.vocabulary import Applied, Matcher
 from enricher.extraction.words import Words
 from enricher.text.tokens import Tokens
@@ -24,18 +27,33 @@ class Described:
     applied: Applied
     words: Words
 
-    def choose(self, scorer: Scorer, selection: str, count: int) -> list[Choice]:
-        ratings = scorer(self.features)
+    def choose(self, ratings: NDArray[np.float64], selection: str, count: int) -> list[Choice]:
         chosen = choose_rated(self.pool, self.words, ratings, selection, self.applied)
         return list(islice(chosen, count))
 
 
-def describe(tokens: Tokens, words: Words, matcher: Matcher) -> Described | None:
-    """None for a text with no candidate."""
-    letters = letters_of(tokens, words)
-    applied = matcher.apply(tokens, phrase_spans(tokens, words, letters))
-    if not applied.spans:
-        return None
-    ranked = rank_topics(gather(tokens, words, capped(applied.spans, applied.preferred)))
-    pool = pool_of(tokens, words, letters, ranked, applied.allows)
-    return Described(pool, features_of(pool, words), applied, words)
+def describe(documents: Sequence[Tokens], words: Words, matcher: Matcher) -> dict[int, Described]:
+    """By place, less the documents with no candidate. All go through each step together."""
+    letters = [letters_of(tokens, words) for tokens in documents]
+    spans = list(map(phrase_spans, documents, repeat(words), letters))
+    ranked = rank_spans(documents, spans, words, matcher)
+    pools = [
+        pool_of(documents[at], words, letters[at], topics, applied.allows)
+        for at, (topics, applied) in ranked.items()
+    ]
+    return {
+        at: Described(pool, features_of(pool, words), ranked[at][1], words)
+        for at, pool in zip(ranked, pools, strict=True)
+    }
+
+
+def rank_spans(
+    documents: Sequence[Tokens], spans: Sequence[Sequence[Span]], words: Words, matcher: Matcher
+) -> dict[int, tuple[RankedTopics, Applied]]:
+    """TopicRank on each document's spans and the user's vocabulary, where they give a candidate."""
+    applied = {at: own for at, own in enumerate(map(matcher.apply, documents, spans)) if own.spans}
+    gathered = [
+        gather(documents[at], words, capped(own.spans, own.preferred))
+        for at, own in applied.items()
+    ]
+    return dict(zip(applied, zip(rank_each(gathered), applied.values(), strict=True), strict=True))

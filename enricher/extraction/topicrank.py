@@ -1,6 +1,6 @@
 """TopicRank from end to end: candidates, topics, graph, ranks, keyphrases."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,9 +25,17 @@ class RankedTopics:
 
 def rank_topics(candidates: Candidates) -> RankedTopics:
     """For at least one candidate."""
-    topics = find_topics(candidates.stems)
-    weights = topic_graph(candidates.offsets, topics[candidates.owners], int(topics.max()) + 1)
-    return RankedTopics(candidates, topics, weights, rank(weights))
+    return rank_each([candidates])[0]
+
+
+def rank_each(documents: Sequence[Candidates]) -> list[RankedTopics]:
+    """Takes all through one step before the next, which keeps that step in the CPU's caches."""
+    topics = [find_topics(candidates.stems) for candidates in documents]
+    weights = [
+        topic_graph(candidates.offsets, own[candidates.owners], int(own.max()) + 1)
+        for candidates, own in zip(documents, topics, strict=True)
+    ]
+    return list(map(RankedTopics, documents, topics, weights, list(map(rank, weights))))
 
 
 def choose(

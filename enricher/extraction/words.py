@@ -59,6 +59,7 @@ class Words:
         self.links = grammar.links | grammar.name_links
         self._dictionary = dictionary
         self._plural_endings = tuple(plural for plural, _ in grammar.endings)
+        self._degree_endings = tuple(ending for ending, _ in grammar.degrees)
         self.stop_words = dictionary.stop_words
         self._never = grammar.never or dictionary.stop_words
         try:
@@ -101,6 +102,8 @@ class Words:
     def _is_graded(self, word: str) -> bool:
         """Whether a word can only be a comparative or a superlative."""
         lower, adjectives = word.lower(), self._dictionary.adjectives
+        if not lower.endswith(self._degree_endings):
+            return False
         degrees = (each for each in self.grammar.degrees if lower.endswith(each[0]))
         plain = [lower.removesuffix(ending) + base for ending, base in degrees]
         plain += [each[:-1] for each in plain if each[-2:-1] == each[-1:]]
@@ -111,7 +114,7 @@ class Words:
         """A byte for each of `TRAITS`, so that a document's words join into one array."""
         lower, dictionary = word.lower(), self._dictionary
         singular = self.singulars[lower]
-        rank = min(dictionary.ranks.get(form, _RARE) for form in (lower, singular))
+        rank = min(dictionary.ranks.get(lower, _RARE), dictionary.ranks.get(singular, _RARE))
         return bytes(
             (
                 min(len(word), 16),

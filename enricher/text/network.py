@@ -19,6 +19,7 @@ from enricher.text.tokens import Token
 
 Floats = NDArray[np.float32]
 _OPS = NumpyOps()
+_PREMIXED_VECTORS = 30_000
 _OUTLINE = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "0" * 10)
 
 
@@ -75,6 +76,10 @@ class Embedding:
                 raise UnknownArchitectureError("static vectors that are not a table of words")
             self._vectors, self._vector_rows = vectors.data, vectors.key2row
             self._vector_weights = static.get_param("W").T @ weights[-width:]
+            # A small table is mixed once and for all. A large one would take too much memory.
+            self._premixed = len(self._vectors) <= _PREMIXED_VECTORS
+            if self._premixed:
+                self._vectors = self._vectors @ self._vector_weights
 
     def __call__(self, tokens: Sequence[Token]) -> Floats:
         hashes = [
@@ -92,8 +97,11 @@ class Embedding:
         if self._vectors is not None:
             found = np.array([self._vector_rows.get(get_string_id(t.text), -1) for t in tokens])
             known = found >= 0
-            # One product per row, again so that the batch cannot change a result.
-            mixed[known] += (self._vectors[found[known], None] @ self._vector_weights)[:, 0]
+            vectors = self._vectors[found[known]]
+            if not self._premixed:
+                # One product per row, again so that the batch cannot change a result.
+                vectors = (vectors[:, None] @ self._vector_weights)[:, 0]
+            mixed[known] += vectors
         return self._norm(mixed.reshape(len(tokens), -1, self.width).swapaxes(0, 1))
 
 

@@ -1,0 +1,152 @@
+"""The pool, the features, the choice and the scorer's file, on hand-built tokens."""
+
+import json
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from enricher.errors import UsageError
+from enricher.extraction import pool
+from enricher.extraction.choice import CROWDED, NESTED
+from enricher.extraction.features import FEATURES
+from enricher.extraction.plus import describe
+from enricher.extraction.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
+from enricher.extraction.vocabulary import Matcher
+from enricher.options import Vocabulary
+from tests.extraction.built import tokens_of, words_of
+
+NOUNS = ["quarry", "saddle", "tunnel", "valley", "window", "rocket", "pencil", "orchard", "needle"]
+FILLER = "".join(f" , {noun}/N" for noun in [*NOUNS, "magnet", "ladder"])
+
+
+def described(tagged, filler=FILLER, **vocabulary):
+    words = words_of("en")
+    matcher = Matcher(Vocabulary(**vocabulary), words)
+    return describe([tokens_of(tagged + filler)], words, matcher)[0]
+
+
+def chosen(document, ratings, selection="first"):
+    """Keys and scores, less the filler's. A phrase that `ratings` leaves out is rated last."""
+    keys = document.pool.keys
+    rated = np.array([ratings.get(key, 0.001) for key in keys])
+    listed = [(keys[at], score) for at, score, _ in document.choose(rated, selection, 100)]
+    assert [score for _, score in listed] == sorted((score for _, score in listed), reverse=True)
+    return {key: pytest.approx(score) for key, score in listed if f" {key}/" not in FILLER}
+
+
+def test_parts_join_the_pool_in_their_source_s_topic():
+    found = described("deep/A neural/A networks/N").pool
+    parts = {"deep neural network", "neural network", "network"}
+    assert {key for key in found.keys if "network" in key} == parts
+    assert {found.topics[found.keys.index(key)] for key in parts} == {0}
+    assert found.phrase(found.keys.index("neural network")) == "neural networks"
+
+
+def test_a_short_text_and_a_name_are_not_divided():
+    assert described("deep/A neural/A networks/N", filler="").pool.keys == ["deep neural network"]
+    assert not {"ada", "park"} & set(described("so Ada/P Park/P").pool.keys)
+
+
+def test_a_phrase_with_a_preposition_must_recur():
+    once = "quality/N of service/N"
+    assert "quality of service" not in described(once).pool.keys
+    assert "quality of service" in described(f"{once} , {once}").pool.keys
+
+
+def test_blocked_phrases_do_not_come_back_as_parts():
+    keys = described("weekly/A press/N release/N", block=["press release"]).pool.keys
+    assert "weekly press release" in keys
+    assert not {"press release", "press", "release"} & set(keys)
+
+
+def test_the_parts_are_capped_by_frequency(monkeypatch):
+    monkeypatch.setattr(pool, "MAX_CANDIDATES", 1)
+    found = described("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N").pool
+    assert found.keys[len(found.ranked.topics) :] == ["cell"]
+
+
+def test_features_count_a_phrase_alone_and_inside_others():
+    document = described("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
+    row = dict(zip(FEATURES, document.features[document.pool.keys.index("fuel cell")], strict=True))
+    logged = {"count": 3, "count_alone": 1, "sources": 3, "first": 1, "words": 2}
+    assert {name: np.expm1(row[name]) for name in logged} == pytest.approx(logged, rel=1e-5)
+    assert (row["part"], row["before_noun"]) == pytest.approx((2 / 3, 1 / 3))
+    assert (row["two_words"], row["last_word_plural"], row["first_word_plural"]) == (1, 1, 0)
+
+
+def test_one_stretch_of_text_gives_one_phrase():
+    document = described("deep/A neural/A networks/N")
+    ratings = {"neural network": 0.9, "deep neural network": 0.8, "network": 0.7}
+    assert chosen(document, ratings) == {"neural network": 0.9}
+
+
+def test_nested_phrases_and_a_crowded_topic_give_way():
+    document = described("heat/N pump/N , pump/N , fuel/N pump/N , sump/N")
+    ratings = {"heat pump": 0.9, "fuel pump": 0.8, "pump": 0.7, "sump": 0.6}
+    listed = chosen(document, ratings)
+    assert list(listed)[:4] == ["heat pump", "fuel pump", "sump", "pump"]
+    assert listed["pump"] == 0.7 * NESTED**2 * CROWDED
+
+
+def test_an_acronym_is_tied_to_its_long_form():
+    document = described("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
+    keys = document.pool.keys
+    assert {keys[a]: keys[b] for a, b in document.pool.acronyms.items()} == {"vm": "vector machine"}
+    listed = chosen(document, {"vector machine": 0.9, "vm": 0.8, "raid": 0.1})
+    assert list(listed)[:3] == ["vector machine", "raid", "vm"]
+
+
+def test_a_selection_rule_picks_the_phrase_and_the_scorer_orders_the_topics():
+    document = described("sump/N , heat/N pump/N , pump/N , pump/N")
+    listed = chosen(document, {"heat pump": 0.9, "sump": 0.5, "pump": 0.1}, "frequent")
+    assert list(listed.items()) == [("pump", 0.9), ("sump", 0.5)]
+
+
+@pytest.mark.parametrize("selection", ["first", "centroid"])
+def test_the_vocabulary_overrules_the_scorer(selection):
+    vocabulary = {"prefer": ["sump"], "synonyms": {"ev": ["electric car"]}}
+    document = described("car/N , electric/A car/N , sump/N", **vocabulary)
+    listed = chosen(document, {"car": 0.9, "ev": 0.1, "sump": 0.2}, selection)
+    assert list(listed.items())[:2] == [("sump", 1.2), ("ev", 0.9)]
+
+
+def test_a_scorer_is_a_network_that_survives_json():
+    weights = np.zeros((len(FEATURES), 2), np.float32)
+    weights[0] = 1, -1
+    scorer = Scorer(weights, np.float32([0, 1]), np.float32([2, 3]), -1.0)
+    again = read_scorers(json.loads(json.dumps(scorers_to_json({"en": scorer}))))["en"]
+    rows = np.zeros((2, len(FEATURES)), np.float32)
+    rows[1, 0] = 3
+    assert again(rows) == pytest.approx(1 / (1 + np.exp([-2, -5])))
+    assert again.effects(rows)[:, 0] == pytest.approx([4.5, 3])
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda whole, _: whole.pop("kind"), "not a keyphrase scorer"),
+        (lambda whole, _: whole.update(format=2), "has format 2"),
+        (lambda whole, _: whole.update(languages={}), "no language"),
+        (lambda whole, _: whole.update(languages=[1]), "wrong type"),
+        (lambda _, own: own.pop("output"), "lacks 'output'"),
+        (lambda _, own: own["output"].pop(), "differ in length"),
+        (lambda _, own: own.update(offset=float("nan")), "no number"),
+        (lambda _, own: own.update(offset="1"), "no number"),
+        (lambda _, own: own.update(offset=1e39), "out of range"),
+        (lambda _, own: own.update(biases=[]), "0 units"),
+        (lambda _, own: own["weights"].pop("count"), "no weights for 'count'"),
+        (lambda _, own: own["weights"].update(mood=[]), "'mood'"),
+    ],
+)
+def test_a_damaged_scorer_is_refused(damage, message):
+    stored = scorers_to_json({"en": shipped_scorer("en")})
+    damage(stored, stored["languages"]["en"])
+    with pytest.raises(UsageError, match=f"{message}.*enricher train"):
+        read_scorers(stored)
+
+
+def test_english_and_french_ship_small_scorers():
+    assert [bool(shipped_scorer(code)) for code in ("en", "fr", "de")] == [True, True, False]
+    for file in (files("enricher.extraction") / "data").glob("*.json"):
+        assert file.stat().st_size < 100_000
