@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from enricher.engine import indices
 from enricher.engine.errors import EngineError
-from enricher.errors import EnricherError, UsageError
+from enricher.errors import EnricherError, OutageError, UsageError
 from enricher.pipeline import fitness
 from enricher.search.view import View, clash_error
 
@@ -29,6 +29,8 @@ class Destinations:
             try:
                 _make_ready(view, wanted)
                 self._known[wanted] = True
+            except OutageError:
+                raise
             except EnricherError as error:
                 log.warning("Actions for %r pass untagged. %s", wanted, error)
                 self._known[wanted] = False

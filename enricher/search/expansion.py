@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from enricher.engine.cluster import Json
 from enricher.search.constraints import take_apart
 from enricher.search.tags import Tags, stemmed, tags_of, words
-from enricher.search.view import View
+from enricher.search.view import QueryTooLongError, View
 
-FEEDBACK_HITS = 5
+FEEDBACK_HITS = 10
 SHARPNESS = 4
-TERMS = 40
+TERMS = 30
 EXPANSION_SHARE = 0.6
+# The further keys have no stored score, so each takes this share of the lowest.
+FURTHER_SHARE = 0.7
 
 # The engines' default limit is 1,024; the rest is room for filters.
 _CLAUSES = 900
@@ -27,6 +30,15 @@ class Expansion:
 
     def listed(self) -> list[Json]:
         return [{"term": term, "weight": weight} for term, weight in self.terms.items()]
+
+
+def search(view: View, query: Json, expanded: bool, **body: object) -> tuple[Expansion, Json]:
+    """The expansion that was used, and the engine's answer."""
+    if expanded and (widened := expand(view, query)).terms:
+        # An analyzer can make many clauses of one word, and a cluster can lower the limit.
+        with suppress(QueryTooLongError):
+            return widened, view.search(widened.query, **body)
+    return Expansion({}, query), view.search(query, **body)
 
 
 def expand(view: View, query: Json) -> Expansion:
@@ -47,9 +59,9 @@ def expand(view: View, query: Json) -> Expansion:
     terms = weigh_terms(feedback, room)
     if not terms:
         return Expansion({}, query)
-    # The query keeps its own scale, so scores with and without expansion can be compared.
+    # A query's score grows with its length, and the added words must keep their share of it.
     mass = length * EXPANSION_SHARE / (1 - EXPANSION_SHARE)
-    added = [view.fields.match(term, round(mass * weight, 4)) for term, weight in terms.items()]
+    added = [view.fields.match_term(term, round(mass * share, 4)) for term, share in terms.items()]
     widened: Json = {"should": [query, *added], "minimum_should_match": 1}
     if parts.constraint:
         widened["filter"] = parts.constraint
@@ -63,7 +75,8 @@ def weigh_terms(feedback: Sequence[tuple[float, Tags]], most: int) -> dict[str, 
     spellings: dict[str, Counter[str]] = {}
     for score, tags in feedback:
         own: dict[str, float] = {}
-        for key, weight in zip(tags.keys, tags.scores, strict=True):
+        further = dict.fromkeys(tags.further, FURTHER_SHARE * min(tags.scores, default=0))
+        for key, weight in (*zip(tags.keys, tags.scores, strict=True), *further.items()):
             for word, stem in stemmed(key, tags.language):
                 own[stem] = own.get(stem, 0) + weight
                 spellings.setdefault(stem, Counter())[word] += 1

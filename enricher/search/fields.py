@@ -32,10 +32,15 @@ class TextFields:
         name = pattern.partition("^")[0].replace("[", "[[]")
         return any(fnmatchcase(field, name) for field in self.analyzed)
 
-    def match(self, text: str, boost: float = 1) -> Json:
+    def match(self, text: str) -> Json:
         """Any of the words, by each field's own analyzer. No character is syntax here."""
-        options: Json = {"query": text, "type": "most_fields"}
-        options |= {"boost": boost} if boost != 1 else {}
+        return self._multi_match({"query": text, "type": "most_fields"})
+
+    def match_term(self, word: str, boost: float) -> Json:
+        """Counts in its best field only: a guessed word in a title would else count twice."""
+        return self._multi_match({"query": word, "boost": boost})
+
+    def _multi_match(self, options: Json) -> Json:
         options |= {"lenient": True} if self.lenient else {}
         clauses = [
             _within(path, {"multi_match": options | {"fields": list(fields)}})

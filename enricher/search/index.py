@@ -13,7 +13,7 @@ from enricher.search.actions import enriched
 from enricher.search.ingest import stamps
 from enricher.search.selection import checked_number, checked_text, select
 from enricher.search.tags import tags_of
-from enricher.search.view import QueryTooLongError, View, load_view
+from enricher.search.view import View, load_view
 from enricher.settings import Settings, load_settings
 
 FACETS = 20
@@ -73,21 +73,11 @@ class KeyphraseIndex:
         checked_number("size", size, 0)
         view = self._view()
         _check_page(view, size, offset)
-        plain = selection.as_query(view)
-        widened = expansion.expand(view, plain) if expand else expansion.Expansion({}, plain)
+        page = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
+        widened, answer = expansion.search(
+            view, selection.as_query(view), expand, track_total_hits=True, **page
+        )
         meta = view.profile.meta_field
-        body = {
-            "size": size,
-            "from": offset,
-            "track_total_hits": True,
-            "aggs": facets.counting(view, FACETS),
-        }
-        try:
-            answer = view.search(widened.query, **body)
-        except QueryTooLongError:
-            if not widened.terms:
-                raise
-            widened, answer = expansion.Expansion({}, plain), view.search(plain, **body)
         hits = answer["hits"]["hits"]
         return {
             "total": answer["hits"]["total"]["value"],
@@ -198,7 +188,6 @@ def _check_page(view: View, size: int, offset: int) -> None:
 
 
 def _clustered(view: View, hits: list[Json]) -> list[Json]:
-    from enricher.search.clusters import cluster
+    from enricher.search.clusters import cluster, member
 
-    tags = [tags_of(view.profile, hit.get("_source", {})) for hit in hits]
-    return cluster([hit["_id"] for hit in hits], tags)
+    return cluster([member(view.profile, hit["_id"], hit.get("_source", {})) for hit in hits])

@@ -1,10 +1,10 @@
 """A hit's keyphrases, read back from its source, and the words and stems in them."""
 
 import re
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from threading import Lock
 
 import Stemmer
 
@@ -12,10 +12,10 @@ from enricher.engine.cluster import Json
 from enricher.extraction.grammar import grammar_for
 from enricher.pipeline.profile import Profile
 from enricher.pipeline.stamp import our_meta
+from enricher.text.memo import Memo
 
 # Keeps "node.js" and "don't" whole, as the engines' standard tokenizer does. Marks are no \w.
 _WORD = re.compile(r"[^\s\-/,;:!?()\[\]{}<>\"“”«»|=&*_’'.]+(?:[.'][^\W_]+)*")
-_STEMMERS = threading.local()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +73,20 @@ def _is_telling(word: str) -> bool:
 
 
 def stems(some: list[str], language: str) -> list[str]:
-    # A stemmer keeps state, so each thread has its own.
-    own = vars(_STEMMERS)
-    if language not in own:
-        try:
-            own[language] = Stemmer.Stemmer(grammar_for(language).stemmer).stemWords
-        except KeyError:
-            own[language] = list
-    return list(own[language](some))
+    return list(map(_stemmer(language).__getitem__, some))
+
+
+@cache
+def _stemmer(language: str) -> Memo[str, str]:
+    try:
+        stem_word = Stemmer.Stemmer(grammar_for(language).stemmer, 0).stemWord
+    except KeyError:
+        return Memo(str)
+    # A stemmer keeps state while it works.
+    lock = Lock()
+
+    def stem(word: str) -> str:
+        with lock:
+            return str(stem_word(word))
+
+    return Memo(stem)

@@ -1,0 +1,48 @@
+"""How well a search ranks the relevant documents: MAP@1000 and nDCG@10, as trec_eval has them."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from enricher.evaluation.beir import Topic
+from enricher.search import expansion
+from enricher.search.selection import select
+from enricher.search.view import View
+
+DEPTH = 1000
+_TOP = 10
+
+
+class Quality(NamedTuple):
+    map: float
+    ndcg: float
+
+
+def measure(topics: Sequence[Topic], ranking: Callable[[str], Sequence[str]]) -> Quality:
+    """`ranking` gives the ids that a query's text finds, best first."""
+    ranked = [(ranking(topic.text), topic.relevant) for topic in topics]
+    return Quality(
+        fmean(average_precision(*each) for each in ranked), fmean(ndcg(*each) for each in ranked)
+    )
+
+
+def ranked_ids(view: View, expanded: bool, text: str) -> list[str]:
+    """As `KeyphraseIndex.search` ranks them, without the cost of a thousand sources."""
+    query = select(text).as_query(view)
+    _, answer = expansion.search(view, query, expanded, size=DEPTH, _source=False)
+    return [hit["_id"] for hit in answer["hits"]["hits"]]
+
+
+def average_precision(ids: Sequence[str], relevant: Mapping[str, float]) -> float:
+    ranks = [rank for rank, id in enumerate(ids[:DEPTH], 1) if id in relevant]
+    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
+
+
+def ndcg(ids: Sequence[str], relevant: Mapping[str, float]) -> float:
+    ideal = sorted(relevant.values(), reverse=True)[:_TOP]
+    return _discounted(relevant.get(id, 0) for id in ids[:_TOP]) / _discounted(ideal)
+
+
+def _discounted(grades: Iterable[float]) -> float:
+    return sum(grade / math.log2(rank + 1) for rank, grade in enumerate(grades, 1))
