@@ -54,13 +54,15 @@ def with_complete_graph(tagged: Tagged) -> list[str]:
     """SingleRank with TopicRank's edges between its words."""
     tokens, words = tagged.tokens, tagged.words
     content = content_words(tokens, words)
+    if not content.stems:
+        return []
     # The graph is dense, so its words are capped as candidates are.
     commonest = np.argsort(-np.bincount(content.owners), kind="stable")[:MAX_CANDIDATES]
     kept = np.isin(content.owners, commonest)
     present, nodes = np.unique(content.owners[kept], return_inverse=True)
-    scores = rank(topic_graph(content.positions[kept], nodes, len(present))) if kept.any() else []
+    scores = rank(topic_graph(content.positions[kept], nodes, len(present)))
     stems = [content.stems[each] for each in present]
-    ranking = by_words(tokens, words, Matcher(Vocabulary(), words), stems, np.asarray(scores))
+    ranking = by_words(tokens, words, Matcher(Vocabulary(), words), stems, scores)
     return [ranking.candidates.phrase(each, tokens) for each, _ in ranking.chosen]
 
 
