@@ -80,11 +80,11 @@ def _relaxed_bool(body: Json, fields: TextFields, texts: list[str]) -> Json | No
     least = body.get("minimum_should_match")
     alone = not (must or filters)
     if any(each is not None for each in options) and (least is not None or alone):
-        choice = [{"match_all": {}} if each is None else each for each in options]
+        choice: list[Any] = [{"match_all": {}} if each is None else each for each in options]
         among: Json = {"should": choice} | (
             {} if least is None else {"minimum_should_match": least}
         )
-        anchor = {} if alone else {"filter": {"match_all": {}}}
+        anchor: Json = {} if alone else {"filter": {"match_all": {}}}
         relaxed["filter"].append({"bool": among | anchor})
     kept = {name: clauses for name, clauses in relaxed.items() if clauses}
     return {"bool": kept} if kept else None

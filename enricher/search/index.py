@@ -173,9 +173,8 @@ class KeyphraseIndex:
 
 def _settings(**given: Any) -> Settings:
     # `load_settings` reads a false value as an option left out, which `verify_tls=False` is not.
-    return load_settings(
-        **{name: "false" if value is False else value for name, value in given.items()}
-    )
+    spelled: Json = {name: "false" if value is False else value for name, value in given.items()}
+    return load_settings(**spelled)
 
 
 def _check_page(view: View, size: int, offset: int) -> None:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster, Json
-from enricher.engine.errors import EngineError, NotFoundError
+from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
 from enricher.engine.mappings import mappings
 from enricher.errors import UsageError
 from enricher.pipeline import profiles
-from enricher.pipeline.fitness import has_our_mapping
 from enricher.pipeline.profile import Profile
 from enricher.pipeline.profiles import NoProfileError, UnfitIndexError
 from enricher.search.fields import TextFields, text_fields
@@ -28,14 +27,13 @@ class QueryTooLongError(UsageError):
 
 @dataclass(frozen=True)
 class View:
-    """`unmapped` are the indices that lack our mapping; `clashing` have another in its place."""
+    """`clashing` are the indices that took our keys for text, which cannot be counted."""
 
     cluster: Cluster
     name: str
     profile: Profile
     indices: list[Index]
     fields: TextFields
-    unmapped: list[Index]
     clashing: list[Index]
 
     @property
@@ -75,7 +73,8 @@ class View:
             )
         if error.kind == "index_not_found_exception":
             return NoIndexError(f"{error} Check the name, or create the index first.")
-        if self.clashing and error.status != 401 and type(error) is not NotFoundError:
+        # Where only some shards fail, the engine's answer is a success that lacks them.
+        if self.clashing and re.search("fielddata|did not answer", str(error)):
             return clash_error(self.profile, self.clashing[0])
         if error.status == 400 and type(error) is EngineError:
             return UsageError(f"{error} Correct the query.")
@@ -104,14 +103,10 @@ def load_view(cluster: Cluster, name: str) -> View:
     profile = scope.profile
     found = mappings(cluster, name)
     mapped = [(index, found.get(index.name, {})) for index in scope.indices]
-    lacking = [(index, each) for index, each in mapped if not has_our_mapping(profile, each)]
-    taken = [index for index, each in lacking if profile.target in each.get("properties", {})]
-    return View(
-        cluster,
-        name,
-        profile,
-        scope.indices,
-        text_fields(profile.fields, [each for _, each in mapped]),
-        unmapped=[index for index, _ in lacking if index not in taken],
-        clashing=taken,
-    )
+    clashing = [
+        index
+        for index, each in mapped
+        if each.get("properties", {}).get(profile.target, {}).get("type") == "text"
+    ]
+    fields = text_fields(profile.fields, [each for _, each in mapped])
+    return View(cluster, name, profile, scope.indices, fields, clashing)
