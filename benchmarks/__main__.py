@@ -16,7 +16,10 @@ from benchmarks.corpora import DEFAULT_DATA
 from benchmarks.figures import markdown_head, markdown_row
 from enricher.errors import EnricherError
 
-NAMES = ("speed", "tags", "ranking", "long_text", "memory", "startup")
+NAMES = (
+    *("speed", "tags", "ranking", "long_text", "memory", "startup"),
+    *("pipeline", "backfill_scale", "search_quality", "http_load"),
+)
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")
 _VERDICTS = {True: "yes", False: "**no**", None: ""}
 
