@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from enricher.cli import options
-from enricher.cli.connection import AsJson
+from enricher.cli.connection import AsJson, Connection
+from enricher.cli.evaluate_search import SearchFlags, Task, evaluate_search, subject_of
 from enricher.cli.groups import grouped
 from enricher.cli.output import print_json, print_table, progress
 from enricher.errors import UsageError
@@ -24,7 +25,8 @@ Files = Annotated[
     typer.Argument(
         metavar="FILE...",
         help="Labelled documents in JSON, JSON Lines, CSV or TSV, gzipped or not. Each file or "
-        "folder is measured by itself; - is standard input.",
+        "folder is measured by itself; - is standard input. A BEIR folder measures query "
+        "expansion, and documents with a `label` measure clusters.",
         show_default=False,
         readable=False,
     ),
@@ -99,13 +101,14 @@ class KeyphraseFlags:
 
 
 @grouped
-def evaluate(files: Files, flags: KeyphraseFlags, as_json: AsJson = False) -> None:
-    """Measure precision, recall and F1 on labelled documents, for several methods side by side."""
-    _evaluate_keyphrases(files, flags, as_json)
-
-
-def _evaluate_keyphrases(files: Sequence[Path], flags: KeyphraseFlags, as_json: bool) -> None:
-    chosen = flags.chosen()
+def evaluate(
+    files: Files,
+    flags: KeyphraseFlags,
+    search: SearchFlags,
+    connection: Connection,
+    as_json: AsJson = False,
+) -> None:
+    """Measure on labelled data: the methods' F1 side by side, query expansion, or clusters."""
     failed = False
 
     def on_error(message: str) -> None:
@@ -113,6 +116,30 @@ def _evaluate_keyphrases(files: Sequence[Path], flags: KeyphraseFlags, as_json: 
         failed = True
         print(f"error: {printable(message)}", file=sys.stderr)
 
+    subject = subject_of(files, search, bool(flags.labels), flags.encoding)
+    if subject == "keyphrases":
+        _evaluate_keyphrases(files, flags, on_error, as_json)
+    else:
+        fields = _names(flags.fields, "--fields")
+        task = Task(search, _one_method(flags, subject), fields, flags.encoding, on_error)
+        evaluate_search(subject, files, task, connection, as_json)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _one_method(flags: KeyphraseFlags, subject: str) -> Options:
+    chosen = flags.chosen()
+    method, selection = flags.method or chosen.method, flags.selection or chosen.selection
+    if method not in METHODS or method == "tfidf" or flags.language_field:
+        usable = ", ".join(each for each in METHODS if each != "tfidf")
+        raise UsageError(f"To measure {subject}, give one of {usable}, and no --language-field.")
+    return replace(chosen, method=method, selection=selection)
+
+
+def _evaluate_keyphrases(
+    files: Sequence[Path], flags: KeyphraseFlags, on_error: Callable[[str], None], as_json: bool
+) -> None:
+    chosen = flags.chosen()
     rows = list(_rows(files, flags, chosen, on_error))
     if as_json:
         print_json({"top": chosen.top, "results": [row for _, row in rows]})
@@ -125,8 +152,6 @@ def _evaluate_keyphrases(files: Sequence[Path], flags: KeyphraseFlags, as_json: 
                 for entry, row in rows
             ),
         )
-    if failed:
-        raise typer.Exit(1)
 
 
 def _rows(

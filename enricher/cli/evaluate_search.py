@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from enricher.cli.connection import Connection, stop_on_signals
-from enricher.cli.output import print_table, progress
+from enricher.cli.output import print_json, print_table, progress
 from enricher.errors import UsageError
 from enricher.options import Options
 
@@ -79,7 +79,20 @@ def _subject(file: Path, flags: SearchFlags, labels_named: bool, encoding: str) 
     return "clusters" if any(class_of(each, CLASS_FIELD) for each in first) else "keyphrases"
 
 
-def expansion_rows(
+def evaluate_search(
+    subject: str, files: Sequence[Path], task: Task, connection: Connection, as_json: bool
+) -> None:
+    if subject == "expansion":
+        rows, print_rows = list(_expansion_rows(files, task, connection)), _print_expansion
+    else:
+        rows, print_rows = list(_cluster_rows(files, task)), _print_clusters
+    if as_json:
+        print_json({"results": rows})
+    else:
+        print_rows(rows)
+
+
+def _expansion_rows(
     folders: Sequence[Path], task: Task, connection: Connection
 ) -> Iterator[dict[str, Any]]:
     from enricher.evaluation.beir import FIELDS, read_collection
@@ -132,7 +145,7 @@ def _cluster(connection: Connection) -> Iterator["Cluster"]:
         yield connect(Settings.model_construct(url=SecretStr(node.url)))
 
 
-def cluster_rows(files: Sequence[Path], task: Task) -> Iterator[dict[str, Any]]:
+def _cluster_rows(files: Sequence[Path], task: Task) -> Iterator[dict[str, Any]]:
     from enricher.evaluation.clustering import CLASS_FIELD, agreement, classified, draws
     from enricher.evaluation.trial import tagged
     from enricher.files import read_documents
@@ -165,7 +178,7 @@ def cluster_rows(files: Sequence[Path], task: Task) -> Iterator[dict[str, Any]]:
         }
 
 
-def print_expansion(rows: Sequence[dict[str, Any]]) -> None:
+def _print_expansion(rows: Sequence[dict[str, Any]]) -> None:
     def compared(row: dict[str, Any], name: str) -> list[str]:
         plain, expanded = row["plain"][name], row["expanded"][name]
         return [f"{plain:.3f}", f"{expanded:.3f}", f"{expanded / plain - 1:+.1%}" if plain else "-"]
@@ -176,7 +189,7 @@ def print_expansion(rows: Sequence[dict[str, Any]]) -> None:
     )
 
 
-def print_clusters(rows: Sequence[dict[str, Any]]) -> None:
+def _print_clusters(rows: Sequence[dict[str, Any]]) -> None:
     counts = ["file", "documents", "classes", "draws"]
     print_table(
         [*counts, "NMI", "clusters found"],
