@@ -66,11 +66,14 @@ def application(
 
 
 def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
+    # Load balancers and `wget --spider` probe with HEAD.
+    @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["service"], response_model=answered.Health)
     async def healthz() -> Answer:
         """The server is running."""
         return Answer({"status": "ok"})
 
+    @app.head("/readyz", include_in_schema=False)
     @app.get("/readyz", tags=["service"], response_model=answered.Health)
     async def readyz() -> Answer:
         """An extraction process has its models, and the cluster, if one is set, answers."""

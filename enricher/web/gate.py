@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
@@ -26,6 +27,26 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+_LINGER_SECONDS = 3
+
+
+@dataclass
+class _Body:
+    """Knows whether the caller may still be sending."""
+
+    source: Receive
+    unread: bool
+
+    async def receive(self) -> Message:
+        message = await self.source()
+        self.unread = message.get("more_body", False)
+        return message
+
+    async def discard(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LINGER_SECONDS):
+                while self.unread:
+                    await self.receive()
 
 
 @dataclass
@@ -39,6 +60,7 @@ class Gate:
             await self.app(scope, receive, send)
             return
         began, status = time.perf_counter(), 0
+        body = _Body(receive, unread=scope["method"] == "POST")
 
         async def send_safely(message: Message) -> None:
             nonlocal status
@@ -48,14 +70,20 @@ class Gate:
                 headers.update(_HEADERS)
                 # The page's files may be kept if checked, so that an upgrade never mixes them.
                 headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
+            elif body.unread and not message.get("more_body"):
+                # Closing on unread bytes resets the connection, and the caller loses the refusal.
+                await send({**message, "more_body": True})
+                await body.discard()
+                message = {"type": "http.response.body"}
             await send(message)
 
         try:
-            await self.app(scope, await self._admit(scope, receive), send_safely)
+            await self.app(scope, await self._admit(scope, body.receive), send_safely)
         except ClientDisconnect:
             return
         except asyncio.CancelledError:
             # Only shutdown cancels a request, and uvicorn's own answer would not be JSON.
+            body.unread = False
             if not status:
                 stopping = RefusedError(503, "stopping", "The server is stopping. Try again.")
                 await error_answer(stopping)(scope, receive, send_safely)

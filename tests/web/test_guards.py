@@ -78,6 +78,22 @@ def test_a_large_body_is_refused_before_it_ends(guarded, header, start):
     connection.close()
 
 
+@pytest.mark.parametrize(("token", "status"), [(TOKEN, 413), ("wrong", 401)])
+def test_a_caller_that_sends_everything_before_reading_gets_its_refusal(guarded, token, status):
+    headers = {"authorization": f"Bearer {token}", "connection": "close"}
+    connection = http.client.HTTPConnection(guarded.url.removeprefix("http://"), timeout=30)
+    connection.request("POST", "/v1/extract", b" " * 20_000_000, headers)
+    response = connection.getresponse()
+    assert (response.status, list(json.load(response))) == (status, ["error"])
+    connection.close()
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/readyz"])
+def test_probes_answer_head(guarded, path):
+    guarded.extractor()
+    assert guarded.http.head(path, headers={"authorization": ""}).status_code == 200
+
+
 def test_limits_let_through_what_is_just_within_them(guarded):
     assert guarded.post("/v1/extract", content=iter([b"{", b" " * 99_998, b"}"])) == {"results": []}
     assert len(guarded.post("/v1/extract", {"documents": [{}] * 5})["results"]) == 5
