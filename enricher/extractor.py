@@ -233,7 +233,7 @@ class Extractor:
             return Extraction("unsupported_language", code, reason=reason)
         best, further = found.keyphrases, found.further
         if document.truncated:
-            reason = f"Only the first {MAX_CHARACTERS:,} characters were read."
+            reason = f"Only the start was read: at most {MAX_CHARACTERS:,} characters."
             return Extraction("truncated", code, best, reason, further)
         return Extraction("empty" if document.blank else "ok", code, best, None, further)
 
@@ -299,5 +299,17 @@ def _blas() -> Any:
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """The products are too small to gain from threads, and threads would change their rounding."""
-    with _LOCK, _blas().limit(limits=1):
+    with _LOCK, _blas().limit(limits=1), _no_collection():
         yield
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """A group's many small objects would set off full collections, each walking every model."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

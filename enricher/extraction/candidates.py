@@ -84,7 +84,7 @@ def _stands_alone(tokens: Tokens, words: Words, letters: str, at: int) -> bool:
         return True
     if words.kinds[word] in _STOPS:
         return False
-    return words.is_noun(word) or (at > 0 and tokens.pos[at - 1] in (Pos.DET, Pos.ADP))
+    return words.is_noun(word) or (at > 0 and tokens.pos.item(at - 1) in (Pos.DET, Pos.ADP))
 
 
 def phrase_spans(tokens: Tokens, words: Words, letters: str | None = None) -> list[Span]:
@@ -105,7 +105,8 @@ def is_vague(tokens: Tokens, words: Words, letters: str, start: int, end: int) -
         word = tokens.words[start]
         return words.vague[word] or len(word.rstrip(".")) < 2
     vague = all(map(words.vague.__getitem__, tokens.words[start:end]))
-    return vague and "NN" not in letters[start:end]
+    # A number that follows shows the compound to be cut short: "world number one".
+    return vague and ("NN" not in letters[start:end] or tokens.pos.item(end) == Pos.NUM)
 
 
 def _without_quantity(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> Bounds:
@@ -117,7 +118,7 @@ def _without_quantity(tokens: Tokens, words: Words, letters: str, start: int, en
             break
         start = link + 1
     is_unit = end - start > 1 and letters[start] == "N" and words.vague[tokens.words[start]]
-    if is_unit and start and tokens.pos[start - 1] == Pos.NUM and letters[start + 1] == "N":
+    if is_unit and start and tokens.pos.item(start - 1) == Pos.NUM and letters[start + 1] == "N":
         is_counted = tokens.words[end - 1] != words.singulars[tokens.words[end - 1]]
         start += not is_counted
     return start, end

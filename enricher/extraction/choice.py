@@ -18,6 +18,8 @@ NESTED = 0.8
 CROWDED = 0.8
 SAME = 0.02
 FREE_PER_TOPIC = 2
+# Without an end, each choice from a huge topic would send all its other phrases back to the queue.
+_MOST_STEPS = 8
 
 
 class Choice(NamedTuple):
@@ -108,7 +110,7 @@ class _Listed:
         mates = self._by_topic.get(self._topics[phrase], [])
         share, like = 1.0, None
         if len(mates) >= FREE_PER_TOPIC:
-            share, like = CROWDED ** (len(mates) + 1 - FREE_PER_TOPIC), mates[0]
+            share, like = CROWDED ** min(len(mates) + 1 - FREE_PER_TOPIC, _MOST_STEPS), mates[0]
         stems = self._stems(phrase)
         sharing = {other for stem in stems for other in self._by_stem.get(stem, ())}
         for other in sorted(sharing):

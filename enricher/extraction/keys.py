@@ -52,7 +52,7 @@ def is_name(tokens: Tokens, index: int) -> bool:
     if word.islower():
         return False
     opens = index == 0 or tokens.words[index - 1] in OPENERS
-    return not (opens and word.istitle()) or tokens.pos[index] == Pos.PROPN
+    return not (opens and word.istitle()) or tokens.pos.item(index) == Pos.PROPN
 
 
 def _agree(tokens: Tokens, start: int, parts: list[str], head: int, words: Words) -> None:

@@ -72,7 +72,7 @@ def _settled(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> str:
     def settled(found: re.Match[str]) -> str:
         at = found.start()
         if found[0] == "h":
-            is_object = at > 0 and tokens.pos[at - 1] in (Pos.ADP, Pos.DET)
+            is_object = at > 0 and tokens.pos.item(at - 1) in (Pos.ADP, Pos.DET)
             return "N" if is_object and not _MORE.match(found.string, at + 1) else "A"
         opens = at == 0 or tokens.words[at - 1] in OPENERS
         if found[0] == "x":
@@ -89,7 +89,7 @@ def _mend(
     if words.grammar.adjectives_agree:
         suspects = (tokens.pos[:-1] == Pos.DET.value) & (tokens.pos[1:] == Pos.VERB.value)
         for at in (suspects.nonzero()[0] + 1).tolist():
-            if kinds[at] == Kind.PLAIN and words.is_noun(tokens.words[at]):
+            if kinds.item(at) == Kind.PLAIN and words.is_noun(tokens.words[at]):
                 letters[at] = ord("N")
     idioms = words.grammar.idioms
     for end in compress(count(1), map(idioms.__contains__, tokens.words)):

@@ -20,7 +20,8 @@ _NOUNS = frozenset(b"NPn")
 _ONE = frozenset(("a", "an", "each", "every", "another"))
 _OPENS_OBJECT = _ONE | {"the", "its", "their"}
 _MODIFIERS = re.compile(rb"[ANPEGnh]*\Z")
-_CLAUSE_OPENERS = {*".!?:;\n", "when", "where", "why", "how", "if", "because", "although", "while"}
+_QUESTIONS = frozenset(("when", "where", "why", "how"))
+_CLAUSE_OPENERS = _QUESTIONS | {*".!?:;\n", "if", "because", "although", "while"}
 # In tokens. It also keeps the work linear in a text with no punctuation.
 _LONGEST_CLAUSE = 30
 _LONGEST_BARE_TITLE = 4
@@ -58,15 +59,22 @@ class _Text:
             found = False
         elif is_inflected and after in _OPENS_OBJECT and letters[at - 1] in _NOUNS:
             found = True
+        elif after == "\n" and at <= _LONGEST_BARE_TITLE and written[0].lower() in _QUESTIONS:
+            # "Why flow temperature matters", where the text goes on about flow temperature.
+            found = self._recurs(at - 2)
         else:
             found = self._agrees_as_verb(at, is_inflected)
-        return found and self._pairs[words.stems[before], words.stems[word]] < 2
+        return found and not self._recurs(at - 1)
+
+    def _recurs(self, at: int) -> bool:
+        """Whether this word and the next stand together elsewhere too."""
+        return self._pairs[self._stems[at], self._stems[at + 1]] > 1
 
     def _agrees_as_verb(self, at: int, is_inflected: bool) -> bool:
         written, letters, tokens = self._tokens.words, self._letters, self._tokens
         modifiers = _MODIFIERS.search(letters, max(at - 8, 0), at)
         start = modifiers.start() if modifiers else at
-        goes_on = letters[at + 1] in b"ANPGnh" or tokens.pos[at + 1] in (Pos.ADV, Pos.ADJ)
+        goes_on = letters[at + 1] in b"ANPGnh" or tokens.pos.item(at + 1) in (Pos.ADV, Pos.ADJ)
         # "A web services architecture" may still be one phrase.
         before_singular = letters[at + 1] in _NOUNS and not tokens.features[at + 1] & PLURAL
         counted = self._words.vague[written[start]] and letters[start] == _N

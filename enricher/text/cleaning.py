@@ -5,6 +5,7 @@ The patterns stay linear by possessive repeats that stop at the character they s
 """
 
 import re
+from collections.abc import Iterator
 
 from enricher.text.characters import plain_characters
 from enricher.text.layout import paragraphs
@@ -45,20 +46,18 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 def passages(value: str) -> list[str]:
     """The clean text of one field value: a string for each paragraph or block, single-spaced."""
-    return prose_passages(without_markup(value))
+    return list(prose_passages(without_markup(value)))
 
 
-def prose_passages(unmarked: str) -> list[str]:
+def prose_passages(unmarked: str) -> Iterator[str]:
     """As `passages`, for text that `without_markup` has seen."""
     text = plain_characters(unmarked)
     if "\n" in text:
         text = rejoin_words(text)
-    found = []
     for paragraph in paragraphs(text):
         for part in _without_addresses(_without_markdown(paragraph)).split("•"):
             if _LETTER_OR_DIGIT.search(part):
-                found.append(" ".join(part.split()))
-    return found
+                yield " ".join(part.split())
 
 
 def _without_markdown(text: str) -> str:

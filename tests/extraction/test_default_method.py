@@ -1,5 +1,6 @@
 """The default method and its explanations, through the real models."""
 
+import gc
 import json
 from importlib.resources import files
 
@@ -8,6 +9,7 @@ import pytest
 from enricher import Extractor, Vocabulary, extractor
 from enricher.extraction import explanation
 from enricher.options import METHODS
+from enricher.text import limits
 from tests.extraction.test_extractor import prose
 
 LINES = (files("enricher.local") / "data/samples.jsonl").read_text("utf-8").splitlines()
@@ -31,6 +33,13 @@ def test_a_shorter_list_is_the_start_of_a_longer_one():
     assert keys(SAMPLES[0])[0] == "heat pump"
 
 
+def test_the_cycle_collector_is_left_as_it_was():
+    for switch, enabled in ((gc.disable, False), (gc.enable, True)):
+        switch()
+        keys(SAMPLES[0])
+        assert gc.isenabled() == enabled
+
+
 def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
     monkeypatch.setattr(extractor, "shipped_scorer", lambda language: None)
     explained = Extractor().explain(SAMPLES[0])
@@ -42,12 +51,15 @@ def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
     ("text", "expected"),
     [
         ("Heat pumps", "heat pump"),
+        (["Why flow temperature matters", "Lower the flow temperature."], "flow temperature"),
+        (["Why heat pumps", "We like the heat pump."], "heat pump"),
         ("Dollar falls", "dollar"),
         ("A search engine answers queries from an index.", "search engine, query, index"),
         ("A primary key identifies each row.", "primary key, row"),
         ("Spills attract robbers, so the feeder is closed.", "spill, robber, feeder"),
         ("He is a public works inspector.", "public works inspector"),
         ("The easiest thing is a colder fridge.", "colder fridge"),
+        ("The coach beat the world number one.", "coach"),
         ("It warms to twenty-five degrees.", "degree"),
         ("She won two Oscars and an Oscar for Canadians.", "oscar, canadian"),
         ("Then Zanele Okonjo spoke, and Okonjo left.", "zanele okonjo"),
@@ -64,6 +76,12 @@ def test_markup_does_not_count_towards_the_limit(monkeypatch):
     result = own.extract(script * 30 + "<p>Rail fares</p>")
     assert (result.status, [each.key for each in result.keyphrases]) == ("ok", ["rail fare"])
     assert own.extract("<p>Rail fares</p>" + script * 40).status == "truncated"
+
+
+def test_passages_are_limited(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PASSAGES", 2)
+    assert limits.passages_within(["a\n\nb"], 100) == (["a", "b"], False)
+    assert limits.passages_within(["a\n\nb", "c"], 100) == (["a", "b"], True)
 
 
 @pytest.mark.parametrize("method", METHODS)
