@@ -36,7 +36,7 @@ class Origin:
         self.report(
             line,
             f"not {self.encoding} text. Save the file as UTF-8, or name its encoding, "
-            "such as --encoding cp1252 or --encoding utf-16.",
+            "such as --encoding cp1252 or --encoding utf-16-le.",
         )
 
     def decoded(self, text: str, line: int) -> bool:
@@ -45,6 +45,10 @@ class Origin:
         if bad:
             self.report_encoding(line + text.count("\n", 0, bad.start()))
         return bad is None
+
+
+def has_bad_byte(text: str) -> bool:
+    return _BAD_BYTE.search(text) is not None
 
 
 def stated_id(record: Mapping[str, Any], names: Sequence[str] = ("id", "_id")) -> str | None:

@@ -1,5 +1,6 @@
 """Finds and opens the inputs, and hands each to the reader of its format."""
 
+import codecs
 import gzip
 import io
 import logging
@@ -31,6 +32,12 @@ _UNREADABLE = (
 )
 _FORMATS = "text, Markdown, HTML, JSON, JSON Lines, CSV or TSV"
 _PIECE = 1 << 16
+# UTF-32 comes first, since one of its marks begins with UTF-16's.
+_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-8": (codecs.BOM_UTF8,),
+}
 
 
 def read_documents(
@@ -129,6 +136,11 @@ def _first_pieces(pieces: Iterator[str]) -> list[str] | None:
     return first or None
 
 
+def _marked_encoding(start: bytes) -> str | None:
+    """A file's own mark outranks the caller's encoding, which is one for a whole folder."""
+    return next((name for name, marks in _MARKS.items() if start.startswith(marks)), None)
+
+
 def _pieces(path: Path, origin: Origin) -> Iterator[str]:
     """The text a line at a time, and a long line in parts. An empty file gives one empty piece."""
     try:
@@ -141,7 +153,8 @@ def _pieces(path: Path, origin: Origin) -> Iterator[str]:
                 stack.callback(raw.detach)
             if raw.peek(2).startswith(b"\x1f\x8b"):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
-            text = io.TextIOWrapper(raw, origin.encoding, errors="surrogateescape")
+            encoding = _marked_encoding(raw.peek(4)) or origin.encoding
+            text = io.TextIOWrapper(raw, encoding, errors="surrogateescape")
             stack.callback(text.detach)  # standard input is not ours to close
             yield text.readline(_PIECE)
             while piece := text.readline(_PIECE):

@@ -159,7 +159,7 @@ def test_the_fields_asked_for_are_found(read):
     assert read("a.txt", "x", fields=fields)[0][0].source == {"Body Text": "x"}
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
 def test_other_encodings_need_naming(read, name, encoding):
     data = "text\ncafé".encode(encoding)
@@ -167,6 +167,35 @@ def test_other_encodings_need_naming(read, name, encoding):
     assert documents == []
     assert f"--encoding {encoding}" in error
     assert read(name, data, encoding=encoding)[0][0].source["text"].endswith("café")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("named", ["UTF-8", "cp1252"])
+def test_a_byte_order_mark_names_the_encoding(read, encoding, named):
+    data = f"\ufeff{LINES}".replace("\n", "\r\n").encode(encoding)
+    for name, content in (("a.jsonl", data), ("-", data), ("a.jsonl.gz", gzip.compress(data))):
+        documents, errors = read(name, content, encoding=named)
+        assert ([each.source for each in documents], errors) == ([A, B], [])
+
+
+@pytest.mark.parametrize(
+    ("head", "text", "encoding"),
+    [
+        ('<meta charset="windows-1252">', "Café", "cp1252"),
+        ('<META content="text/html; charset=ISO-8859-1">', "“Café”", "cp1252"),
+        ("<?xml version='1.0' encoding='Shift_JIS'?>", "風力発電", "shift_jis"),
+        ('<meta charset="windows-1252">', "Café", "utf-8"),
+    ],
+)
+def test_a_page_that_is_not_utf8_is_read_in_its_declared_charset(read, head, text, encoding):
+    (document,), errors = read("a.html", (head + text).encode(encoding))
+    assert (document.source["text"], errors) == (head + text, [])
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "utf-16", "unheard-of", "rot13"])
+def test_a_wrong_declared_charset_is_reported(read, charset):
+    documents, (error,) = read("a.html", f"<meta charset={charset}>Cafés".encode("cp1252"))
+    assert documents == [] and "--encoding" in error
 
 
 def test_unreadable_files(read):
