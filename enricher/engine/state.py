@@ -1,9 +1,11 @@
 """The state index: small records that every process reads, changed by compare-and-swap."""
 
 import json
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 
 from enricher.engine import documents, indices
@@ -12,6 +14,10 @@ from enricher.engine.errors import EngineError, NotFoundError, UnavailableError
 from enricher.errors import EnricherError
 
 FORMAT = 1
+
+# Another process may have just created the index, and a read does not wait for its shard.
+_STARTING = ("no_shard_available_action_exception", "illegal_index_shard_state_exception")
+_PAUSES_WHILE_STARTING = (0.1, 0.2, 0.4, 0.8)
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,15 @@ def read_many(
     if not keys:
         return []
     params = {"_source_includes": ",".join(["format", *fields])} if fields else {}
-    answer = cluster.request(
-        "POST", cluster.state_index, "_mget", params=params, body={"ids": keys}
+    ask = partial(
+        cluster.request, "POST", cluster.state_index, "_mget", params=params, body={"ids": keys}
     )
+    answer = ask()
+    for pause in _PAUSES_WHILE_STARTING:
+        if not any(each.get("error", {}).get("type") in _STARTING for each in answer["docs"]):
+            break
+        time.sleep(pause)
+        answer = ask()
     for each in answer["docs"]:
         if "error" in each and each["error"]["type"] != "index_not_found_exception":
             raise documents.read_error(cluster, cluster.state_index, each["error"])

@@ -71,6 +71,14 @@ def has_our_mapping(profile: Profile, mapping: Json) -> bool:
 
 
 def check_target(profile: Profile, index: Index, mapping: Json) -> None:
+    # OpenSearch refuses the object with a 500, which would be waited out for ever. Elasticsearch
+    # may flatten it, and `remove` would then not know the mapping for ours.
+    for setting, flat in (("disable_objects", "true"), ("subobjects", "false")):
+        if str(mapping.get(setting)).lower() == flat:
+            raise UnfitIndexError(
+                f"Index {index.name!r} is mapped with {setting}: {flat}, so it cannot hold the "
+                f"object {profile.meta_field!r}. Reindex it without that at the mapping's root."
+            )
     mapped = mapping.get("properties", {}) | mapping.get("runtime", {})
     for name in (profile.target, profile.meta_field):
         if name in mapped and not _is_ours(mapped[name]):

@@ -1,5 +1,6 @@
 """The index that `backfill --to` fills, and the alias that moves to it."""
 
+import logging
 import re
 
 from enricher.engine import indices
@@ -9,6 +10,8 @@ from enricher.errors import EnricherError, UsageError
 from enricher.pipeline import fitness
 from enricher.pipeline.profile import Profile
 from enricher.pipeline.profiles import Scope
+
+log = logging.getLogger(__name__)
 
 # Settings that the engine gives each index itself, or that describe the old one's condition.
 _NOT_COPIED = re.compile(
@@ -42,8 +45,31 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
     mapping["properties"] = mapping.get("properties", {}) | fitness.our_properties(profile)
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
     indices.create(cluster, name, {"settings": settings, "mappings": mapping})
+    _leave_aliases_of(cluster, source, name)
     (created,) = indices.resolve(cluster, name)
     return created
+
+
+def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
+    """Behind a live alias, the copy would double its hits, and take or block its writes."""
+    given = indices.aliases(cluster, name)
+    shared = sorted(given.keys() & indices.aliases(cluster, source.name).keys()) if given else []
+    if shared:
+        indices.change_aliases(cluster, [{"remove": {"index": name, "alias": a}} for a in shared])
+        log.warning(
+            "An index template put %r behind %s, and it was taken out again. A write through "
+            "that alias in the moment between may have been refused: check your writers.",
+            *(name, ", ".join(map(repr, shared))),
+        )
+
+
+def mapped_otherwise(cluster: Cluster, source: Index, copy: Index) -> list[str]:
+    """The source's fields that the copy lacks or gives another type, as mappings can grow."""
+    theirs, ours = (
+        {path: field.get("type") for path, field in fitness.mapped_fields(mapping)}
+        for mapping in (indices.mapping(cluster, each.name) for each in (source, copy))
+    )
+    return [path for path, kind in theirs.items() if kind and ours.get(path) != kind]
 
 
 def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | None) -> str:

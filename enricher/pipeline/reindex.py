@@ -74,12 +74,20 @@ class Reindex:
         finally:
             permit.discard()
         in_step = self._marks(self.source) == marks
+        if changed := self._patiently(new_index.mapped_otherwise, self.source, copy):
+            log.warning(
+                "%r has mapped %s since the copy was created, and %r lacks that or has another "
+                "type. If searches rely on it, copy again under a new name.",
+                *(self.source.name, ", ".join(map(repr, changed[:20])), copy.name),
+            )
+        # Before the swap, as the same command cannot be run again after it.
+        self._hand_profile_on(copy)
         if alias:
             self._swap(alias, copy, marks)
+            self._say_what_stayed(copy)
         else:
             self._ledger.notes["left_at"] = self._writes_to(copy)
             self._ledger.save()
-        self._hand_profile_on(copy)
         return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
 
     def _patiently(self, action: Callable[..., T], *arguments: object) -> T:
@@ -106,9 +114,20 @@ class Reindex:
         self._marks(self.source)
         if any(sign in name for sign in "*,"):
             raise UsageError(f"--to takes the name of one new index, not {name!r}.")
+        if name == self.source.name != self._scope.name:
+            raise EnricherError(
+                f"{self._scope.name!r} already stands for {name!r}. If an earlier run moved the "
+                "alias, nothing is left to do; otherwise choose a new name for --to."
+            )
         existing = indices.resolve(cluster, name)
         if not existing:
             copy = new_index.create(cluster, self._scope.profile, self.source, name)
+            if self._writes_to(copy):
+                raise EnricherError(
+                    f"Somebody wrote to {name!r} as it was created, perhaps through an index "
+                    f"template's alias. Send those documents to {self.source.name!r}, and choose "
+                    "a name for --to that the template does not match."
+                )
             notes.clear()
             notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
             self._ledger.done(self.source.uuid).clear()
@@ -244,3 +263,20 @@ class Reindex:
         if profile.name == self.source.name and not profiles.sharing(self._cluster, [copy]):
             heir = replace(profile, name=copy.name, id=uuid4().hex, newest_index=copy.created)
             profiles.change(self._cluster, copy.name, lambda stored: stored or heir)
+            log.info(
+                "The profile was copied to %r. Watchers of %r do not follow: start one for it.",
+                *(copy.name, self.source.name),
+            )
+
+    def _say_what_stayed(self, copy: Index) -> None:
+        if others := sorted(self._patiently(indices.aliases, self.source.name)):
+            log.warning(
+                "%r is still behind %s. Move each alias that should show the new writes to %r.",
+                *(self.source.name, ", ".join(map(repr, others)), copy.name),
+            )
+        if not self._patiently(profiles.sharing, [copy]):
+            log.warning(
+                "The profile of %r does not cover %r, so new writes there are not tagged. "
+                "Run `enricher init` on it with the same options, and start a watcher.",
+                *(self._scope.profile.name, copy.name),
+            )

@@ -33,7 +33,13 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
     """Refuses now what could not be finished, while the profile is still whole."""
     profile = profiles.load(cluster, name)
     if profile is None:
-        whole = profiles.scope(cluster, name).profile.name
+        covering = profiles.sharing(cluster, profiles.existing(cluster, name))
+        if not covering:
+            raise NoProfileError(
+                f"{name!r} has no profile to remove; `enricher status` lists those there are. To "
+                "take out fields that outlived their profile, run `enricher init` on it first."
+            )
+        whole = covering[0][0].name
         raise NoProfileError(
             f"{name!r} is covered by the profile of {whole!r}. Run: enricher remove '{whole}'"
         )

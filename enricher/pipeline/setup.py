@@ -55,6 +55,9 @@ class Setup:
 def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     """Runs every check, and writes nothing."""
     found = profiles.existing(cluster, name)
+    for part in name.split(",") if "," in name else []:
+        if not part.startswith("-") and not indices.resolve(cluster, part):
+            log.warning("No open index matches %r so far. Check the name.", part)
     previous = profiles.load(cluster, name)
     if previous:
         profiles.check_not_retired(previous)

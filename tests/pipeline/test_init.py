@@ -9,7 +9,7 @@ from enricher.engine.clients import Response
 from enricher.engine.indices import Index
 from enricher.errors import MissingModelError
 from enricher.pipeline import fitness, profiles, setup
-from tests.pipeline.rig import PUMP, many
+from tests.pipeline.rig import PUMP, many, once
 
 
 @pytest.mark.parametrize(
@@ -165,3 +165,23 @@ def test_the_state_index_is_made_where_shard_settings_are_refused(rig, site):
     rig.intercept = lambda request: b"number_of_shards" in (request.body or b"") and refusal
     profile = rig.init(site.create())
     assert profiles.load_all(rig.cluster) == [profile]
+
+
+@pytest.mark.parametrize("root", [{"disable_objects": True}, {"subobjects": False}])
+def test_a_mapping_without_objects_is_refused(rig, site, root):
+    profile = rig.init(site.create())
+    with pytest.raises(profiles.UnfitIndexError, match="cannot hold the object"):
+        fitness.check(profile, Index("a", "u"), root)
+
+
+def test_a_state_index_that_another_process_is_creating_is_waited_for(rig, site):
+    starting = b'{"docs": [{"error": {"type": "no_shard_available_action_exception"}}]}'
+    rig.intercept = once(lambda r: r.path.endswith("/_mget"), lambda: Response(200, {}, starting))
+    assert rig.init(site.create())
+
+
+def test_a_misspelled_name_among_several_is_pointed_out(rig, site, caplog):
+    index, absent = site.create(), site.name("absent")
+    rig.init(f"{index},{absent}")
+    assert f"No open index matches {absent!r}" in caplog.text
+    assert f"matches {index!r}" not in caplog.text

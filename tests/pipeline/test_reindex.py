@@ -132,7 +132,7 @@ def test_an_index_that_is_in_use_is_never_the_destination(rig, site, names):
     alias, old, new = names
     theirs = site.create("theirs")
     for name in (theirs, old, alias):
-        with pytest.raises(EnricherError, match="not an unused copy"):
+        with pytest.raises(EnricherError, match="hoose a new name for --to"):
             copy(rig, alias, name)
     copy(rig, alias, new)
     site.put(new, {"theirs": PUMP})
@@ -166,3 +166,63 @@ def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, 
     copy(rig, old, new)
     assert profiles.load(rig.cluster, new).digest == profile.digest
     assert rig.backfill(new).processed == 0
+
+
+@pytest.fixture
+def template(site, names):
+    """Makes every new index of the copy's name the alias's write index."""
+    alias, old, new = names
+    site.ask("POST", "/_aliases", {"actions": [{"add": {"index": old, "alias": alias}}]})
+    body = {"index_patterns": [new], "template": {"aliases": {alias: {"is_write_index": True}}}}
+    site.ask("PUT", f"/_index_template/{new}", body)
+    yield
+    site.ask("DELETE", f"/_index_template/{new}")
+
+
+def test_a_template_does_not_put_the_copy_behind_the_live_alias(rig, site, names, template):
+    alias, old, new = names
+    rig.intercept = once(lambda r: is_write_to(r, new), lambda: site.put(alias, {"live": WALL}))
+    copy(rig, alias, new, alias)
+    assert "live" in site.sources(old)
+    assert users_part(site, alias) == users_part(site, old)
+
+
+def test_a_write_that_a_template_led_into_the_copy_is_not_deleted(rig, site, names, template):
+    alias, _, new = names
+    rig.intercept = once(lambda r: r.path == "/_aliases", lambda: site.put(alias, {"led": WALL}))
+    for problem in ("Somebody wrote to", "not an unused copy"):
+        with pytest.raises(EnricherError, match=problem):
+            copy(rig, alias, new, alias)
+    assert list(site.sources(new)) == ["led"]
+
+
+def test_a_swap_names_what_it_left_behind_and_a_second_run_says_it_is_done(rig, site, caplog):
+    alias, other, new = site.name("alias"), site.name("other"), site.name("new")
+    site.put(site.create("old", aliases={alias: {}, other: {}}), {"a": PUMP})
+    rig.init(other)
+    copy(rig, alias, new, alias)
+    assert f"still behind {other!r}" in caplog.text
+    assert f"does not cover {new!r}" in caplog.text
+    rig.init(alias)
+    with pytest.raises(EnricherError, match="nothing is left to do"):
+        copy(rig, alias, new, alias)
+
+
+def test_the_profile_is_handed_on_although_a_write_slips_in_during_the_swap(rig, site):
+    alias, new = site.name("alias"), site.name("new")
+    old = site.create("old", aliases={alias: {}})
+    site.put(old, {"a": PUMP})
+    rig.init(old)
+    rig.intercept = once(lambda r: r.path == "/_aliases", lambda: site.put(old, {"slipped": WALL}))
+    with pytest.raises(EnricherError, match="has moved"):
+        copy(rig, old, new, alias)
+    assert profiles.load(rig.cluster, new)
+
+
+def test_a_field_mapped_in_the_source_meanwhile_is_pointed_out(rig, site, names, caplog):
+    alias, old, new = names
+    copy(rig, alias, new)
+    assert "has mapped" not in caplog.text
+    site.ask("PUT", f"/{old}/_mapping", {"properties": {"place": {"type": "geo_point"}}})
+    copy(rig, alias, new)
+    assert "has mapped 'place'" in caplog.text

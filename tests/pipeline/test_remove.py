@@ -69,3 +69,11 @@ def test_what_could_not_be_finished_is_refused_before_anything_changes(rig, site
     removed(rig, index, keep_fields=True)
     assert profiles.load(rig.cluster, index) is None
     assert all("keyphrases" in each for each in site.sources(index).values())
+
+
+def test_a_name_without_a_profile_is_told_what_to_remove_instead(rig, site, index):
+    other = site.create("other")
+    with pytest.raises(EnricherError, match="no profile to remove"):
+        removed(rig, other)
+    with pytest.raises(EnricherError, match=f"enricher remove '{index}'"):
+        removed(rig, f"{index},{other}")
