@@ -82,7 +82,9 @@ def load_settings(config: Path | None = None, **given: Any) -> Settings:
     stored = _read(Path(named or DEFAULT_FILE)) if named or DEFAULT_FILE.is_file() else {}
     stored = {name: value for name, value in stored.items() if not os.getenv(PREFIX + name.upper())}
     try:
-        return Settings(**stored | {name: value for name, value in given.items() if value})
+        return Settings(
+            **stored | {name: each for name, each in given.items() if each not in (None, "")}
+        )
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])

@@ -14,7 +14,7 @@ from enricher.search.ingest import stamps
 from enricher.search.selection import checked_number, checked_text, select
 from enricher.search.tags import tags_of
 from enricher.search.view import View, load_view
-from enricher.settings import Settings, load_settings
+from enricher.settings import load_settings
 
 FACETS = 20
 _VIEW_SECONDS = 5
@@ -31,7 +31,7 @@ class KeyphraseIndex:
     """
 
     def __init__(self, name: str, *, url: str | None = None, **settings: Any) -> None:
-        self._open(connect(_settings(url=url, **settings)), name)
+        self._open(connect(load_settings(url=url, **settings)), name)
 
     @classmethod
     def on(cls, cluster: Cluster, name: str) -> "KeyphraseIndex":
@@ -169,12 +169,6 @@ class KeyphraseIndex:
     def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
         """The same bulk actions in the same order, with our fields in each whole document."""
         return enriched(actions, self._view)
-
-
-def _settings(**given: Any) -> Settings:
-    # `load_settings` reads a false value as an option left out, which `verify_tls=False` is not.
-    spelled: Json = {name: "false" if value is False else value for name, value in given.items()}
-    return load_settings(**spelled)
 
 
 def _check_page(view: View, size: int, offset: int) -> None:

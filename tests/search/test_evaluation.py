@@ -58,12 +58,12 @@ def test_bad_judgements_are_reported(beir):
         read_collection(beir, problems.append)
 
 
-def test_evaluate_measures_expansion_and_leaves_no_index(site, bare_url, beir):
+def test_evaluate_measures_expansion_and_leaves_no_index(site, beir):
     def trials():
         return set(site.ask("GET", "/keyphrase-enricher-trial-*/_alias", expand_wildcards="all"))
 
     before = trials()
-    done = site.enricher("evaluate", beir, "--url", bare_url, "--language", "en", "--json")
+    done = site.enricher("evaluate", beir, "--url", site.url, "--language", "en", "--json")
     (row,) = json.loads(done.stdout)["results"]
     assert (row["documents"], row["queries"], row["plain"]["map"]) == (10, 1, 0.75)
     assert row["expanded"]["map"] > 0.75

@@ -39,6 +39,7 @@ _APIS = {
     "PUT _doc": "index",
     "PUT _mapping": "indices.put_mapping",
     "PUT index": "indices.create",
+    "DELETE index": "indices.delete",
 }
 
 
