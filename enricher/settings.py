@@ -81,10 +81,9 @@ def load_settings(config: Path | None = None, **given: Any) -> Settings:
     named = config or os.environ.get(PREFIX + "CONFIG")
     stored = _read(Path(named or DEFAULT_FILE)) if named or DEFAULT_FILE.is_file() else {}
     stored = {name: value for name, value in stored.items() if not os.getenv(PREFIX + name.upper())}
+    given = {name: value for name, value in given.items() if value not in (None, "")}
     try:
-        return Settings(
-            **stored | {name: each for name, each in given.items() if each not in (None, "")}
-        )
+        return Settings(**stored | given)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])

@@ -213,6 +213,17 @@ def aliases(cluster: Cluster, index: str) -> Json:
     return found
 
 
+def template_aliases(cluster: Cluster, name: str) -> set[str]:
+    """The aliases that a composable template would give a new index; none if we may not ask."""
+    try:
+        foreseen = cluster.request("POST", "_index_template", "_simulate_index", name)
+    except EngineError as error:
+        if not is_unoffered(error):
+            raise
+        return set()
+    return set(foreseen.get("template", {}).get("aliases", {}))
+
+
 def change_aliases(cluster: Cluster, actions: Sequence[Json]) -> None:
     """All the actions take effect at one instant."""
     cluster.request("POST", "_aliases", body={"actions": actions})

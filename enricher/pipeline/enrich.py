@@ -2,8 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,8 +17,9 @@ from enricher.extractor import Extractor
 from enricher.pipeline import failures, guarded, profiles
 from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.clock import Clock
-from enricher.pipeline.profile import Profile, Text
+from enricher.pipeline.profile import Profile
 from enricher.pipeline.stamp import holds_own_value, is_stale, stamp
+from enricher.pipeline.tolerant import Watchdog, extract_each
 from enricher.results import Extraction
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class Enricher:
         self,
         cluster: Cluster,
         clock: Clock,
-        watchdog: Callable[[], AbstractContextManager[None]] = nullcontext,
+        watchdog: Watchdog = nullcontext,
     ) -> None:
         self._cluster = cluster
         self._clock = clock
@@ -126,7 +127,7 @@ class Enricher:
         extractions = (
             [Extraction("failed", None, reason=batch.failure)] * len(stale)
             if batch.failure
-            else self._extract(loaded.extractor, list(stale.values()))
+            else extract_each(loaded.extractor, list(stale.values()), self._watchdog)
         )
         metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
         stamps = {}
@@ -136,16 +137,6 @@ class Enricher:
                 log.warning("Document %r of %r failed: %s", ref.id, batch.index, extraction.reason)
             stamps[ref] = stamp(profile, text, extraction, batch.redo.generation)
         return stamps
-
-    def _extract(self, extractor: Extractor, texts: Sequence[Text]) -> list[Extraction]:
-        try:
-            with self._watchdog():
-                values = [text.values for text in texts]
-                return extractor.extract_many(values, [text.language for text in texts])
-        except Exception as error:  # One document's fault must not cost the others their tags.
-            if len(texts) > 1:
-                return [self._extract(extractor, [text])[0] for text in texts]
-            return [Extraction("failed", None, reason=f"Extraction raised {error!r}")] * len(texts)
 
     def _write(self, profile: Profile, batch: Batch, pending: Sequence[Write]) -> dict[Ref, str]:
         """Returns the documents that refused the write, each with the engine's reason."""

@@ -41,6 +41,13 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
 
 
 def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
+    live = indices.template_aliases(cluster, name) & indices.aliases(cluster, source.name).keys()
+    if live:
+        raise UsageError(
+            f"An index template would put {name!r} behind the alias {min(live)!r} at once, which "
+            "could turn its writers away. Choose a name for --to that the template does not "
+            "match, or take the alias out of the template."
+        )
     mapping = indices.mapping(cluster, source.name)
     mapping["properties"] = mapping.get("properties", {}) | fitness.our_properties(profile)
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
@@ -51,7 +58,10 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
 
 
 def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
-    """Behind a live alias, the copy would double its hits, and take or block its writes."""
+    """Behind a live alias, the copy would double its hits, and take or block its writes.
+
+    This catches what `create` could not foresee: a legacy template, or one that we may not read.
+    """
     given = indices.aliases(cluster, name)
     shared = sorted(given.keys() & indices.aliases(cluster, source.name).keys()) if given else []
     if shared:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from enricher.engine.cluster import Json
-from enricher.pipeline.profile import Profile, Text
+from enricher.pipeline.profile import Profile
 from enricher.pipeline.stamp import stamp
-from enricher.results import Extraction
+from enricher.pipeline.tolerant import extract_each
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
@@ -23,9 +23,13 @@ def stamps(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]
     if not sources:
         return []
     texts = [profile.text(source) for source in sources]
+    extractions = extract_each(_extractor(profile), texts)
+    for each in extractions:
+        if each.status == "failed":
+            log.warning("A document is marked as failed. %s", each.reason)
     return [
         stamp(profile, text, extraction, profile.generation)
-        for text, extraction in zip(texts, _extract(_extractor(profile), texts), strict=True)
+        for text, extraction in zip(texts, extractions, strict=True)
     ]
 
 
@@ -40,13 +44,3 @@ def _extractor(profile: Profile) -> "Extractor":
             _EXTRACTORS.clear()
         _EXTRACTORS[profile.digest] = found
     return found
-
-
-def _extract(extractor: "Extractor", texts: Sequence[Text]) -> list[Extraction]:
-    try:
-        return extractor.extract_many([t.values for t in texts], [t.language for t in texts])
-    except Exception as error:
-        if len(texts) > 1:
-            return [_extract(extractor, [text])[0] for text in texts]
-        log.warning("A document is marked as failed, since extraction raised %r.", error)
-        return [Extraction("failed", None, reason=f"Extraction raised {error!r}")]

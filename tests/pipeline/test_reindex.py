@@ -170,13 +170,25 @@ def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, 
 
 @pytest.fixture
 def template(site, names):
-    """Makes every new index of the copy's name the alias's write index."""
+    """A legacy one, which cannot be foreseen. It makes the copy the alias's write index."""
     alias, old, new = names
     site.ask("POST", "/_aliases", {"actions": [{"add": {"index": old, "alias": alias}}]})
-    body = {"index_patterns": [new], "template": {"aliases": {alias: {"is_write_index": True}}}}
-    site.ask("PUT", f"/_index_template/{new}", body)
+    body = {"index_patterns": [new], "aliases": {alias: {"is_write_index": True}}}
+    site.ask("PUT", f"/_template/{new}", body)
     yield
-    site.ask("DELETE", f"/_index_template/{new}")
+    site.ask("DELETE", f"/_template/{new}")
+
+
+def test_a_name_that_a_template_would_put_behind_the_live_alias_is_refused(rig, site, names):
+    alias, _, new = names
+    body = {"index_patterns": [new], "template": {"aliases": {alias: {}}}}
+    site.ask("PUT", f"/_index_template/{new}", body)
+    try:
+        with pytest.raises(EnricherError, match="An index template would put"):
+            copy(rig, alias, new, alias)
+    finally:
+        site.ask("DELETE", f"/_index_template/{new}")
+    assert site.http.head(f"/{new}").status_code == 404
 
 
 def test_a_template_does_not_put_the_copy_behind_the_live_alias(rig, site, names, template):

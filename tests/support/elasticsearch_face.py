@@ -33,6 +33,7 @@ _APIS = {
     "POST _analyze": "indices.analyze",
     "POST _bulk": "bulk",
     "POST _count": "count",
+    "POST _index_template": "indices.simulate_index_template",
     "POST _mget": "mget",
     "POST _refresh": "indices.refresh",
     "POST _search": "search",

@@ -18,6 +18,7 @@ _ACTIONS = {
     "POST _aliases": "indices:admin/aliases",
     "POST _bulk": "indices:data/write/bulk",
     "POST _count": "indices:data/read/search",
+    "POST _index_template": "indices:admin/index_template/simulate_index",
     "POST _mget": "indices:data/read/mget",
     "POST _refresh": "indices:admin/refresh",
     "POST _search": "indices:data/read/search",
