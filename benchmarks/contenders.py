@@ -29,7 +29,9 @@ def contender(name: str, language: str) -> Contender:
         return peers[name](language)
     from enricher import Extractor
 
-    return Extractor(method=name, top=_TOP, languages=[language]).extract_many
+    extractor = Extractor(method=name, top=_TOP, languages=[language])
+    extractor.load()
+    return extractor.extract_many
 
 
 def stock_tagger(language: str) -> Any:

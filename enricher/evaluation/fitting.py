@@ -64,7 +64,7 @@ def require_scikit_learn() -> Any:
         from sklearn.neural_network import MLPClassifier
     except ImportError as error:
         raise EnricherError(
-            "Fitting a scorer needs scikit-learn. Run: pip install 'keyphrase-enricher[train]'"
+            "Fitting a scorer needs scikit-learn. Run: pip install scikit-learn"
         ) from error
     return MLPClassifier
 

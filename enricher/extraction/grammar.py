@@ -45,6 +45,7 @@ class Grammar:
     irregular: Mapping[str, str]
     aliases: Mapping[str, str]
     singular_endings: tuple[str, ...]
+    sure_plurals: tuple[str, ...]
     agreement: Mapping[str, Mapping[str, str]]
 
 
@@ -64,6 +65,7 @@ def grammar_for(language: str) -> Grammar:
         "names": tuple(data["names"]),
         "endings": tuple((plural, singular) for plural, singular in data["endings"]),
         "singular_endings": tuple(data["singular_endings"].split()),
+        "sure_plurals": tuple(data["sure_plurals"].split()),
         **{
             name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in _WORD_LISTS
         },

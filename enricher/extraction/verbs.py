@@ -36,9 +36,13 @@ def mend_verbs(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> None
         if words.verbal[tokens.words[at]] and letters[at - 1] != _NOTHING and text.is_verb(at):
             letters[at] = _NOTHING
     title = tokens.words.index("\n")
+    verbs = (tokens.pos == Pos.VERB.value) & (letters == _NOTHING)
+    for at in (verbs[:-1] & (tokens.pos[1:] == Pos.SPACE.value)).nonzero()[0].tolist():
+        if text.ends_label(at):
+            letters[at] = _N
     if title <= _LONGEST_CLAUSE:
-        for at in (tokens.pos[:title] == Pos.VERB.value).nonzero()[0].tolist():
-            if letters[at] == _NOTHING and text.is_title_noun(at, title):
+        for at in verbs[:title].nonzero()[0].tolist():
+            if text.is_compounded(at):
                 letters[at] = _N
 
 
@@ -104,17 +108,31 @@ class _Text:
                 return distance > 0
         return False
 
-    def is_title_noun(self, at: int, end: int) -> bool:
-        """For a title's word tagged as a verb: "Heat pumps" is no sentence."""
-        written, letters, words = self._tokens.words, self._letters, self._words
-        word = written[at]
-        if words.kinds[word] not in (Kind.PLAIN, Kind.CAPITALISED) or not words.is_noun(word):
-            return False
-        is_bare = 1 < end <= _LONGEST_BARE_TITLE and not letters[:at].strip(b"ANPnh")
-        if is_bare and at == end - 1 and words.singulars[word] != word and not words.vague[word]:
-            return True
-        stems = [words.stems[each] for each in (written[at - 1], word, written[at + 1])]
-        return any(pair in self._compounds for pair in pairwise(stems))
+    def _may_be_noun(self, word: str) -> bool:
+        words = self._words
+        return words.kinds[word] in (Kind.PLAIN, Kind.CAPITALISED) and words.is_noun(word)
+
+    def ends_label(self, at: int) -> bool:
+        """For a passage's last word, tagged as a verb: the title or cell "Heat pumps" has none."""
+        written, words = self._tokens.words, self._words
+        word, start = written[at], at
+        while start and written[start - 1] != "\n" and at - start < _LONGEST_BARE_TITLE:
+            start -= 1
+        return (
+            0 < at - start < _LONGEST_BARE_TITLE
+            and not self._letters[start:at].strip(b"ANPnh")
+            and self._may_be_noun(word)
+            and words.singulars[word] != word
+            and not words.vague[word]
+        )
+
+    def is_compounded(self, at: int) -> bool:
+        """For a title's word tagged as a verb, which the text uses in the same compound."""
+        written, words = self._tokens.words, self._words
+        stems = [words.stems[each] for each in (written[at - 1], written[at], written[at + 1])]
+        return self._may_be_noun(written[at]) and any(
+            pair in self._compounds for pair in pairwise(stems)
+        )
 
     @cached_property
     def _stems(self) -> list[str]:

@@ -47,6 +47,9 @@ class Matcher:
         }
         self._blocked = self._with_synonyms(vocabulary.block)
         self._preferred = self._with_synonyms(vocabulary.prefer)
+        # One preferred phrase is one facet, hyphenated as the user listed it.
+        spelled = [_clean(phrase).lower() for phrase in vocabulary.prefer]
+        self._hyphenations = {phrase.replace("-", " "): phrase for phrase in spelled}
         self._listed = {*self._synonyms, *self._blocked, *self._preferred}
         self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
 
@@ -63,6 +66,7 @@ class Matcher:
             if pieces in self._blocked or (inside_another and pieces not in self._preferred):
                 continue
             key = self._synonyms.get(pieces) or key_of(tokens, start, end, self._words)
+            key = self._hyphenations.get(key.replace("-", " "), key)
             if len(key) <= MAX_KEY:
                 added.append(Span(start, end, key))
                 (applied.preferred if pieces in self._preferred else applied.named).add(key)

@@ -190,7 +190,8 @@ class Words:
             return listed
         if "-" in word.strip("-"):
             return self._compound_singular(word)
-        if not guesses or word in known or word.endswith(grammar.singular_endings):
+        is_lemma = word in known and not word.endswith(grammar.sure_plurals)
+        if not guesses or is_lemma or word.endswith(grammar.singular_endings):
             return word
         return guesses[0] if len(word) > 3 and word.isalpha() else word
 

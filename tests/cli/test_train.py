@@ -109,7 +109,7 @@ def test_a_foreign_file_is_refused_before_any_text_is_read(tmp_path):
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.neural_network", None)
     error = enricher("train", written(tmp_path / "few.jsonl", corpus(5))).exception
-    assert "keyphrase-enricher[train]" in str(error)
+    assert "pip install scikit-learn" in str(error)
 
 
 def test_explain_adds_to_what_extract_prints(tmp_path):

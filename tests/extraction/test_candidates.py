@@ -87,7 +87,7 @@ def test_blocking_covers_the_phrases_inside():
 
 def test_preferred_phrases_come_first_whatever_their_tags():
     tagged = "tax/N , tax/N , fare/N , tax/N and so on to carbon/N capture/V"
-    assert best(tagged, prefer=["carbon-capture", "absent"]) == ["carbon capture", "tax", "fare"]
+    assert best(tagged, prefer=["carbon-capture", "absent"]) == ["carbon-capture", "tax", "fare"]
 
 
 def test_a_preferred_phrase_is_found_inside_a_longer_one():

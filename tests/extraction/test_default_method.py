@@ -51,6 +51,7 @@ def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
     ("text", "expected"),
     [
         ("Heat pumps", "heat pump"),
+        (["Taxis", "Heat pumps", "Bus stops"], "taxi, heat pump, bus stop"),
         (["Why flow temperature matters", "Lower the flow temperature."], "flow temperature"),
         (["Why heat pumps", "We like the heat pump."], "heat pump"),
         ("Dollar falls", "dollar"),
@@ -119,3 +120,8 @@ def test_nothing_to_explain(text, language, status):
     explained = Extractor().explain(text, language)
     assert explained["status"] == status
     assert explained["keyphrases"] == explained["topics"] == explained["edges"] == []
+
+
+def test_a_participle_that_the_dictionary_lists_as_plural_still_agrees():
+    found = keys("Les personnes âgées signalent des lésions cutanées.", language="fr")
+    assert sorted(found) == ["lésion cutanée", "personne âgée"]

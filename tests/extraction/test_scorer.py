@@ -1,6 +1,7 @@
 """The pool, the features, the choice and the scorer's file, on hand-built tokens."""
 
 import json
+from hashlib import sha256
 from importlib.resources import files
 
 import numpy as np
@@ -150,3 +151,7 @@ def test_english_and_french_ship_small_scorers():
     assert [bool(shipped_scorer(code)) for code in ("en", "fr", "de")] == [True, True, False]
     for file in (files("enricher.extraction") / "data").glob("*.json"):
         assert file.stat().st_size < 100_000
+
+
+def test_the_features_that_scorers_of_format_1_weigh_are_all_still_there():
+    assert sha256(" ".join(FEATURES[:118]).encode()).hexdigest()[:16] == "7ae7be60660c4974"
