@@ -1,5 +1,6 @@
 """`python -m enricher_workers PROCESSES [FOLDER PROFILE…]`, as the commands start it."""
 
+import os
 import signal
 import sys
 
@@ -8,6 +9,8 @@ from enricher.logs import printable
 from enricher.metrics_folder import pooled_metrics
 from enricher.settings import Settings
 from enricher_workers.lifeline import end_with_parent
+
+_RESTARTED = "ENRICHER_WORKER_RESTARTED"
 
 
 def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
@@ -20,7 +23,13 @@ def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
         with pooled_metrics(bool(settings.metrics_port and not own_profiles)):
             from enricher_workers.service import serve
 
-            return serve(settings, int(processes), own_profiles)
+            patient = bool(own_profiles) or _RESTARTED in os.environ
+            if serve(settings, int(processes), own_profiles, patient):
+                return 0
+        if own_profiles:
+            return 1  # The parent starts another.
+        # Celery's reconnection has races that end it, now and then, when a broker restarts.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {_RESTARTED: "1"})
     except EnricherError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

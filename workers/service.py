@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import billiard
 from celery import signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from kombu.transport import virtual
 
 from enricher import metrics
 from enricher.broker.celery_app import celery_app
@@ -26,7 +27,11 @@ from enricher_workers import tasks
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> int:
+def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patient: bool) -> bool:
+    """True if it was told to stop, false if Celery gave up.
+
+    A `patient` worker starts in mid-run, when an outage is to be waited out, not reported.
+    """
     start_logging(settings.log_format, settings.log_level)
     # Connected, this keeps Celery from replacing our logging with its own.
     signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -34,14 +39,16 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> in
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     billiard.get_logger().propagate = True
     warnings.filterwarnings("ignore", category=SecurityWarning)  # about root: we unpickle nothing
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
 
-    _check_broker(settings)
-    # Our own workers start in mid-run, when an outage is to be waited out, not reported.
-    needed = (
-        patiently(SystemClock(), lambda: _needed_options(settings, own_profiles))
-        if own_profiles
-        else _needed_options(settings, ())
-    )
+    # Senders resend what a worker drops. kombu's attempt at it dumps files when Redis is away.
+    virtual.Channel.do_restore = False
+
+    def check() -> list[Options]:
+        _check_broker(settings)
+        return _needed_options(settings, own_profiles)
+
+    needed = patiently(SystemClock(), check) if patient else check()
     # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
     extractors = [Extractor.from_options(options) for options in needed]
     for extractor in extractors:
@@ -73,8 +80,10 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str]) -> in
             )
 
     signals.worker_ready.connect(ready, weak=False)
+    told: list[object] = []
+    signals.worker_shutting_down.connect(lambda sig, **_: told.append(sig), weak=False)
     worker.start()
-    return int(worker.exitcode or 0)
+    return bool(told)
 
 
 def _check_broker(settings: Settings) -> None:

@@ -185,3 +185,26 @@ def test_the_demo_tags_a_users_file_and_leaves_nothing_behind(site, tmp_path, ke
         assert len(seen) > 3
         assert alive(seen) == []
     assert site.ask("GET", f"/{site.prefix}*", expand_wildcards="all") == {}
+
+
+CELERY_FAILS_ONCE = """
+import os, sys
+if "enricher_workers" in sys.orig_argv and "ENRICHER_WORKER_RESTARTED" not in os.environ:
+    from kombu.transport import redis
+    def fail(self, fileno):
+        raise ValueError("file descriptor is None")
+    redis.Transport.on_readable = fail
+"""
+
+
+def test_a_worker_outlives_a_failure_inside_celery_and_ctrl_c_ends_it(site, valkey, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CELERY_FAILS_ONCE)
+    index = site.create()
+    site.put(index, {"a": PUMP})
+    site.environment |= {"ENRICHER_BROKER": valkey.url, "ENRICHER_RESEND_AFTER": "1"}
+    site.enricher("init", index, *ENGLISH)
+    with site.service("worker", "--workers", 1, PYTHONPATH=str(tmp_path)) as worker:
+        site.enricher("backfill", index)
+        assert "Unrecoverable error" in worker.log
+        assert site.sources(index)["a"]["keyphrases"] == ["heat pump"]
+        assert worker.stop(signal.SIGINT) == 0

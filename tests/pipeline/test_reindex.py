@@ -3,6 +3,7 @@
 import pytest
 
 from enricher import EnricherError
+from enricher.engine import indices
 from enricher.pipeline import profiles
 from enricher.pipeline.reindex import Reindex
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
@@ -169,14 +170,15 @@ def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, 
 
 
 @pytest.fixture
-def template(site, names):
-    """A legacy one, which cannot be foreseen. It makes the copy the alias's write index."""
+def template(site, names, monkeypatch):
+    """One that we may not look at. It makes the copy the alias's write index."""
+    monkeypatch.setattr(indices, "template_aliases", lambda cluster, name: set())
     alias, old, new = names
     site.ask("POST", "/_aliases", {"actions": [{"add": {"index": old, "alias": alias}}]})
-    body = {"index_patterns": [new], "aliases": {alias: {"is_write_index": True}}}
-    site.ask("PUT", f"/_template/{new}", body)
+    body = {"index_patterns": [new], "template": {"aliases": {alias: {"is_write_index": True}}}}
+    site.ask("PUT", f"/_index_template/{new}", body)
     yield
-    site.ask("DELETE", f"/_template/{new}")
+    site.ask("DELETE", f"/_index_template/{new}")
 
 
 def test_a_name_that_a_template_would_put_behind_the_live_alias_is_refused(rig, site, names):
