@@ -7,7 +7,7 @@ from typing import Any
 
 from enricher.files.records import MAX_RECORD, TOO_LONG, Origin, read_up_to, whole_lines
 
-# Python's parser rather than orjson: it takes the lone surrogates, NaN and raw tabs of real
+# Python's own parser, as it takes the lone surrogates, NaN and raw tabs of real
 # exports, and can start in the middle of a buffer.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"[\s,\ufeff]*+")

@@ -11,13 +11,13 @@ import kombu
 import psutil
 import pytest
 import redis
-from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from enricher.errors import UsageError
 from enricher.local.opensearch import private_node
 from enricher.local.server import Server, ServerError, guarded_folder
 from enricher.local.unprivileged import publish
 from tests.support.cluster import opensearch_version
+from tests.support.product import wait_until
 from tests.support.servers import private_valkey
 
 OWNER = """
@@ -28,6 +28,13 @@ with private_valkey() as server:
     print(server.pid, server.folder, flush=True)
     sys.stdin.read()
 """
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 @pytest.mark.parametrize("how", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -46,10 +53,8 @@ def test_nothing_outlives_the_owner(how, pytestconfig):
         assert Path(folder).is_dir()
         if how:
             os.killpg(owner.pid, how)
-    for attempt in Retrying(stop=stop_after_delay(60), wait=wait_fixed(0.05), reraise=True):
-        with attempt:
-            assert not Path(folder).exists()
-            assert not [p for p in family if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+    wait_until(lambda: not Path(folder).exists(), "the folder to go")
+    wait_until(lambda: all(map(has_ended, family)), "the processes to end")
 
 
 def test_valkey_comes_back_empty_on_the_same_port():
