@@ -1,12 +1,14 @@
 """Words a second of CPU time, from raw text, beside stock spaCy's tagging, YAKE and pytextrank.
 
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
-then see every timed text once. So a cache holds only what other texts put there.
+then see every timed text once. So a cache holds only what other texts put there. They take turns
+for several rounds, so that a change in the machine's load falls on all, and the median counts.
 """
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import median
 
 from threadpoolctl import threadpool_limits
 
@@ -20,6 +22,7 @@ from enricher.text.models import LANGUAGE_NAMES
 PUBLISHED, DEFAULT = "topicrank", Options().method
 # Of each kind of text, rounded up to whole texts.
 WARMING_WORDS, TIMED_WORDS = 4000, 22_000
+ROUNDS = 3
 _QUICK_WORDS = 1000
 
 
@@ -32,12 +35,13 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
             source = corpora.texts(data, language, kind)
             warming += corpora.take(source, _QUICK_WORDS if quick else WARMING_WORDS)
             timed[kind] = corpora.take(source, _QUICK_WORDS if quick else TIMED_WORDS)
-        rates = {
-            name: in_fresh_process(_rates, name, language, warming, timed)
-            for name in (SPACY, PUBLISHED, DEFAULT, YAKE, PYTEXTRANK)
-        }
+        names = (SPACY, PUBLISHED, DEFAULT, YAKE, PYTEXTRANK)
+        rounds = [
+            {name: in_fresh_process(_rates, name, language, warming, timed) for name in names}
+            for _ in range(1 if quick else ROUNDS)
+        ]
         for kind in timed:
-            by_name = {name: each[kind] for name, each in rates.items()}
+            by_name = {name: median(each[name][kind] for each in rounds) for name in names}
             yield from _figures(f"{LANGUAGE_NAMES[language]} {kind}", by_name)
 
 
