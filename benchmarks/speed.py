@@ -3,6 +3,7 @@
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
 then see every timed text once. So a cache holds only what other texts put there. They take turns
 for several rounds, so that a change in the machine's load falls on all, and the median counts.
+pytextrank, which takes longer than the rest together and sets no target, runs once.
 """
 
 import time
@@ -22,7 +23,7 @@ from enricher.text.models import LANGUAGE_NAMES
 PUBLISHED, DEFAULT = "topicrank", Options().method
 # Of each kind of text, rounded up to whole texts.
 WARMING_WORDS, TIMED_WORDS = 4000, 22_000
-ROUNDS = 3
+ROUNDS = 7
 _QUICK_WORDS = 1000
 
 
@@ -35,13 +36,15 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
             source = corpora.texts(data, language, kind)
             warming += corpora.take(source, _QUICK_WORDS if quick else WARMING_WORDS)
             timed[kind] = corpora.take(source, _QUICK_WORDS if quick else TIMED_WORDS)
-        names = (SPACY, PUBLISHED, DEFAULT, YAKE, PYTEXTRANK)
+        names = (SPACY, PUBLISHED, DEFAULT, YAKE)
         rounds = [
             {name: in_fresh_process(_rates, name, language, warming, timed) for name in names}
             for _ in range(1 if quick else ROUNDS)
         ]
+        once = in_fresh_process(_rates, PYTEXTRANK, language, warming, timed)
         for kind in timed:
             by_name = {name: median(each[name][kind] for each in rounds) for name in names}
+            by_name[PYTEXTRANK] = once[kind]
             yield from _figures(f"{LANGUAGE_NAMES[language]} {kind}", by_name)
 
 
