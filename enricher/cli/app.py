@@ -2,9 +2,10 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from enricher.cli import (
     backfill,
@@ -24,26 +25,43 @@ from enricher.cli import (
 from enricher.errors import EnricherError, UsageError
 from enricher.logs import printable
 
+_SECTIONS = {
+    "Try it": ("demo", "extract"),
+    "Tag an index": ("init", "run", "watch", "worker", "backfill"),
+    "Use the tags": ("search", "facets", "clusters", "expand", "serve"),
+    "Measure": ("evaluate", "train"),
+    "Look after it": ("status", "doctor", "remove", "models"),
+}
+
+
+class _Sectioned(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, names in _SECTIONS.items():
+            summaries = [(self.commands[name].help or "").split("\n\n")[0] for name in names]
+            with formatter.section(title):
+                formatter.write_dl(list(zip(names, summaries, strict=True)))
+
+
 app = typer.Typer(
     name="enricher",
     help="Tag Elasticsearch and OpenSearch documents with their keyphrases.",
+    cls=_Sectioned,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    # Help in rich's boxes takes twice as long to appear.
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_COMMANDS = {
-    "Try it": [demo.demo, extract.extract],
-    "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
-    "Use the tags": [search.search, search.facets, search.clusters, search.expand, serve.serve],
-    "Measure": [evaluate.evaluate, train.train],
-    "Look after it": [status.status, doctor.doctor, remove.remove],
-}
-for _panel, _commands in _COMMANDS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_panel)(_command)
-app.add_typer(models.app, name="models", rich_help_panel="Look after it")
+for _command in (
+    *(demo.demo, extract.extract),
+    *(init.init, services.run, services.watch, services.worker, backfill.backfill),
+    *(search.search, search.facets, search.clusters, search.expand, serve.serve),
+    *(evaluate.evaluate, train.train, status.status, doctor.doctor, remove.remove),
+):
+    app.command()(_command)
+app.add_typer(models.app, name="models")
 
 
 def _print_version(wanted: bool) -> None:

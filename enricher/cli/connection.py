@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from enricher.engine.cluster import Cluster
     from enricher.settings import Settings
 
-_PANEL = "Connection"
 
 IndexName = Annotated[
     str, typer.Argument(metavar="INDEX", help="An index, alias, pattern or data stream.")
@@ -34,7 +33,7 @@ MetricsPort = Annotated[
 
 
 def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel=_PANEL)
+    return typer.Option(metavar=metavar, help=text)
 
 
 @dataclass(frozen=True)
