@@ -11,9 +11,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+def fresh_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, get_context("spawn"))
+
+
 def in_fresh_process(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """The process imports the function's module, so keep peers' imports inside functions."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    with fresh_process() as pool:
         return pool.submit(function, *args, **kwargs).result()
 
 

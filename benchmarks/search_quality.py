@@ -108,6 +108,7 @@ def _clusters(cluster: Cluster, file: Path, name: str, quick: bool) -> Iterator[
             api.search(query={"ids": {"values": page}}, size=len(page), clusters=True)
             for page in pages
         ]
+        bare = median(api.search(query={"ids": {"values": p}}, size=len(p))[1] for p in pages)
     measured = clustering.agreement(found.classes, (answer["clusters"] for answer, _ in answers))
     yield Figure(
         f"NMI on {name}, {len(pages)} draws of {clustering.HITS} hits",
@@ -117,7 +118,8 @@ def _clusters(cluster: Cluster, file: Path, name: str, quick: bool) -> Iterator[
     )
     took = median(took for _, took in answers)
     what = f"median time of such a search on {name}, with its clusters"
-    yield Figure(what, f"under {MOST_CLUSTER_MS} ms", f"{took:.0f} ms", took < MOST_CLUSTER_MS)
+    times = f"{took:.0f} ms; {bare:.0f} ms without them"
+    yield Figure(what, f"under {MOST_CLUSTER_MS} ms", times, took < MOST_CLUSTER_MS)
 
 
 @contextmanager

@@ -1,29 +1,33 @@
 """Words a second of CPU time, from raw text, beside stock spaCy's tagging, YAKE and pytextrank.
 
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
-then see every timed text once. So a cache holds only what other texts put there. They take turns
-for several rounds, so that a change in the machine's load falls on all, and the median counts.
-pytextrank, which takes longer than the rest together and sets no target, runs once.
+then see every timed text once. So a cache holds only what other texts put there. They take short
+turns on the same texts, so that a change in the machine's speed falls on all alike.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from statistics import median
+from statistics import fmean
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpora
-from benchmarks.contenders import PYTEXTRANK, SPACY, YAKE, contender, require_peers
+from benchmarks.contenders import PYTEXTRANK, SPACY, YAKE, Contender, contender, require_peers
 from benchmarks.figures import Figure
-from benchmarks.processes import in_fresh_process
+from benchmarks.processes import fresh_process
 from enricher.options import Options
 from enricher.text.models import LANGUAGE_NAMES
 
 PUBLISHED, DEFAULT = "topicrank", Options().method
 # Of each kind of text, rounded up to whole texts.
 WARMING_WORDS, TIMED_WORDS = 4000, 22_000
-ROUNDS = 7
+TURN_WORDS = 5000
+ROUNDS = 3
+_NAMES = (PUBLISHED, SPACY, DEFAULT, YAKE, PYTEXTRANK)
 _QUICK_WORDS = 1000
 
 
@@ -36,31 +40,43 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
             source = corpora.texts(data, language, kind)
             warming += corpora.take(source, _QUICK_WORDS if quick else WARMING_WORDS)
             timed[kind] = corpora.take(source, _QUICK_WORDS if quick else TIMED_WORDS)
-        names = (SPACY, PUBLISHED, DEFAULT, YAKE)
-        rounds = [
-            {name: in_fresh_process(_rates, name, language, warming, timed) for name in names}
-            for _ in range(1 if quick else ROUNDS)
-        ]
-        once = in_fresh_process(_rates, PYTEXTRANK, language, warming, timed)
-        for kind in timed:
-            by_name = {name: median(each[name][kind] for each in rounds) for name in names}
-            by_name[PYTEXTRANK] = once[kind]
-            yield from _figures(f"{LANGUAGE_NAMES[language]} {kind}", by_name)
-
-
-def _rates(
-    name: str, language: str, warming: Sequence[str], timed: Mapping[str, Sequence[str]]
-) -> dict[str, float]:
-    work = contender(name, language)
-    work(warming)
-    rates = {}
-    # Idle BLAS threads spin, which would count against the peers.
-    with threadpool_limits(1):
+        rounds = [_round(language, warming, timed) for _ in range(1 if quick else ROUNDS)]
         for kind, texts in timed.items():
-            start = time.process_time()
-            work(texts)
-            rates[kind] = corpora.count_words(texts) / (time.process_time() - start)
-    return rates
+            words = corpora.count_words(texts)
+            rates = {name: words / fmean(each[kind, name] for each in rounds) for name in _NAMES}
+            yield from _figures(f"{LANGUAGE_NAMES[language]} {kind}", rates)
+
+
+def _round(
+    language: str, warming: Sequence[str], timed: Mapping[str, Sequence[str]]
+) -> Mapping[tuple[str, str], float]:
+    """CPU seconds, by kind of text and contender."""
+    seconds: dict[tuple[str, str], float] = defaultdict(float)
+    with ExitStack() as stack:
+        processes = {name: stack.enter_context(fresh_process()) for name in _NAMES}
+        for name, process in processes.items():
+            process.submit(_seconds, name, language, warming).result()
+        for kind, texts in timed.items():
+            left = iter(texts)
+            while turn := corpora.take(left, TURN_WORDS):
+                for name, process in processes.items():
+                    seconds[kind, name] += process.submit(_seconds, name, language, turn).result()
+    return seconds
+
+
+def _seconds(name: str, language: str, texts: Sequence[str]) -> float:
+    work = _loaded(name, language)
+    start = time.process_time()
+    work(texts)
+    return time.process_time() - start
+
+
+@cache
+def _loaded(name: str, language: str) -> Contender:
+    work = contender(name, language)
+    # Idle BLAS threads spin, which would count against the peers.
+    threadpool_limits(1)
+    return work
 
 
 def _figures(texts: str, rates: Mapping[str, float]) -> Iterator[Figure]:
