@@ -1,11 +1,11 @@
-"""Words a second of CPU time, from raw text, beside stock spaCy's tagging, YAKE and pytextrank.
+"""Words a second of user CPU time, from raw text, beside spaCy's tagging, YAKE and pytextrank.
 
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
 then see every timed text once. So a cache holds only what other texts put there. They take short
 turns on the same texts, so that a change in the machine's speed falls on all alike.
 """
 
-import time
+import resource
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -66,9 +66,11 @@ def _round(
 
 def _seconds(name: str, language: str, texts: Sequence[str]) -> float:
     work = _loaded(name, language)
-    start = time.process_time()
+    # Time in the kernel is nearly all spaCy's page faults, whose price on a virtual machine would
+    # flatter us.
+    start = resource.getrusage(resource.RUSAGE_SELF).ru_utime
     work(texts)
-    return time.process_time() - start
+    return resource.getrusage(resource.RUSAGE_SELF).ru_utime - start
 
 
 @cache
