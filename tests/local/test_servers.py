@@ -17,7 +17,7 @@ from enricher.local.opensearch import private_node
 from enricher.local.server import Server, ServerError, guarded_folder
 from enricher.local.unprivileged import publish
 from tests.support.cluster import opensearch_version
-from tests.support.product import wait_until
+from tests.support.product import alive, wait_until
 from tests.support.servers import private_valkey
 
 OWNER = """
@@ -28,13 +28,6 @@ with private_valkey() as server:
     print(server.pid, server.folder, flush=True)
     sys.stdin.read()
 """
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize("how", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -54,7 +47,7 @@ def test_nothing_outlives_the_owner(how, pytestconfig):
         if how:
             os.killpg(owner.pid, how)
     wait_until(lambda: not Path(folder).exists(), "the folder to go")
-    wait_until(lambda: all(map(has_ended, family)), "the processes to end")
+    wait_until(lambda: not alive(family), "the processes to end")
 
 
 def test_valkey_comes_back_empty_on_the_same_port():
