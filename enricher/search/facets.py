@@ -66,4 +66,5 @@ def completions(view: View, prefix: str, size: int) -> list[Json]:
     # In Lucene's expressions a backslash makes any sign literal, but a letter a class.
     literal = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", start)
     holders = {"prefix": {view.profile.target: start}} if start else {"match_all": {}}
-    return commonest(view, holders, size, include=f"{literal}.*")
+    # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
+    return commonest(view, holders, size, include=literal + ".{0,}")

@@ -59,7 +59,8 @@ def test_distinctive_related_and_completed_keys(library):
     assert counts(index.related("honey bee")) == {"hive": 2}
     assert counts(index.complete(" GAS  b")) == {"gas boiler": 5, "gas ban": 1}
     assert counts(index.complete("c++ (")) == {"c++ (2)": 1}
-    for prefix in [".*", "g.s", "[", "\\", '"', "@", "<1-2>", "~", "\\d", "é" * 5000]:
+    assert counts(index.complete("hive")) == {"hive": 2}
+    for prefix in ["zebra", ".*", "g.s", "[", "\\", '"', "@", "<1-2>", "~", "\\d", "é" * 5000]:
         assert index.complete(prefix) == []
 
 
