@@ -10,7 +10,7 @@ from typing import Any
 
 _WORD_LISTS = (
     "links", "name_links", "never", "titles", "roles", "bodies", "vague", "general", "invariable",
-    "numbers", "counted",
+    "numbers", "counted", "particles",
 )  # fmt: skip
 
 
@@ -25,6 +25,7 @@ class Grammar:
     stemmer: str
     links: frozenset[str]
     name_links: frozenset[str]
+    particles: frozenset[str]
     never: frozenset[str]
     titles: frozenset[str]
     roles: frozenset[str]

@@ -18,6 +18,7 @@ _UNSETTLED = re.compile("[nxh]")
 _MORE = re.compile(r"\.?[A-Znh]")
 # A pattern backtracks, so it must not meet an endless run of words.
 _ENDLESS = re.compile("([A-Z]{40})[A-Z]")
+_NAMING = b"Pnx"
 
 
 def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
@@ -65,6 +66,7 @@ def letters_of(tokens: Tokens, words: Words) -> str:
     _mend(letters, kinds, tokens, words)
     if words.grammar.verbs_like_nouns:
         mend_verbs(letters, tokens, words)
+    _join_particles(letters, tokens, words)
     return _ENDLESS.sub(r"\1.", _settled(letters, tokens, words))
 
 
@@ -97,6 +99,20 @@ def _mend(
             start = max(end - len(idiom), 0)
             if tuple(map(str.lower, tokens.words[start:end])) == idiom:
                 letters[start:end] = ord(".")
+
+
+def _join_particles(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> None:
+    """Keeps "Rio de Janeiro" whole, but not "the recycling bin Ada bought"."""
+    particles = words.grammar.particles
+    # From the right, so that the "van" of "van der Waals" finds a name after it.
+    for at in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
+        first = at - (at > 0 and tokens.words[at - 1] in particles)
+        follows_name = first > 0 and letters.item(first - 1) in _NAMING
+        is_foreign = tokens.pos.item(at) in (Pos.PROPN, Pos.X)
+        if letters.item(at + 1) in _NAMING and (follows_name or is_foreign):
+            letters[at : at + 2] = ord("P")
+            if follows_name:
+                letters[first - 1] = ord("P")
 
 
 def _kinds(tokens: Tokens, words: Words) -> NDArray[np.uint8]:
