@@ -16,13 +16,13 @@ from enricher.extraction.features import FEATURES, Floats
 from enricher.extraction.plus import Described
 from enricher.extraction.scorer import Scorer
 
-NETWORKS = 4
-UNITS = 16
+NETWORKS = 8
+UNITS = 8
 PASSES = 8
 _BATCH = 512
 _PENALTY = 1.2
 _RATE = 0.003
-_ADAPTING_RATE = 0.001
+_ADAPTING_RATE = 0.002
 _ADAPTING_PENALTY = 0.3
 _MOST_ADAPTING_STEPS = 3000
 # About this many of a long document's rare phrases stand for all of them.
