@@ -13,7 +13,7 @@ from enricher.errors import EnricherError
 from enricher.evaluation.comparison import compare
 from enricher.evaluation.entries import ALL, entries
 from enricher.evaluation.variants import candidates_of
-from enricher.extraction.topics import find_topics
+from enricher.extraction.topicrank.topics import find_topics
 from enricher.extractor import Tagged
 from enricher.options import Options
 

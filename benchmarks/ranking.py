@@ -9,8 +9,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.figures import Figure
-from enricher.extraction.graph import topic_graph
-from enricher.extraction.ranking import DAMPING, TOLERANCE, rank
+from enricher.extraction.topicrank.graph import topic_graph
+from enricher.extraction.topicrank.ranking import DAMPING, TOLERANCE, rank
 
 NODES = 100
 _OCCURRENCES = 250

@@ -21,7 +21,7 @@ from enricher.evaluation.beir import FIELDS, read_collection
 from enricher.evaluation.trial import trial_index
 from enricher.files import read_documents
 from enricher.local.server import LOOPBACK, free_port
-from enricher.pipeline.setup import Choices
+from enricher.pipeline.setup.init import Choices
 from enricher.settings import Settings
 from tests.support.environment import clean_environment
 from tests.support.product import Site, wait_until

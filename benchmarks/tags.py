@@ -10,7 +10,7 @@ from benchmarks import corpora
 from benchmarks.contenders import stock_tagger
 from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process
-from enricher.text.cleaning import passages
+from enricher.text.clean.passages import passages
 from enricher.text.models import LANGUAGE_NAMES, model_folder
 from enricher.text.tokens import Pos
 
@@ -44,9 +44,9 @@ def _share(equal: Counter[bool]) -> str:
 
 
 def _agreement(language: str, texts: Sequence[str]) -> tuple[Counter[bool], Counter[bool]]:
-    from enricher.text.spacy_tagger import SpacyTagger
-    from enricher.text.tagging import load_model, split_passages
-    from enricher.text.tuned_tagger import TunedTagger
+    from enricher.text.tagger.model import load_model, split_passages
+    from enricher.text.tagger.spacy_tagger import SpacyTagger
+    from enricher.text.tagger.tuned_tagger import TunedTagger
 
     model, nlp = load_model(model_folder(language)), stock_tagger(language)
     assert isinstance(model.tagger, TunedTagger), "spaCy would be compared with itself"

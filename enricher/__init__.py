@@ -12,8 +12,8 @@ from enricher.results import Extraction, Keyphrase
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
-    from enricher.pipeline.profiles import NoProfileError
-    from enricher.search.index import KeyphraseIndex
+    from enricher.index import KeyphraseIndex
+    from enricher.pipeline.state.profiles import NoProfileError
     from enricher.search.view import NoIndexError
 
 __all__ = [
@@ -31,9 +31,9 @@ __all__ = [
 # Loaded on first use: they pull in numpy, spaCy or pydantic, which `enricher --help` must not.
 _HEAVY = {
     "Extractor": "enricher.extractor",
-    "KeyphraseIndex": "enricher.search.index",
+    "KeyphraseIndex": "enricher.index",
     "NoIndexError": "enricher.search.view",
-    "NoProfileError": "enricher.pipeline.profiles",
+    "NoProfileError": "enricher.pipeline.state.profiles",
 }
 
 

@@ -1,6 +1,6 @@
 """`python -m enricher`."""
 
-from enricher.cli.app import main
+from enricher.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -13,23 +13,23 @@ from typing import TYPE_CHECKING, Any
 from threadpoolctl import ThreadpoolController
 
 from enricher.errors import UsageError
-from enricher.extraction.counts import Frequencies, read_counts, tally
 from enricher.extraction.explanation import graph_of
-from enricher.extraction.grammar import grammar_for
-from enricher.extraction.methods import Found, Method
-from enricher.extraction.plus import Described, describe
-from enricher.extraction.scorer import read_scorers, shipped_scorer
-from enricher.extraction.words import Kind, Words
+from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.extraction.lexicon.words import Kind, Words
+from enricher.extraction.methods.counts import Frequencies, read_counts, tally
+from enricher.extraction.methods.runner import Found, Method
+from enricher.extraction.scoring.featured import Described, describe
+from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
-from enricher.text.casing import Recaser
-from enricher.text.language import choose_language, language_code
-from enricher.text.limits import passages_within
+from enricher.text.clean.limits import passages_within
+from enricher.text.language.detection import choose_language, language_code
 from enricher.text.models import model_folder, resolve_languages
+from enricher.text.tagger.casing import Recaser
 from enricher.text.tokens import Tokens
 
 if TYPE_CHECKING:
-    from enricher.text.tagging import Model
+    from enricher.text.tagger.model import Model
 
 MAX_CHARACTERS = 1_000_000
 _GROUP_CHARACTERS = 50_000
@@ -282,7 +282,7 @@ def _clean(text: Text, stated: str | None) -> _Document:
 @cache
 def _load(code: str, folder: Path) -> _Language:
     # spaCy takes a second to import, which blank or unsupported text never needs.
-    from enricher.text.tagging import load_model
+    from enricher.text.tagger.model import load_model
 
     model, grammar = load_model(folder), grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from enricher.errors import UsageError
+from enricher.methods import METHODS
 
-METHODS = ("topicrank-plus", "topicrank", "tfidf", "textrank", "singlerank")
 SELECTIONS = ("first", "frequent", "centroid")
 MAX_TOP = 1000
 MAX_KEY = 100

@@ -19,8 +19,8 @@ from enricher.engine.cluster import connect
 from enricher.extractor import Extractor
 from enricher.logs import start_logging
 from enricher.options import Options
-from enricher.pipeline import profiles
-from enricher.pipeline.clock import SystemClock, patiently
+from enricher.pipeline.clock import SystemClock, retry_outages
+from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from enricher_workers import tasks
 
@@ -48,7 +48,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
         _check_broker(settings)
         return _needed_options(settings, own_profiles)
 
-    needed = patiently(SystemClock(), check) if patient else check()
+    needed = retry_outages(SystemClock(), check) if patient else check()
     # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
     extractors = [Extractor.from_options(options) for options in needed]
     for extractor in extractors:

@@ -18,7 +18,7 @@ from enricher.engine.cluster import connect
 from enricher.errors import EnricherError, OutageError
 from enricher.pipeline.batch import Batch
 from enricher.pipeline.clock import Backoff, SystemClock
-from enricher.pipeline.enrich import Enricher
+from enricher.pipeline.write.worker import Enricher
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -15,9 +15,9 @@ from pydantic import SecretStr
 from enricher.broker.celery_app import FOLDER_SCHEME
 from enricher.broker.launch import worker_command, worker_environment
 from enricher.broker.queue import CeleryQueue
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.batch import Batch, Priority
-from enricher.pipeline.profile import Profile
 from enricher.settings import Settings
 from enricher.text.models import resolve_languages
 

@@ -16,10 +16,10 @@ from enricher.errors import EnricherError, UsageError
 
 if TYPE_CHECKING:
     from enricher.engine.cluster import Cluster
-    from enricher.pipeline.backfill import Request
+    from enricher.pipeline.backfill.in_place import Request
+    from enricher.pipeline.backfill.rounds import Rounds
     from enricher.pipeline.batch import Queue
-    from enricher.pipeline.profiles import Scope
-    from enricher.pipeline.rounds import Rounds
+    from enricher.pipeline.state.profiles import Scope
     from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def backfill(
 ) -> None:
     """Tag the stale documents, and return when that is done. Resumes if interrupted."""
     from enricher.broker.own_workers import own_workers
-    from enricher.pipeline.backfill import Request
+    from enricher.pipeline.backfill.in_place import Request
 
     if alias and not swap_alias:
         raise UsageError("backfill takes one INDEX. Join several with commas.")
@@ -83,7 +83,7 @@ def backfill(
     shared = None if dry_run else _shared_queue(settings, workers)
     scope = _scope(cluster, index, flags, save=not dry_run)
     if to:
-        from enricher.pipeline import new_index
+        from enricher.pipeline.backfill import new_index
 
         source = new_index.only_source(cluster, scope)
         alias = new_index.alias_to_swap(cluster, scope, source, alias) if swap_alias else None
@@ -128,14 +128,15 @@ def _query(text: str | None) -> dict[str, Any] | None:
 
 
 def _scope(cluster: "Cluster", name: str, flags: ProfileFlags, save: bool) -> "Scope":
-    from enricher.pipeline import profiles, setup
+    from enricher.pipeline.setup import init
+    from enricher.pipeline.state import profiles
 
     if not flags.given:
         try:
             return profiles.scope(cluster, name)
         except profiles.NoProfileError:
             pass
-    planned = setup.plan(cluster, name, flags.choices())
+    planned = init.plan(cluster, name, flags.choices())
     done = set_up(cluster, planned) if save else planned
     return profiles.Scope(name, done.profile, done.indices)
 
@@ -155,9 +156,9 @@ def _shared_queue(settings: "Settings", workers: int | None) -> "Queue | None":
 def _rounds(
     settings: "Settings", cluster: "Cluster", scope: "Scope", queue: "Queue", rate: float | None
 ) -> "Rounds":
+    from enricher.pipeline.backfill.rounds import Rounds
     from enricher.pipeline.clock import SystemClock
-    from enricher.pipeline.dispatch import Dispatcher
-    from enricher.pipeline.rounds import Rounds
+    from enricher.pipeline.scan.dispatch import Dispatcher
 
     clock = SystemClock()
     dispatcher = Dispatcher(queue, "backlog", clock, settings, rate)
@@ -165,10 +166,11 @@ def _rounds(
 
 
 def _tag(rounds: "Rounds", scope: "Scope", request: "Request", as_json: bool) -> None:
-    from enricher.pipeline import backfill, status
+    from enricher.pipeline import status
+    from enricher.pipeline.backfill import in_place
 
     with progress("Checked") as show:
-        report = backfill.backfill(rounds, scope, request, show)
+        report = in_place.backfill(rounds, scope, request, show)
     failed = sum(status.count_failed(rounds.cluster, scope.profile, each) for each in scope.indices)
     if as_json:
         print_json(vars(report) | {"failed": failed})
@@ -183,7 +185,7 @@ def _tag(rounds: "Rounds", scope: "Scope", request: "Request", as_json: bool) ->
 def _copy(
     rounds: "Rounds", scope: "Scope", name: str, alias: str | None, wait: float, as_json: bool
 ) -> None:
-    from enricher.pipeline.reindex import Reindex
+    from enricher.pipeline.backfill.reindex import Reindex
 
     with progress("Copied") as show:
         copied = Reindex(rounds, scope, name, show).run(alias, wait)
@@ -201,7 +203,7 @@ def _copy(
 
 def _preview(cluster: "Cluster", scope: "Scope", request: "Request", as_json: bool) -> None:
     from enricher.extractor import Extractor
-    from enricher.pipeline.backfill import preview
+    from enricher.pipeline.backfill.in_place import preview
     from enricher.pipeline.clock import SystemClock
 
     found = preview(cluster, SystemClock(), scope, request, _SAMPLES)

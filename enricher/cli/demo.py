@@ -23,10 +23,10 @@ from enricher.logs import start_logging
 if TYPE_CHECKING:
     from socket import socket
 
+    from enricher.app.demo import Showcase
     from enricher.broker.own_workers import OwnWorkers
     from enricher.files import Document
-    from enricher.pipeline.showcase import Showcase
-    from enricher.search.index import KeyphraseIndex
+    from enricher.index import KeyphraseIndex
     from enricher.web.access import Access
 
 log = logging.getLogger(__name__)
@@ -62,11 +62,11 @@ def demo(
     encoding: options.Encoding = "UTF-8",
 ) -> None:
     """Start a private OpenSearch, index some documents, and show what their tags can do."""
+    from enricher.app.demo import Showcase
     from enricher.broker.own_workers import own_workers
     from enricher.local.models import install_model
     from enricher.local.opensearch import private_node
     from enricher.options import Options
-    from enricher.pipeline.showcase import Showcase
     from enricher.text.fields import DEFAULT_FIELDS
 
     stop_on_signals()
@@ -163,7 +163,7 @@ def _stay_up(
 
 
 def _print(showcase: "Showcase", query: str | None) -> None:
-    from enricher.search.index import KeyphraseIndex
+    from enricher.index import KeyphraseIndex
 
     tagged = showcase.tagged(_MOST_PRINTED)
     print_table(["document", "keyphrases"], [(id, ", ".join(keys)) for id, keys in tagged])

@@ -13,7 +13,7 @@ from enricher.cli.status import AnyIndices
 @grouped
 def doctor(connection: Connection, indices: AnyIndices = None, as_json: AsJson = False) -> None:
     """Check the connection, privileges, mappings, models and broker. Changes nothing."""
-    from enricher.broker.doctor import diagnose
+    from enricher.app.doctor import diagnose
 
     findings = []
     for each in diagnose(connection.settings(), indices or []):

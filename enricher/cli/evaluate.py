@@ -18,7 +18,8 @@ from enricher.errors import UsageError
 from enricher.evaluation.datasets import LABEL_FIELDS, Layout, read_labelled
 from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries
 from enricher.logs import printable
-from enricher.options import METHODS, SELECTIONS, Options
+from enricher.methods import METHODS
+from enricher.options import SELECTIONS, Options
 
 Files = Annotated[
     list[Path],

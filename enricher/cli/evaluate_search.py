@@ -98,7 +98,7 @@ def _expansion_rows(
     from enricher.evaluation.beir import FIELDS, read_collection
     from enricher.evaluation.retrieval import measure, ranked_ids
     from enricher.evaluation.trial import trial_index
-    from enricher.pipeline.setup import Choices
+    from enricher.pipeline.setup.init import Choices
     from enricher.search.view import load_view
 
     fields = task.fields or FIELDS
@@ -146,10 +146,10 @@ def _cluster(connection: Connection) -> Iterator["Cluster"]:
 
 
 def _cluster_rows(files: Sequence[Path], task: Task) -> Iterator[dict[str, Any]]:
+    from enricher.enrichment.profile import Profile
     from enricher.evaluation.clustering import CLASS_FIELD, agreement, classified, draws
     from enricher.evaluation.trial import tagged
     from enricher.files import read_documents
-    from enricher.pipeline.profile import Profile
     from enricher.search.clusters import cluster, member
     from enricher.text.fields import DEFAULT_FIELDS
     from enricher.text.models import resolve_languages

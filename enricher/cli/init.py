@@ -15,7 +15,7 @@ from enricher.errors import UsageError
 
 if TYPE_CHECKING:
     from enricher.engine.cluster import Cluster
-    from enricher.pipeline.setup import Choices, Setup
+    from enricher.pipeline.setup.init import Choices, Setup
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class ProfileFlags:
         return self != ProfileFlags()
 
     def choices(self, ingest_only: bool | None = None) -> "Choices":
-        from enricher.pipeline.setup import Choices
+        from enricher.pipeline.setup.init import Choices
 
         shaping = dict(vars(self))
         fields = options.split_names(shaping.pop("fields"))
@@ -54,17 +54,17 @@ class ProfileFlags:
 
 def set_up(cluster: "Cluster", planned: "Setup") -> "Setup":
     """Applies a plan, and tells the user what follows from it."""
-    from enricher.pipeline import setup
+    from enricher.pipeline.setup import init
 
-    done = setup.apply(cluster, planned)
+    done = init.apply(cluster, planned)
     profile = done.profile
     if done.previous is None:
         read = ", ".join(done.present_fields or profile.fields)
         log.info("Saved a profile for %r: %s from %s.", profile.name, profile.target, read)
         if not profile.ingest_only:
-            log.info(setup.VERSION_NOTICE)
+            log.info(init.VERSION_NOTICE)
     elif done.changed:
-        stale = setup.count_outdated(cluster, profile, done.indices)
+        stale = init.count_outdated(cluster, profile, done.indices)
         log.info(
             "The profile of %r changed, which leaves %s documents stale. New writes get the new "
             "profile; `enricher backfill` tags the rest.",
@@ -93,11 +93,11 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Check an index, add the mapping and save its profile. Safe to repeat."""
-    from enricher.pipeline import setup
+    from enricher.pipeline.setup import init
 
     choices = replace(flags.choices(ingest_only), recount=recount)
     _, cluster = connection.open()
-    done = set_up(cluster, setup.plan(cluster, index, choices))
+    done = set_up(cluster, init.plan(cluster, index, choices))
     profile = done.profile
     summary = {
         "profile": profile.name,
@@ -107,7 +107,7 @@ def init(
         "method": profile.options.method,
         "top": profile.options.top,
         "languages": list(profile.options.languages),
-        "stale": setup.count_outdated(cluster, profile, done.indices),
+        "stale": init.count_outdated(cluster, profile, done.indices),
     }
     if as_json:
         print_json(summary)

@@ -12,9 +12,10 @@ import typer
 from enricher.errors import UsageError
 from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
-from enricher.options import METHODS, SELECTIONS, Options
+from enricher.methods import METHODS
+from enricher.options import SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
-from enricher.text.language import language_code
+from enricher.text.language.detection import language_code
 
 _DEFAULTS = Options()
 

@@ -13,7 +13,7 @@ from enricher.cli.output import print_json, print_table, say
 from enricher.errors import UsageError
 
 if TYPE_CHECKING:
-    from enricher.search.index import KeyphraseIndex
+    from enricher.index import KeyphraseIndex
 
 _KEYS_SHOWN = 5
 _IDS_SHOWN = 5
@@ -175,7 +175,7 @@ def expand(
 
 
 def _open(connection: Connection, name: str) -> "KeyphraseIndex":
-    from enricher.search.index import KeyphraseIndex
+    from enricher.index import KeyphraseIndex
 
     return KeyphraseIndex.on(connection.open()[1], name)
 

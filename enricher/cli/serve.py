@@ -50,8 +50,8 @@ def serve(
     stop_on_signals()
     with suppress(KeyboardInterrupt):
         from enricher.engine.cluster import connect
+        from enricher.enrichment.profile import Profile
         from enricher.options import Options
-        from enricher.pipeline.profile import Profile
         from enricher.text.fields import DEFAULT_FIELDS
         from enricher.text.models import resolve_languages
         from enricher.web.server import access_for, listen, serving, url_of

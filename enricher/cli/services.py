@@ -15,8 +15,8 @@ from enricher.metrics_folder import pooled_metrics
 
 if TYPE_CHECKING:
     from enricher.engine.cluster import Cluster
+    from enricher.enrichment.profile import Profile
     from enricher.pipeline.batch import Queue
-    from enricher.pipeline.profile import Profile
     from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -85,15 +85,16 @@ def worker(
 
 
 def _profiles(cluster: "Cluster", names: Sequence[str], flags: ProfileFlags) -> list["Profile"]:
-    from enricher.pipeline import fitness, profiles, setup
+    from enricher.pipeline.setup import init, preflight
+    from enricher.pipeline.state import profiles
 
     found = []
     for name in dict.fromkeys(names):
         # A saved profile's indices may come and go, or be unfit; the watcher reports on each.
         profile = None if flags.given else profiles.load(cluster, name)
-        profile = profile or set_up(cluster, setup.plan(cluster, name, flags.choices())).profile
+        profile = profile or set_up(cluster, init.plan(cluster, name, flags.choices())).profile
         profiles.check_not_retired(profile)
-        fitness.check_updatable(profile)
+        preflight.check_updatable(profile)
         found.append(profile)
     return found
 
@@ -108,8 +109,8 @@ def _watch(
 ) -> None:
     from enricher import metrics
     from enricher.pipeline.clock import SystemClock
-    from enricher.pipeline.follower import Watch
-    from enricher.pipeline.watcher import Watcher
+    from enricher.pipeline.watch.index_watcher import Watch
+    from enricher.pipeline.watch.watcher import Watcher
 
     clock = SystemClock()
     watcher = Watcher(Watch(cluster, clock, settings, new_only), queue, watched)

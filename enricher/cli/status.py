@@ -23,7 +23,7 @@ AnyIndices = Annotated[
 def status(connection: Connection, indices: AnyIndices = None, as_json: AsJson = False) -> None:
     """Show how much is tagged, what is stale or failed and why, the lag and the workers."""
     from enricher.engine.indices import resolve
-    from enricher.pipeline import profiles
+    from enricher.pipeline.state import profiles
     from enricher.pipeline.status import status as status_of
 
     settings, cluster = connection.open()

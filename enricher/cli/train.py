@@ -23,7 +23,7 @@ from enricher.options import Options
 if TYPE_CHECKING:
     from enricher.engine.cluster import Cluster
     from enricher.evaluation.training import Report
-    from enricher.pipeline.setup import Choices
+    from enricher.pipeline.setup.init import Choices
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def train(
 
     from enricher.evaluation import training
     from enricher.evaluation.fitting import require_scikit_learn
-    from enricher.extraction.scorer import scorers_to_json
+    from enricher.extraction.scoring.scorer import scorers_to_json
 
     require_scikit_learn()
     problems: list[str] = []
@@ -174,10 +174,10 @@ def _from_index(
     cluster: "Cluster", name: str, source: Source, save: bool, on_error: OnError
 ) -> tuple[list[Labelled], Options]:
     from enricher.evaluation.training_index import layout_of, profile_of, sample_labelled
-    from enricher.pipeline import setup
+    from enricher.pipeline.setup import init
 
     choices = source.choices()
-    profile = setup.plan(cluster, name, choices).profile if save else profile_of(cluster, name)
+    profile = init.plan(cluster, name, choices).profile if save else profile_of(cluster, name)
     chosen = choices.options(profile.options if profile else Options())
     if save and chosen.method != "topicrank-plus":
         raise UsageError(
@@ -189,10 +189,10 @@ def _from_index(
 
 
 def _save(cluster: "Cluster", name: str, choices: "Choices", scorer: dict[str, Any]) -> None:
-    from enricher.pipeline import setup
+    from enricher.pipeline.setup import init
 
     scored = replace(choices, options=lambda saved: replace(choices.options(saved), scorer=scorer))
-    set_up(cluster, setup.plan(cluster, name, scored))
+    set_up(cluster, init.plan(cluster, name, scored))
     log.info("Saved the scorer. To go back to ours: enricher init '%s' --scorer shipped", name)
 
 

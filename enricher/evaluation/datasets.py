@@ -11,7 +11,7 @@ from typing import Any
 from enricher.errors import EnricherError
 from enricher.files import Document, read_documents
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, text_fields
-from enricher.text.language import language_code
+from enricher.text.language.detection import language_code
 
 log = logging.getLogger(__name__)
 

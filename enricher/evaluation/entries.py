@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from enricher.errors import UsageError
-from enricher.options import METHODS, SELECTIONS
+from enricher.methods import DEFAULT_METHOD, METHODS
+from enricher.options import SELECTIONS
 
 UPPER_BOUND = "upper-bound"
 VARIANTS = ("singlerank+phrases", "singlerank+topics", "singlerank+complete", UPPER_BOUND)
@@ -28,19 +29,19 @@ def entries(
     methods: Sequence[str], selections: Sequence[str] = (), own_scorer: bool = False
 ) -> list[Entry]:
     """TopicRank comes once for each selection, and the default method once more for a scorer."""
-    named = _known("method", methods or METHODS, (*METHODS, *VARIANTS))
+    named = _known("method", methods or list(METHODS), (*METHODS, *VARIANTS))
     rules = _known("selection", selections or SELECTIONS[:1], SELECTIONS)
     if selections and "topicrank" not in named:
         raise UsageError("--selection is for topicrank. Add that to --method.")
-    if own_scorer and METHODS[0] not in named:
-        raise UsageError(f"--scorer is for {METHODS[0]}. Add that to --method.")
+    if own_scorer and DEFAULT_METHOD not in named:
+        raise UsageError(f"--scorer is for {DEFAULT_METHOD}. Add that to --method.")
     found = []
     for method in named:
         if method == "topicrank":
             found += [Entry(method, rule) for rule in rules]
         else:
             found.append(Entry(method))
-        if own_scorer and method == METHODS[0]:
+        if own_scorer and method == DEFAULT_METHOD:
             found.append(Entry(method, own_scorer=True))
     return found
 

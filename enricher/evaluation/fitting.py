@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.measures import gold_stems, stems_of
-from enricher.extraction.features import FEATURES, Floats
-from enricher.extraction.plus import Described
-from enricher.extraction.scorer import Scorer
+from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.features import FEATURES, Floats
+from enricher.extraction.scoring.scorer import Scorer
 
 NETWORKS = 8
 UNITS = 8

@@ -14,8 +14,8 @@ from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled, read_labelled
 from enricher.evaluation.fitting import Example, example_of, fit
 from enricher.evaluation.measures import gold_stems, mean, score
-from enricher.extraction.plus import Described
-from enricher.extraction.scorer import Scorer, scorers_to_json
+from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.scorer import Scorer, scorers_to_json
 from enricher.extractor import Extractor
 from enricher.files.scorers import write_scorer
 

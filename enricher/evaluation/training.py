@@ -10,7 +10,7 @@ from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.fitting import Example, adapt, example_of, require_scikit_learn
 from enricher.evaluation.measures import gold_stems, mean, score
-from enricher.extraction.scorer import Scorer, scorers_to_json, shipped_scorer
+from enricher.extraction.scoring.scorer import Scorer, scorers_to_json, shipped_scorer
 from enricher.extractor import Extractor, Tagged
 from enricher.options import Options
 

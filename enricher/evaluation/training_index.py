@@ -8,11 +8,11 @@ from math import ceil
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster, Json
 from enricher.engine.indices import Index
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.evaluation.datasets import Labelled, Layout, labelled
 from enricher.files import Document
-from enricher.pipeline import profiles
-from enricher.pipeline.profile import Profile
+from enricher.pipeline.state import profiles
 
 # An index's share comes in one answer, so long documents make it smaller.
 _MAX_BYTES = 50_000_000

@@ -10,9 +10,9 @@ from enricher.engine.cluster import Cluster, Json
 from enricher.engine.documents import Ref
 from enricher.engine.errors import Outcome
 from enricher.engine.scratch import scratch_index
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
-from enricher.pipeline import setup
-from enricher.pipeline.profile import Profile
+from enricher.pipeline.setup import init
 from enricher.search.ingest import stamps
 
 Progress = Callable[[int, int], None]
@@ -42,7 +42,7 @@ def tagged(
 def trial_index(
     cluster: Cluster,
     sources: Mapping[str, Json],
-    choices: setup.Choices,
+    choices: init.Choices,
     analyzer: str,
     progress: Progress,
 ) -> Iterator[Trial]:
@@ -53,8 +53,8 @@ def trial_index(
         "mappings": {"dynamic": False, "properties": dict.fromkeys(choices.fields, text)},
     }
     with scratch_index(cluster, body) as (own, name):
-        planned = setup.plan(own, name, replace(choices, ingest_only=True))
-        for batch in tagged(setup.apply(own, planned).profile, sources, progress):
+        planned = init.plan(own, name, replace(choices, ingest_only=True))
+        for batch in tagged(init.apply(own, planned).profile, sources, progress):
             pending = [writes.create(Ref(id, None, 0), source) for id, source in batch.items()]
             for id, result in zip(batch, writes.send(own, name, pending), strict=True):
                 if result.outcome is not Outcome.WRITTEN:

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enricher.evaluation.measures import Stems, stems_of
-from enricher.extraction.baselines import SINGLERANK_WINDOW, by_words
-from enricher.extraction.candidates import (
+from enricher.extraction.candidates.spans import (
     MAX_CANDIDATES,
     Candidates,
     capped,
     gather,
     published_spans,
 )
-from enricher.extraction.graph import topic_graph
-from enricher.extraction.ranking import best_first, rank
-from enricher.extraction.selection import select
-from enricher.extraction.topicrank import rank_topics
-from enricher.extraction.topics import find_topics
-from enricher.extraction.vocabulary import Matcher
-from enricher.extraction.word_graph import content_words, rank_undirected, window_graph
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.methods.baselines import SINGLERANK_WINDOW, by_words
+from enricher.extraction.methods.word_graph import content_words, rank_undirected, window_graph
+from enricher.extraction.topicrank.algorithm import rank_topics
+from enricher.extraction.topicrank.graph import topic_graph
+from enricher.extraction.topicrank.ranking import best_first, rank
+from enricher.extraction.topicrank.selection import select
+from enricher.extraction.topicrank.topics import find_topics
 from enricher.extractor import Tagged
 from enricher.options import Vocabulary
 

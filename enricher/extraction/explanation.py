@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from enricher.extraction.choice import Choice
-from enricher.extraction.features import FEATURES, Floats
-from enricher.extraction.plus import Described
-from enricher.extraction.pool import PART, WHOLE, Pool
-from enricher.extraction.ranking import best_first
-from enricher.extraction.scorer import Scorer
-from enricher.extraction.topicrank import RankedTopics
-from enricher.extraction.vocabulary import Applied
+from enricher.extraction.candidates.vocabulary import Applied
+from enricher.extraction.scoring.choice import Choice
+from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.features import FEATURES, Floats
+from enricher.extraction.scoring.pool import PART, WHOLE, Pool
+from enricher.extraction.scoring.scorer import Scorer
+from enricher.extraction.topicrank.algorithm import RankedTopics
+from enricher.extraction.topicrank.ranking import best_first
 from enricher.text.tokens import Tokens
 
 MAX_TOPICS = 40

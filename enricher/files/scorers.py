@@ -12,7 +12,7 @@ _MAX_BYTES = 20_000_000
 
 def read_scorer(path: Path) -> dict[str, Any]:
     """The JSON that `Options.scorer` takes, once it has passed every check."""
-    from enricher.extraction.scorer import read_scorers
+    from enricher.extraction.scoring.scorer import read_scorers
 
     try:
         with path.open("rb") as file:

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Protocol
 
 from enricher.engine.documents import Ref
+from enricher.enrichment.output_fields import Redo
 from enricher.errors import EnricherError
-from enricher.pipeline.stamp import Redo
 
 FORMAT = 1
 

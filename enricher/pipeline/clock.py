@@ -87,7 +87,7 @@ class Backoff:
         self._clock.sleep(max(0.0, self._next - self._clock.now()))
 
 
-def patiently(clock: Clock, action: Callable[[], T]) -> T:
+def retry_outages(clock: Clock, action: Callable[[], T]) -> T:
     """Waits out any outage, however long."""
     backoff = Backoff(clock, (OutageError,))
     while True:

@@ -9,13 +9,15 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Scan
 from enricher.engine.errors import Outcome, UnavailableError
 from enricher.engine.indices import Index
+from enricher.enrichment.output_fields import our_meta, tagged_query, without_stamp
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
-from enricher.pipeline import fitness, guarded, profiles
-from enricher.pipeline.clock import Clock, patiently
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.profiles import NoProfileError
-from enricher.pipeline.rounds import check_unblocked, visible_marks, walk
-from enricher.pipeline.stamp import our_meta, tagged_query, without_stamp
+from enricher.pipeline.backfill.rounds import check_unblocked, visible_marks, walk
+from enricher.pipeline.clock import Clock, retry_outages
+from enricher.pipeline.setup import preflight
+from enricher.pipeline.state import profiles
+from enricher.pipeline.state.profiles import NoProfileError
+from enricher.pipeline.write import retry
 
 # A worker checks its profile right before it writes. This outlasts a write already on its way.
 _SETTLE = 2.0
@@ -49,7 +51,9 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
     total = 0
     for index in found:
         mapping = indices.mapping(cluster, index.name)
-        if not fitness.has_our_mapping(profile, mapping) or profiles.holder(cluster, index) not in (
+        if not preflight.has_our_mapping(profile, mapping) or profiles.holder(
+            cluster, index
+        ) not in (
             None,
             name,
         ):
@@ -57,7 +61,7 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
         indices.refresh_if_allowed(cluster, index.name)
         if count := documents.count(cluster, index.name, tagged_query(profile)):
             try:
-                fitness.check_rewritable(index, mapping)
+                preflight.check_rewritable(index, mapping)
                 check_unblocked(index)
             except EnricherError as error:
                 raise EnricherError(f"{error} Or pass --keep-fields.") from None
@@ -79,7 +83,7 @@ def remove(
         clock.sleep(_SETTLE)
     for index in removal.indices:
         _clear(cluster, clock, profile, index, progress)
-    patiently(clock, partial(profiles.forget, cluster, profile))
+    retry_outages(clock, partial(profiles.forget, cluster, profile))
 
 
 def _clear(
@@ -89,8 +93,8 @@ def _clear(
         """A partial update can only null a field, so each document is written whole."""
         pending = [writes.replace(each, without_stamp(profile, each.source)) for each in found]
         exists = partial(indices.still_exists, cluster, index.name, index.uuid)
-        results = guarded.write(cluster, clock, index.name, pending, exists)
-        if reason := guarded.obstacle(results):
+        results = retry.write(cluster, clock, index.name, pending, exists)
+        if reason := retry.obstacle(results):
             raise UnavailableError(f"Index {index.name!r} takes no writes now: {reason}.")
         progress(sum(each.outcome is Outcome.WRITTEN for each in results.values()))
         return [
@@ -101,12 +105,12 @@ def _clear(
 
     problem = "writers keep putting them back"
     for _ in range(_MOST_ROUNDS):
-        marks = patiently(clock, partial(visible_marks, cluster, index))
+        marks = retry_outages(clock, partial(visible_marks, cluster, index))
         scan_of = partial(Scan, index, wanted="whole", query=tagged_query(profile))
         seen = refused = 0
         for found in walk(cluster, clock, scan_of, marks):
             ours = [each for each in found if our_meta(profile, each.source)]
-            reasons = patiently(clock, partial(strip, ours))
+            reasons = retry_outages(clock, partial(strip, ours))
             seen, refused = seen + len(ours), refused + len(reasons)
             problem = reasons[0] if reasons else problem
         if not seen:

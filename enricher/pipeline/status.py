@@ -8,12 +8,13 @@ from enricher.engine.cluster import Cluster, Json
 from enricher.engine.documents import Scan, all_of
 from enricher.engine.errors import EngineError, is_unoffered
 from enricher.engine.indices import Checkpoint, Index
-from enricher.pipeline import cursors, failures, fitness
-from enricher.pipeline.pager import Pager
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.profiles import Scope, UnfitIndexError
-from enricher.pipeline.rounds import rough_size
-from enricher.pipeline.stamp import Redo, current_query, is_stale
+from enricher.enrichment.output_fields import Redo, current_query, is_stale
+from enricher.enrichment.profile import Profile
+from enricher.pipeline.backfill.rounds import rough_size
+from enricher.pipeline.scan.pager import Pager
+from enricher.pipeline.setup import preflight
+from enricher.pipeline.state import cursors, failures
+from enricher.pipeline.state.profiles import Scope, UnfitIndexError
 
 # Only its text shows that a tagged document was edited, so only so many are read.
 _MOST_READ = 20_000
@@ -73,10 +74,10 @@ def _index_status(cluster: Cluster, profile: Profile, index: Index) -> IndexStat
     found = IndexStatus(index.name)
     mapping = indices.mapping(cluster, index.name)
     try:
-        fitness.check(profile, index, mapping)
+        preflight.check(profile, index, mapping)
         if index.write_block:
             found.problem = f"Index {index.name!r} has {index.write_block} set."
-        if fitness.has_our_mapping(profile, mapping):
+        if preflight.has_our_mapping(profile, mapping):
             _add_counts(cluster, profile, index, found)
         found.documents = found.documents or documents.count(
             cluster, index.name, all_of(index.filter)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from enricher.engine.cluster import Json
-from enricher.extraction.grammar import grammar_for
-from enricher.pipeline.profile import Profile
+from enricher.enrichment.profile import Profile
+from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search.labels import labels
 from enricher.search.tags import Tags, stemmed, stems, tags_of
 from enricher.text.fields import field_values

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from enricher.engine.cluster import Json
-from enricher.pipeline.fitness import mapped_fields
+from enricher.pipeline.setup.preflight import mapped_fields
 
 _TEXT = ("text", "match_only_text", "search_as_you_type", "annotated_text")
 _WHOLE = ("keyword", "wildcard")

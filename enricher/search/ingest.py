@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from enricher.engine.cluster import Json
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.stamp import stamp
-from enricher.pipeline.tolerant import extract_each
+from enricher.enrichment.enrich import extract_isolated
+from enricher.enrichment.output_fields import stamp
+from enricher.enrichment.profile import Profile
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
@@ -23,7 +23,7 @@ def stamps(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]
     if not sources:
         return []
     texts = [profile.text(source) for source in sources]
-    extractions = extract_each(_extractor(profile), texts)
+    extractions = extract_isolated(_extractor(profile), texts)
     for each in extractions:
         if each.status == "failed":
             log.warning("A document is marked as failed. %s", each.reason)

@@ -9,9 +9,9 @@ from threading import Lock
 import Stemmer
 
 from enricher.engine.cluster import Json
-from enricher.extraction.grammar import grammar_for
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.stamp import our_meta
+from enricher.enrichment.output_fields import our_meta
+from enricher.enrichment.profile import Profile
+from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.text.memo import Memo
 
 # Keeps "node.js" and "don't" whole, as the engines' standard tokenizer does. Marks are no \w.

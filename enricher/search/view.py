@@ -8,10 +8,10 @@ from enricher.engine.cluster import Cluster, Json
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
 from enricher.engine.mappings import mappings
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
-from enricher.pipeline import profiles
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.profiles import NoProfileError, UnfitIndexError
+from enricher.pipeline.state import profiles
+from enricher.pipeline.state.profiles import NoProfileError, UnfitIndexError
 from enricher.search.fields import TextFields, text_fields
 
 _TOO_MANY_CLAUSES = re.compile(r"too_many_(nested_)?clauses|maxClauseCount")

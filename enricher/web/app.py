@@ -17,22 +17,22 @@ from starlette.types import ASGIApp
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
-from enricher.pipeline.profile import Profile
 from enricher.settings import Settings
-from enricher.web import answered, measures
+from enricher.web import responses
 from enricher.web.access import Access
 from enricher.web.errors import Answer, RefusedError, on_error
-from enricher.web.extraction_routes import extraction_routes
-from enricher.web.gate import Gate
-from enricher.web.index_routes import index_routes
+from enricher.web.middleware import Middleware
 from enricher.web.pool import Pool
+from enricher.web.routes.extraction import extraction_routes
+from enricher.web.routes.indices import index_routes
 from enricher.web.served import Served
 
 _STATIC = Path(__file__).parent / "static"
 _ERRORS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": answered.Error, "description": "The request is wrong."},
-    "5XX": {"model": answered.Error, "description": "It cannot be served; 503 is worth retrying."},
+    "4XX": {"model": responses.Error, "description": "The request is wrong."},
+    "5XX": {"model": responses.Error, "description": "It cannot be served; 503 is worth retrying."},
 }
 # Only for the description: the gate checks the token, before any body is read.
 _BEARER = Security(HTTPBearer(auto_error=False, description="ENRICHER_TOKEN, if it is set."))
@@ -61,20 +61,20 @@ def application(
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
     _add_probes(app, pool, cluster)
     _add_page(app)
-    app.add_middleware(Gate, access=access, most_bytes=settings.http_max_body)
+    app.add_middleware(Middleware, access=access, most_bytes=settings.http_max_body)
     return app
 
 
 def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
     # Load balancers and `wget --spider` probe with HEAD.
     @app.head("/healthz", include_in_schema=False)
-    @app.get("/healthz", tags=["service"], response_model=answered.Health)
+    @app.get("/healthz", tags=["service"], response_model=responses.Health)
     async def healthz() -> Answer:
         """The server is running."""
         return Answer({"status": "ok"})
 
     @app.head("/readyz", include_in_schema=False)
-    @app.get("/readyz", tags=["service"], response_model=answered.Health)
+    @app.get("/readyz", tags=["service"], response_model=responses.Health)
     async def readyz() -> Answer:
         """An extraction process has its models, and the cluster, if one is set, answers."""
         if not pool.ready:
@@ -91,7 +91,7 @@ def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
     @app.get("/metrics", tags=["service"], dependencies=[_BEARER], response_class=PlainTextResponse)
     async def metrics() -> Response:
         """In Prometheus's text format."""
-        return Response(generate_latest(measures.REGISTRY), media_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
 
 def _add_page(app: FastAPI) -> None:

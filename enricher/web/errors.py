@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from enricher.engine.errors import EngineError, NotFoundError
 from enricher.errors import EnricherError, MissingModelError, OutageError, UsageError
 from enricher.logs import printable
-from enricher.pipeline.profiles import NoProfileError, UnfitIndexError
+from enricher.pipeline.state.profiles import NoProfileError, UnfitIndexError
 
 log = logging.getLogger(__name__)
 

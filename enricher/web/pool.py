@@ -16,7 +16,7 @@ from enricher.settings import Settings
 from enricher.web import extraction_process
 from enricher.web.errors import RefusedError
 from enricher.web.extraction_process import LENGTH, Job, framed
-from enricher.web.measures import READY, REPLACED, RUNNING, WAITING
+from enricher.web.metrics import READY, REPLACED, RUNNING, WAITING
 
 log = logging.getLogger(__name__)
 

@@ -9,12 +9,12 @@ from functools import lru_cache
 from enricher.engine.cluster import Cluster, Json
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import resolve
+from enricher.enrichment.profile import Profile
 from enricher.errors import OutageError, UsageError
-from enricher.pipeline import profiles
-from enricher.pipeline.profile import Profile
-from enricher.pipeline.profiles import NoProfileError, Scope
+from enricher.index import KeyphraseIndex
+from enricher.pipeline.state import profiles
+from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.pipeline.status import status
-from enricher.search.index import KeyphraseIndex
 from enricher.search.view import load_view
 from enricher.web.errors import RefusedError
 

@@ -4,7 +4,7 @@ import sys
 
 from typer.main import get_command
 
-from enricher.cli.app import app
+from enricher.cli.main import app
 
 
 def test_help_lists_every_command_and_loads_nothing_heavy():

@@ -11,11 +11,11 @@ import pytest
 from typer.testing import CliRunner
 
 from enricher import Extractor
-from enricher.cli.app import app
+from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
 from enricher.evaluation import fitting_shipped
-from enricher.extraction.features import FEATURES
-from enricher.extraction.scorer import read_scorers
+from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.scorer import read_scorers
 from tests.extraction.test_extractor import NOUNS
 
 

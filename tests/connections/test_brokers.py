@@ -9,10 +9,10 @@ import redis
 
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.documents import Ref
+from enricher.enrichment.output_fields import Redo
 from enricher.errors import OutageError, UsageError
 from enricher.local.server import LOOPBACK, free_port
 from enricher.pipeline.batch import Batch
-from enricher.pipeline.stamp import Redo
 from enricher.settings import Settings
 from tests.connections.services import ENGLISH, articles, json_log, metric, probe
 from tests.support.gateway import gateway

@@ -13,7 +13,7 @@ import pytest
 import typer
 
 from enricher.cache import cache_folder
-from enricher.cli.app import app
+from enricher.cli.main import app
 from enricher.local.conda import install_server
 from enricher.local.server import free_port
 from enricher.settings import PREFIX, Settings

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from enricher.broker.doctor import diagnose
+from enricher.app.doctor import diagnose
 from enricher.engine.cluster import connect
 from enricher.local.server import LOOPBACK, free_port
-from enricher.pipeline import profiles, setup
+from enricher.pipeline.setup import init
+from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from tests.connections.services import articles
 from tests.support.gateway import denying, gateway
@@ -18,9 +19,9 @@ def settings(site, **given):
     return Settings(**own | given)
 
 
-def init(site, name):
+def set_up(site, name):
     cluster = connect(settings(site))
-    setup.apply(cluster, setup.plan(cluster, name, setup.Choices()))
+    init.apply(cluster, init.plan(cluster, name, init.Choices()))
 
 
 def troubles(site, *names, **given):
@@ -49,7 +50,7 @@ def test_the_shipped_role_passes_and_nothing_changes(site, index, engine, front)
         before = everything(site)
         assert troubles(site, index, url=url) == []
         assert everything(site) == before
-        init(site, index)
+        set_up(site, index)
 
 
 def test_an_index_that_never_refreshes_is_not_refreshed(site):
@@ -89,7 +90,7 @@ def test_each_unfit_index_is_reported(site):
 
 def test_with_no_name_it_checks_every_profile(site, index):
     assert "enricher doctor INDEX" in troubles(site)[0][2]
-    init(site, site.name("*"))
+    set_up(site, site.name("*"))
     site.create("later")
     profiles.change(
         connect(settings(site)),

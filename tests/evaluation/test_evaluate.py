@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks import paper_tables
-from enricher.cli.app import app
+from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
 from enricher.evaluation import variants
 from enricher.evaluation.datasets import read_labelled

@@ -4,8 +4,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from enricher.extraction.grammar import grammar_for
-from enricher.extraction.words import Words
+from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.extraction.lexicon.words import Words
 from enricher.text.tokens import Dictionary, Pos, Tokens
 
 _POS = {"N": Pos.NOUN, "P": Pos.PROPN, "A": Pos.ADJ, "V": Pos.VERB, "D": Pos.DET, "R": Pos.PRON}

@@ -7,11 +7,11 @@ import pytest
 
 from enricher import Extractor, Vocabulary
 from enricher.errors import UsageError
-from enricher.extraction import baselines, counts
-from enricher.extraction.counts import Frequencies, read_counts, tally
-from enricher.extraction.ranking import rank
-from enricher.extraction.vocabulary import Matcher
-from enricher.extraction.word_graph import rank_undirected, window_graph
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.methods import baselines, counts
+from enricher.extraction.methods.counts import Frequencies, read_counts, tally
+from enricher.extraction.methods.word_graph import rank_undirected, window_graph
+from enricher.extraction.topicrank.ranking import rank
 from tests.extraction.built import tokens_of, words_of
 
 WORDS = words_of("en")

@@ -2,11 +2,10 @@ from importlib.resources import files
 
 import pytest
 
-from enricher.extraction import candidates
-from enricher.extraction.candidates import Span, capped, gather, phrase_spans, published_spans
-from enricher.extraction.grammar import grammar_for
-from enricher.extraction.topicrank import choose, rank_topics
-from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.candidates.spans import Span, capped, gather, phrase_spans, published_spans
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.options import Vocabulary
 from tests.extraction.built import tokens_of, words_of
 
@@ -73,7 +72,7 @@ def test_overlong_runs_are_no_candidates():
 
 
 def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
-    monkeypatch.setattr(candidates, "MAX_CANDIDATES", 3)
+    monkeypatch.setattr("enricher.extraction.candidates.spans.MAX_CANDIDATES", 3)
     spans = [Span(at, at + 1, key) for at, key in enumerate("abcdde")]
     assert [span.key for span in capped(spans, {"e"})] == list("adde")
 

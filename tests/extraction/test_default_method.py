@@ -8,8 +8,8 @@ import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.extraction import explanation
-from enricher.options import METHODS
-from enricher.text import limits
+from enricher.methods import METHODS
+from enricher.text.clean import limits
 from tests.extraction.test_extractor import prose
 
 LINES = (files("enricher.local") / "data/samples.jsonl").read_text("utf-8").splitlines()

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from enricher.extraction import graph
-from enricher.extraction.graph import topic_graph
-from enricher.extraction.ranking import best_first, rank
+from enricher.extraction.topicrank import graph
+from enricher.extraction.topicrank.graph import topic_graph
+from enricher.extraction.topicrank.ranking import best_first, rank
 
 
 def random_graph(seed, size):

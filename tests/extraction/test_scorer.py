@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from enricher.errors import UsageError
-from enricher.extraction import pool
-from enricher.extraction.choice import CROWDED, NESTED
-from enricher.extraction.features import FEATURES
-from enricher.extraction.plus import describe
-from enricher.extraction.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
-from enricher.extraction.vocabulary import Matcher
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.scoring import pool
+from enricher.extraction.scoring.choice import CROWDED, NESTED
+from enricher.extraction.scoring.featured import describe
+from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
 from enricher.options import Vocabulary
 from tests.extraction.built import tokens_of, words_of
 

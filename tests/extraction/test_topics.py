@@ -6,10 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from enricher.extraction.candidates import Span, gather, published_spans
-from enricher.extraction.selection import select
-from enricher.extraction.topicrank import choose, rank_topics
-from enricher.extraction.topics import find_topics, similarities
+from enricher.extraction.candidates.spans import Span, gather, published_spans
+from enricher.extraction.topicrank.algorithm import choose, rank_topics
+from enricher.extraction.topicrank.selection import select
+from enricher.extraction.topicrank.topics import find_topics, similarities
 from tests.extraction.built import tokens_of, words_of
 
 EXAMPLE_CANDIDATES = """project euclid, role, research libraries, scholarly publishing, joint

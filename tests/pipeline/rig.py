@@ -8,12 +8,15 @@ from pydantic import SecretStr
 from enricher import Extractor
 from enricher.engine import indices
 from enricher.engine.cluster import connect
-from enricher.pipeline import backfill, cursors, profiles, setup, status
-from enricher.pipeline.dispatch import Dispatcher
-from enricher.pipeline.enrich import Enricher
-from enricher.pipeline.follower import Watch
-from enricher.pipeline.rounds import Rounds
-from enricher.pipeline.watcher import Watcher
+from enricher.pipeline import status
+from enricher.pipeline.backfill import in_place
+from enricher.pipeline.backfill.rounds import Rounds
+from enricher.pipeline.scan.dispatch import Dispatcher
+from enricher.pipeline.setup import init
+from enricher.pipeline.state import cursors, profiles
+from enricher.pipeline.watch.index_watcher import Watch
+from enricher.pipeline.watch.watcher import Watcher
+from enricher.pipeline.write.worker import Enricher
 from enricher.settings import Settings
 from tests.support.product import wait_until
 
@@ -89,8 +92,8 @@ class Rig:
 
     def init(self, name, *, options=None, **choices):
         wanted = {"language": "en"} | (options or {})
-        chosen = setup.Choices(lambda saved: replace(saved, **wanted), **choices)
-        return setup.apply(self.cluster, setup.plan(self.cluster, name, chosen)).profile
+        chosen = init.Choices(lambda saved: replace(saved, **wanted), **choices)
+        return init.apply(self.cluster, init.plan(self.cluster, name, chosen)).profile
 
     def watcher(self, *watched, new_only=False):
         made = Watcher(
@@ -152,7 +155,7 @@ class Rig:
     def backfill(self, name, progress=lambda done, total: None, rate=None, **request):
         scope = profiles.scope(self.cluster, name)
         rounds = self.rounds(scope.profile, rate)
-        return backfill.backfill(rounds, scope, backfill.Request(**request), progress)
+        return in_place.backfill(rounds, scope, in_place.Request(**request), progress)
 
     def status(self, name):
         self.site.ask("POST", f"/{name}/_refresh")

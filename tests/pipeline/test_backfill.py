@@ -3,7 +3,8 @@
 import pytest
 
 from enricher import EnricherError
-from enricher.pipeline import backfill, profiles
+from enricher.pipeline.backfill import in_place
+from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
 
 
@@ -117,9 +118,9 @@ def test_a_preview_counts_and_writes_nothing(rig, site, index):
     site.put(index, {"0": WALL, "own": PUMP | {"keyphrases": "mine"}})
     before = site.writes(index), site.writes(rig.settings.state_index)
     scope = profiles.scope(rig.cluster, index)
-    found = backfill.preview(rig.cluster, rig.clock, scope, backfill.Request(), 3)
+    found = in_place.preview(rig.cluster, rig.clock, scope, in_place.Request(), 3)
     assert (found.documents, found.stale, found.own_value, len(found.samples)) == (61, 51, 1, 3)
-    forced = backfill.preview(rig.cluster, rig.clock, scope, backfill.Request(redo="all"), 0)
+    forced = in_place.preview(rig.cluster, rig.clock, scope, in_place.Request(redo="all"), 0)
     assert forced.stale == 60
     assert (site.writes(index), site.writes(rig.settings.state_index)) == before
 

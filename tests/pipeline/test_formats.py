@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from enricher import EnricherError
 from enricher.engine import exact, state
 from enricher.engine.documents import Ref
+from enricher.enrichment.output_fields import Redo, is_stale
+from enricher.enrichment.profile import Profile, Text
 from enricher.logs import printable
-from enricher.pipeline import cursors, profiles
 from enricher.pipeline.batch import Batch
-from enricher.pipeline.profile import Profile, Text
-from enricher.pipeline.stamp import Redo, is_stale
+from enricher.pipeline.state import cursors, profiles
 
 PROFILE_1 = {
     "name": "news",

@@ -8,7 +8,8 @@ from enricher import EnricherError
 from enricher.engine.clients import Response
 from enricher.engine.indices import Index
 from enricher.errors import MissingModelError
-from enricher.pipeline import fitness, profiles, setup
+from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, many, once
 
 
@@ -43,8 +44,8 @@ def test_an_index_that_writing_would_harm_is_refused_untouched(rig, site, mappin
     ],
 )
 def test_settings_that_rule_updates_out(settings):
-    assert fitness.harm_of_updates(Index("a", "u", settings), {})
-    assert not fitness.harm_of_updates(Index("a", "u", {}), {})
+    assert preflight.harm_of_updates(Index("a", "u", settings), {})
+    assert not preflight.harm_of_updates(Index("a", "u", {}), {})
 
 
 def test_another_target_field_gets_round_a_clash(rig, site):
@@ -137,8 +138,8 @@ def test_a_changed_profile_makes_documents_stale_and_changing_back_undoes_that(r
     rig.init(index)
     rig.backfill(index)
     found = profiles.existing(rig.cluster, index)
-    assert setup.count_outdated(rig.cluster, rig.init(index, options={"top": 2}), found) == 7
-    assert setup.count_outdated(rig.cluster, rig.init(index, options={"top": 10}), found) == 0
+    assert init.count_outdated(rig.cluster, rig.init(index, options={"top": 2}), found) == 7
+    assert init.count_outdated(rig.cluster, rig.init(index, options={"top": 10}), found) == 0
 
 
 @pytest.mark.parametrize(
@@ -157,7 +158,7 @@ def test_a_changed_profile_makes_documents_stale_and_changing_back_undoes_that(r
 def test_documents_are_not_rewritten_where_the_engine_may_withhold_vectors(settings, refused):
     mapping = {"properties": {"embedding": {"type": "dense_vector"}}}
     with pytest.raises(EnricherError, match="'embedding'") if refused else nullcontext():
-        assert fitness.check_rewritable(Index("a", "u", settings), mapping) is None
+        assert preflight.check_rewritable(Index("a", "u", settings), mapping) is None
 
 
 def test_the_state_index_is_made_where_shard_settings_are_refused(rig, site):
@@ -171,7 +172,7 @@ def test_the_state_index_is_made_where_shard_settings_are_refused(rig, site):
 def test_a_mapping_without_objects_is_refused(rig, site, root):
     profile = rig.init(site.create())
     with pytest.raises(profiles.UnfitIndexError, match="cannot hold the object"):
-        fitness.check(profile, Index("a", "u"), root)
+        preflight.check(profile, Index("a", "u"), root)
 
 
 def test_a_state_index_that_another_process_is_creating_is_waited_for(rig, site):

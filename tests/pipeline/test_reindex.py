@@ -4,8 +4,8 @@ import pytest
 
 from enricher import EnricherError
 from enricher.engine import indices
-from enricher.pipeline import profiles
-from enricher.pipeline.reindex import Reindex
+from enricher.pipeline.backfill.reindex import Reindex
+from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
 
 EXACT = '{"text":"The heat pump failed.","price":1.10,"big":12345678901234567.89,"e":1E+3}'

@@ -3,7 +3,8 @@
 import pytest
 
 from enricher import EnricherError
-from enricher.pipeline import profiles, remove
+from enricher.pipeline import remove
+from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
 
 

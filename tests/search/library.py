@@ -1,7 +1,7 @@
 """A few documents with set tags, so that no test here depends on what extraction chooses."""
 
 from enricher import Extraction, Keyphrase, KeyphraseIndex
-from enricher.pipeline.stamp import stamp
+from enricher.enrichment.output_fields import stamp
 
 TEXT = {"type": "text", "analyzer": "english"}
 MAPPINGS = {"properties": {"title": TEXT, "text": TEXT, "team": {"type": "keyword"}}}

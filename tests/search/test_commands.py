@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from enricher import UsageError
-from enricher.cli.app import app
+from enricher.cli.main import app
 from tests.search.library import ids, opened
 
 

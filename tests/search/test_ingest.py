@@ -7,7 +7,7 @@ import opensearchpy
 import pytest
 
 from enricher import Extractor, UsageError
-from enricher.search.actions import BATCH_ACTIONS
+from enricher.ingest.actions import BATCH_ACTIONS
 from tests.pipeline.rig import PUMP, WALL, keys
 from tests.search.library import MAPPINGS, counts, opened
 

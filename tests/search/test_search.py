@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from enricher import KeyphraseIndex, NoIndexError, NoProfileError, UsageError
-from enricher.pipeline.profiles import UnfitIndexError
-from enricher.search import index as index_module
+from enricher import index as index_module
+from enricher.pipeline.state.profiles import UnfitIndexError
 from tests.search.library import DOCUMENTS, MAPPINGS, TEXT, counts, fill, ids, opened, stamped
 
 BLUE = {"term": {"team": "blue"}}

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from enricher.text.casing import Recaser
+from enricher.text.tagger.casing import Recaser
 from enricher.text.tokens import Dictionary
 
 KNOWN = frozenset({"rail", "fare", "rise", "apple", "aid", "unite", "state", "fund"})

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from enricher.text.cleaning import passages
+from enricher.text.clean.passages import passages
 
 MARKUP = [
     ("<h1>Wind farms</h1><p>Grid&nbsp;storage</p>", ["Wind farms", "Grid storage"]),

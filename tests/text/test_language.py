@@ -2,7 +2,7 @@ import pytest
 
 from enricher.files import read_documents
 from enricher.text.fields import DEFAULT_FIELDS, field_values
-from enricher.text.language import choose_language, language_code
+from enricher.text.language.detection import choose_language, language_code
 
 ENGLISH = "The council said that it would buy heat pumps for the schools, and they will be cheap. "
 GERMAN = "Die Regierung plant neue Windparks in der Nordsee, weil der Strom knapp wird. "

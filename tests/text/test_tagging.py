@@ -9,14 +9,15 @@ import pytest
 import spacy
 
 from enricher.errors import MissingModelError
-from enricher.text import models, network
-from enricher.text.cleaning import passages
+from enricher.text import models
+from enricher.text.clean.passages import passages
 from enricher.text.models import model_folder
-from enricher.text.spacy_tagger import SpacyTagger
-from enricher.text.splitting import RuleSplitter
-from enricher.text.tagging import choose_tagger, load_model, load_pipeline, split_passages
+from enricher.text.tagger import network
+from enricher.text.tagger.model import choose_tagger, load_model, load_pipeline, split_passages
+from enricher.text.tagger.spacy_tagger import SpacyTagger
+from enricher.text.tagger.splitting import RuleSplitter
+from enricher.text.tagger.tuned_tagger import TunedTagger
 from enricher.text.tokens import Pos
-from enricher.text.tuned_tagger import TunedTagger
 
 
 @cache

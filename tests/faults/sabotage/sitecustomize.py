@@ -7,10 +7,10 @@ import sys
 
 def cursor():
     """A document counts as done once it is queued."""
-    from enricher.pipeline.lane import Lane
+    from enricher.pipeline.scan.shard_scan import ShardScan
 
-    assert isinstance(Lane.cursor, property)
-    Lane.cursor = property(
+    assert isinstance(ShardScan.cursor, property)
+    ShardScan.cursor = property(
         lambda lane: lane.waiting[0][0].seq_no - 1 if lane.waiting else lane.position
     )
 

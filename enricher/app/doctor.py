@@ -1,0 +1,194 @@
+"""`doctor`: the checks of start-up, all run and reported. No request here can change anything."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from enricher.broker.queue import CeleryQueue
+from enricher.engine import documents, indices, state
+from enricher.engine.cluster import Cluster, connect
+from enricher.engine.errors import DeniedError, EngineError, NotFoundError, is_unoffered
+from enricher.engine.indices import Index
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError, MissingModelError
+from enricher.options import Options
+from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.state import profiles
+from enricher.settings import Settings
+from enricher.text.models import resolve_languages
+
+Status = Literal["ok", "warning", "failed"]
+Verdict = tuple[Status, str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Unless `status` is ok, `detail` ends with the remedy."""
+
+    check: str
+    subject: str
+    status: Status
+    detail: str
+
+
+def diagnose(settings: Settings, names: Sequence[str]) -> Iterator[Finding]:
+    """With no names, those of every profile."""
+    try:
+        cluster = connect(settings)
+    except EnricherError as error:
+        yield Finding("connection", "cluster", "failed", str(error))
+        yield _finding("models", "installed", partial(_models, Options()))
+    else:
+        yield _finding("connection", "cluster", partial(_connection, cluster, settings))
+        yield from _in_cluster(cluster, settings, names)
+    yield _finding("broker", "queue", partial(_broker, settings))
+
+
+def _finding(check: str, subject: str, judge: Callable[[], Verdict]) -> Finding:
+    try:
+        return Finding(check, subject, *judge())
+    except EnricherError as error:
+        return Finding(check, subject, "failed", str(error))
+
+
+def _connection(cluster: Cluster, settings: Settings) -> Verdict:
+    found = f"{cluster.product} {cluster.version or '(version withheld)'} at {cluster.address}."
+    if cluster.address.startswith("https:") and not settings.verify_tls:
+        return "warning", f"{found} Its certificate is not checked: use ENRICHER_CA_FILE instead."
+    return "ok", found
+
+
+def _in_cluster(cluster: Cluster, settings: Settings, names: Sequence[str]) -> Iterator[Finding]:
+    saved: list[Profile] = []
+
+    def state_index() -> Verdict:
+        verdict = _state_index(cluster)
+        saved.extend(profiles.load_all(cluster))
+        return verdict
+
+    kept = _finding("privileges", cluster.state_index, state_index)
+    yield kept
+    names = list(dict.fromkeys(names or [each.name for each in saved]))
+    if not names and kept.status == "ok":
+        advice = "No index has a profile. To check one before `init`, run: enricher doctor INDEX"
+        yield Finding("mapping", "profiles", "warning", advice)
+    for name in names:
+        yield from _of_name(cluster, settings, name)
+    # A worker serves every profile, and does not start if it lacks the model of any.
+    served = [each for each in saved if not each.retired]
+    for profile in served:
+        yield _finding("models", profile.name, partial(_models, profile.options))
+    if not served:
+        yield _finding("models", "installed", partial(_models, Options()))
+
+
+def _state_index(cluster: Cluster) -> Verdict:
+    try:
+        indices.mapping(cluster, cluster.state_index)
+    except NotFoundError:
+        impossible = {"settings": {"index.number_of_shards": 0}}
+        _try_in_vain(partial(indices.create, cluster, cluster.state_index, impossible))
+        return "ok", "May create the state index, which `init` will do."
+    state.ensure_index(cluster)  # It exists, so this only checks that it is ours.
+    preflight.check_writable(cluster, Index(cluster.state_index, ""))
+    return "ok", "May read and write the state index."
+
+
+def _try_in_vain(invalid_request: Callable[[], None]) -> None:
+    """Engines authorise a request before they judge it, so a 400 shows that we hold the right."""
+    try:
+        invalid_request()
+    except EngineError as error:
+        if error.status != 400:
+            raise
+
+
+def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Finding]:
+    try:
+        scope, is_saved = _scope(cluster, name)
+    except EnricherError as error:
+        check = {DeniedError: "privileges", MissingModelError: "models"}.get(type(error), "mapping")
+        yield Finding(check, name, "failed", str(error))
+        return
+    profile = scope.profile
+    for index in scope.indices:
+        yield _finding("mapping", index.name, partial(_mapping, cluster, profile, index, is_saved))
+        if not index.write_block:
+            yield _finding("privileges", index.name, partial(_access, cluster, profile, index))
+    if not profile.ingest_only:
+        yield _finding("watching", name, partial(_watching, cluster, settings, scope))
+
+
+def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:
+    """With the saved profile, or else with the one that `init` would save."""
+    with suppress(profiles.NoProfileError):
+        return profiles.scope(cluster, name), True
+    planned = init.plan(cluster, name, init.Choices())
+    return profiles.Scope(name, planned.profile, planned.indices), False
+
+
+def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -> Verdict:
+    mapping = indices.mapping(cluster, index.name)
+    preflight.check(profile, index, mapping)
+    if index.write_block:
+        return "warning", f"It is left alone while {index.write_block} is set. Unset that."
+    if not is_saved:
+        return "ok", f"Fit for tagging. To begin, run: enricher init '{profile.name}'"
+    if not preflight.has_our_mapping(profile, mapping):
+        return "warning", f"Our fields are not mapped yet. Run: enricher init '{profile.name}'"
+    return "ok", f"{profile.target} and {profile.meta_field} are mapped."
+
+
+def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
+    documents.search(cluster, index.name, {"size": 0, "track_total_hits": False})
+    may = ["read"]
+    if not profile.ingest_only:
+        preflight.check_writable(cluster, index)
+        may.append("update")
+    if not preflight.has_our_mapping(profile, indices.mapping(cluster, index.name)):
+        impossible = {profile.target: {"type": "no_such_type"}}
+        _try_in_vain(partial(indices.add_fields, cluster, index.name, impossible))
+        may.append("add our fields")
+    return "ok", f"May {', '.join(may)}."
+
+
+def _watching(cluster: Cluster, settings: Settings, scope: profiles.Scope) -> Verdict:
+    # Only an index that refreshes itself anyway: any other would show its writes too soon.
+    tried = [each for each in scope.indices if each.refresh_interval and not each.write_block][-1:]
+    try:
+        indices.checkpoints(cluster, scope.name)
+        for index in tried:
+            indices.refresh(cluster, index.name)
+    except EngineError as error:
+        if not is_unoffered(error):
+            raise
+        refused = "Refresh is" if isinstance(error, indices.RefreshRefusedError) else "Stats are"
+        return "warning", (
+            f"{refused} refused (HTTP {error.status}), so the watcher will sweep the whole index "
+            f"every {settings.sweep_interval:g} s. To follow each write instead, grant stats and "
+            "refresh: see docs/connecting.md."
+        )
+    if not tried:
+        return "ok", "May read shard stats. Refresh was not tried, as it is turned off or blocked."
+    return "ok", "May read shard stats and refresh, so each write is followed."
+
+
+def _models(options: Options) -> Verdict:
+    return "ok", f"Installed: {', '.join(resolve_languages(options).languages)}."
+
+
+def _broker(settings: Settings) -> Verdict:
+    if not settings.broker:
+        return "ok", "None is set. Only `watch` and `worker` need one."
+    with closing(CeleryQueue(settings)) as queue:
+        queue.check()
+        workers = queue.workers()
+        address = queue.address
+    if not workers:
+        return "warning", f"{address} is up, but no worker answered. Run: enricher worker"
+    found = f"{address} has workers: {', '.join(workers)}."
+    if address.startswith(("rediss:", "amqps:")) and not settings.broker_verify_tls:
+        return "warning", f"{found} Its certificate is not checked: use ENRICHER_BROKER_CA_FILE."
+    return "ok", found

@@ -1,0 +1,1 @@
+"""Candidates: the stretches of a text that could be keyphrases."""

@@ -1,0 +1,119 @@
+"""Spells a document with one letter per token, so that patterns can find its phrases."""
+
+import re
+from itertools import compress, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enricher.extraction.candidates.verbs import mend_verbs
+from enricher.extraction.lexicon.keys import OPENERS
+from enricher.extraction.lexicon.words import Kind, Words
+from enricher.text.tokens import GERUND, PARTICIPLE, Pos, Tokens
+
+# Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
+# and "x" if tagged as something that no phrase holds. A compound not tagged as a noun is "h".
+_UNSETTLED = re.compile("[nxh]")
+# The phrase goes on, perhaps after a comma or a conjunction.
+_MORE = re.compile(r"\.?[A-Znh]")
+# A pattern backtracks, so it must not meet an endless run of words.
+_ENDLESS = re.compile("([A-Z]{40})[A-Z]")
+_NAMING = b"Pnx"
+
+
+def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Letters by kind of word and part of speech: as published, and for a grammar's pattern."""
+    published = np.full((len(Kind), len(Pos)), ord("."), np.uint8)
+    published[:, [Pos.NOUN, Pos.PROPN, Pos.ADJ]] = [*b"NPA"]
+    published[[Kind.BARRED, Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.SINGLE]] = ord(".")
+    published[Kind.AMPERSAND] = ord(".")
+    # Taggers seldom met these kinds in training, and guess wildly.
+    published[Kind.TECHNICAL] = ord("P")
+    published[Kind.CAPITALISED, [Pos.NUM, Pos.VERB, Pos.ADV, Pos.X]] = ord("x")
+    plus = published.copy()
+    plus[[Kind.STOP, Kind.CAPITAL_STOP]] = ord(".")
+    plus[Kind.CAPITAL_STOP, Pos.PROPN] = ord("P")
+    plus[Kind.SINGLE, [Pos.NOUN, Pos.PROPN]] = ord("S")
+    plus[[Kind.PLAIN, Kind.COMPOUND], Pos.PROPN] = ord("N")
+    plus[Kind.CAPITALISED, Pos.NOUN] = ord("n")
+    plus[:, Pos.DET] = ord("d")
+    plus[Kind.COMPOUND, [Pos.ADJ, Pos.VERB, Pos.ADV, Pos.X, Pos.NUM]] = ord("h")
+    plus[Kind.ROLE, [Pos.NOUN, Pos.PROPN]] = ord("R")
+    plus[Kind.BODY, [Pos.NOUN, Pos.PROPN]] = ord("B")
+    plus[[Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.AMPERSAND]] = np.array([*b"tlo&"])[:, None]
+    return published, plus
+
+
+_PUBLISHED, _PLUS = _tables()
+
+
+def published_letters(tokens: Tokens, words: Words) -> str:
+    """N, P and A for the nouns, proper nouns and adjectives that are not stop words."""
+    kinds = _kinds(tokens, words)
+    letters = _PUBLISHED[kinds, tokens.pos]
+    _mend(letters, kinds, tokens, words)
+    letters[np.frombuffer(bytes(map(words.stop_words.__contains__, tokens.words)), bool)] = ord(".")
+    return _settled(letters, tokens, words)
+
+
+def letters_of(tokens: Tokens, words: Words) -> str:
+    """The letters that `data/default.toml` lists."""
+    kinds = _kinds(tokens, words)
+    letters = _PLUS[kinds, tokens.pos]
+    verbs = (tokens.pos == Pos.VERB.value) & (kinds == Kind.PLAIN.value)
+    letters[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
+    letters[verbs & (tokens.features & GERUND > 0)] = ord("G")
+    _mend(letters, kinds, tokens, words)
+    if words.grammar.verbs_like_nouns:
+        mend_verbs(letters, tokens, words)
+    _join_particles(letters, tokens, words)
+    return _ENDLESS.sub(r"\1.", _settled(letters, tokens, words))
+
+
+def _settled(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> str:
+    def settled(found: re.Match[str]) -> str:
+        at = found.start()
+        if found[0] == "h":
+            is_object = at > 0 and tokens.pos.item(at - 1) in (Pos.ADP, Pos.DET)
+            return "N" if is_object and not _MORE.match(found.string, at + 1) else "A"
+        opens = at == 0 or tokens.words[at - 1] in OPENERS
+        if found[0] == "x":
+            return "." if opens else "P"
+        return "N" if opens or words.grammar.nouns_capitalised else "C"
+
+    return _UNSETTLED.sub(settled, letters.tobytes().decode())
+
+
+def _mend(
+    letters: NDArray[np.uint8], kinds: NDArray[np.uint8], tokens: Tokens, words: Words
+) -> None:
+    """Corrects two habits of taggers: a verb after a determiner, and nouns inside "in fact"."""
+    if words.grammar.adjectives_agree:
+        suspects = (tokens.pos[:-1] == Pos.DET.value) & (tokens.pos[1:] == Pos.VERB.value)
+        for at in (suspects.nonzero()[0] + 1).tolist():
+            if kinds.item(at) == Kind.PLAIN and words.is_noun(tokens.words[at]):
+                letters[at] = ord("N")
+    idioms = words.grammar.idioms
+    for end in compress(count(1), map(idioms.__contains__, tokens.words)):
+        for idiom in idioms[tokens.words[end - 1]]:
+            start = max(end - len(idiom), 0)
+            if tuple(map(str.lower, tokens.words[start:end])) == idiom:
+                letters[start:end] = ord(".")
+
+
+def _join_particles(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> None:
+    """Keeps "Rio de Janeiro" whole, but not "the recycling bin Ada bought"."""
+    particles = words.grammar.particles
+    # From the right, so that the "van" of "van der Waals" finds a name after it.
+    for at in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
+        first = at - (at > 0 and tokens.words[at - 1] in particles)
+        follows_name = first > 0 and letters.item(first - 1) in _NAMING
+        is_foreign = tokens.pos.item(at) in (Pos.PROPN, Pos.X)
+        if letters.item(at + 1) in _NAMING and (follows_name or is_foreign):
+            letters[at : at + 2] = ord("P")
+            if follows_name:
+                letters[first - 1] = ord("P")
+
+
+def _kinds(tokens: Tokens, words: Words) -> NDArray[np.uint8]:
+    return np.frombuffer(bytes(map(words.kinds.__getitem__, tokens.words)), np.uint8)

@@ -1,0 +1,216 @@
+"""What extraction knows about a word out of context: its kind, its stem and its singular."""
+
+import math
+import re
+from enum import IntEnum, auto
+
+import Stemmer
+
+from enricher.extraction.lexicon.grammar import Grammar
+from enricher.text.memo import Memo
+from enricher.text.tokens import Dictionary
+
+MAX_WORD = 48
+TRAITS = (
+    "letters", "commonness", "capital", "technical", "hyphen", "plural", "unlisted", "also_verb",
+    "also_adjective", "vague", "general",
+)  # fmt: skip
+_RARE = 50_000
+
+
+class Kind(IntEnum):
+    """With the tagger's part of speech, a word's kind decides its letter in a pattern."""
+
+    PLAIN = auto()
+    CAPITALISED = auto()
+    COMPOUND = auto()
+    TECHNICAL = auto()
+    SINGLE = auto()
+    ROLE = auto()
+    BODY = auto()
+    LINK = auto()
+    NAME_LINK = auto()
+    TITLE = auto()
+    AMPERSAND = auto()
+    STOP = auto()
+    CAPITAL_STOP = auto()
+    BARRED = 0
+
+
+_WORD = re.compile(
+    r"\.?\w(?:[\w.&/'*+#-]|[^\x00-\u02ff\u2000-\u2bff\u3000-\u303f\ufe00-\U0001ffff])*"
+)
+_LETTER = re.compile(r"[^\W\d_]")
+_MEASURE = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|m|bn|k|p|km|kg|cm|mm|[ap]m|e|er|re|ème|h\d*|x)")
+# As in "mothers-in-law" and "arcs-en-ciel", where the first part takes the plural.
+_INNER_LINKS = ("in", "of", "de", "en", "à")
+_AGE = re.compile(r".*-years?-olds?")
+_TECHNICAL = re.compile(
+    r"[^\W\d_].*[\d+#*]|\.\w+|[^\W\d_]\w+\.[a-z]{2,3}|[A-Z\d]+(?:[&/][A-Z\d]+)+|[A-Z]{2,}s?|\d[A-Z]"
+    r"|[A-Za-z][a-z]*[a-z][A-Z]\w*"
+)
+
+
+class Words:
+    """One language's words. Each look-up is cached, within a bound."""
+
+    def __init__(self, grammar: Grammar, dictionary: Dictionary) -> None:
+        self.grammar = grammar
+        self.links = grammar.links | grammar.name_links
+        self._dictionary = dictionary
+        self._plural_endings = tuple(plural for plural, _ in grammar.endings)
+        self._degree_endings = tuple(ending for ending, _ in grammar.degrees)
+        self.stop_words = dictionary.stop_words
+        self._never = grammar.never or dictionary.stop_words
+        try:
+            stem = Stemmer.Stemmer(grammar.stemmer, 0).stemWord
+        except KeyError:
+            stem = str
+        self.kinds: Memo[str, Kind] = Memo(self._kind)
+        self.stems: Memo[str, str] = Memo(lambda word: stem(word.lower()))
+        self.singulars: Memo[str, str] = Memo(self._singular)
+        self.vague: Memo[str, bool] = Memo(self._is_vague)
+        self.verbal: Memo[str, bool] = Memo(self._is_verbal)
+        self.traits: Memo[str, bytes] = Memo(self._traits)
+
+    def is_noun(self, word: str) -> bool:
+        """Whether the dictionary lists any form of the word as a noun."""
+        lower, dictionary = word.lower(), self._dictionary
+        return self.singulars[lower] in dictionary.nouns or lower in dictionary.irregular
+
+    def is_only_noun(self, word: str) -> bool:
+        return self.is_noun(word) and word.lower() not in self._dictionary.adjectives
+
+    def is_unlisted(self, word: str) -> bool:
+        """False too where the model has no dictionary."""
+        known, lower = self._dictionary.words, word.lower()
+        return bool(known) and lower not in known and self.singulars[lower] not in known
+
+    def is_counted(self, singular: str) -> bool:
+        """Whether a capitalised word is a kind of thing or of person: "Oscar", "Canadian"."""
+        grammar, dictionary = self.grammar, self._dictionary
+        return singular in grammar.counted or (
+            singular.endswith(grammar.counted_endings)
+            and singular in dictionary.adjectives
+            and singular in dictionary.nouns
+        )
+
+    def _is_verbal(self, word: str) -> bool:
+        """Whether a lower-case word could be a verb in the present tense."""
+        return word.islower() and self.singulars[word] in self._dictionary.verbs
+
+    def _is_graded(self, word: str) -> bool:
+        """Whether a word can only be a comparative or a superlative."""
+        lower, adjectives = word.lower(), self._dictionary.adjectives
+        if not lower.endswith(self._degree_endings):
+            return False
+        degrees = (each for each in self.grammar.degrees if lower.endswith(each[0]))
+        plain = [lower.removesuffix(ending) + base for ending, base in degrees]
+        plain += [each[:-1] for each in plain if each[-2:-1] == each[-1:]]
+        is_graded = any(len(each) > 2 and each in adjectives for each in plain)
+        return is_graded and word == lower and lower not in self._dictionary.nouns
+
+    def _traits(self, word: str) -> bytes:
+        """A byte for each of `TRAITS`, so that a document's words join into one array."""
+        lower, dictionary = word.lower(), self._dictionary
+        singular = self.singulars[lower]
+        rank = min(dictionary.ranks.get(lower, _RARE), dictionary.ranks.get(singular, _RARE))
+        return bytes(
+            (
+                min(len(word), 16),
+                round(4 * math.log2(_RARE / (rank + 50) + 1)) - 4 if dictionary.ranks else 0,
+                word[0].isupper(),
+                self.kinds[word] == Kind.TECHNICAL,
+                "-" in word,
+                singular != lower,
+                singular not in dictionary.words,
+                singular in dictionary.verbs,
+                singular in dictionary.adjectives,
+                self.vague[word],
+                singular in self.grammar.general,
+            )
+        )
+
+    def _is_vague(self, word: str) -> bool:
+        lower, vague = word.lower(), self.grammar.vague
+        is_listed = lower in vague or self.singulars[lower] in vague
+        return not word.isupper() and (is_listed or self._is_graded(word))
+
+    def _kind(self, word: str) -> Kind:
+        lower = word.lower()
+        grammar = self.grammar
+        acronym = len(word) > 1 and word.isupper() and word.isalpha()
+        if lower in self.links and not acronym:
+            return Kind.LINK if lower in grammar.links else Kind.NAME_LINK
+        if lower in grammar.titles and not acronym:
+            return Kind.TITLE
+        if word == "&":
+            return Kind.AMPERSAND
+        if len(word) > MAX_WORD or not (word.isalpha() or _is_wordlike(word)):
+            return Kind.BARRED
+        if "-" in word and grammar.numbers.issuperset(lower.split("-")):
+            return Kind.BARRED
+        if lower in self._never and not acronym:
+            return Kind.STOP if word == lower or "." in word else Kind.CAPITAL_STOP
+        if len(word.rstrip(".")) == 1 and word != word.swapcase():
+            return Kind.BARRED if word == lower else Kind.SINGLE
+        if (word != lower or not word.isalpha()) and _TECHNICAL.fullmatch(word):
+            return Kind.TECHNICAL
+        if word == lower:
+            return Kind.COMPOUND if "-" in word else Kind.PLAIN
+        if lower in grammar.roles:
+            return Kind.ROLE
+        return Kind.BODY if lower in grammar.bodies else Kind.CAPITALISED
+
+    def _singular(self, word: str) -> str:
+        """Of a lower-case word, by the grammar's endings. It may be singular already."""
+        grammar, dictionary = self.grammar, self._dictionary
+        if word in grammar.invariable:
+            return word
+        if word in grammar.irregular:
+            return grammar.irregular[word]
+        listed = dictionary.irregular.get(word)
+        if not (listed or word.endswith(self._plural_endings) or "-" in word):
+            return word
+        if listed == word or word.endswith("ss"):
+            return word
+        guesses = [
+            word.removesuffix(plural) + singular
+            for plural, singular in grammar.endings
+            if word.endswith(plural) and len(word) > max(len(plural), 2)
+        ]
+        known = dictionary.words if grammar.adjectives_agree else dictionary.nouns
+        if word in dictionary.nouns and word.endswith(("us", "is", "men")):
+            return word
+        for guess in guesses:
+            if guess in known and len(guess) > 1:
+                return guess
+        # Where adjectives agree, the model's list also turns feminines into masculines.
+        if listed and word not in known and (guesses or not grammar.adjectives_agree):
+            return listed
+        if "-" in word.strip("-"):
+            return self._compound_singular(word)
+        is_lemma = word in known and not word.endswith(grammar.sure_plurals)
+        if not guesses or is_lemma or word.endswith(grammar.singular_endings):
+            return word
+        return guesses[0] if len(word) > 3 and word.isalpha() else word
+
+    def _compound_singular(self, word: str) -> str:
+        *modifiers, head = word.split("-")
+        if len(modifiers) == 2 and modifiers[1] in _INNER_LINKS:
+            return "-".join([self.singulars[modifiers[0]], modifiers[1], head])
+        singular = self.singulars[head]
+        if self.grammar.adjectives_agree and singular != head:
+            modifiers = [self.singulars[part] if len(part) > 3 else part for part in modifiers]
+        return "-".join([*modifiers, singular])
+
+
+def _is_wordlike(word: str) -> bool:
+    """Letters with digits or joining marks, but no measure such as "20th", "5km" or "3pm"."""
+    return bool(
+        _WORD.fullmatch(word)
+        and _LETTER.search(word)
+        and word[-1] not in "-'/"
+        and not _MEASURE.fullmatch(word)
+        and not _AGE.fullmatch(word)
+    )

@@ -1,0 +1,1 @@
+"""The supervised scorer that chooses among TopicRank's phrases."""

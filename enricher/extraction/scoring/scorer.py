@@ -1,0 +1,119 @@
+"""A fitted scorer: a small network, kept as plain JSON, that rates each phrase of a pool."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enricher.errors import UsageError
+from enricher.extraction.scoring.features import FEATURES, Floats
+
+FORMAT = 1
+KIND = "keyphrase-enricher scorer"
+MAX_UNITS = 512
+# Features stay below 100, so no sum of weights within this bound can overflow.
+_MAX_WEIGHT = 1e6
+_MAX_LOGIT = 30
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """One hidden layer of rectified units. `weights` has a row for each of `FEATURES`."""
+
+    weights: Floats
+    biases: Floats
+    output: Floats
+    offset: float
+
+    def __call__(self, features: Floats) -> NDArray[np.float64]:
+        """The chance that a person would give each phrase as a keyphrase."""
+        logits = np.maximum(features @ self.weights + self.biases, 0) @ self.output + self.offset
+        chances: NDArray[np.float64] = 1 / (
+            1 + np.exp(np.minimum(-logits, _MAX_LOGIT), dtype=float)
+        )
+        return chances
+
+    def effects(self, features: Floats) -> Floats:
+        """How far each feature lifts each phrase above the mean phrase, to a first order."""
+        active = features @ self.weights + self.biases > 0
+        effects: Floats = (features - features.mean(axis=0)) * (
+            active * self.output @ self.weights.T
+        )
+        return effects
+
+
+def scorers_to_json(scorers: Mapping[str, Scorer]) -> dict[str, Any]:
+    """The form that a file and a profile hold: a scorer for each language."""
+
+    def rounded(values: Floats) -> list[float]:
+        return [float(f"{value:.5g}") for value in values.tolist()]
+
+    languages = {
+        code: {
+            "weights": dict(zip(FEATURES, map(rounded, scorer.weights), strict=True)),
+            "biases": rounded(scorer.biases),
+            "output": rounded(scorer.output),
+            "offset": round(scorer.offset, 5),
+        }
+        for code, scorer in sorted(scorers.items())
+    }
+    return {"kind": KIND, "format": FORMAT, "languages": languages}
+
+
+def read_scorers(stored: object, origin: str = "The scorer") -> dict[str, Scorer]:
+    """The reverse of `scorers_to_json`, with every part checked."""
+    remedy = "Make one with `enricher train`."
+    if not isinstance(stored, Mapping) or stored.get("kind") != KIND:
+        raise UsageError(f"{origin} is not a keyphrase scorer. {remedy}")
+    if stored.get("format") != FORMAT:
+        raise UsageError(
+            f"{origin} has format {stored.get('format')!r:.20}, and this release reads format "
+            f"{FORMAT}. Use the release that fitted it, or fit it again with `enricher train`."
+        )
+    try:
+        scorers = {code: _scorer(each) for code, each in stored["languages"].items()}
+        if not scorers:
+            raise ValueError("it serves no language")
+    except KeyError as error:
+        raise UsageError(f"{origin} is damaged: it lacks {error}. {remedy}") from error
+    except (AttributeError, TypeError) as error:
+        raise UsageError(f"{origin} is damaged: a part has the wrong type. {remedy}") from error
+    except (ValueError, OverflowError) as error:
+        raise UsageError(f"{origin} is damaged: {error}. {remedy}") from error
+    return scorers
+
+
+def _scorer(stored: Mapping[str, Any]) -> Scorer:
+    units = len(stored["biases"])
+    if not 0 < units <= MAX_UNITS:
+        raise ValueError(f"it has {units} units, not 1 to {MAX_UNITS}")
+    named = stored["weights"]
+    if unknown := sorted(named.keys() - set(FEATURES)):
+        raise ValueError(f"it weighs {unknown[0]!r:.40}, a feature that this release lacks")
+    if missing := sorted(set(FEATURES) - named.keys()):
+        raise ValueError(f"it has no weights for {missing[0]!r}")
+    return Scorer(
+        np.array([_numbers(named[name], units) for name in FEATURES]),
+        _numbers(stored["biases"], units),
+        _numbers(stored["output"], units),
+        float(_numbers([stored["offset"]], 1)[0]),
+    )
+
+
+def _numbers(values: Any, count: int) -> Floats:
+    if len(values) != count:
+        raise ValueError("its rows differ in length")
+    if not all(type(value) in (int, float) and abs(value) <= _MAX_WEIGHT for value in values):
+        raise ValueError("a weight is no number, or is out of range")
+    return np.array(values, np.float32)
+
+
+@cache
+def shipped_scorer(language: str) -> Scorer | None:
+    file = files("enricher.extraction") / "data" / f"scorer-{language}.json"
+    return read_scorers(json.loads(file.read_bytes()))[language] if file.is_file() else None

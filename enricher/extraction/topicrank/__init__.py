@@ -1,0 +1,1 @@
+"""TopicRank: topics, their graph, their ranks, and a candidate for each."""

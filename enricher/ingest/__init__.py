@@ -1,0 +1,1 @@
+"""Tagging before indexing, for bulk actions on their way to the engine."""

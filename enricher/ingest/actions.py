@@ -1,0 +1,102 @@
+"""Tags a stream of bulk actions, in the forms that both clients' bulk helpers take."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from enricher.engine import exact
+from enricher.engine.cluster import Json
+from enricher.enrichment.output_fields import Redo, holds_own_value, is_stale
+from enricher.enrichment.profile import Profile
+from enricher.errors import UsageError
+from enricher.ingest.destinations import Destinations
+from enricher.search.ingest import stamps
+from enricher.search.view import View
+
+BATCH_ACTIONS = 100
+BATCH_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    """`source` is None for an action that passes as it is."""
+
+    action: Any
+    source: Mapping[str, Any] | None = None
+    size: int = 0
+
+
+def enriched(actions: Iterable[Any], current_view: Callable[[], View]) -> Iterator[Any]:
+    if isinstance(actions, str | bytes | Mapping):
+        raise UsageError("enrich_actions takes a list or a stream of actions. Put this in a list.")
+    return _enriched(iter(actions), current_view)
+
+
+def _enriched(actions: Iterator[Any], current_view: Callable[[], View]) -> Iterator[Any]:
+    destinations = Destinations()
+    more = True
+    while more:
+        view = current_view()
+        batch: list[_Held] = []
+        size = 0
+        try:
+            for action in actions:
+                batch.append(_hold(action, view, destinations))
+                size += batch[-1].size
+                # Anything else is a helper's own signal, such as one to flush now.
+                is_signal = not isinstance(action, Mapping | str | bytes)
+                if len(batch) >= BATCH_ACTIONS or size >= BATCH_CHARACTERS or is_signal:
+                    break
+            else:
+                more = False
+        except Exception:
+            # What the stream gave before it broke would have been sent without us.
+            yield from _tagged(view.profile, batch)
+            raise
+        yield from _tagged(view.profile, batch)
+
+
+def _hold(action: Any, view: View, destinations: Destinations) -> _Held:
+    body, index = action, None
+    if isinstance(action, Mapping):
+        # Copies, as a generator may fill one dict again for each action.
+        action = {k: dict(v) if isinstance(v, dict) else v for k, v in action.items()}
+        if action.get("_op_type", "index") not in ("index", "create"):
+            return _Held(action)
+        body, index = action.get("_source", action), action.get("_index")
+    source = _parsed(body) if isinstance(body, str | bytes) else body
+    if not isinstance(source, Mapping) or not destinations.is_ours(view, index):
+        return _Held(action)
+    profile = view.profile
+    text = profile.text(source)
+    if holds_own_value(profile, source) or not is_stale(profile, source, text, Redo()):
+        return _Held(action)
+    return _Held(action, source, text.size)
+
+
+def _parsed(body: str | bytes) -> Any:
+    """None for what is not JSON: the engine will say what is wrong with it."""
+    with suppress(ValueError, RecursionError):
+        return exact.loads(body)
+    return None
+
+
+def _tagged(profile: Profile, batch: list[_Held]) -> Iterator[Any]:
+    found = iter(stamps(profile, [each.source for each in batch if each.source is not None]))
+    for each in batch:
+        if each.source is None:
+            yield each.action
+        elif isinstance(each.action, Mapping) and "_source" in each.action:
+            body = _with(each.action["_source"], each.source, next(found))
+            yield {**each.action, "_source": body}
+        else:
+            yield _with(each.action, each.source, next(found))
+
+
+def _with(body: Any, source: Mapping[str, Any], fields: Json) -> Any:
+    """The source and our fields, in the form that the body came in."""
+    if isinstance(body, Mapping):
+        return {**source, **fields}
+    encoded = exact.dumps({**source, **fields}).encode(errors="backslashreplace")
+    return encoded if isinstance(body, bytes) else encoded.decode()

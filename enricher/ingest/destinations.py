@@ -1,0 +1,72 @@
+"""Which indices a stream's actions may be tagged for, each given our mapping first."""
+
+import logging
+from fnmatch import fnmatchcase
+
+from enricher.engine import indices
+from enricher.engine.errors import EngineError
+from enricher.errors import EnricherError, OutageError, UsageError
+from enricher.pipeline.setup import preflight
+from enricher.search.view import View, clash_error
+
+log = logging.getLogger(__name__)
+
+_MOST_REMEMBERED = 10_000
+
+
+class Destinations:
+    """Asks the engine once about each name that a stream writes to."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, bool] = {}
+
+    def is_ours(self, view: View, name: object) -> bool:
+        """With no name, the action goes where the bulk helper is told: presumably to the view."""
+        wanted = view.name if name is None else str(name)
+        if wanted not in self._known:
+            if len(self._known) >= _MOST_REMEMBERED:
+                self._known.clear()
+            try:
+                _make_ready(view, wanted)
+                self._known[wanted] = True
+            except OutageError:
+                raise
+            except EnricherError as error:
+                log.warning("Actions for %r pass untagged. %s", wanted, error)
+                self._known[wanted] = False
+        return self._known[wanted]
+
+
+def _make_ready(view: View, name: str) -> None:
+    cluster, profile = view.cluster, view.profile
+    if not indices.resolve(cluster, name) and _falls_under(name, profile.name):
+        _create(view, name)
+    found = indices.resolve(cluster, name)
+    covered = {index.uuid for index in indices.resolve(cluster, profile.name)}
+    if not found or any(index.uuid not in covered for index in found):
+        raise UsageError(f"It is not among the indices of {profile.name!r}.")
+    # Of the indices behind an alias or a data stream, the newest takes the writes.
+    newest = max(found, key=lambda index: index.created)
+    mapping = indices.mapping(cluster, newest.name)
+    if not preflight.has_our_mapping(profile, mapping):
+        if profile.target in mapping.get("properties", {}):
+            raise clash_error(profile, newest)
+        preflight.add_mapping(cluster, profile, newest, mapping)
+
+
+def _falls_under(name: str, patterns: str) -> bool:
+    """As the engine reads a list of patterns: the last that matches decides."""
+    verdict = False
+    for part in patterns.split(","):
+        if fnmatchcase(name, part.removeprefix("-").replace("[", "[[]")):
+            verdict = not part.startswith("-")
+    return verdict
+
+
+def _create(view: View, name: str) -> None:
+    """The first action would create the index anyway, and map our fields by guessing."""
+    try:
+        indices.create(view.cluster, name, {})
+    except EngineError as error:
+        if error.kind != "resource_already_exists_exception":
+            raise

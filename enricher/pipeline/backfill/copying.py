@@ -1,0 +1,68 @@
+"""The job behind `backfill --to`: which documents of the old index the new one lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from enricher.engine import documents, exact
+from enricher.engine.documents import Document, Ref, Scan
+from enricher.enrichment.output_fields import holds_own_value, is_stale, without_stamp
+from enricher.pipeline.backfill.rounds import rough_size
+from enricher.pipeline.batch import Batch, Destination
+from enricher.pipeline.scan.jobs import Tagging, Verdict
+from enricher.pipeline.state import failures
+
+
+@dataclass(frozen=True)
+class Copying:
+    """A copy is right when it equals the original but for our fields, and those are fresh."""
+
+    original: Tagging
+    destination: Destination
+    # For each document on its way: the version of its copy when it was found wanting.
+    _wanting: dict[Ref, int | None] = field(default_factory=dict)
+
+    def scan(self, shard: int | None) -> Scan:
+        return Scan(self.original.index, shard, "whole")
+
+    def judge(self, found: Sequence[Document]) -> list[Verdict]:
+        refs = [each.ref for each in found]
+        copies = documents.fetch(self.original.cluster, self.destination.index, refs, "whole")
+        verdicts = []
+        for document, copy in zip(found, copies, strict=True):
+            wanted = copy is None or not self._matches(document, copy)
+            if wanted:
+                self._wanting[document.ref] = copy.ref.seq_no if copy else None
+            else:
+                self._wanting.pop(document.ref, None)
+            verdicts.append(Verdict(document.ref, rough_size(document), wanted))
+        return verdicts
+
+    def _matches(self, document: Document, copy: Document) -> bool:
+        profile = self.original.profile
+        spelled = {exact.dumps(without_stamp(profile, each.source)) for each in (document, copy)}
+        return (
+            len(spelled) == 1
+            and document.ref.routing == copy.ref.routing
+            and (
+                holds_own_value(profile, copy.source)
+                or not is_stale(profile, copy.source, profile.text(copy.source), self.original.redo)
+            )
+        )
+
+    def batch(self, refs: Sequence[Ref]) -> Batch:
+        return replace(self.original.batch(refs), destination=self.destination)
+
+    def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
+        """A copy that has been written since counts as done; the verifying round reads it."""
+        cluster = self.original.cluster
+        asked = [ref for ref in refs if ref in self._wanting]
+        copies = documents.fetch(cluster, self.destination.index, asked, ())
+        unwritten = [
+            ref
+            for ref, copy in zip(asked, copies, strict=True)
+            if self._wanting[ref] == (copy.ref.seq_no if copy else None)
+        ]
+        still = failures.unrecorded(cluster, self.batch(()), self.original.unmoved(unwritten))
+        for ref in set(asked) - set(still):
+            del self._wanting[ref]
+        return still

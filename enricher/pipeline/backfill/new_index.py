@@ -1,0 +1,107 @@
+"""The index that `backfill --to` fills, and the alias that moves to it."""
+
+import logging
+import re
+
+from enricher.engine import indices
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.indices import Index
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError, UsageError
+from enricher.pipeline.setup import preflight
+from enricher.pipeline.state.profiles import Scope
+
+log = logging.getLogger(__name__)
+
+# Settings that the engine gives each index itself, or that describe the old one's condition.
+_NOT_COPIED = re.compile(
+    r"index\.(uuid|creation_date.*|provided_name|version\..*|history\.uuid|blocks\..*"
+    r"|resize\..*|shrink\..*|routing\.allocation\.initial_recovery\..*|verified_.*"
+    r"|remote_store\..*|store\.snapshot\..*|lifecycle\.indexing_complete)"
+)
+
+
+def only_source(cluster: Cluster, scope: Scope) -> Index:
+    """The one index to copy, known to give its documents up whole."""
+    source, *others = scope.indices
+    mapping = indices.mapping(cluster, source.name)
+    if others or "_data_stream_timestamp" in mapping:
+        raise UsageError(
+            f"--to copies one plain index, and {scope.name!r} is a data stream or stands for "
+            "several. Name one index, or tag in place by leaving --to out."
+        )
+    if source.filter:
+        raise UsageError(
+            f"{scope.name!r} is behind a filtered alias, so a copy would hold only part of "
+            f"{source.name!r}. Tag in place by leaving --to out."
+        )
+    preflight.check_rewritable(source, mapping)
+    preflight.check_target(scope.profile, source, mapping)
+    return source
+
+
+def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
+    live = indices.template_aliases(cluster, name) & indices.aliases(cluster, source.name).keys()
+    if live:
+        raise UsageError(
+            f"An index template would put {name!r} behind the alias {min(live)!r} at once, which "
+            "could turn its writers away. Choose a name for --to that the template does not "
+            "match, or take the alias out of the template."
+        )
+    mapping = indices.mapping(cluster, source.name)
+    mapping["properties"] = mapping.get("properties", {}) | preflight.our_properties(profile)
+    settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
+    indices.create(cluster, name, {"settings": settings, "mappings": mapping})
+    _leave_aliases_of(cluster, source, name)
+    (created,) = indices.resolve(cluster, name)
+    return created
+
+
+def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
+    """Behind a live alias, the copy would double its hits, and take or block its writes.
+
+    This catches what `create` could not foresee: a legacy template, or one that we may not read.
+    """
+    given = indices.aliases(cluster, name)
+    shared = sorted(given.keys() & indices.aliases(cluster, source.name).keys()) if given else []
+    if shared:
+        indices.change_aliases(cluster, [{"remove": {"index": name, "alias": a}} for a in shared])
+        log.warning(
+            "An index template put %r behind %s, and it was taken out again. A write through "
+            "that alias in the moment between may have been refused: check your writers.",
+            *(name, ", ".join(map(repr, shared))),
+        )
+
+
+def mapped_otherwise(cluster: Cluster, source: Index, copy: Index) -> list[str]:
+    """The source's fields that the copy lacks or gives another type, as mappings can grow."""
+    theirs, ours = (
+        {path: field.get("type") for path, field in preflight.mapped_fields(mapping)}
+        for mapping in (indices.mapping(cluster, each.name) for each in (source, copy))
+    )
+    return [path for path, kind in theirs.items() if kind and ours.get(path) != kind]
+
+
+def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | None) -> str:
+    present = list(indices.aliases(cluster, source.name))
+    chosen = [named] if named else [scope.name] if scope.name in present else present
+    if len(chosen) != 1 or chosen[0] not in present:
+        raise UsageError(
+            f"--swap-alias needs one alias of {source.name!r}, which has: "
+            f"{', '.join(present) or 'none'}. Give that alias as INDEX."
+        )
+    return chosen[0]
+
+
+def swap(cluster: Cluster, alias: str, source: Index, copy: Index) -> None:
+    """The alias keeps its filter, its routing and its write flag."""
+    definition: Json | None = indices.aliases(cluster, source.name).get(alias)
+    if definition is None:
+        raise EnricherError(f"The alias {alias!r} has left {source.name!r}, so it was not moved.")
+    indices.change_aliases(
+        cluster,
+        [
+            {"remove": {"index": source.name, "alias": alias}},
+            {"add": {"index": copy.name, "alias": alias, **definition}},
+        ],
+    )

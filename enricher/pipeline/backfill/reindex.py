@@ -1,0 +1,285 @@
+"""`backfill --to`: copies an index while tagging it, catches up, verifies, and moves an alias."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+from uuid import uuid4
+
+from enricher.engine import documents, indices, writes
+from enricher.engine.documents import Document, Scan, all_of
+from enricher.engine.errors import UnavailableError
+from enricher.engine.indices import Index
+from enricher.enrichment.output_fields import Redo
+from enricher.enrichment.profile import short_hash
+from enricher.errors import EnricherError, UsageError
+from enricher.pipeline.backfill import new_index
+from enricher.pipeline.backfill.copying import Copying
+from enricher.pipeline.backfill.in_place import Progress
+from enricher.pipeline.backfill.rounds import Checkpoints, Rounds, Tally, visible_marks, walk
+from enricher.pipeline.batch import Destination
+from enricher.pipeline.clock import Every, retry_outages
+from enricher.pipeline.scan.jobs import Tagging
+from enricher.pipeline.setup import preflight
+from enricher.pipeline.state import failures, profiles
+from enricher.pipeline.state.profiles import Scope
+from enricher.pipeline.state.progress import BackfillProgress
+from enricher.pipeline.write import retry
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# Without a swap there is no call to wait for writers: catch up this often, then say so.
+_ROUNDS_WITHOUT_SWAP = 4
+# Writers count as paused after this long without a write.
+_QUIET = 2.0
+
+
+@dataclass(frozen=True)
+class Copied:
+    """`in_step` is false if the source was still being written to at the end."""
+
+    source: str
+    copy: str
+    documents: int
+    in_step: bool
+    alias: str | None
+
+
+class Reindex:
+    """Only reads the source. `wait` is how long to wait for writers to pause before a swap."""
+
+    def __init__(self, rounds: Rounds, scope: Scope, name: str, progress: Progress) -> None:
+        self._rounds = rounds
+        self._cluster = rounds.cluster
+        self._scope = scope
+        self._name = name
+        self._progress = progress
+        self.source = new_index.only_source(self._cluster, scope)
+        key = f"copy:{short_hash([self.source.uuid, name])}"
+        self._ledger = BackfillProgress(self._cluster, rounds.clock, scope.profile, key)
+
+    def run(self, alias: str | None, wait: float) -> Copied:
+        copy = self._open()
+        # Workers write only while this record stands, so none can touch the copy once it is live.
+        permit = BackfillProgress(
+            self._cluster, self._rounds.clock, self._scope.profile, f"permit:{copy.uuid}"
+        )
+        permit.save()
+        redo = Redo("failed", profiles.next_generation(self._cluster, self._scope.profile))
+        tagging = Tagging(self._cluster, self._scope.profile, self.source, redo)
+        job = Copying(tagging, Destination(copy.name, copy.uuid, permit.key))
+        try:
+            with self._ledger.saved_on_interrupt():
+                marks = self._copy(job, copy, wait if alias else None)
+        finally:
+            permit.discard()
+        in_step = self._marks(self.source) == marks
+        if changed := self._retrying(new_index.mapped_otherwise, self.source, copy):
+            log.warning(
+                "%r has mapped %s since the copy was created, and %r lacks that or has another "
+                "type. If searches rely on it, copy again under a new name.",
+                *(self.source.name, ", ".join(map(repr, changed[:20])), copy.name),
+            )
+        # Before the swap, as the same command cannot be run again after it.
+        self._hand_profile_on(copy)
+        if alias:
+            self._swap(alias, copy, marks)
+            self._say_what_stayed(copy)
+        else:
+            self._ledger.notes["left_at"] = self._writes_to(copy)
+            self._ledger.save()
+        return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
+
+    def _retrying(self, action: Callable[..., T], *arguments: object) -> T:
+        return retry_outages(self._rounds.clock, partial(action, self._cluster, *arguments))
+
+    def _marks(self, index: Index) -> Checkpoints:
+        marks = self._retrying(visible_marks, index)
+        if None in marks:
+            raise EnricherError(
+                "--to needs shard stats and refresh to know that a copy is whole, and this cluster "
+                "refuses them. Grant the privileges in docs/connecting.md, or tag in place."
+            )
+        return marks
+
+    def _writes_to(self, index: Index) -> int:
+        return sum(mark.seq_no + 1 for mark in self._marks(index).values())
+
+    def _count(self, index: Index) -> int:
+        return self._retrying(documents.count, index.name, all_of())
+
+    def _open(self) -> Index:
+        """The copy is brought in line with the source, so it must hold nobody else's writes."""
+        cluster, notes, name = self._cluster, self._ledger.notes, self._name
+        self._marks(self.source)
+        if any(sign in name for sign in "*,"):
+            raise UsageError(f"--to takes the name of one new index, not {name!r}.")
+        if name == self.source.name != self._scope.name:
+            raise EnricherError(
+                f"{self._scope.name!r} already stands for {name!r}. If an earlier run moved the "
+                "alias, nothing is left to do; otherwise choose a new name for --to."
+            )
+        existing = indices.resolve(cluster, name)
+        if not existing:
+            copy = new_index.create(cluster, self._scope.profile, self.source, name)
+            if self._writes_to(copy):
+                raise EnricherError(
+                    f"Somebody wrote to {name!r} as it was created, perhaps through an index "
+                    f"template's alias. Send those documents to {self.source.name!r}, and choose "
+                    "a name for --to that the template does not match."
+                )
+            notes.clear()
+            notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
+            self._ledger.done(self.source.uuid).clear()
+        else:
+            copy = existing[0]
+            if (
+                notes.get("uuid") != copy.uuid
+                or notes["aliases"] != sorted(indices.aliases(cluster, name))
+                or notes.pop("left_at", None) not in (None, self._writes_to(copy))
+            ):
+                raise EnricherError(
+                    f"{name!r} exists, and is not an unused copy of {self.source.name!r}. "
+                    "Choose a new name for --to."
+                )
+            log.info("Going on with the copy in %r.", name)
+        self._ledger.save()
+        # A template may have added to what we asked for.
+        preflight.check_rewritable(copy, indices.mapping(cluster, name))
+        for other, _ in profiles.sharing(cluster, [copy]):
+            if other.digest != self._scope.profile.digest:
+                raise profiles.overlap_error(copy, other.name)
+        return copy
+
+    def _copy(self, job: Copying, copy: Index, wait: float | None) -> Checkpoints:
+        """Returns the source's checkpoints as of which the copy is whole."""
+        clock = self._rounds.clock
+        done = self._ledger.done(self.source.uuid)
+        total, before = self._count(self.source), self._count(copy)
+        self._round(job, copy, done, lambda n: self._progress(min(before + n, total), total))
+        log.info("Verifying %r against %r, document by document.", copy.name, self.source.name)
+        checked: Checkpoints = {}
+        self._round(job, copy, checked, lambda n: self._progress(min(n, total), total))
+        self._delete_extra(copy)
+        deadline = clock.now() + (wait or 0)
+        reminder = Every(clock, 30)
+        number = 0
+        while True:
+            since = dict(checked)
+            marks, tally = self._round(job, copy, checked, lambda _: None)
+            if tally.wanted:
+                self._round(job, copy, since, lambda _: None)  # Reads back what was just copied.
+            self._marks(copy)
+            if self._count(copy) != self._count(self.source):
+                self._delete_extra(copy)
+            done |= checked
+            number += 1
+            if wait is not None:
+                clock.sleep(_QUIET)
+            if self._marks(self.source) == marks:
+                self._check_counts(copy, marks)
+                return marks
+            if wait is None and number >= _ROUNDS_WITHOUT_SWAP:
+                return marks
+            if wait is not None and clock.now() > deadline:
+                self._ledger.save()
+                raise EnricherError(
+                    f"{self.source.name!r} is still being written to, so the alias was not moved. "
+                    "Pause the writers and run the same command again."
+                )
+            if wait is not None and reminder.due():
+                log.info("The copy is keeping up. Pause the writers, and the alias will move.")
+
+    def _round(
+        self, job: Copying, copy: Index, done: Checkpoints, show: Callable[[int], None]
+    ) -> tuple[Checkpoints, Tally]:
+        def on_step(tally: Tally) -> None:
+            show(tally.read - tally.pending)
+            self._ledger.save_now_and_then()
+
+        marks = self._marks(self.source)
+        tally = self._rounds.run(job, copy, marks, done, on_step)
+        for record in failures.recorded(self._cluster, copy.uuid):
+            if record.body["generation"] >= job.original.redo.generation:
+                raise EnricherError(
+                    f"{copy.name!r} refused document {record.body['document']['id']!r}. "
+                    f"{record.body['reason']}. Mend that and run the same command again."
+                )
+        return marks, tally
+
+    def _delete_extra(self, copy: Index) -> None:
+        """A delete leaves nothing to find by its number, so look for copies with no original."""
+
+        def delete_among(found: list[Document]) -> None:
+            cluster = self._cluster
+            originals = documents.fetch(cluster, self.source.name, [each.ref for each in found], ())
+            extra = [writes.delete(c) for c, o in zip(found, originals, strict=True) if o is None]
+
+            def both_exist() -> bool:
+                return all(
+                    indices.still_exists(cluster, i.name, i.uuid) for i in (self.source, copy)
+                )
+
+            results = retry.write(cluster, self._rounds.clock, copy.name, extra, both_exist)
+            if reason := retry.obstacle(results):
+                raise UnavailableError(f"Index {copy.name!r} takes no writes now: {reason}.")
+
+        scan_of = partial(Scan, copy, wanted=())
+        for found in walk(self._cluster, self._rounds.clock, scan_of, self._marks(copy)):
+            retry_outages(self._rounds.clock, partial(delete_among, found))
+
+    def _check_counts(self, copy: Index, marks: Checkpoints) -> None:
+        self._marks(copy)
+        counts = self._count(self.source), self._count(copy)
+        if counts[0] != counts[1] and self._marks(self.source) == marks:
+            raise EnricherError(
+                f"{self.source.name!r} holds {counts[0]:,} documents and {copy.name!r} "
+                f"{counts[1]:,}. Make sure that nothing else writes to the copy, and run the same "
+                "command again."
+            )
+
+    def _swap(self, alias: str, copy: Index, marks: Checkpoints) -> None:
+        if self._marks(self.source) != marks:
+            raise EnricherError(
+                f"{self.source.name!r} was written to again, so the alias was not moved. "
+                "Pause the writers and run the same command again."
+            )
+        new_index.swap(self._cluster, alias, self.source, copy)
+        self._retrying(lambda _: self._ledger.discard())
+        self._rounds.clock.sleep(1)  # A write that was on its way at the swap lands by now.
+        late = self._marks(self.source)
+        if late != marks:
+            scan_of = partial(Scan, self.source, wanted=())
+            found = next(walk(self._cluster, self._rounds.clock, scan_of, late, marks), [])
+            raise EnricherError(
+                f"The alias {alias!r} has moved, but writes reached {self.source.name!r} just then "
+                f"and {copy.name!r} lacks them. They are safe in the old index; send them again. "
+                f"Among them: {', '.join(repr(each.ref.id) for each in found[:20]) or 'deletes'}."
+            )
+
+    def _hand_profile_on(self, copy: Index) -> None:
+        """A profile on an alias or a pattern follows by itself. One on the index's name cannot."""
+        profile = self._scope.profile
+        if profile.name == self.source.name and not profiles.sharing(self._cluster, [copy]):
+            heir = replace(profile, name=copy.name, id=uuid4().hex, newest_index=copy.created)
+            profiles.change(self._cluster, copy.name, lambda stored: stored or heir)
+            log.info(
+                "The profile was copied to %r. Watchers of %r do not follow: start one for it.",
+                *(copy.name, self.source.name),
+            )
+
+    def _say_what_stayed(self, copy: Index) -> None:
+        if others := sorted(self._retrying(indices.aliases, self.source.name)):
+            log.warning(
+                "%r is still behind %s. Move each alias that should show the new writes to %r.",
+                *(self.source.name, ", ".join(map(repr, others)), copy.name),
+            )
+        if not self._retrying(profiles.sharing, [copy]):
+            log.warning(
+                "The profile of %r does not cover %r, so new writes there are not tagged. "
+                "Run `enricher init` on it with the same options, and start a watcher.",
+                *(self._scope.profile.name, copy.name),
+            )

@@ -1,0 +1,1 @@
+"""Finds stale documents by sequence number, and sees their batches through the queue."""

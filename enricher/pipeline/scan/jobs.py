@@ -1,0 +1,80 @@
+"""What a scan is looking for, and how it tells from the index alone that a worker is done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+from enricher.engine import documents
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.documents import Document, Ref, Scan
+from enricher.engine.indices import Index
+from enricher.enrichment.output_fields import Redo, is_stale
+from enricher.enrichment.profile import Profile
+from enricher.pipeline.batch import Batch
+from enricher.pipeline.state import failures
+
+
+class Verdict(NamedTuple):
+    ref: Ref
+    size: int
+    wanted: bool
+
+
+class Job(Protocol):
+    def scan(self, shard: int | None) -> Scan: ...
+
+    def judge(self, found: Sequence[Document]) -> list[Verdict]: ...
+
+    def batch(self, refs: Sequence[Ref]) -> Batch: ...
+
+    def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
+        """Those not yet done. It is asked often, so it reads no text."""
+
+
+@dataclass(frozen=True)
+class Tagging:
+    """Tags the stale documents of one index in place.
+
+    `spare_failed` passes over recorded failures, at the price of a look-up for each page.
+    """
+
+    cluster: Cluster
+    profile: Profile
+    index: Index
+    redo: Redo
+    query: Json | None = None
+    spare_failed: bool = False
+
+    def scan(self, shard: int | None) -> Scan:
+        return Scan(self.index, shard, self.profile.read_fields, self.query)
+
+    def judge(self, found: Sequence[Document]) -> list[Verdict]:
+        verdicts = [
+            Verdict(each.ref, text.size, is_stale(self.profile, each.source, text, self.redo))
+            for each in found
+            for text in [self.profile.text(each.source)]
+        ]
+        if not self.spare_failed:
+            return verdicts
+        stale = [each.ref for each in verdicts if each.wanted]
+        fresh_tries = set(failures.unrecorded(self.cluster, self.batch(()), stale))
+        return [each._replace(wanted=each.ref in fresh_tries) for each in verdicts]
+
+    def batch(self, refs: Sequence[Ref]) -> Batch:
+        profile, index = self.profile, self.index
+        named = Batch(
+            profile.name, profile.id, profile.digest, index.name, index.uuid, (), self.redo
+        )
+        return replace(named, refs=tuple(refs), pinned=bool(index.filter))
+
+    def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
+        return failures.unrecorded(self.cluster, self.batch(()), self.unmoved(refs))
+
+    def unmoved(self, refs: Sequence[Ref]) -> list[Ref]:
+        """A later write, ours or not, lies ahead of the scan, which will judge it afresh."""
+        now = documents.fetch(self.cluster, self.index.name, refs, ())
+        return [
+            ref
+            for ref, document in zip(refs, now, strict=True)
+            if document and document.ref.seq_no <= ref.seq_no
+        ]

@@ -1,0 +1,1 @@
+"""What precedes the first write: the checks, the mapping and the profile."""

@@ -1,0 +1,72 @@
+"""Which of an index's fields hold the text."""
+
+import logging
+from collections.abc import Mapping, Sequence
+
+from enricher.engine import documents
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.indices import Index
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError, UsageError
+from enricher.pipeline.setup.preflight import mapped_fields
+from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields
+
+log = logging.getLogger(__name__)
+
+_TEXT_TYPES = ("text", "match_only_text", "search_as_you_type", "semantic_text", "annotated_text")
+_SAMPLE = 20
+_MOST_LISTED = 30
+
+
+class Survey:
+    """The fields of some indices: those mapped, and those seen in a few of their documents."""
+
+    def __init__(
+        self, cluster: Cluster, name: str, indices: Sequence[Index], mappings: Mapping[str, Json]
+    ) -> None:
+        self._name = name
+        self._mapped = {
+            path: field for each in mappings.values() for path, field in mapped_fields(each)
+        }
+        newest = max(indices, key=lambda index: index.created)
+        self._sources = documents.sample(cluster, newest, _SAMPLE, None)
+
+    def has(self, field: str) -> bool:
+        return field in self._mapped or any(has_field(each, field) for each in self._sources)
+
+    def default_fields(self) -> tuple[str, ...]:
+        """All the usual names, as documents may bring one later; but none that holds base64."""
+        return tuple(f for f in DEFAULT_FIELDS if self._mapped.get(f, {}).get("type") != "binary")
+
+    def check(self, profile: Profile, named: bool) -> None:
+        for field in [*profile.fields, *filter(None, [profile.language_field])]:
+            self._check_form(profile, field)
+        missing = [field for field in profile.fields if not self.has(field)]
+        available = self._text_fields(profile)
+        # An index with no text yet says nothing against any choice.
+        if len(missing) == len(profile.fields) and (available or self._sources):
+            raise EnricherError(
+                f"{self._name!r} has none of the fields {', '.join(missing)}. Its text fields "
+                f"are: {', '.join(available[:_MOST_LISTED]) or 'none'}. Name some with --fields."
+            )
+        if profile.language_field and not self.has(profile.language_field):
+            log.warning("%r has no field %r so far.", self._name, profile.language_field)
+        if named and missing:
+            log.warning("%r has no field %s so far.", self._name, ", ".join(map(repr, missing)))
+
+    def _check_form(self, profile: Profile, field: str) -> None:
+        parent, _, last = field.rpartition(".")
+        if "*" in field or "" in field.split("."):
+            raise UsageError(f"{field!r} is not a field's name. Name each field in full.")
+        if field.split(".")[0] in (profile.target, profile.meta_field):
+            raise UsageError(f"{field!r} is where the keyphrases go. Read the text from another.")
+        if last in self._mapped.get(parent, {}).get("fields", {}):
+            raise UsageError(f"{field!r} is a multi-field, which _source lacks. Use {parent!r}.")
+        if (mapped := self._mapped.get(field, {})).get("type") == "alias":
+            raise UsageError(f"{field!r} is an alias, which _source lacks. Use {mapped['path']!r}.")
+
+    def _text_fields(self, profile: Profile) -> list[str]:
+        mapped = [path for path, each in self._mapped.items() if each.get("type") in _TEXT_TYPES]
+        seen = {path for each in self._sources for path in text_fields(each)}
+        ours = (profile.target, profile.meta_field)
+        return [f for f in mapped or sorted(seen) if f.split(".")[0] not in ours]

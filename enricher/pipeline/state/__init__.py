@@ -1,0 +1,1 @@
+"""The records of the state index: profiles, cursors, failures and backfill progress."""

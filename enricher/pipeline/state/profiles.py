@@ -1,0 +1,190 @@
+"""Profiles in the state index, and the rule that a concrete index has only one."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from enricher.engine import state
+from enricher.engine.cluster import Cluster, Json
+from enricher.engine.documents import all_of
+from enricher.engine.errors import ConflictError
+from enricher.engine.indices import Index, resolve
+from enricher.enrichment.profile import Profile, short_hash
+from enricher.errors import EnricherError
+
+# Lists the profiles' names, so that finding them takes no search.
+_REGISTRY = "profiles"
+
+
+class NoProfileError(EnricherError):
+    """`init` has not been run for an index."""
+
+
+class UnfitIndexError(EnricherError):
+    """An index that must not be written to."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The indices behind a name, each with its aliases' filters, and the profile they share."""
+
+    name: str
+    profile: Profile
+    indices: list[Index]
+
+
+def _key(name: str) -> str:
+    return f"profile:{short_hash(name)}"
+
+
+def load(cluster: Cluster, name: str) -> Profile | None:
+    record = state.read(cluster, _key(name))
+    return Profile.from_json(record.body["profile"]) if record else None
+
+
+def load_all(cluster: Cluster) -> list[Profile]:
+    registry = state.read(cluster, _REGISTRY)
+    records = state.read_many(
+        cluster, [_key(n) for n in registry.body["names"]] if registry else []
+    )
+    return [Profile.from_json(each.body["profile"]) for each in records if each]
+
+
+def reload(cluster: Cluster, profile: Profile) -> Profile | None:
+    """The profile as it is now; None once it is retired. Cheap while nothing has changed."""
+    brief = ("id", "digest", "generation", "ingest_only", "retired")
+    record = state.read(cluster, _key(profile.name), [f"profile.{each}" for each in brief])
+    if record and all(record.body["profile"][each] == getattr(profile, each) for each in brief):
+        return None if profile.retired else profile
+    stored = load(cluster, profile.name) if record else None
+    return stored if stored and stored.id == profile.id and not stored.retired else None
+
+
+def is_in_force(cluster: Cluster, profile: Profile) -> bool:
+    now = reload(cluster, profile)
+    return now is not None and now.digest == profile.digest
+
+
+def _change(cluster: Cluster, key: str, changed: Callable[[Json | None], Json]) -> Json:
+    while True:
+        record = state.read(cluster, key) or state.Record(key, {})
+        body = changed(record.body or None)
+        with suppress(ConflictError):
+            return body if body == record.body else state.save(cluster, record, body).body
+
+
+def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Profile]) -> Profile:
+    """`changed` is called again if another process saves first."""
+
+    def registered(registry: Json | None) -> Json:
+        return {"names": sorted({name, *(registry["names"] if registry else [])})}
+
+    def stored(body: Json | None) -> Json:
+        profile = changed(Profile.from_json(body["profile"]) if body else None)
+        return {"kind": "profile", "profile": profile.to_json()}
+
+    state.ensure_index(cluster)
+    _change(cluster, _REGISTRY, registered)
+    return Profile.from_json(_change(cluster, _key(name), stored)["profile"])
+
+
+def next_generation(cluster: Cluster, profile: Profile) -> int:
+    """Follows the clock, so that it passes the numbers in documents that outlived a profile."""
+
+    def raised(stored: Profile | None) -> Profile:
+        if stored is None:
+            raise NoProfileError(f"The profile of {profile.name!r} has just been removed.")
+        return replace(stored, generation=max(stored.generation + 1, int(time.time())))
+
+    return change(cluster, profile.name, raised).generation
+
+
+def forget(cluster: Cluster, profile: Profile) -> None:
+    """Deletes the profile with its cursors, claims and failure records."""
+    for records in state.find(cluster, profile_id=profile.id):
+        state.delete(cluster, [each.key for each in records])
+    state.delete(cluster, [_key(profile.name)])
+    _change(
+        cluster,
+        _REGISTRY,
+        lambda body: {"names": [n for n in (body or {}).get("names", []) if n != profile.name]},
+    )
+
+
+def _covers(cluster: Cluster, name: str, index: Index) -> bool:
+    return any(each.uuid == index.uuid for each in resolve(cluster, name))
+
+
+def overlap_error(index: Index, other: str) -> UnfitIndexError:
+    return UnfitIndexError(
+        f"Index {index.name!r} already has the profile of {other!r}, and an index can have only "
+        f"one. Use the name {other!r}, or first run: enricher remove '{other}'"
+    )
+
+
+def claim(cluster: Cluster, profile: Profile, index: Index) -> None:
+    """Two profiles on one index would each see the other's tags as stale, for ever."""
+
+    def claimed(body: Json | None) -> Json:
+        other = body["name"] if body and body["name"] != profile.name else None
+        if other and load(cluster, other) and _covers(cluster, other, index):
+            raise overlap_error(index, other)
+        return {"kind": "claim", "profile_id": profile.id, "name": profile.name}
+
+    _change(cluster, f"claim:{index.uuid}", claimed)
+
+
+def holder(cluster: Cluster, index: Index) -> str | None:
+    """The name of the profile that last claimed the index."""
+    record = state.read(cluster, f"claim:{index.uuid}")
+    return record.body["name"] if record else None
+
+
+def sharing(cluster: Cluster, indices: list[Index]) -> list[tuple[Profile, dict[str, Index]]]:
+    """The profiles that cover any of `indices`, each with all its own indices by uuid."""
+    covered = [
+        (profile, {each.uuid: each for each in resolve(cluster, profile.name)})
+        for profile in load_all(cluster)
+    ]
+    return [(p, own) for p, own in covered if any(index.uuid in own for index in indices)]
+
+
+def existing(cluster: Cluster, name: str) -> list[Index]:
+    indices = resolve(cluster, name)
+    if not indices:
+        raise EnricherError(
+            f"No open index, alias or data stream matches {name!r} at {cluster.address}. "
+            "Check the name, or create the index first."
+        )
+    return indices
+
+
+def scope(cluster: Cluster, name: str) -> Scope:
+    """Finds the profile by its own name, or by any other name for indices that it covers."""
+    indices = existing(cluster, name)
+    profile = load(cluster, name)
+    if profile is None:
+        covering = [
+            (each, own)
+            for each, own in sharing(cluster, indices)
+            if all(index.uuid in own for index in indices)
+        ]
+        if not covering:
+            raise NoProfileError(f"{name!r} has no profile. Run: enricher init '{name}'")
+        profile, own = covering[0]
+        indices = [_narrowed(index, own[index.uuid].filter) for index in indices]
+    check_not_retired(profile)
+    return Scope(name, profile, indices)
+
+
+def _narrowed(index: Index, other: Json | None) -> Index:
+    return replace(index, filter=all_of(index.filter, other)) if other else index
+
+
+def check_not_retired(profile: Profile) -> None:
+    if profile.retired:
+        raise NoProfileError(
+            f"The profile of {profile.name!r} is being removed. "
+            f"To finish that, run: enricher remove '{profile.name}'"
+        )

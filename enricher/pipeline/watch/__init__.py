@@ -1,0 +1,1 @@
+"""The watcher, which scans each new write as it comes."""

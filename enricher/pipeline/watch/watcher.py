@@ -1,0 +1,219 @@
+"""The watcher: finds each profile's indices, polls them, and feeds the queue."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from enricher import metrics
+from enricher.engine import indices
+from enricher.engine.errors import EngineError, NotFoundError, is_unoffered
+from enricher.engine.indices import Checkpoint, Index
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError
+from enricher.pipeline.batch import PRIORITIES, Priority, Queue
+from enricher.pipeline.clock import Backoff, Every
+from enricher.pipeline.scan.dispatch import Dispatcher
+from enricher.pipeline.scan.shard_scan import ShardScan
+from enricher.pipeline.setup import preflight
+from enricher.pipeline.state import profiles
+from enricher.pipeline.state.profiles import UnfitIndexError
+from enricher.pipeline.watch.index_watcher import IndexWatcher, Watch
+from enricher.pipeline.watch.sweep import Sweep
+
+log = logging.getLogger(__name__)
+
+_SURVEY_INTERVAL = 2.0
+_UNFIT_RECHECK = 30.0
+# Stats of thousands of shards are costly: spend at most a fifth of the time on them.
+_REST_PER_STATS = 4
+
+
+class ProfileWatcher:
+    """The concrete indices that one profile covers, as they come and go."""
+
+    def __init__(self, watch: Watch, profile: Profile) -> None:
+        self._watch = watch
+        self.profile = profile
+        self.retired = False
+        self._followed: dict[str, IndexWatcher | Sweep] = {}
+        self._troubles: dict[str, Backoff] = {}
+        self._set_aside: dict[str, tuple[str, float]] = {}
+        self._surveyed: set[str] = set()
+        self._survey = Every(watch.clock, _SURVEY_INTERVAL)
+        self._next_poll = float("-inf")
+        self._sweeping = False
+        self._has_followed = False
+        self.backoff = Backoff(watch.clock)
+
+    def lanes(self, priority: Priority) -> list[ShardScan]:
+        if self.backoff.failing:
+            return []
+        return [lane for each in self._followed.values() for lane in each.lanes(priority)]
+
+    def poll(self) -> None:
+        clock = self._watch.clock
+        if not self.backoff.ready or clock.now() < self._next_poll:
+            return
+        with self.backoff.attempt():
+            started = clock.now()
+            marks = self._checkpoints()
+            if self.backoff.failing:
+                self.release()  # The engine may have crashed: go on from the safe cursors only.
+            rest = _REST_PER_STATS * (clock.now() - started)
+            self._next_poll = started + min(max(self._watch.settings.poll_interval, rest), 10)
+            if self._survey.due() or marks.keys() != self._surveyed or self.backoff.failing:
+                self._look_around()
+                self._surveyed = set(marks)
+            for uuid, followed in list(self._followed.items()):
+                self._poll_index(followed, marks.get(uuid, {}))
+            self._has_followed |= bool(self.lanes("live"))
+
+    def release(self) -> None:
+        for uuid in list(self._followed):
+            self._drop(uuid)
+
+    def _checkpoints(self) -> dict[str, dict[int, Checkpoint]]:
+        if self._sweeping:
+            return {}
+        try:
+            return indices.checkpoints(self._watch.cluster, self.profile.name)
+        except EngineError as error:
+            if is_unoffered(error):
+                self._start_sweeping(error)
+            elif error.kind == "index_closed_exception" or isinstance(error, NotFoundError):
+                return self._checkpoints_one_by_one()
+            else:
+                raise
+        return {}
+
+    def _checkpoints_one_by_one(self) -> dict[str, dict[int, Checkpoint]]:
+        """One closed or missing index fails the stats of all that share its name."""
+        marks: dict[str, dict[int, Checkpoint]] = {}
+        for followed in self._followed.values():
+            with suppress(EngineError):
+                marks |= indices.checkpoints(self._watch.cluster, followed.index.name)
+        return marks
+
+    def _start_sweeping(self, refusal: EngineError) -> None:
+        if self._has_followed and not refusal.kind:
+            raise refusal  # Not the engine's own word: a gateway's, while the engine restarts.
+        if self._watch.new_only:
+            raise EnricherError(
+                f"--new-only needs shard stats and refresh. {refusal} Or leave --new-only out."
+            )
+        log.warning(
+            "%s Without shard stats and refresh, all of %r is swept every %g s instead.",
+            *(refusal, self.profile.name, self._watch.settings.sweep_interval),
+        )
+        self.release()
+        self._sweeping = True
+        self._look_around()
+
+    def _poll_index(self, followed: IndexWatcher | Sweep, marks: Mapping[int, Checkpoint]) -> None:
+        trouble = self._troubles.setdefault(followed.index.uuid, Backoff(self._watch.clock))
+        if not trouble.ready or followed is not self._followed.get(followed.index.uuid):
+            return
+        with trouble.attempt():
+            try:
+                followed.poll(marks) if isinstance(followed, IndexWatcher) else followed.poll()
+            except UnfitIndexError as error:
+                self._drop(followed.index.uuid)
+                self._leave_alone(followed.index, str(error), _UNFIT_RECHECK)
+            except indices.RefreshRefusedError as error:
+                self._start_sweeping(error)
+
+    def _look_around(self) -> None:
+        cluster = self._watch.cluster
+        profile = profiles.reload(cluster, self.profile)
+        if profile is None or profile.ingest_only:
+            log.info("The profile of %r was retired; no longer watching it.", self.profile.name)
+            self.retired, self._followed = True, {}
+            return
+        if profile is not self.profile:
+            if profile.digest != self.profile.digest:
+                log.info("The profile of %r changed; new writes get the new one.", profile.name)
+            self.release()
+            self.profile = profile
+        present = {index.uuid: index for index in indices.resolve(cluster, profile.name)}
+        for uuid, followed in list(self._followed.items()):
+            if uuid not in present:
+                log.info("Index %r is no longer behind %r.", followed.index.name, profile.name)
+            if present.get(uuid) != followed.index:
+                self._drop(uuid)
+        for uuid, index in present.items():
+            if uuid not in self._followed:
+                self._adopt(index)
+
+    def _adopt(self, index: Index) -> None:
+        if index.write_block:
+            return self._leave_alone(index, f"Index {index.name!r} has {index.write_block} set.", 0)
+        if self._watch.clock.now() < self._set_aside.get(index.uuid, ("", 0))[1]:
+            return None
+        try:
+            preflight.prepare(self._watch.cluster, self.profile, index)
+        except UnfitIndexError as error:
+            return self._leave_alone(index, str(error), _UNFIT_RECHECK)
+        except EngineError as error:
+            return self._leave_alone(index, f"Index {index.name!r} is not ready. {error}", 0)
+        kind = Sweep if self._sweeping else IndexWatcher
+        self._followed[index.uuid] = kind(self._watch, self.profile, index)
+        self._set_aside.pop(index.uuid, None)
+        log.info("Watching %r.", index.name)
+        return None
+
+    def _leave_alone(self, index: Index, why: str, seconds: float) -> None:
+        if self._set_aside.get(index.uuid, ("", 0))[0] != why:
+            log.warning("%s It is left alone until that changes.", why)
+        self._set_aside[index.uuid] = (why, self._watch.clock.now() + seconds)
+
+    def _drop(self, uuid: str) -> None:
+        followed = self._followed.pop(uuid)
+        self._troubles.pop(uuid, None)
+        metrics.LAG.labels(followed.index.name).set(0)
+        # An unsaved cursor costs only a second look at some documents.
+        with suppress(EngineError):
+            followed.release()
+
+
+class Watcher:
+    def __init__(self, watch: Watch, queue: Queue, watched: Sequence[Profile]) -> None:
+        self._watch = watch
+        self.stepped_at = watch.clock.now()
+        self._watchers = [ProfileWatcher(watch, profile) for profile in watched]
+        self._dispatchers = {
+            p: Dispatcher(queue, p, watch.clock, watch.settings) for p in PRIORITIES
+        }
+
+    @property
+    def healthy(self) -> bool:
+        """Whether the cluster and the broker answered when last asked."""
+        return not any(each.backoff.failing for each in self._watchers) and not any(
+            each.broker_is_away for each in self._dispatchers.values()
+        )
+
+    def step(self) -> bool:
+        """True if there is more to do at once."""
+        self.stepped_at = self._watch.clock.now()
+        for each in self._watchers:
+            each.poll()
+        self._watchers = [each for each in self._watchers if not each.retired]
+        eager = [
+            dispatcher.step([lane for each in self._watchers for lane in each.lanes(priority)])
+            for priority, dispatcher in self._dispatchers.items()
+        ]
+        return any(eager)
+
+    def run(self, between_steps: Callable[[], None] = lambda: None) -> None:
+        """Until interrupted, or until every profile is retired."""
+        try:
+            while self._watchers:
+                if not self.step():
+                    self._watch.clock.sleep(self._watch.settings.poll_interval)
+                between_steps()
+        finally:
+            self.release()
+
+    def release(self) -> None:
+        for each in self._watchers:
+            if not each.backoff.failing:
+                each.release()

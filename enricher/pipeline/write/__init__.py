@@ -1,0 +1,1 @@
+"""The worker's side: reads a batch's documents, and writes their fields."""

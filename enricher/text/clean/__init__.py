@@ -1,0 +1,1 @@
+"""Field values to clean passages: markup out, characters normalised, lines joined."""

@@ -1,0 +1,91 @@
+"""One field value to clean passages.
+
+Every step takes time linear in the text, and is skipped when the characters it needs are absent.
+The patterns stay linear by possessive repeats that stop at the character they start with.
+"""
+
+import re
+from collections.abc import Iterator
+
+from enricher.text.clean.characters import plain_characters
+from enricher.text.clean.layout import paragraphs
+from enricher.text.clean.markup import without_markup
+from enricher.text.clean.wrapping import rejoin_words
+
+# Stands where an address was: punctuation ends a phrase, and a dash does not end the sentence.
+GAP = "—"
+
+_MARKDOWN_LINK = re.compile(
+    r"(!?)\[([^\[\]]*+)\](?:\((?:[^()\[\]\s]|\([^()\[\]\s]*+\))*+(?: \"[^\"\[]*+\")?\)"
+    r"|\[(?<=[^\d\[\]]{2}\]\[)[\w -]*+\])"
+)
+_FOOTNOTE = re.compile(r"\[\^[\w-]++\]:?")
+_EMPHASIS = {
+    "*": re.compile(r"(?<![\w*\\])(\*{1,3}+)(?!\s)([^*]++)(?<![\s\\])\1(?!\*)"),
+    "_": re.compile(r"(?<![\w\\/])(_{1,3}+)(?!\s)([^_]++)(?<![\s\\])\1(?!\w)"),
+    "~": re.compile(r"(~~)(?!\s)([^~]++)\1"),
+    "`": re.compile(r"(?<!`)(`{1,3}+)([^`']++)\1"),
+}
+_NESTED_STARS = re.compile(r"\*\*(?=\w)(?<![\w*]..)|\*\*(?<=[\w.,:!?]..)(?![\w*])")
+_ESCAPED = re.compile(r"\\([-*_#.!+()\[\]`|])")
+
+_MAYBE_DOMAIN = re.compile(r"\.[A-Za-z]{2}")
+_PATH = r"[!#-&(-;=?-\\^-~'À-ɏ]*+"
+_LABEL = r"[A-Za-z0-9À-ɏ-]++"
+_ADDRESS = re.compile(
+    rf"""(?<![A-Za-z0-9À-ɏ_-])(?:
+        (?i:[a-z]{{2,8}}://|www\.(?=\w)|mailto:|doi:\ ?10\.|data:[a-z]++/){_PATH}
+      | (?<![.+%])(?:[A-Za-z0-9À-ɏ_.+%-]++|\{{[^{{}}]++\}})@(?:{_LABEL}\.(?=\w))++[A-Za-z]{{2,}}+
+      | (?<!\.)(?:{_LABEL}\.){{1,5}}(?:com|org|edu|gov|info|io|co|uk|eu|fr|de|ly|be)/{_PATH}
+      | (?<!\.)(?:[a-z0-9-]++\.){{1,5}}(?:com|org|edu|gov|uk|eu|fr)(?![\w-])
+    )""",
+    re.VERBOSE,
+)
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def passages(value: str) -> list[str]:
+    """The clean text of one field value: a string for each paragraph or block, single-spaced."""
+    return list(prose_passages(without_markup(value)))
+
+
+def prose_passages(unmarked: str) -> Iterator[str]:
+    """As `passages`, for text that `without_markup` has seen."""
+    text = plain_characters(unmarked)
+    if "\n" in text:
+        text = rejoin_words(text)
+    for paragraph in paragraphs(text):
+        for part in _without_addresses(_without_markdown(paragraph)).split("•"):
+            if _LETTER_OR_DIGIT.search(part):
+                yield " ".join(part.split())
+
+
+def _without_markdown(text: str) -> str:
+    if "]" in text:
+        if "[^" in text:
+            text = _FOOTNOTE.sub("", text)
+        for _ in range(2):  # a link may hold an image
+            if "](" in text or "][" in text:
+                text = _MARKDOWN_LINK.sub(lambda link: f" {GAP} " if link[1] else link[2], text)
+    for mark, pattern in _EMPHASIS.items():
+        if mark in text:
+            text = pattern.sub(r"\2", text)
+    if "**" in text:
+        text = _NESTED_STARS.sub("", text)
+    if "``" in text or "''" in text:
+        text = text.replace("``", '"').replace("''", '"')
+    return _ESCAPED.sub(r"\1", text) if "\\" in text else text
+
+
+def _without_addresses(text: str) -> str:
+    if "://" in text or "doi:" in text or ";base64," in text or _MAYBE_DOMAIN.search(text):
+        return _ADDRESS.sub(_gap, text).replace(f"< {GAP} >", GAP)
+    return text
+
+
+def _gap(address: re.Match[str]) -> str:
+    """The punctuation that follows an address belongs to the sentence."""
+    after = address[0][len(address[0].rstrip(".,;:!?')")) :]
+    if "(" in address[0]:
+        after = after.removeprefix(")")
+    return f" {GAP}{after} "

@@ -1,0 +1,156 @@
+"""Which language a text is in."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from enricher.text.language.names import CODE_BY_NAME
+
+# Common words that neighbouring languages rarely use. They settle ordinary prose at a fraction of
+# the detector's cost, and without loading its model, which takes a second and 75 MB.
+_MARKERS = {
+    "en": frozenset(
+        """the and of to with that this which from for are is was were by be been has have had it
+        its their they not but or we you he she his can will would these than at""".split()  # noqa: SIM905
+    ),
+    "fr": frozenset(
+        """le les des du et est une à au aux dans pour par sur avec qui ce cet cette ces sont ont
+        été être pas plus nous vous elle ils leur leurs ou où mais comme d'un d'une""".split()  # noqa: SIM905
+    ),
+}
+_DISTINCT_MARKERS = 4
+_MARKER_SHARE = 0.12
+
+# Characters read at each of three places in the text.
+_MARKER_WINDOW = 160
+_DETECTOR_WINDOW = 70
+_SECOND_WINDOW = 400
+
+# A lead is a difference in log likelihood over the root of the sample's bytes. On the training
+# sets, 99% of English titles give no other language a lead of 2; sentences have 5 and more.
+_NEAR_TIE = 1.5
+_LEAD_IN_PROSE = 3.5
+_LEAD_IN_FRAGMENT = 5.0
+_LEAD_IN_NAMES = 10.0
+
+_WITH_MODELS = frozenset(
+    "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split()  # noqa: SIM905
+)
+
+_CODE_CHARACTER = re.compile(r"[\d_=<>{}\[\]\\|@#$%^*+~]")
+_PUNCTUATION = ".,;:!?¿¡\"'()«»"
+_NAME_END = re.compile(r"[-_.,;@(/\s]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def choose_language(text: str, languages: Sequence[str]) -> str:
+    """One of `languages`, or another code when the text is clearly in another language.
+
+    Text too short to tell takes the likeliest of `languages`, leaning to the first.
+    """
+    marked = _by_markers(text, _MARKER_WINDOW) or _by_markers(text, _SECOND_WINDOW)
+    if marked and marked in languages:
+        return marked
+    chosen = _by_detector(_sample(text, _DETECTOR_WINDOW), languages)
+    if chosen not in languages and len(text) > 3 * _DETECTOR_WINDOW:
+        # A small sample can fall on a quotation or a table, so read more before turning it away.
+        chosen = _by_detector(_sample(text, _SECOND_WINDOW), languages)
+    # "xx" is spaCy's model for any language.
+    return "xx" if chosen not in languages and "xx" in languages else chosen
+
+
+def language_code(stated: str) -> str | None:
+    """spaCy's code for "en-GB", "fr_CA", "fra", "French" and the like; None if it names none."""
+    name = _NAME_END.split(stated.strip()[:40].lower(), maxsplit=1)[0]
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))
+    return CODE_BY_NAME.get(name)
+
+
+def _sample(text: str, window: int) -> str:
+    """The middle of each third: a document can open or close with a notice in another language."""
+    if len(text) <= 3 * window:
+        return text
+    third = len(text) // 3
+    starts = (part * third + (third - window) // 2 for part in range(3))
+    return " ".join(text[start : start + window] for start in starts)
+
+
+def _by_markers(text: str, window: int) -> str | None:
+    words = _sample(text, window).split()
+    distinct = set(words)
+    marked = [
+        code for code, marks in _MARKERS.items() if len(marks & distinct) >= _DISTINCT_MARKERS
+    ]
+    if len(marked) != 1:
+        return None
+    found = list(map(_MARKERS[marked[0]].__contains__, words))
+    half = len(found) // 2
+    # In both halves, or one quotation would speak for the whole text.
+    throughout = any(found[:half]) and any(found[half:])
+    return marked[0] if throughout and sum(found) >= _MARKER_SHARE * len(found) else None
+
+
+def _by_detector(sample: str, languages: Sequence[str]) -> str:
+    first = languages[0]
+    words = [word for word in sample.split() if not _is_code(word)]
+    speech = f" {' '.join(words).lower()} "
+    if not any(map(str.isalpha, speech)):
+        return first
+    scores = _scores(speech)
+    if not (known := [code for code in languages if code in scores]):
+        return first
+    scale = math.sqrt(len(speech.encode(errors="replace")))
+    likeliest = max(known, key=scores.__getitem__)
+    # Three-letter labels are dialects, creoles and "no language". They attract short texts.
+    best = next(code for code in scores if len(code) == 2 or code in languages)
+    if best != likeliest and (scores[best] - scores[likeliest]) / scale >= _lead_needed(words):
+        # In a near tie, as of Galician and Portuguese, name the one that the user can install.
+        usual = next(code for code in scores if code in _WITH_MODELS)
+        return usual if (scores[best] - scores[usual]) / scale < _NEAR_TIE else best
+    if first in scores and (scores[likeliest] - scores[first]) / scale < _NEAR_TIE:
+        return first
+    return likeliest
+
+
+def _is_code(word: str) -> bool:
+    """Model numbers, identifiers and formulas. In a script without spaces, a "word" is far more."""
+    return not word.isalpha() and word.isascii() and _CODE_CHARACTER.search(word) is not None
+
+
+def _lead_needed(words: Sequence[str]) -> float:
+    """Names and borrowed terms look foreign in any language, so they prove less than a sentence."""
+    letters = [each for word in words for each in word if each.isalpha()]
+    if sum(each > "\u036f" for each in letters) > max(len(letters) / 2, 1):
+        return _LEAD_IN_PROSE
+    bare = [bare for word in words if (bare := word.strip(_PUNCTUATION))]
+    # An English "and" between foreign names is no sign of a foreign sentence.
+    lower_case = sum(
+        word.islower() and "." not in word and "(" not in word and word not in _MARKERS["en"]
+        for word in bare
+    )
+    has_stop = any(word.endswith((".", "!", "?")) and len(word) > 3 for word in words)
+    if len(bare) >= 4 and lower_case >= max(2, len(bare) / 4):
+        partly_english = not has_stop and not _MARKERS["en"].isdisjoint(bare)
+        return _LEAD_IN_FRAGMENT if partly_english else _LEAD_IN_PROSE
+    if has_stop and len(bare) >= 3 and lower_case >= len(bare) / 5:
+        return _LEAD_IN_PROSE
+    if len(bare) >= 5 and all(map(str.isupper, bare)):
+        return _LEAD_IN_FRAGMENT  # capitals hide whether these are names
+    return _LEAD_IN_NAMES if len(bare) >= 6 else math.inf
+
+
+def _scores(speech: str) -> dict[str, float]:
+    """Each language's log likelihood, best first."""
+    return {CODE_BY_NAME.get(label, label): score for label, score in _detector().rank(speech)}
+
+
+@cache
+def _detector() -> Any:
+    # Our own instance: the host program may have narrowed the library's global one.
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -1,0 +1,111 @@
+"""The bodies of requests. Every field is optional, and null is the same as leaving it out."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from enricher.index import FACETS
+from enricher.methods import METHODS
+from enricher.options import MAX_TOP, SELECTIONS
+from enricher.search.selection import MAX_KEYPHRASES, MAX_SIZE, MAX_TEXT
+from enricher.text.fields import encodable
+from enricher.web.own_query import ALLOWED
+
+_MOST_FIELDS = 100
+
+# JSON allows half of a surrogate pair, as when a browser cuts an emoji in two; pydantic does not.
+_Mended = BeforeValidator(lambda value: encodable(value) if isinstance(value, str) else value)
+
+Text = Annotated[str, _Mended]
+Words = Annotated[str, Field(max_length=MAX_TEXT), _Mended]
+Name = Annotated[str, Field(min_length=1, max_length=1000), _Mended]
+Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
+
+
+def _one_of(choices: tuple[str, ...]) -> Any:
+    return Field(default=None, json_schema_extra={"enum": [*choices, None]})
+
+
+class _Asked(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            return body
+        # JSON has one kind of number, so 10.0 is 10.
+        return {
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in body.items()
+            if value is not None
+        }
+
+
+class Shaping(_Asked):
+    """What is left out is as the server was started, or as the profile of `index` has it."""
+
+    index: Name | None = Field(default=None, description="Start from this index's profile.")
+    method: Name | None = _one_of(tuple(METHODS))
+    selection: Name | None = _one_of(SELECTIONS)
+    top: int | None = Field(default=None, ge=1, le=MAX_TOP)
+    language: Name | None = Field(
+        default=None, description="`auto`, or a code such as `en`.", examples=["en"]
+    )
+
+
+class ExtractRequest(Shaping):
+    documents: list[Any] = Field(
+        default=[],
+        description="Objects with text in their source fields, or plain strings.",
+        examples=[[{"id": "a1", "title": "Heat pumps", "text": "A heat pump cuts heating costs."}]],
+        json_schema_extra={"items": {"type": ["object", "string"]}},
+    )
+    fields: list[Name] | None = Field(default=None, min_length=1, max_length=_MOST_FIELDS)
+
+
+class ExplainRequest(Shaping):
+    text: Text = Field(default="", examples=["A heat pump cuts heating costs."])
+
+
+class ExpandRequest(_Asked):
+    q: Words = Field(
+        default="", description="Matches any of its words; empty matches all.", examples=["heat"]
+    )
+    query: dict[str, Any] | None = Field(
+        default=None,
+        description=f"Your own Query DSL, which must hold too. Allowed: {', '.join(ALLOWED)}.",
+        examples=[{"match": {"text": "pump"}}],
+    )
+
+
+class _Selecting(ExpandRequest):
+    keyphrases: list[Words] = Field(
+        default=[], max_length=MAX_KEYPHRASES, description="Keys that must all be present."
+    )
+
+
+class SearchRequest(_Selecting):
+    size: int = Field(default=10, ge=0, le=MAX_SIZE)
+    offset: int = Field(default=0, ge=0, alias="from")
+    expand: bool = False
+    clusters: bool = False
+
+
+class FacetsRequest(_Selecting):
+    size: Size = FACETS
+    distinctive: bool = Field(default=False, description="Rank against the whole index.")
+
+
+class ClustersRequest(_Selecting):
+    size: Size = Field(default=100, description="How many documents to group.")
+
+
+class RelatedRequest(_Asked):
+    key: Words = Field(default="", examples=["heat pump"])
+    size: Size = FACETS
+
+
+class CompleteRequest(_Asked):
+    prefix: Words = Field(default="", examples=["hea"])
+    size: Size = 10
