@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.cluster_bench import Source, abstracts, bench_site, filled, metered
 from benchmarks.figures import Figure
 from enricher.local.server import free_port
-from enricher.metrics_folder import VARIABLE
+from enricher.process import VARIABLE
 from tests.support.product import Site, wait_until
 from tests.support.servers import private_valkey
 

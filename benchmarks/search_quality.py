@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
@@ -14,15 +14,16 @@ from pydantic import SecretStr
 
 from benchmarks.cluster_bench import bench_site
 from benchmarks.figures import Figure
-from enricher.engine.cluster import Cluster, Json, connect
+from enricher.engine.cluster import Cluster, connect
+from enricher.enrichment.choices import Choices
 from enricher.errors import EnricherError
 from enricher.evaluation import clustering, retrieval
 from enricher.evaluation.beir import FIELDS, read_collection
 from enricher.evaluation.trial import trial_index
 from enricher.files import read_documents
 from enricher.local.server import LOOPBACK, free_port
-from enricher.pipeline.setup.init import Choices
 from enricher.settings import Settings
+from enricher.types import Json
 from tests.support.environment import clean_environment
 from tests.support.product import Site, wait_until
 
@@ -124,7 +125,7 @@ def _clusters(cluster: Cluster, file: Path, name: str, quick: bool) -> Iterator[
 
 @contextmanager
 def _served(cluster: Cluster, sources: Mapping[str, Json]) -> Iterator[_Api]:
-    choices = Choices(lambda usual: replace(usual, language="en"), FIELDS)
+    choices = Choices({"language": "en"}, FIELDS)
     port = free_port()
     with (
         trial_index(cluster, sources, choices, "english", lambda *_: None) as trial,

@@ -1,6 +1,5 @@
 """Text in, keyphrases out."""
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -286,8 +285,6 @@ def _load(code: str, folder: Path) -> _Language:
 
     model, grammar = load_model(folder), grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
-    # Loading leaves a full collection due, which would otherwise stall some early document.
-    gc.collect()
     return _Language(model, recase, Words(grammar, model.dictionary))
 
 
@@ -299,17 +296,5 @@ def _blas() -> Any:
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """The products are too small to gain from threads, and threads would change their rounding."""
-    with _LOCK, _blas().limit(limits=1), _no_collection():
+    with _LOCK, _blas().limit(limits=1):
         yield
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """A group's many small objects would set off full collections, each walking every model."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

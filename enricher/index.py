@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Lock
 from typing import Any
 
-from enricher.engine.cluster import Cluster, Json, connect
-from enricher.enrichment.output_fields import holds_own_value
+from enricher.engine.cluster import Cluster, connect
+from enricher.engine.sampling import shuffled
+from enricher.enrichment.enrich import enrich
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
 from enricher.search import expansion, facets
-from enricher.search.ingest import stamps
 from enricher.search.selection import checked_number, checked_text, select
 from enricher.search.tags import tags_of
 from enricher.search.view import View, load_view
 from enricher.settings import load_settings
+from enricher.types import Json
 
 FACETS = 20
 _VIEW_SECONDS = 5
@@ -35,7 +36,7 @@ class KeyphraseIndex:
 
     @classmethod
     def on(cls, cluster: Cluster, name: str) -> "KeyphraseIndex":
-        """For our own services, which share one connection."""
+        """Opens an index on a connection that our own services share."""
         index = cls.__new__(cls)
         index._open(cluster, name)
         return index
@@ -68,7 +69,7 @@ class KeyphraseIndex:
         clusters: bool = False,
         query: Query | None = None,
     ) -> Json:
-        """`total`, `hits` and `facets`, with `expansion` and `clusters` empty unless asked for."""
+        """Finds `total`, `hits` and `facets`; `expansion` and `clusters` only if asked for."""
         selection = select(q, keyphrases, query)
         checked_number("size", size, 0)
         view = self._view()
@@ -77,7 +78,7 @@ class KeyphraseIndex:
         widened, answer = expansion.search(
             view, selection.as_query(view), expand, track_total_hits=True, **page
         )
-        meta = view.profile.meta_field
+        meta = view.profile.output.meta
         hits = answer["hits"]["hits"]
         return {
             "total": answer["hits"]["total"]["value"],
@@ -144,8 +145,7 @@ class KeyphraseIndex:
         view = self._view()
         wanted = selection.as_query(view)
         if not (selection.text or selection.query):
-            draw = {"random_score": {"seed": 1, "field": "_seq_no"}, "boost_mode": "replace"}
-            wanted = {"function_score": {"query": wanted, **draw}}
+            wanted = shuffled(wanted)
         answer = view.search(
             wanted,
             size=min(size, view.result_window),
@@ -158,17 +158,11 @@ class KeyphraseIndex:
         """The two fields to add to a document before it is indexed."""
         if not isinstance(source, Mapping):
             raise UsageError(f"A document's source is a JSON object, not {source!r:.60}.")
-        profile = self._view().profile
-        if holds_own_value(profile, source):
-            raise UsageError(
-                f"The document has its own value in {profile.target!r} or {profile.meta_field!r}, "
-                "which tagging would overwrite. Take it out, or index the document as it is."
-            )
-        return stamps(profile, [source])[0]
+        return enrich(self._view().profile, source)
 
     def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
         """The same bulk actions in the same order, with our fields in each whole document."""
-        return enriched(actions, self._view)
+        return enriched(self._cluster, actions, self._view)
 
 
 def _check_page(view: View, size: int, offset: int) -> None:
@@ -183,4 +177,7 @@ def _check_page(view: View, size: int, offset: int) -> None:
 def _clustered(view: View, hits: list[Json]) -> list[Json]:
     from enricher.search.clusters import cluster, member
 
-    return cluster([member(view.profile, hit["_id"], hit.get("_source", {})) for hit in hits])
+    profile, sources = view.profile, [(hit["_id"], hit.get("_source", {})) for hit in hits]
+    return cluster(
+        [member(profile, id, source, tags_of(profile, source)) for id, source in sources]
+    )

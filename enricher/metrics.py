@@ -16,7 +16,7 @@ from prometheus_client import (
 )
 
 from enricher.errors import EnricherError
-from enricher.metrics_folder import VARIABLE
+from enricher.process import METRICS_VARIABLE
 
 SCANNED = Counter("enricher_scanned_documents", "Documents checked for staleness.")
 QUEUED = Counter("enricher_queued_documents", "Stale documents sent to the queue.", ["priority"])
@@ -42,7 +42,7 @@ DEATHS = Counter("enricher_worker_deaths", "Worker processes that died on a batc
 
 def exposition() -> bytes:
     """Sums over a worker's processes, which share their values through a folder."""
-    if VARIABLE not in os.environ:
+    if METRICS_VARIABLE not in os.environ:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]

@@ -18,7 +18,7 @@ DEFAULT_FILE = Path("enricher.toml")
 
 
 class Settings(BaseSettings):
-    """Each is a key of the TOML file, and `ENRICHER_<NAME>` in the environment."""
+    """The settings: each a key of the TOML file, and `ENRICHER_<NAME>` in the environment."""
 
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
@@ -66,7 +66,7 @@ class Settings(BaseSettings):
     http_max_waiting: PositiveInt = 64
 
     def as_environment(self) -> dict[str, str]:
-        """For a child process. Arguments would show secrets to every user of the machine."""
+        """The settings for a child process, where arguments would show secrets to every user."""
         return {
             PREFIX + name.upper(): value.get_secret_value()
             if isinstance(value, SecretStr)
@@ -77,7 +77,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(config: Path | None = None, **given: Any) -> Settings:
-    """Arguments win over the environment, and the environment over the file."""
+    """Loads the settings. Arguments win over the environment, and that over the file."""
     named = config or os.environ.get(PREFIX + "CONFIG")
     stored = _read(Path(named or DEFAULT_FILE)) if named or DEFAULT_FILE.is_file() else {}
     stored = {name: value for name, value in stored.items() if not os.getenv(PREFIX + name.upper())}

@@ -4,9 +4,8 @@ import os
 import signal
 import sys
 
-from enricher.errors import EnricherError, UsageError
-from enricher.logs import printable
-from enricher.metrics_folder import pooled_metrics
+from enricher.errors import EnricherError
+from enricher.process import pooled_metrics, report, tune
 from enricher.settings import Settings
 from enricher_workers.lifeline import end_with_parent
 
@@ -16,6 +15,7 @@ _RESTARTED = "ENRICHER_WORKER_RESTARTED"
 def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
     # Until Celery takes the signals over, SIGTERM is as clean a stop as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    tune()
     if own_folder:
         end_with_parent(own_folder)
     try:
@@ -31,8 +31,7 @@ def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
         # Celery's reconnection has races that end it, now and then, when a broker restarts.
         os.execve(sys.executable, sys.orig_argv, os.environ | {_RESTARTED: "1"})
     except EnricherError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
+        return report(error)
     except KeyboardInterrupt:
         return 0
 

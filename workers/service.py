@@ -16,7 +16,7 @@ from enricher import metrics
 from enricher.broker.celery_app import celery_app
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import connect
-from enricher.extractor import Extractor
+from enricher.enrichment.enrich import extractor_for
 from enricher.logs import start_logging
 from enricher.options import Options
 from enricher.pipeline.clock import SystemClock, retry_outages
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patient: bool) -> bool:
-    """True if it was told to stop, false if Celery gave up.
+    """Runs a worker. True if it was told to stop, false if Celery gave up.
 
     A `patient` worker starts in mid-run, when an outage is to be waited out, not reported.
     """
@@ -50,9 +50,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
 
     needed = retry_outages(SystemClock(), check) if patient else check()
     # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
-    extractors = [Extractor.from_options(options) for options in needed]
-    for extractor in extractors:
-        extractor.load()
+    extractors = list(map(extractor_for, needed))
     gc.freeze()
 
     app = celery_app(settings)
@@ -93,7 +91,7 @@ def _check_broker(settings: Settings) -> None:
 
 
 def _needed_options(settings: Settings, names: Sequence[str]) -> list[Options]:
-    """With no profile yet, the next `init` will most likely take every installed language."""
+    """The options to load models for; with no profile yet, the defaults."""
     stored = profiles.load_all(connect(settings))
     served = [each for each in stored if each.name in names or not names]
     return [each.options for each in served if not (each.retired or each.ingest_only)] or [

@@ -18,7 +18,7 @@ from enricher.engine.cluster import connect
 from enricher.errors import EnricherError, OutageError
 from enricher.pipeline.batch import Batch
 from enricher.pipeline.clock import Backoff, SystemClock
-from enricher.pipeline.write.worker import Enricher
+from enricher.pipeline.write.worker import Worker
 from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -29,19 +29,19 @@ def register(app: Celery, settings: Settings) -> None:
     backoff = Backoff(clock, (EnricherError,))
 
     @cache
-    def enricher() -> Enricher:
-        """Made in each child, since a connection cannot be shared across a fork."""
-        return Enricher(connect(settings), clock, lambda: _alarm(settings.extraction_timeout))
+    def worker() -> Worker:
+        """This child's own worker, since a connection cannot be shared across a fork."""
+        return Worker(connect(settings), clock, lambda: _alarm(settings.extraction_timeout))
 
     def enrich(message: dict[str, Any]) -> None:
         # A batch that fails is dropped, for its sender will send it again. The pause keeps us from
         # emptying the queue into an outage.
         backoff.wait()
         with backoff.attempt():
-            enricher().enrich(Batch.from_json(message))
+            worker().enrich(Batch.from_json(message))
 
     class Isolating(Request):  # type: ignore[misc]
-        """Runs in the parent process, which outlives the child."""
+        """A task's request, which the parent process keeps and so outlives the child."""
 
         def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
             error = getattr(exc_info.exception, "exc", exc_info.exception)

@@ -1,57 +1,103 @@
 """The demo's index: documents in, through the real watcher and workers, and their tags out."""
 
-from collections.abc import Callable, Iterable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from importlib.resources import as_file, files
+from itertools import chain, islice
+from pathlib import Path
 
-from pydantic import SecretStr
-
+from enricher.app.connection import private_cluster
+from enricher.app.field_check import FieldCheck
+from enricher.broker.own_workers import OwnWorkers, own_workers
 from enricher.engine import documents, indices, writes
-from enricher.engine.cluster import Json, connect
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.engine.errors import Outcome
-from enricher.enrichment.output_fields import tagged_query
-from enricher.files import Document
-from enricher.pipeline.batch import Queue
+from enricher.engine.indices import Index
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError
+from enricher.files import Record, read_documents
+from enricher.local.models import install_model
 from enricher.pipeline.clock import Every, SystemClock
 from enricher.pipeline.setup import init
-from enricher.pipeline.watch.index_watcher import Watch
+from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
-from enricher.text.fields import DEFAULT_FIELDS, field_values
+from enricher.text.fields import field_values
+from enricher.types import Json, OnError, Progress
 
+log = logging.getLogger(__name__)
+
+INDEX = "demo"
+_LOOKED_AT_FIRST = 1000
 _BULK_CHARACTERS = 2_000_000
 _LONGEST_ID = 512  # bytes: the engine's limit
 
 
-class Showcase:
-    index = "demo"
+@contextmanager
+def documents_of(
+    paths: Sequence[Path], choices: Choices, encoding: str, on_error: OnError
+) -> Iterator[Iterator[Record]]:
+    """The files' documents, or the samples. A wrong file fails now, before any download."""
+    config, problems = choices.config(), list[str]()
+    with as_file(files("enricher.local") / "data/samples.jsonl") as samples:
+        found = read_documents(
+            paths or [samples], problems.append, encoding=encoding, fields=config.input_fields
+        )
+        first = list(islice(found, _LOOKED_AT_FIRST))
+        if not first:
+            raise EnricherError(
+                problems[0] if problems else "The files hold no documents. Name others."
+            )
+        check = FieldCheck(config.fields, [])
+        for each in first:
+            check.see(each, has_text=False)
+        check.require_some()
+        yield chain(first, found)
+    for problem in problems:
+        on_error(problem)
 
-    def __init__(self, url: str, choices: init.Choices) -> None:
-        # Built without reading the environment, whose settings are for the user's real cluster.
-        self.settings = Settings.model_construct(url=SecretStr(url))
-        self.cluster = connect(self.settings)
+
+@contextmanager
+def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
+    """A private OpenSearch with an empty index, its profile, and running workers."""
+    options = choices.config().options
+    for code in dict.fromkeys(["en", options.language, *options.languages]):
+        if code != "auto":
+            install_model(code)
+    log.info("Starting a private OpenSearch.")
+    with private_cluster() as (settings, cluster):
+        fields = choices.config().fields
+        text = {"type": "text", "analyzer": "english"}
+        mappings = {"dynamic": False, "properties": dict.fromkeys(fields, text)}
+        indices.create(
+            cluster, INDEX, {"settings": {"index.number_of_replicas": 0}, "mappings": mappings}
+        )
+        profile = init.apply(
+            cluster, init.plan(cluster, INDEX, replace(choices, fields=fields))
+        ).profile
+        with own_workers(settings, workers, [profile]) as queue:
+            queue.keep_running()
+            yield Demo(settings, cluster, profile, queue)
+
+
+class Demo:
+    """The demo's index, with a watcher and workers on it."""
+
+    def __init__(
+        self, settings: Settings, cluster: Cluster, profile: Profile, queue: OwnWorkers
+    ) -> None:
+        self.settings, self.cluster, self.profile, self._queue = settings, cluster, profile, queue
         self.count = 0
-        fields = choices.fields or DEFAULT_FIELDS
-        mappings = {
-            "dynamic": False,
-            "properties": {name: {"type": "text", "analyzer": "english"} for name in fields},
-        }
-        body = {"settings": {"index.number_of_replicas": 0}, "mappings": mappings}
-        indices.create(self.cluster, self.index, body)
-        planned = init.plan(self.cluster, self.index, replace(choices, fields=fields))
-        self.profile = init.apply(self.cluster, planned).profile
         self._clock = SystemClock()
         self._ids: list[str] = []
 
-    def tag(
-        self,
-        queue: Queue,
-        found: Iterable[Document],
-        progress: Callable[[int, int], None],
-        on_error: Callable[[str], None],
-    ) -> None:
+    def tag(self, found: Iterable[Record], progress: Progress, on_error: OnError) -> None:
         """Indexes the documents under a running watcher, and returns when all have tags."""
-        watcher = self._watcher(queue)
+        watcher = self._watcher()
         watcher.step()
         pending: list[writes.Write] = []
         size = 0
@@ -72,31 +118,38 @@ class Showcase:
             if not watcher.step():
                 self._clock.sleep(self.settings.poll_interval)
             if counting.due():
-                done = documents.count(self.cluster, self.index, tagged_query(self.profile))
+                done = documents.count(
+                    self.cluster, Index(INDEX, ""), self.profile.output.tagged_query
+                )
                 progress(done, self.count)
         watcher.release()
 
-    def keep_tagging(self, queue: Queue, between_steps: Callable[[], None]) -> None:
-        self._watcher(queue).run(between_steps)
+    def keep_tagging(self, check: Callable[[], None]) -> None:
+        def between_steps() -> None:
+            check()
+            self._queue.keep_running()
 
-    def _watcher(self, queue: Queue) -> Watcher:
-        return Watcher(Watch(self.cluster, self._clock, self.settings), queue, [self.profile])
+        self._watcher().run(between_steps)
 
-    def _source(self, document: Document) -> Json:
-        """Only the text: whatever else a file holds could clash with the mapping, or with us."""
-        named = [*self.profile.fields, *filter(None, [self.profile.language_field])]
-        values = {name: field_values(document.source, [name]) for name in named}
+    def _watcher(self) -> Watcher:
+        return Watcher(
+            WatchContext(self.cluster, self._clock, self.settings), self._queue, [self.profile]
+        )
+
+    def _source(self, document: Record) -> Json:
+        """The document's text alone: whatever else it holds could clash with the mapping."""
+        values = {name: field_values(document.source, [name]) for name in self.profile.input_fields}
         return {name: each[0] if len(each) == 1 else each for name, each in values.items() if each}
 
-    def _index(self, pending: Sequence[writes.Write], on_error: Callable[[str], None]) -> None:
-        results = writes.send(self.cluster, self.index, pending)
+    def _index(self, pending: Sequence[writes.Write], on_error: OnError) -> None:
+        results = writes.send(self.cluster, INDEX, pending)
         for write, result in zip(pending, results, strict=True):
             if result.outcome is Outcome.WRITTEN:
                 self.count += 1
             elif result.outcome is Outcome.SUPERSEDED:
                 on_error(f"The id {write.ref.id!r} is used twice; the first document was kept.")
             else:
-                on_error(f"Document {write.ref.id!r} was not indexed: {result.reason}.")
+                on_error(f"Record {write.ref.id!r} was not indexed: {result.reason}.")
         self._ids += [
             write.ref.id
             for write, result in zip(pending, results, strict=True)
@@ -106,5 +159,7 @@ class Showcase:
     def tagged(self, most: int) -> list[tuple[str, list[str]]]:
         """The first documents' ids and keyphrases, as the index now holds them."""
         refs = [Ref(id, None, 0) for id in self._ids[:most]]
-        found = documents.fetch(self.cluster, self.index, refs, [self.profile.target])
-        return [(each.ref.id, each.source.get(self.profile.target, [])) for each in found if each]
+        found = documents.fetch(self.cluster, INDEX, refs, [self.profile.output.target])
+        return [
+            (each.ref.id, each.source.get(self.profile.output.target, [])) for each in found if each
+        ]

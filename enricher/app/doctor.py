@@ -11,6 +11,7 @@ from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, NotFoundError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options
@@ -25,7 +26,7 @@ Verdict = tuple[Status, str]
 
 @dataclass(frozen=True)
 class Finding:
-    """Unless `status` is ok, `detail` ends with the remedy."""
+    """One check's result. Unless `status` is ok, `detail` ends with the remedy."""
 
     check: str
     subject: str
@@ -34,7 +35,7 @@ class Finding:
 
 
 def diagnose(settings: Settings, names: Sequence[str]) -> Iterator[Finding]:
-    """With no names, those of every profile."""
+    """Runs the checks on these names; with none, on those of every profile."""
     try:
         cluster = connect(settings)
     except EnricherError as error:
@@ -97,7 +98,7 @@ def _state_index(cluster: Cluster) -> Verdict:
 
 
 def _try_in_vain(invalid_request: Callable[[], None]) -> None:
-    """Engines authorise a request before they judge it, so a 400 shows that we hold the right."""
+    """Tests a privilege. Engines authorise before they judge, so a 400 shows that we hold it."""
     try:
         invalid_request()
     except EngineError as error:
@@ -122,10 +123,10 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
 
 
 def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:
-    """With the saved profile, or else with the one that `init` would save."""
+    """The scope and whether its profile is saved; if not, it has the one that `init` would save."""
     with suppress(profiles.NoProfileError):
         return profiles.scope(cluster, name), True
-    planned = init.plan(cluster, name, init.Choices())
+    planned = init.plan(cluster, name, Choices())
     return profiles.Scope(name, planned.profile, planned.indices), False
 
 
@@ -138,7 +139,7 @@ def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -
         return "ok", f"Fit for tagging. To begin, run: enricher init '{profile.name}'"
     if not preflight.has_our_mapping(profile, mapping):
         return "warning", f"Our fields are not mapped yet. Run: enricher init '{profile.name}'"
-    return "ok", f"{profile.target} and {profile.meta_field} are mapped."
+    return "ok", f"{profile.output.target} and {profile.output.meta} are mapped."
 
 
 def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
@@ -148,7 +149,7 @@ def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
         preflight.check_writable(cluster, index)
         may.append("update")
     if not preflight.has_our_mapping(profile, indices.mapping(cluster, index.name)):
-        impossible = {profile.target: {"type": "no_such_type"}}
+        impossible = {profile.output.target: {"type": "no_such_type"}}
         _try_in_vain(partial(indices.add_fields, cluster, index.name, impossible))
         may.append("add our fields")
     return "ok", f"May {', '.join(may)}."

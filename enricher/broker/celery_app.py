@@ -119,7 +119,7 @@ def _transport(settings: Settings, url: str) -> dict[str, Any]:
 
 
 def _tls(settings: Settings, url: str) -> dict[str, Any] | bool:
-    """Left to itself, kombu encrypts without checking who answers."""
+    """The TLS options. Left to itself, kombu encrypts without checking who answers."""
     parts = urlsplit(url)
     if parts.scheme not in ("rediss", "amqps"):
         return False

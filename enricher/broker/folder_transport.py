@@ -13,7 +13,7 @@ from kombu.transport import filesystem
 
 class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
-        """kombu writes in place, and a reader that takes the file half written crashes."""
+        """Writes a message atomically. kombu's readers crash on one that is half written."""
         written = Path(self.data_folder_out, f"{time.time_ns()}_{uuid4()}.{queue}.msg")
         written.write_text(json.dumps(payload))
         written.rename(Path(self.data_folder_in, written.name))

@@ -18,7 +18,7 @@ def default_workers() -> int:
 
 
 def worker_command(processes: int | None, *own: str) -> list[str]:
-    """`own` is a queue folder and profile names: such a worker ends when its stdin closes."""
+    """A worker's command line. With `own`, a folder and profiles, it ends with its stdin."""
     # -P keeps the current folder, which may hold anything, off the import path.
     count = str(processes or default_workers())
     return [sys.executable, "-P", "-m", "enricher_workers", count, *own]

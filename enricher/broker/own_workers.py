@@ -68,7 +68,7 @@ class OwnWorkers:
         self._started_at = time.monotonic()
 
     def stop(self) -> None:
-        """Closing their stdin ends them. Whatever is cut short will be sent again."""
+        """Ends the workers by closing their stdin. Whatever is cut short will be sent again."""
         process, self._process = self._process, None
         if process is None:
             return

@@ -27,7 +27,7 @@ class CeleryQueue:
 
     @property
     def address(self) -> str:
-        """With the password masked."""
+        """The broker's URL, with the password masked."""
         return str(self._app.connection_for_write().as_uri())
 
     def check(self) -> None:
@@ -78,7 +78,7 @@ class CeleryQueue:
                 connection.collect(socket_timeout=1)
 
     def _use(self, action: Callable[[Any], T]) -> T:
-        """A sender can be idle for days and nothing services its connection meanwhile.
+        """Runs an action on the connection, which nothing services while a sender is idle.
 
         So it asks for no heartbeats, which RabbitMQ would hang up on it for missing, and a
         connection that turns out to have died is replaced before any outage is reported.

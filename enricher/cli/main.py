@@ -2,12 +2,14 @@
 
 import os
 import sys
+from collections.abc import Callable
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from enricher.cli import (
+from enricher.cli.commands import (
     backfill,
     demo,
     doctor,
@@ -22,21 +24,23 @@ from enricher.cli import (
     status,
     train,
 )
-from enricher.errors import EnricherError, UsageError
-from enricher.logs import printable
+from enricher.cli.groups import grouped
+from enricher.errors import EnricherError
+from enricher.process import report, tune
 
-_SECTIONS = {
-    "Try it": ("demo", "extract"),
-    "Tag an index": ("init", "run", "watch", "worker", "backfill"),
-    "Use the tags": ("search", "facets", "clusters", "expand", "serve"),
-    "Measure": ("evaluate", "train"),
-    "Look after it": ("status", "doctor", "remove", "models"),
+_SECTIONS: dict[str, list[Callable[..., None]]] = {
+    "Try it": [demo.demo, extract.extract],
+    "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
+    "Use the tags": [search.search, search.facets, search.clusters, search.expand, serve.serve],
+    "Measure": [evaluate.evaluate, train.train],
+    "Look after it": [status.status, doctor.doctor, remove.remove, models.models],
 }
 
 
 class _Sectioned(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for title, names in _SECTIONS.items():
+        for title, commands in _SECTIONS.items():
+            names = [each.__name__ for each in commands]
             summaries = [(self.commands[name].help or "").split("\n\n")[0] for name in names]
             with formatter.section(title):
                 formatter.write_dl(list(zip(names, summaries, strict=True)))
@@ -54,14 +58,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _command in (
-    *(demo.demo, extract.extract),
-    *(init.init, services.run, services.watch, services.worker, backfill.backfill),
-    *(search.search, search.facets, search.clusters, search.expand, serve.serve),
-    *(evaluate.evaluate, train.train, status.status, doctor.doctor, remove.remove),
-):
-    app.command()(_command)
-app.add_typer(models.app, name="models")
+app.add_typer(models.group, name="models")
+for _command in chain.from_iterable(_SECTIONS.values()):
+    if _command is not models.models:
+        app.command()(grouped(_command))
 
 
 def _print_version(wanted: bool) -> None:
@@ -90,8 +90,8 @@ def _root(
 
 
 def main() -> None:
+    tune()
     try:
         app()
     except EnricherError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        sys.exit(report(error))

@@ -4,17 +4,46 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
+import typer
+
 from enricher.logs import printable
+from enricher.text.fields import encodable
+from enricher.types import Json, OnError, Progress
 
 log = logging.getLogger(__name__)
 
 _LOG_INTERVAL = 10
 _PIPED_WIDTH = 200
+
+
+class Problems:
+    """Reports each bad input as the work goes on, and ends the command with exit code 1 if any."""
+
+    def __init__(self, report: OnError | None = None) -> None:
+        self._report = report or partial(_complain, "error")
+        self._any = False
+        self.warn = partial(_complain, "warning")
+
+    def __call__(self, message: str) -> None:
+        self._any = True
+        self._report(message)
+
+    def __enter__(self) -> "Problems":
+        return self
+
+    def __exit__(self, raised: object, *_: object) -> None:
+        if self._any and not raised:
+            raise typer.Exit(1)
+
+
+def _complain(kind: str, message: str) -> None:
+    print(f"{kind}: {printable(message)}", file=sys.stderr)
 
 
 def say(line: str = "") -> None:
@@ -25,6 +54,13 @@ def print_json(value: Any) -> None:
     text = json.dumps(value, ensure_ascii=False, indent=2) + "\n"
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def print_lines(values: Iterable[Json]) -> None:
+    """Prints JSON Lines, in UTF-8 whatever the locale. Typer ends quietly on a closed pipe."""
+    text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in values)
+    sys.stdout.buffer.write(encodable(text).encode())
     sys.stdout.buffer.flush()
 
 
@@ -46,12 +82,13 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Progress]:
     """Yields a function of the documents done and in all: a bar on a terminal, else log lines."""
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
+    from rich.progress import BarColumn, TextColumn
+    from rich.progress import Progress as Bar
 
-    bar = Progress(
+    bar = Bar(
         TextColumn(label),
         BarColumn(),
         TextColumn("{task.description}"),

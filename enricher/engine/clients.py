@@ -76,7 +76,6 @@ def elasticsearch_client(endpoint: Endpoint, settings: Settings) -> Client:
         def loads(self, data: bytes) -> bytes:
             return data
 
-    warnings.filterwarnings("ignore", category=elasticsearch.ElasticsearchWarning)
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
     if endpoint.tls and not settings.verify_tls:
         options |= {"verify_certs": False, "ssl_show_warn": False}

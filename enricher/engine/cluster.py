@@ -1,14 +1,12 @@
 """A connection to Elasticsearch or OpenSearch, told apart by their first answer."""
 
 import json
-import sys
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from enricher.engine import aws
+from enricher.engine import aws, exact
 from enricher.engine.clients import (
     Client,
     Request,
@@ -25,13 +23,9 @@ from enricher.engine.errors import (
     request_error,
 )
 from enricher.settings import Settings
-
-Json = dict[str, Any]
+from enricher.types import Json
 
 _OLDEST = {"Elasticsearch": 8, "OpenSearch": 2}
-
-# The engines accept documents nested 1,000 deep, and one must not make a whole page unreadable.
-_RECURSION_LIMIT = 4000
 
 # The first question is cheap, and silence most likely means a wrong address.
 _GREETING_SECONDS = 10
@@ -39,6 +33,8 @@ _GREETING_SECONDS = 10
 
 @dataclass(frozen=True)
 class Cluster:
+    """A connection, the engine that answered on it, and the name of our state index."""
+
     client: Client
     address: str
     product: str
@@ -53,7 +49,7 @@ class Cluster:
         body: Mapping[str, Any] | None = None,
         loads: Callable[[bytes | str], Any] = json.loads,
     ) -> Json:
-        """Each part of the path is escaped, so a name or an id can never become a route."""
+        """Sends one request. The path is escaped, so a name or an id never becomes a route."""
         payload = None if body is None else json.dumps(body).encode()
         return self._parsed(self.client(Request(method, _path(path), params or {}, payload)), loads)
 
@@ -73,11 +69,7 @@ class Cluster:
 
 
 def connect(settings: Settings) -> Cluster:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     target = endpoint(settings)
-    if target.tls and not settings.verify_tls:
-        # The user chose this, and `doctor` reminds them.
-        warnings.filterwarnings("ignore", "Unverified HTTPS request")
     signed = aws.signing(target, settings)
     # This client asks first, since Elasticsearch's refuses to talk to anything else.
     client = signed(opensearch_client(target, settings))
@@ -134,7 +126,7 @@ def _path(parts: Iterable[str]) -> str:
 
 def _object(response: Response, loads: Callable[[bytes | str], Any]) -> Json | None:
     try:
-        answer = loads(response.body)
+        answer = exact.with_headroom(loads, response.body)
     except ValueError:
         return None
     return answer if isinstance(answer, dict) else None

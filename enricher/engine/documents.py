@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from enricher.engine import exact
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, UnavailableError, request_error
 from enricher.engine.indices import Index
+from enricher.types import Json
 
 # The source fields to fetch. "whole" is the entire source, with its numbers as spelled.
 Wanted = Sequence[str] | Literal["whole"]
@@ -41,35 +42,22 @@ def search(cluster: Cluster, name: str, body: Json) -> Json:
     return _complete(name, cluster.request("POST", name, "_search", body=body))
 
 
-def count(cluster: Cluster, name: str, query: Json) -> int:
+def count(cluster: Cluster, index: Index, query: Json | None = None) -> int:
+    """How many documents match, inside the filter of the index's alias."""
     # Not `_count`, which answers a wrong query without saying what is wrong.
-    body = {"size": 0, "track_total_hits": True, "query": query}
-    return int(search(cluster, name, body)["hits"]["total"]["value"])
-
-
-def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | None) -> list[Json]:
-    """The sources of documents drawn at random, the same ones while the index stays the same."""
-    draw = {"query": all_of(index.filter), "random_score": {"seed": 1, "field": "_seq_no"}}
-    body = {
-        "size": min(size, index.result_window),
-        "query": {"function_score": draw | {"boost_mode": "replace"}},
-        "_source": True if fields is None else list(fields),
-        "track_total_hits": False,
-    }
-    # The shards that are up make sample enough.
-    hits = cluster.request("POST", index.name, "_search", body=body)["hits"]["hits"]
-    return [hit.get("_source", {}) for hit in hits]
+    body = {"size": 0, "track_total_hits": True, "query": all_of(index.filter, query)}
+    return int(search(cluster, index.name, body)["hits"]["total"]["value"])
 
 
 def highest_seq_no(cluster: Cluster, index: Index) -> int:
-    """Among the documents that search can see, on any shard."""
+    """The highest sequence number that search can see, on any shard."""
     body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "track_total_hits": False}
     hits = search(cluster, index.name, body)["hits"]["hits"]
     return int(hits[0]["sort"][0]) if hits else -1
 
 
 @dataclass(frozen=True)
-class Scan:
+class ShardQuery:
     """The documents of one shard (None: of all) that match `query`."""
 
     index: Index
@@ -79,38 +67,40 @@ class Scan:
 
 
 def page(
-    cluster: Cluster, scan: Scan, after: int, through: int, size: int
+    cluster: Cluster, query: ShardQuery, after: int, through: int, size: int
 ) -> tuple[list[Document], int]:
     """Documents past `after`, and the sequence number up to which none is left out."""
-    most = scan.index.result_window
+    most = query.index.result_window
     size = min(size, most)
-    found = _in_range(cluster, scan, after, through, size)
+    found = _in_range(cluster, query, after, through, size)
     if len(found) < size:
         return found, through
     # The page may end among equal sequence numbers, so its last one belongs to the next page.
     last = found[-1].ref.seq_no
     if found[0].ref.seq_no < last:
         return [each for each in found if each.ref.seq_no < last], last - 1
-    return _in_range(cluster, scan, last - 1, last, min(most, _MOST_TIES)), last
+    return _in_range(cluster, query, last - 1, last, min(most, _MOST_TIES)), last
 
 
-def _in_range(cluster: Cluster, scan: Scan, after: int, through: int, size: int) -> list[Document]:
-    index = scan.index
+def _in_range(
+    cluster: Cluster, query: ShardQuery, after: int, through: int, size: int
+) -> list[Document]:
+    index = query.index
     in_range = {"range": {"_seq_no": {"gt": after, "lte": through}}}
     body = {
         "size": size,
-        "query": all_of(in_range, index.filter, scan.query),
+        "query": all_of(in_range, index.filter, query.query),
         "sort": [{"_seq_no": "asc"}],
         "seq_no_primary_term": True,
         "track_total_hits": False,
-        "_source": scan.wanted == "whole" or list(scan.wanted) or False,
+        "_source": query.wanted == "whole" or list(query.wanted) or False,
     }
     params = {"allow_partial_search_results": "false", "request_cache": "false"}
-    if scan.shard is not None:
+    if query.shard is not None:
         # Under OpenSearch's segment replication a refresh does not bring replicas up to date.
         lagging = str(index.settings.get("index.replication.type")).upper() == "SEGMENT"
-        params["preference"] = f"_shards:{scan.shard}" + ("|_primary" if lagging else "")
-    loads = exact.loads if scan.wanted == "whole" else json.loads
+        params["preference"] = f"_shards:{query.shard}" + ("|_primary" if lagging else "")
+    loads = exact.loads if query.wanted == "whole" else json.loads
     answer = cluster.request("POST", index.name, "_search", params=params, body=body, loads=loads)
     return [_document(hit) for hit in _complete(index.name, answer)["hits"]["hits"]]
 
@@ -142,7 +132,7 @@ def fetch(
 
 
 def read_error(cluster: Cluster, index: str, error: Json) -> EngineError:
-    """`_mget` reports each failure inside HTTP 200, with no status."""
+    """The error for a failure that `_mget` reports inside HTTP 200, with no status."""
     if error.get("type") == "security_exception":
         return request_error(cluster.address, 403, error)
     return UnavailableError(f"A shard of {index!r} did not answer ({error.get('type')}).")

@@ -18,7 +18,7 @@ _HOST = re.compile(r"[\w.-]+|[\da-f.]*:[\da-f:.]+")
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`url` holds no credentials, so it can be printed."""
+    """A cluster's address, TLS and headers. `url` holds no credentials, so it can be printed."""
 
     url: str
     tls: ssl.SSLContext | None
@@ -26,7 +26,7 @@ class Endpoint:
 
 
 def split_url(url: str, schemes: Container[str]) -> SplitResult | None:
-    """None unless `url` is scheme://[user:password@]host[:port][/path], and nothing more."""
+    """The parts of scheme://[user:password@]host[:port][/path]; None for anything else."""
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").encode("idna").decode()

@@ -58,7 +58,7 @@ def item_outcome(status: int, kind: str) -> Outcome:
 
 
 def kind_and_reason(error: Any) -> tuple[str, str]:
-    """From the `error` member of a response, which proxies and old servers make a string."""
+    """The type and the text of a response's `error`, which proxies make a string."""
     if not isinstance(error, dict):
         return "", str(error or "")[:200]
     cause = (error.get("root_cause") or [error])[0]

@@ -1,17 +1,19 @@
 """Names to concrete indices, and those indices' settings, mappings, aliases and checkpoints."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, is_unoffered
 from enricher.errors import UsageError
+from enricher.types import Json
 
 _NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
+_OPEN = {"expand_wildcards": "open", "ignore_unavailable": "true"}
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -46,7 +48,7 @@ class Index:
 
     @property
     def refresh_interval(self) -> float | None:
-        """In seconds; None where refreshing is turned off."""
+        """The interval in seconds; None where refreshing is turned off."""
         stated = str(self.settings.get("index.refresh_interval") or "1s").strip().lower()
         found = re.fullmatch(r"([\d.]+)\s*([a-z]*)", stated)
         seconds = float(found[1]) * _SECONDS.get(found[2], 1e-3) if found else 0
@@ -61,7 +63,7 @@ class Index:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Every write up to `seq_no` is safely on all copies of the shard.
+    """A shard's global checkpoint: every write up to `seq_no` is on all its copies.
 
     Those from there to `highest` can be read, but a crash or a failover may yet undo them. Either
     changes `primary`, though a restart on the same node shows only after a while. A restore
@@ -85,10 +87,9 @@ def check_name(name: str) -> None:
 def resolve(cluster: Cluster, name: str) -> list[Index]:
     """The open indices behind an index, alias, pattern or data stream; never the state index."""
     check_name(name)
-    params = {"expand_wildcards": "open", "ignore_unavailable": "true"}
     try:
-        found = cluster.request("GET", name, "_settings", params=params | {"flat_settings": "true"})
-        aliased = cluster.request("GET", name, "_alias", params=params) if found else {}
+        found = cluster.request("GET", name, "_settings", params=_OPEN | {"flat_settings": "true"})
+        aliased = cluster.request("GET", name, "_alias", params=_OPEN) if found else {}
     except NotFoundError:
         return []
     indices = [
@@ -106,14 +107,14 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
 
 
 def _aliases_of(index: str, aliased: Json) -> Json | None:
-    """Elasticsearch lists a data stream's aliases under the stream, not under its indices."""
+    """An index's aliases, with those that Elasticsearch lists under its data stream."""
     streams = [key for key in aliased if re.search(rf"\.ds-{re.escape(key)}-[\d.-]+$", index)]
     entries = [aliased[key] for key in [index, *streams] if key in aliased]
     return {k: v for entry in entries for k, v in entry["aliases"].items()} if entries else None
 
 
 def _still_named(name: str, index: Index, aliased: Json) -> bool:
-    """False if an alias moved away between our two questions: its filter is then unknown."""
+    """Whether the name still covers it: an alias can move between our two requests."""
     return ".ds-" in index.name or _matches(name, index.name) or index.name in aliased
 
 
@@ -130,7 +131,7 @@ def _filter(name: str, index: str, aliased: Json) -> Json | None:
 
 
 def still_exists(cluster: Cluster, name: str, uuid: str) -> bool:
-    """A write would create a deleted index again, and a recreated one takes an old `if_seq_no`."""
+    """Whether it is still this index. A write would recreate it, or land in its successor."""
     try:
         found = cluster.request("GET", name, "_settings", "index.uuid")
     except NotFoundError:
@@ -139,7 +140,7 @@ def still_exists(cluster: Cluster, name: str, uuid: str) -> bool:
 
 
 def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:
-    """By index uuid and shard. A shard whose primary is down is simply absent."""
+    """The checkpoints by index uuid and shard. A shard whose primary is down is absent."""
     wanted = ("routing", "seq_no", "commit.user_data.history_uuid", "retention_leases.primary_term")
     params = {
         "level": "shards",
@@ -195,9 +196,28 @@ def refresh_if_allowed(cluster: Cluster, name: str) -> None:
         refresh(cluster, name)
 
 
+def refresh_writable(cluster: Cluster, found: Sequence[Index]) -> None:
+    for index in found:
+        if not index.write_block:
+            refresh_if_allowed(cluster, index.name)
+
+
 def mapping(cluster: Cluster, index: str) -> Json:
     found: Json = cluster.request("GET", index, "_mapping")[index]["mappings"]
     return found
+
+
+def mappings(cluster: Cluster, name: str) -> dict[str, Json]:
+    """The mappings of all the indices behind a name, in one request."""
+    found = cluster.request("GET", name, "_mapping", params=_OPEN)
+    return {index: each["mappings"] for index, each in found.items()}
+
+
+def mapped_fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+    """Each field and object of a mapping, by its dotted path; multi-fields are not listed."""
+    for name, each in mapping.get("properties", {}).items():
+        yield prefix + name, each
+        yield from mapped_fields(each, f"{prefix}{name}.")
 
 
 def add_fields(cluster: Cluster, index: str, properties: Json) -> None:
@@ -225,5 +245,5 @@ def template_aliases(cluster: Cluster, name: str) -> set[str]:
 
 
 def change_aliases(cluster: Cluster, actions: Sequence[Json]) -> None:
-    """All the actions take effect at one instant."""
+    """Applies the actions, which all take effect at one instant."""
     cluster.request("POST", "_aliases", body={"actions": actions})

@@ -6,8 +6,9 @@ from dataclasses import replace
 from uuid import uuid4
 
 from enricher.engine import indices
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import NotFoundError
+from enricher.types import Json
 
 
 @contextmanager

@@ -9,9 +9,10 @@ from functools import partial
 from importlib.resources import files
 
 from enricher.engine import documents, indices
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, NotFoundError, UnavailableError
 from enricher.errors import EnricherError
+from enricher.types import Json
 
 FORMAT = 1
 
@@ -22,7 +23,7 @@ _PAUSES_WHILE_STARTING = (0.1, 0.2, 0.4, 0.8)
 
 @dataclass(frozen=True)
 class Record:
-    """`version` is None for a record that is not stored yet."""
+    """One document of the state index. `version` is None until it is stored."""
 
     key: str
     body: Json
@@ -61,7 +62,7 @@ def read(cluster: Cluster, key: str, fields: Sequence[str] = ()) -> Record | Non
 def read_many(
     cluster: Cluster, keys: Sequence[str], fields: Sequence[str] = ()
 ) -> list[Record | None]:
-    """Needs no refresh and makes no search."""
+    """The records with these keys, read with no refresh and no search."""
     if not keys:
         return []
     params = {"_source_includes": ",".join(["format", *fields])} if fields else {}
@@ -97,7 +98,7 @@ def _guard(record: Record) -> dict[str, str]:
 
 
 def save(cluster: Cluster, record: Record, body: Json) -> Record:
-    """Raises ConflictError if the record has changed since it was read."""
+    """Stores a new body. Raises ConflictError if the record has changed since it was read."""
     stored = {"format": FORMAT, **body}
     answer = cluster.request(
         "PUT", cluster.state_index, "_doc", record.key, params=_guard(record), body=stored

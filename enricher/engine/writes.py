@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enricher.engine import exact
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref
 from enricher.engine.errors import Outcome, item_outcome, kind_and_reason
+from enricher.types import Json
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Result:
 
 
 def update(document: Document, fields: Json) -> Write:
-    """Never an upsert, so a deleted document stays deleted."""
+    """A partial update, and never an upsert, so a deleted document stays deleted."""
     return Write(document.ref, (_guarded("update", document), json.dumps({"doc": fields})))
 
 
@@ -49,7 +50,7 @@ def _guarded(action: str, document: Document) -> str:
 
 
 def send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
-    """One result for each write, in order."""
+    """Sends one bulk request, and returns a result for each write, in order."""
     if not writes:
         return []
     params = {

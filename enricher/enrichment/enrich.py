@@ -1,26 +1,82 @@
-"""Extraction in which one document's fault costs the others nothing."""
+"""Tags sources. The workers, `KeyphraseIndex` and the HTTP service all do so through here."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from itertools import tee
+from typing import Any
 
-from enricher.enrichment.profile import Text
+import enricher
+from enricher.enrichment.profile import Profile, Text
+from enricher.errors import EnricherError, UsageError
+from enricher.options import Options
 from enricher.results import Extraction
+from enricher.types import Json
 
-if TYPE_CHECKING:
-    from enricher.extractor import Extractor
+log = logging.getLogger(__name__)
 
+# Surrounds extraction alone, so that a slow engine or a loading model is never taken for a hang.
 Watchdog = Callable[[], AbstractContextManager[None]]
+
+_extractors: deque[tuple[Options, "enricher.Extractor"]] = deque(maxlen=64)
+
+
+def extractor_for(options: Options) -> "enricher.Extractor":
+    """An extractor with its models loaded, kept for the next call with equal options."""
+    found = next((each for own, each in _extractors.copy() if own == options), None)
+    if found is None:
+        found = enricher.Extractor.from_options(options)
+        found.load()
+        _extractors.appendleft((options, found))
+    return found
+
+
+def with_counts(options: Options, texts: Iterable[Text]) -> Options:
+    """The options with the word counts of these texts, which are read one at a time."""
+    first, second = tee(texts)
+    extractor = enricher.Extractor.from_options(replace(options, counts=None))
+    counts = extractor.count_words((t.values for t in first), (t.language for t in second))
+    return replace(options, counts=counts)
 
 
 def extract_isolated(
-    extractor: "Extractor", texts: Sequence[Text], watchdog: Watchdog = nullcontext
+    extractor: "enricher.Extractor", texts: Sequence[Text], watchdog: Watchdog = nullcontext
 ) -> list[Extraction]:
-    """A document that makes extraction raise is `failed`, with the error as its reason."""
+    """Extracts each text. One that makes extraction raise is `failed`, and spares the others."""
     try:
         with watchdog():
             return extractor.extract_many([t.values for t in texts], [t.language for t in texts])
+    except EnricherError:
+        raise  # Such as a model that will not load, which is no document's fault.
     except Exception as error:
         if len(texts) == 1:
+            # Only its kind: the message might quote the text.
+            log.warning(
+                "A document is marked as failed: extraction raised %s.", type(error).__name__
+            )
             return [Extraction("failed", None, reason=f"Extraction raised {error!r}")]
     return [extract_isolated(extractor, [text], watchdog)[0] for text in texts]
+
+
+def enrich_many(
+    profile: Profile,
+    sources: Sequence[Mapping[str, Any]],
+    generation: int | None = None,
+    watchdog: Watchdog = nullcontext,
+) -> list[Json]:
+    """Returns our fields for each source."""
+    texts = list(map(profile.text, sources))
+    found = extract_isolated(extractor_for(profile.options), texts, watchdog) if texts else []
+    return [profile.output_values(*each, generation) for each in zip(texts, found, strict=True)]
+
+
+def enrich(profile: Profile, source: Mapping[str, Any]) -> Json:
+    """Returns our fields for one source, unless they would overwrite a value of its own."""
+    if profile.output.holds_own_value(source):
+        raise UsageError(
+            f"{profile.output.own_value}, which tagging would overwrite. "
+            "Take it out, or index the document as it is."
+        )
+    return enrich_many(profile, [source])[0]

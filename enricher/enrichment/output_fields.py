@@ -1,14 +1,18 @@
-"""The two fields that an enriched document gains, and what they say about its freshness."""
+"""The fields that a tagged document gains: their names, mapping, values and queries."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any, Literal
 
-from enricher.engine.cluster import Json
-from enricher.enrichment.profile import Profile, Text
+from enricher.errors import UsageError
 from enricher.results import Extraction
+from enricher.types import Json
 
 FORMAT = 1
+DEFAULT_TARGET = "keyphrases"
 
 _LONGEST_REASON = 500
 
@@ -24,63 +28,87 @@ class Redo:
     generation: int = 0
 
 
-def stamp(profile: Profile, text: Text, extraction: Extraction, generation: int) -> Json:
-    """Every key is always there, since an update merges objects and keeps old keys."""
-    return {
-        profile.target: [each.key for each in extraction.keyphrases],
-        profile.meta_field: {
-            "status": extraction.status,
-            "reason": extraction.reason and extraction.reason[:_LONGEST_REASON],
-            "language": extraction.language,
-            "scores": [each.score for each in extraction.keyphrases],
-            "further": list(extraction.further),
-            "fingerprint": profile.fingerprint(text),
-            "profile": profile.digest,
-            "generation": generation,
-            "format": FORMAT,
-        },
-    }
+@dataclass(frozen=True)
+class OutputFields:
+    """Our fields in a document: `target` for the keyphrases, and the others named after it."""
 
+    target: str = DEFAULT_TARGET
 
-def our_meta(profile: Profile, source: Mapping[str, Any]) -> Json | None:
-    meta = source.get(profile.meta_field)
-    return meta if isinstance(meta, dict) and meta.get("fingerprint") and "format" in meta else None
+    @classmethod
+    def named(cls, target: str) -> "OutputFields":
+        if not re.fullmatch(r"[A-Za-z][\w-]*", target):
+            raise UsageError(
+                f"{target!r} cannot be the target field. Use a plain name such as {DEFAULT_TARGET}."
+            )
+        return cls(target)
 
+    @property
+    def meta(self) -> str:
+        return f"{self.target}_meta"
 
-def holds_own_value(profile: Profile, source: Mapping[str, Any]) -> bool:
-    """Whether the user has put something of their own where we would write."""
-    return our_meta(profile, source) is None and any(
-        source.get(name) not in (None, [], {}, "") for name in (profile.target, profile.meta_field)
-    )
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.target, self.meta
 
+    @property
+    def own_value(self) -> str:
+        """The reason given for a document that `holds_own_value`."""
+        return f"The document has its own value in {' or '.join(map(repr, self.names))}"
 
-def is_stale(profile: Profile, source: Mapping[str, Any], text: Text, redo: Redo) -> bool:
-    meta = our_meta(profile, source)
-    if meta is None or meta["fingerprint"] != profile.fingerprint(text):
-        return True
-    if meta.get("scores") and not source.get(profile.target):
-        return True  # A writer kept the meta object and dropped the keyphrases.
-    generation = meta.get("generation")
-    redone = isinstance(generation, int) and generation >= redo.generation
-    return not redone and redo.which in ("all", meta.get("status"))
+    def mapping(self) -> Json:
+        """The mapping's `properties`, from `mappings/fields.json`."""
+        shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
+        return {k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()}
 
+    def values(self, found: Extraction, fingerprint: str, digest: str, generation: int) -> Json:
+        """What to write. Every key is there, since an update merges objects and keeps old keys."""
+        return {
+            self.target: [each.key for each in found.keyphrases],
+            self.meta: {
+                "status": found.status,
+                "reason": found.reason and found.reason[:_LONGEST_REASON],
+                "language": found.language,
+                "scores": [each.score for each in found.keyphrases],
+                "further": list(found.further),
+                "fingerprint": fingerprint,
+                "profile": digest,
+                "generation": generation,
+                "format": FORMAT,
+            },
+        }
 
-def without_stamp(profile: Profile, source: Json) -> Json:
-    if holds_own_value(profile, source):
-        return source
-    return {k: v for k, v in source.items() if k not in (profile.target, profile.meta_field)}
+    def stored_meta(self, source: Mapping[str, Any]) -> Json:
+        """A source's meta object if it is ours, or else an empty one."""
+        meta = source.get(self.meta)
+        is_ours = isinstance(meta, dict) and meta.get("fingerprint") and "format" in meta
+        return source[self.meta] if is_ours else {}
 
+    def holds_own_value(self, source: Mapping[str, Any]) -> bool:
+        """Whether the user has put something of their own where we would write."""
+        return not self.stored_meta(source) and any(
+            source.get(name) not in (None, [], {}, "") for name in self.names
+        )
 
-def tagged_query(profile: Profile) -> Json:
-    """Matches documents that bear our fields, stale or not."""
-    return {"exists": {"field": f"{profile.meta_field}.status"}}
+    def are_stale(self, source: Mapping[str, Any], fingerprint: str, redo: Redo) -> bool:
+        meta = self.stored_meta(source)
+        if meta.get("fingerprint") != fingerprint:
+            return True
+        if meta.get("scores") and not source.get(self.target):
+            return True  # A writer kept the meta object and dropped the keyphrases.
+        generation = meta.get("generation")
+        redone = isinstance(generation, int) and generation >= redo.generation
+        return not redone and redo.which in ("all", meta.get("status"))
 
+    def removed_from(self, source: Json) -> Json:
+        if self.holds_own_value(source):
+            return source
+        return {name: value for name, value in source.items() if name not in self.names}
 
-def current_query(profile: Profile) -> Json:
-    """Matches documents tagged under the present profile; their text may have changed since."""
-    return {"term": {f"{profile.meta_field}.profile": profile.digest}}
+    def meta_path(self, name: str) -> str:
+        """The path of a member of the meta object, for queries and aggregations."""
+        return f"{self.meta}.{name}"
 
-
-def outdated_query(profile: Profile) -> Json:
-    """Matches documents never tagged, or tagged under an earlier profile."""
-    return {"bool": {"must_not": current_query(profile)}}
+    @property
+    def tagged_query(self) -> Json:
+        """Matches the documents that bear our fields, stale or not."""
+        return {"exists": {"field": self.meta_path("status")}}

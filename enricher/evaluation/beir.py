@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from enricher.engine.cluster import Json
 from enricher.errors import EnricherError
-from enricher.files import Document, read_documents
+from enricher.files import Record, read_documents
 from enricher.text.fields import field_values, first_value
+from enricher.types import Json
 
 FIELDS = ("title", "text")
 
@@ -20,7 +20,7 @@ _COLUMNS = ("query-id", "corpus-id", "score")
 
 @dataclass(frozen=True)
 class Topic:
-    """`relevant` maps a document's id to its grade, which is above 0."""
+    """A query, and the grade, above 0, of each relevant document's id."""
 
     text: str
     relevant: dict[str, float]
@@ -44,7 +44,7 @@ def read_collection(
 ) -> Collection:
     """Keeps the queries that have a relevant document. What cannot be read goes to `on_error`."""
 
-    def read(names: Sequence[str], wanted: Sequence[str]) -> list[Document]:
+    def read(names: Sequence[str], wanted: Sequence[str]) -> list[Record]:
         path = next((folder / name for name in names if (folder / name).is_file()), None)
         if path is None:
             raise EnricherError(f"{folder} has none of {', '.join(names)}. Add one.")
@@ -75,11 +75,11 @@ def read_collection(
 
 
 def text_only(source: Json, fields: Sequence[str]) -> Json:
-    """Whatever else a file holds could clash with the mapping, or with our fields."""
+    """A source's text alone: whatever else a file holds could clash with the mapping."""
     return {name: values for name in fields if (values := field_values(source, [name]))}
 
 
-def _id(document: Document) -> str:
+def _id(document: Record) -> str:
     return str(document.source.get("_id", document.id))
 
 

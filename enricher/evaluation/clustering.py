@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from enricher.engine.cluster import Json
 from enricher.errors import EnricherError
 from enricher.evaluation.beir import text_only
-from enricher.files import Document
+from enricher.files import Record
+from enricher.types import Json
 
 CLASS_FIELD = "label"
 DRAWS = 20
@@ -21,7 +21,7 @@ HITS = 100
 
 @dataclass(frozen=True)
 class Classified:
-    """Both by position in the file, since a file's own ids may repeat."""
+    """Sources and their classes, by position in the file, since its own ids may repeat."""
 
     sources: dict[str, Json]
     classes: dict[str, str]
@@ -38,7 +38,7 @@ def class_of(source: Json, field: str) -> str | None:
 
 
 def classified(
-    documents: Iterable[Document], fields: Sequence[str], class_field: str, origin: str
+    documents: Iterable[Record], fields: Sequence[str], class_field: str, origin: str
 ) -> Classified:
     found = Classified({}, {})
     for at, each in enumerate(documents):
@@ -69,7 +69,7 @@ def draws(classes: Mapping[str, str], count: int = DRAWS) -> list[list[str]]:
 
 
 def agreement(classes: Mapping[str, str], clusterings: Iterable[list[Json]]) -> Agreement:
-    """Means over the pages. The rest counts as one more cluster."""
+    """The mean NMI and number of clusters over the pages. The rest counts as a cluster."""
     scores, counts = [], []
     for clusters in clusterings:
         scores.append(nmi([(at, classes[id]) for at, c in enumerate(clusters) for id in c["ids"]]))

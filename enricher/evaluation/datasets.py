@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from enricher.enrichment.choices import Choices
 from enricher.errors import EnricherError
-from enricher.files import Document, read_documents
+from enricher.files import Record, read_documents
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, text_fields
 from enricher.text.language.detection import language_code
 
@@ -50,6 +51,11 @@ class Layout:
     labels: Sequence[str] = LABEL_FIELDS
     language: str = LANGUAGE_FIELD
 
+    def under(self, choices: Choices) -> "Layout":
+        """This layout, with the fields that the user named in place of its own."""
+        language = choices.language_field or self.language
+        return Layout(choices.fields or self.fields, self.labels, language)
+
     @property
     def read_fields(self) -> list[str]:
         return [*self.fields, *self.labels, self.language, _STEMMED]
@@ -68,7 +74,7 @@ def read_labelled(
 
 
 def labelled(
-    documents: Iterable[Document], on_error: Callable[[str], None], layout: Layout, origin: str
+    documents: Iterable[Record], on_error: Callable[[str], None], layout: Layout, origin: str
 ) -> list[Labelled]:
     """Those that have labels, if only an empty list. It is an error if none has labels and text."""
     found: list[Labelled] = []
@@ -102,7 +108,7 @@ def labelled(
     return found
 
 
-def _labelled(document: Document, layout: Layout) -> Labelled | None:
+def _labelled(document: Record, layout: Layout) -> Labelled | None:
     source = document.source
     given = (_labels(source, field) for field in layout.labels)
     labels = next((each for each in given if each is not None), None)

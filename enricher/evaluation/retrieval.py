@@ -20,7 +20,7 @@ class Quality(NamedTuple):
 
 
 def measure(topics: Sequence[Topic], ranking: Callable[[str], Sequence[str]]) -> Quality:
-    """`ranking` gives the ids that a query's text finds, best first."""
+    """The quality of a `ranking`, which gives the ids that a query's text finds, best first."""
     ranked = [(ranking(topic.text), topic.relevant) for topic in topics]
     return Quality(
         fmean(average_precision(*each) for each in ranked), fmean(ndcg(*each) for each in ranked)
@@ -28,7 +28,7 @@ def measure(topics: Sequence[Topic], ranking: Callable[[str], Sequence[str]]) ->
 
 
 def ranked_ids(view: View, expanded: bool, text: str) -> list[str]:
-    """As `KeyphraseIndex.search` ranks them, without the cost of a thousand sources."""
+    """The ids as `KeyphraseIndex.search` ranks them, without the cost of their sources."""
     query = select(text).as_query(view)
     _, answer = expansion.search(view, query, expanded, size=DEPTH, _source=False)
     return [hit["_id"] for hit in answer["hits"]["hits"]]

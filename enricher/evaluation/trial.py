@@ -1,52 +1,33 @@
 """A temporary index of tagged documents, to measure search on."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
 
 from enricher.engine import indices, writes
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.engine.errors import Outcome
 from enricher.engine.scratch import scratch_index
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.enrich import enrich_many
 from enricher.errors import EnricherError
 from enricher.pipeline.setup import init
-from enricher.search.ingest import stamps
-
-Progress = Callable[[int, int], None]
+from enricher.search.view import View, load_view
+from enricher.types import Json, Progress
 
 _BATCH = 100
-
-
-@dataclass(frozen=True)
-class Trial:
-    cluster: Cluster
-    name: str
-
-
-def tagged(
-    profile: Profile, sources: Mapping[str, Json], progress: Progress
-) -> Iterator[dict[str, Json]]:
-    """The sources with our fields, by id, a batch at a time."""
-    ids, done = iter(sources), 0
-    while batch := list(islice(ids, _BATCH)):
-        found = stamps(profile, [sources[id] for id in batch])
-        yield {id: sources[id] | fields for id, fields in zip(batch, found, strict=True)}
-        done += len(batch)
-        progress(done, len(sources))
 
 
 @contextmanager
 def trial_index(
     cluster: Cluster,
     sources: Mapping[str, Json],
-    choices: init.Choices,
+    choices: Choices,
     analyzer: str,
     progress: Progress,
-) -> Iterator[Trial]:
-    """One shard, so that BM25 has the whole collection's word counts."""
+) -> Iterator[View]:
+    """An index of the tagged sources. It has one shard, so that BM25 has all the word counts."""
     text = {"type": "text", "analyzer": analyzer}
     body = {
         "settings": {"number_of_shards": 1, "number_of_replicas": 0},
@@ -54,10 +35,14 @@ def trial_index(
     }
     with scratch_index(cluster, body) as (own, name):
         planned = init.plan(own, name, replace(choices, ingest_only=True))
-        for batch in tagged(init.apply(own, planned).profile, sources, progress):
-            pending = [writes.create(Ref(id, None, 0), source) for id, source in batch.items()]
+        profile, ids = init.apply(own, planned).profile, list(sources)
+        for start in range(0, len(ids), _BATCH):
+            batch = ids[start : start + _BATCH]
+            tagged = zip(batch, enrich_many(profile, [sources[id] for id in batch]), strict=True)
+            pending = [writes.create(Ref(id, None, 0), sources[id] | ours) for id, ours in tagged]
             for id, result in zip(batch, writes.send(own, name, pending), strict=True):
                 if result.outcome is not Outcome.WRITTEN:
                     raise EnricherError(f"Document {id!r} was not indexed: {result.reason}.")
+            progress(start + len(batch), len(ids))
         indices.refresh(own, name)
-        yield Trial(own, name)
+        yield load_view(own, name)

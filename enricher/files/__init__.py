@@ -1,6 +1,6 @@
 """Users' files to documents."""
 
-from enricher.files.records import Document
+from enricher.files.records import Record
 from enricher.files.sources import read_documents
 
-__all__ = ["Document", "read_documents"]
+__all__ = ["Record", "read_documents"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from enricher.files.json_values import line_values, streamed_values
-from enricher.files.records import Document, Origin, stated_id
+from enricher.files.records import Origin, Record, stated_id
 
 _JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\]"]|\[\[\[|[^\n]*+\n\s*+\{"[^\n]*\}$)', re.MULTILINE)
 # An array of objects, or an object whose first line leaves it open for the second to go on.
@@ -17,7 +17,7 @@ def looks_like_json(head: str) -> bool:
     return _JSON.match(head) is not None
 
 
-def json_documents(head: str, pieces: Iterator[str], origin: Origin) -> Iterator[Document]:
+def json_documents(head: str, pieces: Iterator[str], origin: Origin) -> Iterator[Record]:
     """The layout is told from `head`, the first lines: people give both kinds either suffix."""
     values = streamed_values if _SPANS_LINES.match(head) else line_values
     last_line = on_line = 0
@@ -35,7 +35,7 @@ def json_documents(head: str, pieces: Iterator[str], origin: Origin) -> Iterator
             outer_id = bulk_id if line == bulk_line else None
             if isinstance(source := record.get("_source"), dict):
                 outer_id, record = stated_id(record), source
-            yield Document(outer_id or stated_id(record) or place, record)
+            yield Record(outer_id or stated_id(record) or place, record)
 
 
 def _bulk_action(value: Any) -> dict[str, Any] | None:

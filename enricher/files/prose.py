@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
-from enricher.files.records import MAX_RECORD, Document, Origin, has_bad_byte, read_up_to
+from enricher.files.records import MAX_RECORD, Origin, Record, has_bad_byte, read_up_to
 
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+\n(?=[\w-]++ ?[:=])(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)",
@@ -19,7 +19,7 @@ _CHARSET = re.compile(
 _CHARSET_WITHIN = 4096
 
 
-def prose_documents(pieces: Iterator[str], origin: Origin) -> Iterator[Document]:
+def prose_documents(pieces: Iterator[str], origin: Origin) -> Iterator[Record]:
     """The text is the field `text`, or the first field asked for. Front matter gives the others."""
     # The rest is not needed: far less than this is tagged, and the result says `truncated`.
     text = _as_declared(read_up_to(pieces, MAX_RECORD), origin.encoding)
@@ -34,7 +34,7 @@ def prose_documents(pieces: Iterator[str], origin: Origin) -> Iterator[Document]
         text = text[front.end() :]
     free = [name for name in origin.fields if name not in source]
     source["text" if "text" in origin.fields or not free else free[0]] = text
-    yield Document(origin.name, source)
+    yield Record(origin.name, source)
 
 
 def _as_declared(text: str, read_as: str) -> str:

@@ -15,7 +15,7 @@ _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class Record:
     id: str
     source: dict[str, Any]
 

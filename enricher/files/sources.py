@@ -16,7 +16,7 @@ from typing import Any
 from enricher.errors import UsageError
 from enricher.files.json_documents import json_documents, looks_like_json
 from enricher.files.prose import prose_documents
-from enricher.files.records import Document, Origin
+from enricher.files.records import Origin, Record
 from enricher.files.tables import table_documents
 from enricher.text.fields import encodable
 
@@ -46,7 +46,7 @@ def read_documents(
     *,
     encoding: str = "UTF-8",
     fields: Sequence[str] = (),
-) -> Iterator[Document]:
+) -> Iterator[Record]:
     """The documents in files and folders, in order. No path, or "-", is standard input.
 
     Whatever cannot be read goes to `on_error`, with its file and line, and reading goes on.
@@ -102,7 +102,7 @@ def _is_visible(name: str) -> bool:
     return not name.startswith((".", "~$", "__MACOSX"))
 
 
-def _read(path: Path, origin: Origin) -> Iterator[Document]:
+def _read(path: Path, origin: Origin) -> Iterator[Record]:
     suffix = _suffix(path)
     if suffix in _UNREADABLE:
         origin.report(None, f"{suffix} files cannot be read. Save or unpack it as {_FORMATS}.")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from enricher.files.records import MAX_RECORD, TOO_LONG, Document, Origin, stated_id, whole_lines
+from enricher.files.records import MAX_RECORD, TOO_LONG, Origin, Record, stated_id, whole_lines
 from enricher.text.fields import DEFAULT_FIELDS
 
 logger = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _MAX_CELLS = 2_000_000
 _QUOTES = 'Close the quoted cell, and write a quote inside it as "".'
 
 
-def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterator[Document]:
+def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterator[Record]:
     """`usual` is the delimiter that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     lines = whole_lines(pieces, origin)
@@ -56,7 +56,7 @@ def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterat
             )
         elif cells != header:  # joined files repeat it
             source = _source(names, cells)
-            yield Document(stated_id(source) or f"{origin.name}:{number}", source)
+            yield Record(stated_id(source) or f"{origin.name}:{number}", source)
 
 
 def _first_lines(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:

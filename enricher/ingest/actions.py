@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from enricher.engine import exact
-from enricher.engine.cluster import Json
-from enricher.enrichment.output_fields import Redo, holds_own_value, is_stale
+from enricher.engine.cluster import Cluster
+from enricher.enrichment.enrich import enrich_many
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.ingest.destinations import Destinations
-from enricher.search.ingest import stamps
-from enricher.search.view import View
+from enricher.pipeline.state.profiles import Scope
+from enricher.types import Json
 
 BATCH_ACTIONS = 100
 BATCH_CHARACTERS = 200_000
@@ -20,29 +20,32 @@ BATCH_CHARACTERS = 200_000
 
 @dataclass(frozen=True, slots=True)
 class _Held:
-    """`source` is None for an action that passes as it is."""
+    """An action that waits in a batch. `source` is None if it passes as it is."""
 
     action: Any
     source: Mapping[str, Any] | None = None
     size: int = 0
 
 
-def enriched(actions: Iterable[Any], current_view: Callable[[], View]) -> Iterator[Any]:
+def enriched(
+    cluster: Cluster, actions: Iterable[Any], current_scope: Callable[[], Scope]
+) -> Iterator[Any]:
     if isinstance(actions, str | bytes | Mapping):
         raise UsageError("enrich_actions takes a list or a stream of actions. Put this in a list.")
-    return _enriched(iter(actions), current_view)
+    return _enriched(iter(actions), current_scope, Destinations(cluster))
 
 
-def _enriched(actions: Iterator[Any], current_view: Callable[[], View]) -> Iterator[Any]:
-    destinations = Destinations()
+def _enriched(
+    actions: Iterator[Any], current_scope: Callable[[], Scope], destinations: Destinations
+) -> Iterator[Any]:
     more = True
     while more:
-        view = current_view()
+        scope = current_scope()
         batch: list[_Held] = []
         size = 0
         try:
             for action in actions:
-                batch.append(_hold(action, view, destinations))
+                batch.append(_hold(action, scope, destinations))
                 size += batch[-1].size
                 # Anything else is a helper's own signal, such as one to flush now.
                 is_signal = not isinstance(action, Mapping | str | bytes)
@@ -52,12 +55,12 @@ def _enriched(actions: Iterator[Any], current_view: Callable[[], View]) -> Itera
                 more = False
         except Exception:
             # What the stream gave before it broke would have been sent without us.
-            yield from _tagged(view.profile, batch)
+            yield from _tagged(scope.profile, batch)
             raise
-        yield from _tagged(view.profile, batch)
+        yield from _tagged(scope.profile, batch)
 
 
-def _hold(action: Any, view: View, destinations: Destinations) -> _Held:
+def _hold(action: Any, scope: Scope, destinations: Destinations) -> _Held:
     body, index = action, None
     if isinstance(action, Mapping):
         # Copies, as a generator may fill one dict again for each action.
@@ -66,24 +69,22 @@ def _hold(action: Any, view: View, destinations: Destinations) -> _Held:
             return _Held(action)
         body, index = action.get("_source", action), action.get("_index")
     source = _parsed(body) if isinstance(body, str | bytes) else body
-    if not isinstance(source, Mapping) or not destinations.is_ours(view, index):
+    if not isinstance(source, Mapping) or not destinations.is_ours(scope, index):
         return _Held(action)
-    profile = view.profile
-    text = profile.text(source)
-    if holds_own_value(profile, source) or not is_stale(profile, source, text, Redo()):
+    if not scope.profile.needs_tags(source):
         return _Held(action)
-    return _Held(action, source, text.size)
+    return _Held(action, source, scope.profile.text(source).size)
 
 
 def _parsed(body: str | bytes) -> Any:
-    """None for what is not JSON: the engine will say what is wrong with it."""
+    """The body's JSON, or None: the engine will say what is wrong with it."""
     with suppress(ValueError, RecursionError):
         return exact.loads(body)
     return None
 
 
 def _tagged(profile: Profile, batch: list[_Held]) -> Iterator[Any]:
-    found = iter(stamps(profile, [each.source for each in batch if each.source is not None]))
+    found = iter(enrich_many(profile, [each.source for each in batch if each.source is not None]))
     for each in batch:
         if each.source is None:
             yield each.action

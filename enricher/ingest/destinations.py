@@ -4,10 +4,12 @@ import logging
 from fnmatch import fnmatchcase
 
 from enricher.engine import indices
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, OutageError, UsageError
 from enricher.pipeline.setup import preflight
-from enricher.search.view import View, clash_error
+from enricher.pipeline.state.profiles import Scope
 
 log = logging.getLogger(__name__)
 
@@ -17,17 +19,18 @@ _MOST_REMEMBERED = 10_000
 class Destinations:
     """Asks the engine once about each name that a stream writes to."""
 
-    def __init__(self) -> None:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._known: dict[str, bool] = {}
 
-    def is_ours(self, view: View, name: object) -> bool:
-        """With no name, the action goes where the bulk helper is told: presumably to the view."""
-        wanted = view.name if name is None else str(name)
+    def is_ours(self, scope: Scope, name: object) -> bool:
+        """Whether an action's index is the scope's. One that names none is presumed to be."""
+        wanted = scope.name if name is None else str(name)
         if wanted not in self._known:
             if len(self._known) >= _MOST_REMEMBERED:
                 self._known.clear()
             try:
-                _make_ready(view, wanted)
+                _make_ready(self._cluster, scope.profile, wanted)
                 self._known[wanted] = True
             except OutageError:
                 raise
@@ -37,10 +40,9 @@ class Destinations:
         return self._known[wanted]
 
 
-def _make_ready(view: View, name: str) -> None:
-    cluster, profile = view.cluster, view.profile
+def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
     if not indices.resolve(cluster, name) and _falls_under(name, profile.name):
-        _create(view, name)
+        _create(cluster, name)
     found = indices.resolve(cluster, name)
     covered = {index.uuid for index in indices.resolve(cluster, profile.name)}
     if not found or any(index.uuid not in covered for index in found):
@@ -49,13 +51,13 @@ def _make_ready(view: View, name: str) -> None:
     newest = max(found, key=lambda index: index.created)
     mapping = indices.mapping(cluster, newest.name)
     if not preflight.has_our_mapping(profile, mapping):
-        if profile.target in mapping.get("properties", {}):
-            raise clash_error(profile, newest)
+        if profile.output.target in mapping.get("properties", {}):
+            raise preflight.clash_error(profile, newest)
         preflight.add_mapping(cluster, profile, newest, mapping)
 
 
 def _falls_under(name: str, patterns: str) -> bool:
-    """As the engine reads a list of patterns: the last that matches decides."""
+    """Whether a list of patterns takes the name in. The last that matches decides."""
     verdict = False
     for part in patterns.split(","):
         if fnmatchcase(name, part.removeprefix("-").replace("[", "[[]")):
@@ -63,10 +65,10 @@ def _falls_under(name: str, patterns: str) -> bool:
     return verdict
 
 
-def _create(view: View, name: str) -> None:
+def _create(cluster: Cluster, name: str) -> None:
     """The first action would create the index anyway, and map our fields by guessing."""
     try:
-        indices.create(view.cluster, name, {})
+        indices.create(cluster, name, {})
     except EngineError as error:
         if error.kind != "resource_already_exists_exception":
             raise

@@ -1,1 +1,1 @@
-"""Watch, enrich a batch, backfill, status. The queue and the clock are passed in."""
+"""Gets an index's documents tagged. The queue and the clock are passed in."""

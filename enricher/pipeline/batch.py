@@ -29,7 +29,7 @@ class Destination:
 
 @dataclass(frozen=True)
 class Batch:
-    """`pinned` limits the work to the very versions in `refs`, which passed a filter.
+    """Some documents of one index. `pinned` limits it to the versions that passed a filter.
 
     `deaths` counts the workers that this one document has taken down, and `failure` gives it up.
     """
@@ -76,7 +76,7 @@ class Batch:
 
 
 class Queue(Protocol):
-    """Both methods raise OutageError while the broker is away."""
+    """The queue of batches. Both methods raise OutageError while the broker is away."""
 
     def send(self, batch: Batch, priority: Priority) -> None: ...
 

@@ -33,7 +33,7 @@ class SystemClock:
 
 
 class Every:
-    """`due()` is true at once, and from then on once per interval."""
+    """A timer whose `due()` is true at once, and from then on once per interval."""
 
     def __init__(self, clock: Clock, seconds: float) -> None:
         self._clock = clock

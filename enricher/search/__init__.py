@@ -1,1 +1,1 @@
-"""What the tags are for: facets, query expansion, clusters, and tagging before indexing."""
+"""What the tags are for: facets, query expansion and clusters."""

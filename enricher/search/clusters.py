@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from enricher.engine.cluster import Json
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.profile import TaggingConfig
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search.labels import labels
-from enricher.search.tags import Tags, stemmed, stems, tags_of
+from enricher.search.tags import Tags, stemmed, stems
 from enricher.text.fields import field_values
+from enricher.types import Json
 
 NEIGHBOURS = 15
 OPENING_CHARACTERS = 3000
@@ -35,13 +35,13 @@ class Member:
     opening: str
 
 
-def member(profile: Profile, id: str, source: Json) -> Member:
-    values = (value[:OPENING_CHARACTERS] for value in field_values(source, profile.fields))
-    return Member(id, tags_of(profile, source), " ".join(values)[:OPENING_CHARACTERS])
+def member(config: TaggingConfig, id: str, source: Json, tags: Tags) -> Member:
+    values = (value[:OPENING_CHARACTERS] for value in field_values(source, config.fields))
+    return Member(id, tags, " ".join(values)[:OPENING_CHARACTERS])
 
 
 def cluster(members: Sequence[Member]) -> list[Json]:
-    """Largest first, each with its ids in the order given; then the rest, if there is any."""
+    """The clusters, largest first, with ids in the order given; then the rest, if any."""
     groups = [group for group in _communities(members) if len(group) > 1]
     groups.sort(key=lambda group: (-len(group), group))
     named = labels(groups, [each.tags for each in members])
@@ -77,7 +77,7 @@ def _communities(members: Sequence[Member]) -> list[list[int]]:
 
 
 def _stem_counts(member: Member) -> Counter[str]:
-    """Twenty phrases share too few words to link a subject's documents, so the text helps."""
+    """The stems of the tags and of the opening: tags alone share too few to link documents."""
     tags = member.tags
     never = grammar_for(tags.language).never
     written = _WORD.findall(_MARKUP.sub(" ", member.opening).lower())

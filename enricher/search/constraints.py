@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from enricher.engine.cluster import Json
 from enricher.search.fields import TextFields
+from enricher.types import Json
 
 _ONE_FIELD = ("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix")
 _MANY_FIELDS = ("multi_match", "combined_fields")
@@ -17,14 +17,14 @@ _WRAPPERS = {"function_score": "query", "script_score": "query", "boosting": "po
 
 @dataclass
 class Parts:
-    """`constraint` is the query with each text clause taken as true; None if that is all of it."""
+    """A query's texts, and its `constraint`: the query with each text clause taken as true."""
 
     texts: list[str] = field(default_factory=list)
     constraint: Json | None = None
 
 
 def take_apart(query: Json, fields: TextFields) -> Parts:
-    """Whatever is not known to be a text clause on the source fields stays a constraint."""
+    """Splits a query. All but text clauses on the source fields stays a constraint."""
     parts = Parts()
     parts.constraint = _without_inner_hits(_relaxed(query, fields, parts.texts))
     return parts

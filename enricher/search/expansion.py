@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from enricher.engine.cluster import Json
 from enricher.search.constraints import take_apart
 from enricher.search.tags import Tags, stemmed, tags_of, words
 from enricher.search.view import QueryTooLongError, View
+from enricher.types import Json
 
 FEEDBACK_HITS = 10
 SHARPNESS = 4
@@ -23,7 +23,7 @@ _CLAUSES = 900
 
 @dataclass(frozen=True)
 class Expansion:
-    """`terms` maps each word to its weight, heaviest first; the weights sum to 1."""
+    """An expanded query and its added words, heaviest first, with weights that sum to 1."""
 
     terms: dict[str, float]
     query: Json
@@ -42,7 +42,7 @@ def search(view: View, query: Json, expanded: bool, **body: object) -> tuple[Exp
 
 
 def expand(view: View, query: Json) -> Expansion:
-    """Costs one search. With no text, no hits or no tags, the query comes back as it was."""
+    """Expands a query, by one search. With no text, hits or tags, it comes back as it was."""
     parts = take_apart(query, view.fields)
     length = max((len(words(text)) for text in parts.texts), default=0)
     room = min(TERMS, _CLAUSES // view.fields.count - length)
@@ -53,7 +53,7 @@ def expand(view: View, query: Json) -> Expansion:
         query,
         size=min(FEEDBACK_HITS, view.result_window),
         track_total_hits=False,
-        _source=[profile.target, profile.meta_field],
+        _source=profile.output.names,
     )["hits"]["hits"]
     feedback = [(hit["_score"] or 0, tags_of(profile, hit.get("_source", {}))) for hit in hits]
     terms = weigh_terms(feedback, room)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from enricher.engine.cluster import Json
 from enricher.search.view import View
+from enricher.types import Json
 
 # Each shard reports this many of its own best at least, which keeps the sums close to exact.
 _SHARD_SIZE = 500
@@ -22,7 +22,7 @@ def _over_keys(view: View, size: int) -> Json:
     # One shard's counts are exact as they are.
     several = sum(index.shards for index in view.indices) > 1
     depth = {"shard_size": max(_SHARD_SIZE, 2 * size)} if several else {}
-    return {"field": view.profile.target, "size": size, **depth}
+    return {"field": view.profile.output.target, "size": size, **depth}
 
 
 def counted(answer: Json) -> list[Json]:
@@ -40,7 +40,7 @@ def commonest(view: View, query: Json, size: int, **options: object) -> list[Jso
 
 
 def distinctive(view: View, query: Json, size: int, without: Sequence[str]) -> list[Json]:
-    """Those much commoner among the matches than in the whole view, by the JLH score."""
+    """The keys much commoner among the matches than in the whole view, by the JLH score."""
     options = _over_keys(view, size) | {"min_doc_count": _LEAST_DISTINCTIVE}
     if without:
         options["exclude"] = list(without)
@@ -65,6 +65,6 @@ def completions(view: View, prefix: str, size: int) -> list[Json]:
         return []
     # In Lucene's expressions a backslash makes any sign literal, but a letter a class.
     literal = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", start)
-    holders = {"prefix": {view.profile.target: start}} if start else {"match_all": {}}
+    holders = {"prefix": {view.profile.output.target: start}} if start else {"match_all": {}}
     # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
     return commonest(view, holders, size, include=literal + ".{0,}")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from enricher.engine.cluster import Json
-from enricher.pipeline.setup.preflight import mapped_fields
+from enricher.engine.indices import mapped_fields
+from enricher.types import Json
 
 _TEXT = ("text", "match_only_text", "search_as_you_type", "annotated_text")
 _WHOLE = ("keyword", "wildcard")
@@ -13,7 +13,7 @@ _WHOLE = ("keyword", "wildcard")
 
 @dataclass(frozen=True)
 class TextFields:
-    """`by_path` holds the fields to search under each nested path, with "" for the root.
+    """The fields to search, `by_path` under each nested path, with "" for the root.
 
     `analyzed` also has their other analyzed forms, such as `title.english`. `lenient` is for
     indices that disagree on a field's type.
@@ -33,11 +33,11 @@ class TextFields:
         return any(fnmatchcase(field, name) for field in self.analyzed)
 
     def match(self, text: str) -> Json:
-        """Any of the words, by each field's own analyzer. No character is syntax here."""
+        """A query for any of the words, by each field's own analyzer. Nothing is syntax here."""
         return self._multi_match({"query": text, "type": "most_fields"})
 
     def match_term(self, word: str, boost: float) -> Json:
-        """Counts in its best field only: a guessed word in a title would else count twice."""
+        """A query for one added word, which counts in its best field only and never twice."""
         return self._multi_match({"query": word, "boost": boost})
 
     def _multi_match(self, options: Json) -> Json:

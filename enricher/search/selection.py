@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from enricher.engine.cluster import Json
 from enricher.errors import UsageError
 from enricher.search.view import View
 from enricher.text.fields import encodable
+from enricher.types import Json
 
 MAX_SIZE = 1000
 MAX_TEXT = 10_000
@@ -24,14 +24,10 @@ class Selection:
     keys: tuple[str, ...]
     query: Json | None
 
-    @property
-    def is_everything(self) -> bool:
-        return not (self.text or self.keys or self.query)
-
     def as_query(self, view: View) -> Json:
         must = [view.fields.match(self.text)] if self.text else []
         must += [self.query] if self.query else []
-        filters = [{"term": {view.profile.target: key}} for key in self.keys]
+        filters = [{"term": {view.profile.output.target: key}} for key in self.keys]
         if filters or len(must) > 1:
             return {"bool": {"must": must, "filter": filters}}
         return must[0] if must else {"match_all": {}}

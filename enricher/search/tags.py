@@ -8,11 +8,11 @@ from threading import Lock
 
 import Stemmer
 
-from enricher.engine.cluster import Json
-from enricher.enrichment.output_fields import our_meta
 from enricher.enrichment.profile import Profile
 from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.results import Extraction
 from enricher.text.memo import Memo
+from enricher.types import Json
 
 # Keeps "node.js" and "don't" whole, as the engines' standard tokenizer does. Marks are no \w.
 _WORD = re.compile(r"[^\s\-/,;:!?()\[\]{}<>\"“”«»|=&*_’'.]+(?:[.'][^\W_]+)*")
@@ -20,18 +20,23 @@ _WORD = re.compile(r"[^\s\-/,;:!?()\[\]{}<>\"“”«»|=&*_’'.]+(?:[.'][^\W_]
 
 @dataclass(frozen=True, slots=True)
 class Tags:
-    """`keys` are the indexed keyphrases, best first; `further` those that come next."""
+    """A document's tags: the indexed `keys`, best first, and the `further` ones that come next."""
 
     keys: Sequence[str] = ()
     scores: Sequence[float] = ()
     further: Sequence[str] = ()
     language: str = ""
 
+    @classmethod
+    def of(cls, found: Extraction, languages: Sequence[str]) -> "Tags":
+        keys, scores = [k.key for k in found.keyphrases], [k.score for k in found.keyphrases]
+        return cls(keys, scores, found.further, _among(found.language, languages))
+
 
 def tags_of(profile: Profile, source: Json) -> Tags:
-    """Writers can put anything in a source, so nothing here is taken on trust."""
-    meta = our_meta(profile, source) or {}
-    keys = _strings(source.get(profile.target))
+    """The tags in a source. Writers can put anything there, so nothing is taken on trust."""
+    meta = profile.output.stored_meta(source)
+    keys = _strings(source.get(profile.output.target))
     scores = meta.get("scores")
     sound = (
         isinstance(scores, list)
@@ -39,13 +44,16 @@ def tags_of(profile: Profile, source: Json) -> Tags:
         and all(isinstance(each, int | float) and each >= 0 for each in scores)
         and any(scores)
     )
-    language = meta.get("language")
     return Tags(
         keys,
         scores if sound and scores else [1.0] * len(keys),
         _strings(meta.get("further")),
-        language if language in profile.options.languages else profile.options.languages[0],
+        _among(meta.get("language"), profile.options.languages),
     )
+
+
+def _among(language: object, languages: Sequence[str]) -> str:
+    return str(language) if language in languages else languages[0]
 
 
 def _strings(value: object) -> list[str]:

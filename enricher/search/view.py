@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 
 from enricher.engine import documents, indices
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
-from enricher.engine.indices import Index
-from enricher.engine.mappings import mappings
-from enricher.enrichment.profile import Profile
+from enricher.engine.indices import Index, mappings
 from enricher.errors import UsageError
+from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
-from enricher.pipeline.state.profiles import NoProfileError, UnfitIndexError
+from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.fields import TextFields, text_fields
+from enricher.types import Json
 
 _TOO_MANY_CLAUSES = re.compile(r"too_many_(nested_)?clauses|maxClauseCount")
 
@@ -26,13 +26,10 @@ class QueryTooLongError(UsageError):
 
 
 @dataclass(frozen=True)
-class View:
-    """`clashing` are the indices that took our keys for text, which cannot be counted."""
+class View(Scope):
+    """A scope to search. `clashing` indices took our keys for text, which cannot be counted."""
 
     cluster: Cluster
-    name: str
-    profile: Profile
-    indices: list[Index]
     fields: TextFields
     clashing: list[Index]
 
@@ -56,7 +53,7 @@ class View:
         return min(index.result_window for index in self.indices)
 
     def search(self, query: Json, **body: object) -> Json:
-        """Goes through the profile's own name, so the engine applies that filter as it is now."""
+        """Searches by the profile's own name, so the engine applies that filter as it is now."""
         if self.name != self.profile.name:
             query = {"bool": {"must": query, "filter": self.bounds}}
         try:
@@ -81,14 +78,6 @@ class View:
         return error
 
 
-def clash_error(profile: Profile, index: Index) -> UnfitIndexError:
-    return UnfitIndexError(
-        f"Index {index.name!r} maps {profile.target!r} in a way of its own, as happens when tagged "
-        "documents reach an index before our mapping. Reindex it into an index that has the "
-        "mapping: see docs/ingest.md."
-    )
-
-
 def _among(some: list[Index]) -> Json:
     return {"terms": {"_index": [index.name for index in some]}}
 
@@ -106,7 +95,7 @@ def load_view(cluster: Cluster, name: str) -> View:
     clashing = [
         index
         for index, each in mapped
-        if each.get("properties", {}).get(profile.target, {}).get("type") == "text"
+        if each.get("properties", {}).get(profile.output.target, {}).get("type") == "text"
     ]
     fields = text_fields(profile.fields, [each for _, each in mapped])
-    return View(cluster, name, profile, scope.indices, fields, clashing)
+    return View(name, profile, scope.indices, cluster, fields, clashing)

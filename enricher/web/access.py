@@ -18,7 +18,7 @@ _OPEN_FOLDER = "/static/"
 
 @dataclass(frozen=True)
 class Access:
-    """`host` is the name that the server was told to listen on."""
+    """Who may call the service. `host` is the name that it was told to listen on."""
 
     host: str
     token: str | None = field(repr=False)
@@ -32,7 +32,7 @@ class Access:
             _check_token(self.token, headers.get("authorization", ""))
 
     def _check_host(self, stated: str) -> None:
-        """Any site can point a name of its own at 127.0.0.1, and so pass for our page."""
+        """Refuses a foreign host name, which any site can point at 127.0.0.1."""
         name = ""
         with suppress(ValueError):
             name = (urlsplit(f"//{stated}").hostname or "") if "@" not in stated else ""

@@ -17,33 +17,38 @@ from starlette.types import ASGIApp
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import EnricherError
 from enricher.settings import Settings
 from enricher.web import responses
 from enricher.web.access import Access
-from enricher.web.errors import Answer, RefusedError, on_error
+from enricher.web.errors import JsonResponse, RefusedError, on_error
+from enricher.web.metrics import REGISTRY
 from enricher.web.middleware import Middleware
 from enricher.web.pool import Pool
 from enricher.web.routes.extraction import extraction_routes
 from enricher.web.routes.indices import index_routes
-from enricher.web.served import Served
+from enricher.web.served import ServedIndices
 
 _STATIC = Path(__file__).parent / "static"
 _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": responses.Error, "description": "The request is wrong."},
     "5XX": {"model": responses.Error, "description": "It cannot be served; 503 is worth retrying."},
 }
-# Only for the description: the gate checks the token, before any body is read.
+# Only for the description: the middleware checks the token, before any body is read.
 _BEARER = Security(HTTPBearer(auto_error=False, description="ENRICHER_TOKEN, if it is set."))
 
 
 def application(
-    settings: Settings, access: Access, cluster: Cluster | None, default: Profile, workers: int
+    settings: Settings,
+    access: Access,
+    cluster: Cluster | None,
+    default: TaggingConfig,
+    workers: int,
 ) -> ASGIApp:
-    """`default` shapes the extractions that name no index."""
+    """The whole service. `default` shapes the extractions that name no index."""
     pool = Pool(settings, default.options, workers)
-    served = Served(cluster)
+    served = ServedIndices(cluster)
     app = FastAPI(
         title="keyphrase-enricher",
         summary="Keyphrases, and the facets, query expansion and clusters made from them.",
@@ -69,13 +74,13 @@ def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
     # Load balancers and `wget --spider` probe with HEAD.
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["service"], response_model=responses.Health)
-    async def healthz() -> Answer:
+    async def healthz() -> JsonResponse:
         """The server is running."""
-        return Answer({"status": "ok"})
+        return JsonResponse({"status": "ok"})
 
     @app.head("/readyz", include_in_schema=False)
     @app.get("/readyz", tags=["service"], response_model=responses.Health)
-    async def readyz() -> Answer:
+    async def readyz() -> JsonResponse:
         """An extraction process has its models, and the cluster, if one is set, answers."""
         if not pool.ready:
             raise RefusedError(503, "starting", "The models are still loading. Try again shortly.")
@@ -86,12 +91,12 @@ def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
             # Anyone may ask this, so the cluster's address stays out.
             said = "The cluster does not answer. `enricher doctor` says why."
             raise RefusedError(503, "engine_unavailable", said) from None
-        return Answer({"status": "ok"})
+        return JsonResponse({"status": "ok"})
 
     @app.get("/metrics", tags=["service"], dependencies=[_BEARER], response_class=PlainTextResponse)
     async def metrics() -> Response:
         """In Prometheus's text format."""
-        return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
 
 def _add_page(app: FastAPI) -> None:

@@ -18,7 +18,7 @@ _STEPS[list(b"[{")], _STEPS[list(b"]}")] = 1, -1
 
 
 async def read_json(request: Request, most_bytes: int) -> bytes:
-    """An empty body is an empty object, since every field is optional."""
+    """The body's bytes. An empty one is an empty object, since every field is optional."""
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise RefusedError(415, "compressed", "Compressed bodies are not read. Send plain JSON.")
     _check_size(int(request.headers.get("content-length", 0)), most_bytes)
@@ -48,7 +48,7 @@ def _check_size(size: int, most: int) -> None:
 
 
 def _check_shape(body: bytes) -> None:
-    """Parsing holds up every other request, and takes 30 times the room of a body like [[],[]…]."""
+    """Refuses a body like [[],[]…], whose parsing would stall others and take 30 times its size."""
     if not json.detect_encoding(body).startswith("utf-8"):
         raise RefusedError(400, "not_json", "The body is not in UTF-8. Send JSON in UTF-8.")
     unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")

@@ -22,8 +22,8 @@ _MOST_MISTAKES = 3
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 
 
-class Answer(JSONResponse):
-    """Stored documents may hold what JSON in UTF-8 cannot: lone surrogates, and 1e999."""
+class JsonResponse(JSONResponse):
+    """A JSON response that can carry what stored documents may: lone surrogates, and 1e999."""
 
     def render(self, content: Any) -> bytes:
         try:
@@ -42,17 +42,17 @@ class RefusedError(EnricherError):
         self.code = code
 
 
-def error_answer(error: Exception) -> Answer:
+def error_response(error: Exception) -> JsonResponse:
     status, code, message = _sorted(error)
     if status in (502, 504) or isinstance(error, OutageError):
         log.warning("%s", message)
     headers = error.headers if isinstance(error, HTTPException) else _HEADERS.get(status)
     body = {"error": {"code": code, "message": printable(message[:_LONGEST_MESSAGE])}}
-    return Answer(body, status, headers)
+    return JsonResponse(body, status, headers)
 
 
-async def on_error(request: Request, error: Exception) -> Answer:
-    return error_answer(error)
+async def on_error(request: Request, error: Exception) -> JsonResponse:
+    return error_response(error)
 
 
 def _sorted(error: Exception) -> tuple[int, str, str]:

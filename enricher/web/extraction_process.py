@@ -1,55 +1,55 @@
 """One extraction process: jobs in on stdin, answers out on stdout, until stdin closes."""
 
+import logging
 import os
 import pickle
 import struct
 import sys
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+from typing import BinaryIO
 
+import enricher
+from enricher.enrichment.enrich import extract_isolated, extractor_for, with_counts
+from enricher.enrichment.profile import Text
 from enricher.errors import EnricherError
-
-if TYPE_CHECKING:
-    from enricher.extractor import Extractor
+from enricher.methods import uses
+from enricher.options import Options
+from enricher.process import tune
+from enricher.results import Extraction
+from enricher.types import Json
 
 LENGTH = struct.Struct("!Q")
 
-
-@dataclass(frozen=True)
-class Job:
-    """A call of an `Extractor` method. `options` stays pickled, to serve as the cache's key."""
-
-    options: bytes
-    method: Literal["load", "extract_many", "explain"]
-    arguments: Sequence[Any] = ()
+# A function of ours with its arguments, as a `partial`.
+Job = Callable[[], object]
 
 
 def framed(message: object) -> bytes:
-    """Pickle is safe here: both ends of the pipe are ours."""
+    """A message as it goes down the pipe. Pickle is safe, as both ends are ours."""
     data = pickle.dumps(message)
     return LENGTH.pack(len(data)) + data
 
 
-@lru_cache(maxsize=16)
-def _extractor(options: bytes) -> "Extractor":
-    from enricher.extractor import Extractor
+def load(options: Options) -> None:
+    extractor_for(options)
 
-    return Extractor.from_options(pickle.loads(options))
+
+def extract(options: Options, texts: Sequence[Text]) -> list[Extraction]:
+    if uses(options.method, "counts") and not options.counts:
+        # As in `enricher extract`, the input is then its own corpus.
+        return extract_isolated(enricher.Extractor.from_options(with_counts(options, texts)), texts)
+    return extract_isolated(extractor_for(options), texts)
+
+
+def explain(options: Options, text: str) -> Json:
+    return extractor_for(options).explain(text)
 
 
 def _answer(job: Job) -> object:
     try:
-        extractor = _extractor(job.options)
-        options = extractor.options
-        if job.method == "extract_many" and options.method == "tfidf" and not options.counts:
-            # As in `enricher extract`, the input is then its own corpus.
-            counts = extractor.count_words(*job.arguments)
-            extractor = extractor.from_options(replace(options, counts=counts))
-        return getattr(extractor, job.method)(*job.arguments)
+        return job()
     except EnricherError as error:
         return error
     except Exception as error:
@@ -58,7 +58,7 @@ def _answer(job: Job) -> object:
 
 
 def _listen(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
-    """Runs beside the work, so that the process ends with its parent even in mid-extraction."""
+    """Reads jobs beside the work, so that it ends with its parent even in mid-extraction."""
     while len(header := source.read(LENGTH.size)) == LENGTH.size:
         (size,) = LENGTH.unpack(header)
         if len(data := source.read(size)) < size:
@@ -68,6 +68,8 @@ def _listen(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
 
 
 def main() -> None:
+    tune()
+    logging.disable()  # Its lines would not be in the log's format; answers say what failed.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library that prints must not garble an answer.
     if hasattr(os, "nice"):

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from enricher.web.access import Access
 from enricher.web.bodies import read_json
-from enricher.web.errors import RefusedError, error_answer
+from enricher.web.errors import RefusedError, error_response
 from enricher.web.metrics import REQUESTS, SECONDS
 
 log = logging.getLogger(__name__)
@@ -86,11 +86,11 @@ class Middleware:
             body.unread = False
             if not status:
                 stopping = RefusedError(503, "stopping", "The server is stopping. Try again.")
-                await error_answer(stopping)(scope, receive, send_safely)
+                await error_response(stopping)(scope, receive, send_safely)
         except Exception as error:
             if status:
                 raise
-            await error_answer(error)(scope, receive, send_safely)
+            await error_response(error)(scope, receive, send_safely)
         # The route's name, never its path: callers could make any number of those.
         route = getattr(scope.get("endpoint"), "__name__", "other")
         REQUESTS.labels(route, status).inc()

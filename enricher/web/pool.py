@@ -8,7 +8,8 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from enricher.broker.launch import worker_environment
 from enricher.options import Options
@@ -19,6 +20,8 @@ from enricher.web.extraction_process import LENGTH, Job, framed
 from enricher.web.metrics import READY, REPLACED, RUNNING, WAITING
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _LONGEST_PAUSE = 30
 _BROKEN = (ConnectionError, asyncio.IncompleteReadError)
@@ -36,11 +39,11 @@ class _Turn:
 
 
 class Pool:
-    """Each process loads the models of `options` before it takes a job, and others on demand."""
+    """The extraction processes. Each loads the models of `options` at once, others on demand."""
 
     def __init__(self, settings: Settings, options: Options, size: int) -> None:
         self._seconds = settings.extraction_timeout
-        self._load = Job(pickle.dumps(options), "load")
+        self._load = partial(extraction_process.load, options)
         self._size = size
         self._line: asyncio.Queue[_Turn] = asyncio.Queue(settings.http_max_waiting)
         # They need no setting, so they get no secret.
@@ -60,7 +63,7 @@ class Pool:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def run(self, job: Job, is_abandoned: Callable[[], Awaitable[bool]]) -> Any:
+    async def run(self, job: Callable[[], T], is_abandoned: Callable[[], Awaitable[bool]]) -> T:
         if self._line.full():
             raise RefusedError(
                 503,
@@ -73,7 +76,7 @@ class Pool:
         answer = await turn.answer
         if isinstance(answer, Exception):
             raise answer
-        return answer
+        return cast(T, answer)
 
     async def _keep_one(self) -> None:
         while True:

@@ -26,7 +26,7 @@ def _one_of(choices: tuple[str, ...]) -> Any:
     return Field(default=None, json_schema_extra={"enum": [*choices, None]})
 
 
-class _Asked(BaseModel):
+class _Request(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
     @model_validator(mode="before")
@@ -42,7 +42,7 @@ class _Asked(BaseModel):
         }
 
 
-class Shaping(_Asked):
+class Shaping(_Request):
     """What is left out is as the server was started, or as the profile of `index` has it."""
 
     index: Name | None = Field(default=None, description="Start from this index's profile.")
@@ -68,7 +68,7 @@ class ExplainRequest(Shaping):
     text: Text = Field(default="", examples=["A heat pump cuts heating costs."])
 
 
-class ExpandRequest(_Asked):
+class ExpandRequest(_Request):
     q: Words = Field(
         default="", description="Matches any of its words; empty matches all.", examples=["heat"]
     )
@@ -101,11 +101,11 @@ class ClustersRequest(_Selecting):
     size: Size = Field(default=100, description="How many documents to group.")
 
 
-class RelatedRequest(_Asked):
+class RelatedRequest(_Request):
     key: Words = Field(default="", examples=["heat pump"])
     size: Size = FACETS
 
 
-class CompleteRequest(_Asked):
+class CompleteRequest(_Request):
     prefix: Words = Field(default="", examples=["hea"])
     size: Size = 10

@@ -3,27 +3,25 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import lru_cache
 
-from enricher.engine.cluster import Cluster, Json
+from enricher.app import status
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
-from enricher.engine.indices import resolve
 from enricher.enrichment.profile import Profile
 from enricher.errors import OutageError, UsageError
 from enricher.index import KeyphraseIndex
-from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
-from enricher.pipeline.status import status
 from enricher.search.view import load_view
+from enricher.types import Json
 from enricher.web.errors import RefusedError
 
 _MOST_KEPT = 256
 _PROFILE_SECONDS = 2
 
 
-class Served:
-    """Every method waits for the engine, so call them from a thread."""
+class ServedIndices:
+    """The served indices, by name. Every method waits for the engine, so call it from a thread."""
 
     def __init__(self, cluster: Cluster | None) -> None:
         self._cluster = cluster
@@ -55,29 +53,19 @@ class Served:
             return self._profile(name, int(time.monotonic() / _PROFILE_SECONDS))
 
     def scopes(self) -> list[Scope]:
-        standing = [each for each in profiles.load_all(self.cluster) if not each.retired]
-        found = [Scope(each.name, each, resolve(self.cluster, each.name)) for each in standing]
-        return [scope for scope in found if scope.indices]
+        return [s for s in status.scopes(self.cluster) if s.indices and not s.profile.retired]
 
     def statuses(self, name: str | None = None) -> list[Json]:
         with _hiding(name or ""):
-            scopes = [self._scope(name)] if name else self.scopes()
-        return [
-            {"profile": scope.profile.name, **asdict(each), "coverage": round(each.coverage, 4)}
-            for scope in scopes
-            for each in status(self.cluster, scope)
-        ]
-
-    def _scope(self, name: str) -> Scope:
-        view = load_view(self.cluster, name)
-        return Scope(name, view.profile, view.indices)
+            scopes: list[Scope] = [load_view(self.cluster, name)] if name else self.scopes()
+        return status.rows(self.cluster, scopes)
 
 
 def described(name: str, profile: Profile) -> Json:
     return {
         "name": name,
         "fields": profile.fields,
-        "target": profile.target,
+        "target": profile.output.target,
         "method": profile.options.method,
         "languages": profile.options.languages,
     }

@@ -29,7 +29,7 @@ def access_for(settings: Settings) -> Access:
 
 
 def listen(access: Access, port: int) -> socket.socket:
-    """Port 0 takes any free one."""
+    """A listening socket. Port 0 takes any free one."""
     host = access.host.strip("[]")
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP)

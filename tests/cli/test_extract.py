@@ -7,15 +7,16 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from enricher.cli.extract import extract
+from enricher.cli.commands.extract import extract
+from enricher.cli.groups import grouped
 from enricher.errors import EnricherError, UsageError
 
-PROGRAM = "import typer; from enricher.cli.extract import extract; typer.run(extract)"
+PROGRAM = "import sys; from enricher.cli.main import main; sys.argv[1:1] = ['extract']; main()"
 
 
 def run(*arguments, lines):
     app = typer.Typer()
-    app.command()(extract)
+    app.command()(grouped(extract))
     text = "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
     result = CliRunner().invoke(app, list(arguments), input=text)
     return result, [json.loads(line) for line in result.stdout.splitlines()]
@@ -82,6 +83,6 @@ def test_output_is_utf8_and_a_closed_pipe_is_quiet(tmp_path):
 
 
 def test_importing_the_command_loads_nothing_heavy():
-    program = "import sys, enricher.cli.extract; print(*sys.modules)"
+    program = "import sys, enricher.cli.commands.extract; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numpy", "spacy", "py3langid"} & set(loaded)

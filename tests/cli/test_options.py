@@ -1,8 +1,13 @@
 import pytest
 
-from enricher.cli.options import chosen_options, split_names
+from enricher.cli.shaping import ShapingFlags, split_names
+from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import UsageError
 from enricher.options import Options, Vocabulary
+
+
+def chosen_options(base, **given):
+    return ShapingFlags(**given).choices().over(TaggingConfig(options=base)).options
 
 
 def test_only_what_is_given_changes():
@@ -42,8 +47,8 @@ def test_wrong_settings(given):
 
 
 def test_split_names():
-    assert split_names(" a, b.c ,,a") == ("a", "b.c")
-    assert split_names(None) == ()
+    assert split_names(" a, b.c ,,a", "--fields") == ("a", "b.c")
+    assert split_names(None, "--fields") == ()
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import gzip
 import json
 import random
 import sys
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -91,13 +92,19 @@ def test_every_way_to_write_labels_gives_the_same_scorer(tmp_path):
         ("train FEW", "needs 20 .* found 5 in en"),
         ("extract FEW --scorer FEW", "not valid JSON"),
         ("extract FEW --scorer FEW.none", "No such file"),
-        ("extract FEW --scorer FEW --method tfidf", "tfidf uses no scorer"),
     ],
 )
 def test_mistakes_are_explained(tmp_path, arguments, message):
     few = str(written(tmp_path / "few.jsonl", corpus(5)))
     with pytest.raises(EnricherError, match=message):
         raise enricher(*(each.replace("FEW", few) for each in arguments.split())).exception
+
+
+def test_a_scorer_is_refused_for_a_method_that_uses_none(tmp_path):
+    few = written(tmp_path / "few.jsonl", corpus(5))
+    scorer = files("enricher.extraction") / "data/scorer-en.json"
+    with pytest.raises(UsageError, match="tfidf uses no scorer"):
+        raise enricher("extract", few, "--scorer", scorer, "--method", "tfidf").exception
 
 
 def test_a_foreign_file_is_refused_before_any_text_is_read(tmp_path):

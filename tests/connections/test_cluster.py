@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
+from enricher import process
 from enricher.engine import documents, indices, writes
 from enricher.engine.cluster import connect
 from enricher.engine.documents import Ref
@@ -85,6 +86,7 @@ def test_client_certificate(site, engine, front, ca, other_ca):
 
 def test_checking_the_certificate_can_be_turned_off(site, engine, front, ca, recwarn):
     gate = front(tls=ca.server("elsewhere.test"))
+    process.tune()
     assert_works(site, engine, gate, url=gate.url, verify_tls=False)
     assert not [each for each in recwarn if "nsecure" in each.category.__name__]
 

@@ -5,6 +5,7 @@ import pytest
 
 from enricher.app.doctor import diagnose
 from enricher.engine.cluster import connect
+from enricher.enrichment.choices import Choices
 from enricher.local.server import LOOPBACK, free_port
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
@@ -21,7 +22,7 @@ def settings(site, **given):
 
 def set_up(site, name):
     cluster = connect(settings(site))
-    init.apply(cluster, init.plan(cluster, name, init.Choices()))
+    init.apply(cluster, init.plan(cluster, name, Choices()))
 
 
 def troubles(site, *names, **given):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from enricher.cli.models import app
+from enricher.cli.commands.models import group as app
 from enricher.errors import MissingModelError, UsageError
 from enricher.text.models import installed_models, model_folder
 
@@ -19,7 +19,7 @@ def make_model(folder: Path) -> Path:
 
 def test_tests_and_their_subprocesses_see_english_and_french_without_importing_spacy():
     program = (
-        "import sys, enricher.cli.models as m;"
+        "import sys, enricher.app.models as m;"
         "print(*m.installed_models(), *{'spacy', 'rattler', 'numpy'} & set(sys.modules))"
     )
     assert list(installed_models()) == ["en", "fr"]

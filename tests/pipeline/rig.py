@@ -6,17 +6,18 @@ from dataclasses import replace
 from pydantic import SecretStr
 
 from enricher import Extractor
+from enricher.app import status
 from enricher.engine import indices
 from enricher.engine.cluster import connect
-from enricher.pipeline import status
+from enricher.enrichment.choices import Choices
 from enricher.pipeline.backfill import in_place
 from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.scan.dispatch import Dispatcher
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import cursors, profiles
-from enricher.pipeline.watch.index_watcher import Watch
+from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
-from enricher.pipeline.write.worker import Enricher
+from enricher.pipeline.write.worker import Worker
 from enricher.settings import Settings
 from tests.support.product import wait_until
 
@@ -85,19 +86,19 @@ class Rig:
         self.cluster = replace(real, client=client)
         self.clock = Clock()
         self.queue = Queue()
-        self.worker = Enricher(self.cluster, Clock())
+        self.worker = Worker(self.cluster, Clock())
 
     def tune(self, **settings):
         self.settings = self.settings.model_copy(update=settings)
 
     def init(self, name, *, options=None, **choices):
         wanted = {"language": "en"} | (options or {})
-        chosen = init.Choices(lambda saved: replace(saved, **wanted), **choices)
+        chosen = Choices(wanted, **choices)
         return init.apply(self.cluster, init.plan(self.cluster, name, chosen)).profile
 
     def watcher(self, *watched, new_only=False):
         made = Watcher(
-            Watch(self.cluster, self.clock, self.settings, new_only), self.queue, watched
+            WatchContext(self.cluster, self.clock, self.settings, new_only), self.queue, watched
         )
         self._new_only += [made] * new_only
         return made

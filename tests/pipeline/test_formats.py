@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from enricher import EnricherError
 from enricher.engine import exact, state
 from enricher.engine.documents import Ref
-from enricher.enrichment.output_fields import Redo, is_stale
 from enricher.enrichment.profile import Profile, Text
 from enricher.logs import printable
 from enricher.pipeline.batch import Batch
@@ -73,9 +72,9 @@ BATCH_1 = {
 def test_a_document_of_format_1_is_still_fresh():
     profile = Profile.from_json(PROFILE_1)
     assert profile.shape_digest() == profile.digest
-    assert not is_stale(profile, DOCUMENT_1, profile.text(DOCUMENT_1), Redo())
+    assert not profile.is_stale(DOCUMENT_1)
     for edit in ({"title": "Heat pump"}, {"lang": "fr"}):
-        assert is_stale(profile, DOCUMENT_1 | edit, profile.text(DOCUMENT_1 | edit), Redo())
+        assert profile.is_stale(DOCUMENT_1 | edit)
 
 
 def test_a_message_of_format_1_opens_and_a_later_one_is_turned_away():

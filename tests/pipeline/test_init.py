@@ -1,12 +1,12 @@
 """What `init` accepts and refuses."""
 
-from contextlib import nullcontext
-
 import pytest
 
 from enricher import EnricherError
+from enricher.app.profiles import set_up
 from enricher.engine.clients import Response
 from enricher.engine.indices import Index
+from enricher.enrichment.choices import Choices
 from enricher.errors import MissingModelError
 from enricher.pipeline.setup import init, preflight
 from enricher.pipeline.state import profiles
@@ -137,28 +137,9 @@ def test_a_changed_profile_makes_documents_stale_and_changing_back_undoes_that(r
     site.put(index, many(7))
     rig.init(index)
     rig.backfill(index)
-    found = profiles.existing(rig.cluster, index)
-    assert init.count_outdated(rig.cluster, rig.init(index, options={"top": 2}), found) == 7
-    assert init.count_outdated(rig.cluster, rig.init(index, options={"top": 10}), found) == 0
-
-
-@pytest.mark.parametrize(
-    ("settings", "refused"),
-    [
-        ({"index.version.created": "9039000"}, True),
-        ({}, True),
-        (
-            {"index.version.created": "9039000", "index.mapping.exclude_source_vectors": "false"},
-            False,
-        ),
-        ({"index.version.created": "8536000"}, False),
-        ({"index.version.created": "137267827"}, False),
-    ],
-)
-def test_documents_are_not_rewritten_where_the_engine_may_withhold_vectors(settings, refused):
-    mapping = {"properties": {"embedding": {"type": "dense_vector"}}}
-    with pytest.raises(EnricherError, match="'embedding'") if refused else nullcontext():
-        assert preflight.check_rewritable(Index("a", "u", settings), mapping) is None
+    for top, stale in ((2, 7), (10, 0)):
+        done = set_up(rig.cluster, index, Choices({"top": top}))
+        assert init.count_outdated(rig.cluster, done) == stale
 
 
 def test_the_state_index_is_made_where_shard_settings_are_refused(rig, site):

@@ -3,7 +3,7 @@
 import pytest
 
 from enricher import EnricherError
-from enricher.pipeline import remove
+from enricher.app import remove
 from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
 
@@ -17,8 +17,8 @@ def index(rig, site):
     return name
 
 
-def removed(rig, name, keep_fields=False, progress=lambda count: None):
-    remove.remove(rig.cluster, rig.clock, remove.plan(rig.cluster, name, keep_fields), progress)
+def removed(rig, name, keep_fields=False, progress=lambda done, total: None):
+    remove.remove(rig.cluster, remove.plan(rig.cluster, name, keep_fields), progress, rig.clock)
 
 
 def test_documents_are_as_before_watchers_stop_and_init_works_again(rig, site, index):
@@ -50,7 +50,7 @@ def test_a_write_that_comes_between_is_not_lost(rig, site, index):
 
 
 def test_interrupted_it_stays_retired_until_finished(rig, site, index):
-    def interrupt(count):
+    def interrupt(done, total):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

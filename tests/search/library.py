@@ -1,7 +1,6 @@
 """A few documents with set tags, so that no test here depends on what extraction chooses."""
 
 from enricher import Extraction, Keyphrase, KeyphraseIndex
-from enricher.enrichment.output_fields import stamp
 
 TEXT = {"type": "text", "analyzer": "english"}
 MAPPINGS = {"properties": {"title": TEXT, "text": TEXT, "team": {"type": "keyword"}}}
@@ -27,7 +26,9 @@ DOCUMENTS = {
 
 def stamped(profile, source):
     keyphrases = tuple(Keyphrase(key, key, 0.5) for key in source["keyphrases"])
-    return source | stamp(profile, profile.text(source), Extraction("ok", "en", keyphrases), 0)
+    return source | profile.output_values(
+        profile.text(source), Extraction("ok", "en", keyphrases), 0
+    )
 
 
 def fill(rig, profile, name, documents):

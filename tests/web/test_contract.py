@@ -57,7 +57,7 @@ def test_enrich_gives_what_a_worker_wrote(server, world):
     expected = {name: stored[name] for name in ("keyphrases", "keyphrases_meta")}
     assert server.post(path, SAMPLES["heating-01"]) == server.post(path, stored) == expected
     own = server.http.post(path, json={"text": PUMP, "keyphrases": ["mine"]})
-    assert "not ours" in refusal(own, 422, "invalid_request")
+    assert "its own value" in refusal(own, 422, "invalid_request")
 
 
 def test_extract_can_start_from_a_profile(server, world):

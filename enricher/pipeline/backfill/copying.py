@@ -4,25 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from enricher.engine import documents, exact
-from enricher.engine.documents import Document, Ref, Scan
-from enricher.enrichment.output_fields import holds_own_value, is_stale, without_stamp
-from enricher.pipeline.backfill.rounds import rough_size
+from enricher.engine.documents import Document, Ref, ShardQuery
 from enricher.pipeline.batch import Batch, Destination
-from enricher.pipeline.scan.jobs import Tagging, Verdict
+from enricher.pipeline.scan.checkpoints import rough_size
+from enricher.pipeline.scan.jobs import TagJob, Verdict
 from enricher.pipeline.state import failures
 
 
 @dataclass(frozen=True)
-class Copying:
-    """A copy is right when it equals the original but for our fields, and those are fresh."""
+class CopyJob:
+    """Copies an index. A copy is done when it equals the original and has fresh tags."""
 
-    original: Tagging
+    original: TagJob
     destination: Destination
     # For each document on its way: the version of its copy when it was found wanting.
     _wanting: dict[Ref, int | None] = field(default_factory=dict)
 
-    def scan(self, shard: int | None) -> Scan:
-        return Scan(self.original.index, shard, "whole")
+    def shard_query(self, shard: int | None) -> ShardQuery:
+        return ShardQuery(self.original.index, shard, "whole")
 
     def judge(self, found: Sequence[Document]) -> list[Verdict]:
         refs = [each.ref for each in found]
@@ -39,21 +38,20 @@ class Copying:
 
     def _matches(self, document: Document, copy: Document) -> bool:
         profile = self.original.profile
-        spelled = {exact.dumps(without_stamp(profile, each.source)) for each in (document, copy)}
+        spelled = {
+            exact.dumps(profile.output.removed_from(each.source)) for each in (document, copy)
+        }
         return (
             len(spelled) == 1
             and document.ref.routing == copy.ref.routing
-            and (
-                holds_own_value(profile, copy.source)
-                or not is_stale(profile, copy.source, profile.text(copy.source), self.original.redo)
-            )
+            and not profile.needs_tags(copy.source, self.original.redo)
         )
 
     def batch(self, refs: Sequence[Ref]) -> Batch:
         return replace(self.original.batch(refs), destination=self.destination)
 
     def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
-        """A copy that has been written since counts as done; the verifying round reads it."""
+        """The refs whose copy has not been written since; the verifying round reads the others."""
         cluster = self.original.cluster
         asked = [ref for ref in refs if ref in self._wanting]
         copies = documents.fetch(cluster, self.destination.index, asked, ())

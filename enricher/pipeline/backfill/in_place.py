@@ -1,32 +1,27 @@
 """`backfill`: tags what is stale in place, and returns when it is done."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
 from enricher.engine import documents, indices
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document
 from enricher.engine.indices import Index
-from enricher.enrichment.output_fields import Redo, holds_own_value
+from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
-from enricher.pipeline.backfill.rounds import (
-    BlockedError,
-    Checkpoints,
-    Rounds,
-    Tally,
-    check_unblocked,
-    visible_marks,
-    walk,
-)
+from enricher.pipeline.backfill.rounds import Rounds, Tally
 from enricher.pipeline.clock import Clock, retry_outages
-from enricher.pipeline.scan.jobs import Tagging
+from enricher.pipeline.scan.checkpoints import Checkpoints, visible_checkpoints, walk
+from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup.preflight import BlockedError, check_unblocked
 from enricher.pipeline.state import failures, profiles
 from enricher.pipeline.state.profiles import Scope, UnfitIndexError
 from enricher.pipeline.state.progress import BackfillProgress
+from enricher.types import Json, Progress
 
 log = logging.getLogger(__name__)
 
@@ -34,43 +29,42 @@ log = logging.getLogger(__name__)
 # meanwhile. Writers that never stop are the watcher's business.
 _MOST_ROUNDS = 4
 
-# Called with the documents done and the documents in all.
-Progress = Callable[[int, int], None]
-
 
 @dataclass(frozen=True)
 class Request:
+    """Which documents a backfill takes: those that match, and are stale or to be redone."""
+
     query: Json | None = None
     redo: Literal["none", "failed", "all"] = "none"
 
 
 @dataclass
 class Report:
-    """`processed` counts the stale documents seen through; `skipped` says why, by index."""
+    """What a backfill did: the stale documents `processed`, and why indices were `skipped`."""
 
     documents: int = 0
     processed: int = 0
     skipped: dict[str, str] = field(default_factory=dict)
 
 
-def backfill(rounds: Rounds, scope: Scope, request: Request, progress: Progress) -> Report:
+def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> Report:
     cluster, clock, profile = rounds.cluster, rounds.clock, scope.profile
     preflight.check_updatable(profile)
     report = Report(retry_outages(clock, partial(_count, cluster, scope, request)))
     key = "backfill:" + short_hash([profile.id, profile.digest, scope.name, vars(request)])
-    ledger = BackfillProgress(cluster, clock, profile, key)
-    if ledger.is_stored:
+    progress = BackfillProgress(cluster, clock, profile, key)
+    if progress.is_stored:
         log.info("Resuming an unfinished backfill of %r.", scope.name)
     elif request.redo != "none":
-        ledger.notes["generation"] = profiles.next_generation(cluster, profile)
-        ledger.save()
-    redo = Redo(request.redo, ledger.notes.get("generation", profile.generation))
+        progress.notes["generation"] = profiles.next_generation(cluster, profile)
+        progress.save()
+    redo = Redo(request.redo, progress.notes.get("generation", profile.generation))
 
     def on_step(checked_before: int, counted: bool, tally: Tally) -> None:
         if counted:
-            ledger.notes["checked"] = checked_before + tally.read - tally.pending
-        progress(min(ledger.notes.get("checked", 0), report.documents), report.documents)
-        ledger.save_now_and_then()
+            progress.notes["checked"] = checked_before + tally.read - tally.pending
+        show(min(progress.notes.get("checked", 0), report.documents), report.documents)
+        progress.save_now_and_then()
 
     def tag(index: Index) -> None:
         job = retry_outages(clock, partial(_job, cluster, scope, index, redo, request.query))
@@ -79,46 +73,46 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, progress: Progress)
         check_unblocked(index)
         retry_outages(clock, partial(preflight.prepare, cluster, profile, index))
         for number in range(_MOST_ROUNDS):
-            marks = retry_outages(clock, partial(visible_marks, cluster, index))
-            step = partial(on_step, ledger.notes.get("checked", 0), number == 0)
-            tally = rounds.run(job, index, marks, ledger.done(index.uuid), step)
+            checkpoints = retry_outages(clock, partial(visible_checkpoints, cluster, index))
+            step = partial(on_step, progress.notes.get("checked", 0), number == 0)
+            tally = rounds.run(job, index, checkpoints, progress.done(index.uuid), step)
             report.processed += tally.wanted
             job = retry_outages(clock, partial(_job, cluster, scope, index, redo, request.query))
-            if not tally.wanted and marks == retry_outages(
-                clock, partial(visible_marks, cluster, index)
+            if not tally.wanted and checkpoints == retry_outages(
+                clock, partial(visible_checkpoints, cluster, index)
             ):
                 break
         retry_outages(clock, partial(indices.refresh_if_allowed, cluster, index.name))
         retry_outages(clock, partial(failures.prune, cluster, index))
 
-    with ledger.saved_on_interrupt():
+    with progress.saved_on_interrupt():
         for index in scope.indices:
             try:
                 tag(index)
             except (BlockedError, UnfitIndexError) as error:
                 report.skipped[index.name] = str(error)
-    retry_outages(clock, ledger.discard)
-    progress(report.documents, report.documents)
+    retry_outages(clock, progress.discard)
+    show(report.documents, report.documents)
     return report
 
 
 def _count(cluster: Cluster, scope: Scope, request: Request) -> int:
-    """Also the first use of the user's query, so a wrong one fails before any work."""
+    """Counts the matching documents, so a wrong query fails before any work."""
     total = 0
     for index in scope.indices:
         indices.refresh_if_allowed(cluster, index.name)
-        total += documents.count(cluster, index.name, documents.all_of(index.filter, request.query))
+        total += documents.count(cluster, index, request.query)
     return total
 
 
-def _job(cluster: Cluster, scope: Scope, index: Index, redo: Redo, query: Json | None) -> Tagging:
+def _job(cluster: Cluster, scope: Scope, index: Index, redo: Redo, query: Json | None) -> TagJob:
     any_failed = any(failures.recorded(cluster, index.uuid))
-    return Tagging(cluster, scope.profile, index, redo, query, spare_failed=any_failed)
+    return TagJob(cluster, scope.profile, index, redo, query, spare_failed=any_failed)
 
 
-def _stale(clock: Clock, job: Tagging) -> Iterator[Document]:
-    marks: Checkpoints = visible_marks(job.cluster, job.index)
-    for found in walk(job.cluster, clock, job.scan, marks):
+def _stale(clock: Clock, job: TagJob) -> Iterator[Document]:
+    checkpoints: Checkpoints = visible_checkpoints(job.cluster, job.index)
+    for found in walk(job.cluster, clock, job.shard_query, checkpoints):
         yield from (each for each, v in zip(found, job.judge(found), strict=True) if v.wanted)
 
 
@@ -135,13 +129,13 @@ class Preview:
 def preview(
     cluster: Cluster, clock: Clock, scope: Scope, request: Request, samples: int
 ) -> Preview:
-    """Writes nothing, not even to the state index."""
+    """Finds what a backfill would do, and writes nothing, not even to the state index."""
     found = Preview(_count(cluster, scope, request))
     # No document has a generation this high, so all that would be redone count.
     redo = Redo(request.redo, 2**62)
     for index in scope.indices:
         for document in _stale(clock, _job(cluster, scope, index, redo, request.query)):
-            if holds_own_value(scope.profile, document.source):
+            if scope.profile.output.holds_own_value(document.source):
                 found.own_value += 1
                 continue
             found.stale += 1

@@ -4,12 +4,13 @@ import logging
 import re
 
 from enricher.engine import indices
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state.profiles import Scope
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
             "match, or take the alias out of the template."
         )
     mapping = indices.mapping(cluster, source.name)
-    mapping["properties"] = mapping.get("properties", {}) | preflight.our_properties(profile)
+    mapping["properties"] = mapping.get("properties", {}) | profile.output.mapping()
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
     indices.create(cluster, name, {"settings": settings, "mappings": mapping})
     _leave_aliases_of(cluster, source, name)
@@ -58,7 +59,7 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
 
 
 def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
-    """Behind a live alias, the copy would double its hits, and take or block its writes.
+    """Takes the copy out of live aliases, where it would double hits and take writes.
 
     This catches what `create` could not foresee: a legacy template, or one that we may not read.
     """
@@ -76,7 +77,7 @@ def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
 def mapped_otherwise(cluster: Cluster, source: Index, copy: Index) -> list[str]:
     """The source's fields that the copy lacks or gives another type, as mappings can grow."""
     theirs, ours = (
-        {path: field.get("type") for path, field in preflight.mapped_fields(mapping)}
+        {path: field.get("type") for path, field in indices.mapped_fields(mapping)}
         for mapping in (indices.mapping(cluster, each.name) for each in (source, copy))
     )
     return [path for path, kind in theirs.items() if kind and ours.get(path) != kind]

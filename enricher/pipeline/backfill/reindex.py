@@ -8,24 +8,25 @@ from typing import TypeVar
 from uuid import uuid4
 
 from enricher.engine import documents, indices, writes
-from enricher.engine.documents import Document, Scan, all_of
+from enricher.engine.documents import Document, ShardQuery
 from enricher.engine.errors import UnavailableError
 from enricher.engine.indices import Index
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.backfill import new_index
-from enricher.pipeline.backfill.copying import Copying
-from enricher.pipeline.backfill.in_place import Progress
-from enricher.pipeline.backfill.rounds import Checkpoints, Rounds, Tally, visible_marks, walk
+from enricher.pipeline.backfill.copying import CopyJob
+from enricher.pipeline.backfill.rounds import Rounds, Tally
 from enricher.pipeline.batch import Destination
 from enricher.pipeline.clock import Every, retry_outages
-from enricher.pipeline.scan.jobs import Tagging
+from enricher.pipeline.scan.checkpoints import Checkpoints, visible_checkpoints, walk
+from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import failures, profiles
 from enricher.pipeline.state.profiles import Scope
 from enricher.pipeline.state.progress import BackfillProgress
-from enricher.pipeline.write import retry
+from enricher.pipeline.write.retry import obstacle, retry_writes
+from enricher.types import Progress
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ _QUIET = 2.0
 
 @dataclass(frozen=True)
 class Copied:
-    """`in_step` is false if the source was still being written to at the end."""
+    """A finished copy. `in_step` is false if the source was still being written to."""
 
     source: str
     copy: str
@@ -49,17 +50,17 @@ class Copied:
 
 
 class Reindex:
-    """Only reads the source. `wait` is how long to wait for writers to pause before a swap."""
+    """One copy of an index, which it only reads. A swap waits for writers to pause."""
 
     def __init__(self, rounds: Rounds, scope: Scope, name: str, progress: Progress) -> None:
         self._rounds = rounds
         self._cluster = rounds.cluster
         self._scope = scope
         self._name = name
-        self._progress = progress
+        self._show = progress
         self.source = new_index.only_source(self._cluster, scope)
         key = f"copy:{short_hash([self.source.uuid, name])}"
-        self._ledger = BackfillProgress(self._cluster, rounds.clock, scope.profile, key)
+        self._progress = BackfillProgress(self._cluster, rounds.clock, scope.profile, key)
 
     def run(self, alias: str | None, wait: float) -> Copied:
         copy = self._open()
@@ -69,14 +70,14 @@ class Reindex:
         )
         permit.save()
         redo = Redo("failed", profiles.next_generation(self._cluster, self._scope.profile))
-        tagging = Tagging(self._cluster, self._scope.profile, self.source, redo)
-        job = Copying(tagging, Destination(copy.name, copy.uuid, permit.key))
+        tagging = TagJob(self._cluster, self._scope.profile, self.source, redo)
+        job = CopyJob(tagging, Destination(copy.name, copy.uuid, permit.key))
         try:
-            with self._ledger.saved_on_interrupt():
-                marks = self._copy(job, copy, wait if alias else None)
+            with self._progress.saved_on_interrupt():
+                checkpoints = self._copy(job, copy, wait if alias else None)
         finally:
             permit.discard()
-        in_step = self._marks(self.source) == marks
+        in_step = self._checkpoints(self.source) == checkpoints
         if changed := self._retrying(new_index.mapped_otherwise, self.source, copy):
             log.warning(
                 "%r has mapped %s since the copy was created, and %r lacks that or has another "
@@ -86,35 +87,35 @@ class Reindex:
         # Before the swap, as the same command cannot be run again after it.
         self._hand_profile_on(copy)
         if alias:
-            self._swap(alias, copy, marks)
+            self._swap(alias, copy, checkpoints)
             self._say_what_stayed(copy)
         else:
-            self._ledger.notes["left_at"] = self._writes_to(copy)
-            self._ledger.save()
+            self._progress.notes["left_at"] = self._writes_to(copy)
+            self._progress.save()
         return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
 
     def _retrying(self, action: Callable[..., T], *arguments: object) -> T:
         return retry_outages(self._rounds.clock, partial(action, self._cluster, *arguments))
 
-    def _marks(self, index: Index) -> Checkpoints:
-        marks = self._retrying(visible_marks, index)
-        if None in marks:
+    def _checkpoints(self, index: Index) -> Checkpoints:
+        checkpoints = self._retrying(visible_checkpoints, index)
+        if None in checkpoints:
             raise EnricherError(
                 "--to needs shard stats and refresh to know that a copy is whole, and this cluster "
                 "refuses them. Grant the privileges in docs/connecting.md, or tag in place."
             )
-        return marks
+        return checkpoints
 
     def _writes_to(self, index: Index) -> int:
-        return sum(mark.seq_no + 1 for mark in self._marks(index).values())
+        return sum(checkpoint.seq_no + 1 for checkpoint in self._checkpoints(index).values())
 
     def _count(self, index: Index) -> int:
-        return self._retrying(documents.count, index.name, all_of())
+        return self._retrying(documents.count, replace(index, filter=None))
 
     def _open(self) -> Index:
         """The copy is brought in line with the source, so it must hold nobody else's writes."""
-        cluster, notes, name = self._cluster, self._ledger.notes, self._name
-        self._marks(self.source)
+        cluster, notes, name = self._cluster, self._progress.notes, self._name
+        self._checkpoints(self.source)
         if any(sign in name for sign in "*,"):
             raise UsageError(f"--to takes the name of one new index, not {name!r}.")
         if name == self.source.name != self._scope.name:
@@ -133,7 +134,7 @@ class Reindex:
                 )
             notes.clear()
             notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
-            self._ledger.done(self.source.uuid).clear()
+            self._progress.done(self.source.uuid).clear()
         else:
             copy = existing[0]
             if (
@@ -146,7 +147,7 @@ class Reindex:
                     "Choose a new name for --to."
                 )
             log.info("Going on with the copy in %r.", name)
-        self._ledger.save()
+        self._progress.save()
         # A template may have added to what we asked for.
         preflight.check_rewritable(copy, indices.mapping(cluster, name))
         for other, _ in profiles.sharing(cluster, [copy]):
@@ -154,38 +155,38 @@ class Reindex:
                 raise profiles.overlap_error(copy, other.name)
         return copy
 
-    def _copy(self, job: Copying, copy: Index, wait: float | None) -> Checkpoints:
+    def _copy(self, job: CopyJob, copy: Index, wait: float | None) -> Checkpoints:
         """Returns the source's checkpoints as of which the copy is whole."""
         clock = self._rounds.clock
-        done = self._ledger.done(self.source.uuid)
+        done = self._progress.done(self.source.uuid)
         total, before = self._count(self.source), self._count(copy)
-        self._round(job, copy, done, lambda n: self._progress(min(before + n, total), total))
+        self._round(job, copy, done, lambda n: self._show(min(before + n, total), total))
         log.info("Verifying %r against %r, document by document.", copy.name, self.source.name)
         checked: Checkpoints = {}
-        self._round(job, copy, checked, lambda n: self._progress(min(n, total), total))
+        self._round(job, copy, checked, lambda n: self._show(min(n, total), total))
         self._delete_extra(copy)
         deadline = clock.now() + (wait or 0)
         reminder = Every(clock, 30)
         number = 0
         while True:
             since = dict(checked)
-            marks, tally = self._round(job, copy, checked, lambda _: None)
+            checkpoints, tally = self._round(job, copy, checked, lambda _: None)
             if tally.wanted:
                 self._round(job, copy, since, lambda _: None)  # Reads back what was just copied.
-            self._marks(copy)
+            self._checkpoints(copy)
             if self._count(copy) != self._count(self.source):
                 self._delete_extra(copy)
             done |= checked
             number += 1
             if wait is not None:
                 clock.sleep(_QUIET)
-            if self._marks(self.source) == marks:
-                self._check_counts(copy, marks)
-                return marks
+            if self._checkpoints(self.source) == checkpoints:
+                self._check_counts(copy, checkpoints)
+                return checkpoints
             if wait is None and number >= _ROUNDS_WITHOUT_SWAP:
-                return marks
+                return checkpoints
             if wait is not None and clock.now() > deadline:
-                self._ledger.save()
+                self._progress.save()
                 raise EnricherError(
                     f"{self.source.name!r} is still being written to, so the alias was not moved. "
                     "Pause the writers and run the same command again."
@@ -194,24 +195,24 @@ class Reindex:
                 log.info("The copy is keeping up. Pause the writers, and the alias will move.")
 
     def _round(
-        self, job: Copying, copy: Index, done: Checkpoints, show: Callable[[int], None]
+        self, job: CopyJob, copy: Index, done: Checkpoints, show: Callable[[int], None]
     ) -> tuple[Checkpoints, Tally]:
         def on_step(tally: Tally) -> None:
             show(tally.read - tally.pending)
-            self._ledger.save_now_and_then()
+            self._progress.save_now_and_then()
 
-        marks = self._marks(self.source)
-        tally = self._rounds.run(job, copy, marks, done, on_step)
+        checkpoints = self._checkpoints(self.source)
+        tally = self._rounds.run(job, copy, checkpoints, done, on_step)
         for record in failures.recorded(self._cluster, copy.uuid):
             if record.body["generation"] >= job.original.redo.generation:
                 raise EnricherError(
                     f"{copy.name!r} refused document {record.body['document']['id']!r}. "
                     f"{record.body['reason']}. Mend that and run the same command again."
                 )
-        return marks, tally
+        return checkpoints, tally
 
     def _delete_extra(self, copy: Index) -> None:
-        """A delete leaves nothing to find by its number, so look for copies with no original."""
+        """Deletes the copies that have no original: a scan cannot see a delete."""
 
         def delete_among(found: list[Document]) -> None:
             cluster = self._cluster
@@ -223,37 +224,37 @@ class Reindex:
                     indices.still_exists(cluster, i.name, i.uuid) for i in (self.source, copy)
                 )
 
-            results = retry.write(cluster, self._rounds.clock, copy.name, extra, both_exist)
-            if reason := retry.obstacle(results):
+            results = retry_writes(cluster, self._rounds.clock, copy.name, extra, both_exist)
+            if reason := obstacle(results):
                 raise UnavailableError(f"Index {copy.name!r} takes no writes now: {reason}.")
 
-        scan_of = partial(Scan, copy, wanted=())
-        for found in walk(self._cluster, self._rounds.clock, scan_of, self._marks(copy)):
+        query_of = partial(ShardQuery, copy, wanted=())
+        for found in walk(self._cluster, self._rounds.clock, query_of, self._checkpoints(copy)):
             retry_outages(self._rounds.clock, partial(delete_among, found))
 
-    def _check_counts(self, copy: Index, marks: Checkpoints) -> None:
-        self._marks(copy)
+    def _check_counts(self, copy: Index, checkpoints: Checkpoints) -> None:
+        self._checkpoints(copy)
         counts = self._count(self.source), self._count(copy)
-        if counts[0] != counts[1] and self._marks(self.source) == marks:
+        if counts[0] != counts[1] and self._checkpoints(self.source) == checkpoints:
             raise EnricherError(
                 f"{self.source.name!r} holds {counts[0]:,} documents and {copy.name!r} "
                 f"{counts[1]:,}. Make sure that nothing else writes to the copy, and run the same "
                 "command again."
             )
 
-    def _swap(self, alias: str, copy: Index, marks: Checkpoints) -> None:
-        if self._marks(self.source) != marks:
+    def _swap(self, alias: str, copy: Index, checkpoints: Checkpoints) -> None:
+        if self._checkpoints(self.source) != checkpoints:
             raise EnricherError(
                 f"{self.source.name!r} was written to again, so the alias was not moved. "
                 "Pause the writers and run the same command again."
             )
         new_index.swap(self._cluster, alias, self.source, copy)
-        self._retrying(lambda _: self._ledger.discard())
+        self._retrying(lambda _: self._progress.discard())
         self._rounds.clock.sleep(1)  # A write that was on its way at the swap lands by now.
-        late = self._marks(self.source)
-        if late != marks:
-            scan_of = partial(Scan, self.source, wanted=())
-            found = next(walk(self._cluster, self._rounds.clock, scan_of, late, marks), [])
+        late = self._checkpoints(self.source)
+        if late != checkpoints:
+            query_of = partial(ShardQuery, self.source, wanted=())
+            found = next(walk(self._cluster, self._rounds.clock, query_of, late, checkpoints), [])
             raise EnricherError(
                 f"The alias {alias!r} has moved, but writes reached {self.source.name!r} just then "
                 f"and {copy.name!r} lacks them. They are safe in the old index; send them again. "
@@ -261,7 +262,7 @@ class Reindex:
             )
 
     def _hand_profile_on(self, copy: Index) -> None:
-        """A profile on an alias or a pattern follows by itself. One on the index's name cannot."""
+        """Copies a profile that bears the index's own name; an alias's follows by itself."""
         profile = self._scope.profile
         if profile.name == self.source.name and not profiles.sharing(self._cluster, [copy]):
             heir = replace(profile, name=copy.name, id=uuid4().hex, newest_index=copy.created)

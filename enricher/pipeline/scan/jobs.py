@@ -5,34 +5,39 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from enricher.engine import documents
-from enricher.engine.cluster import Cluster, Json
-from enricher.engine.documents import Document, Ref, Scan
+from enricher.engine.cluster import Cluster
+from enricher.engine.documents import Document, Ref, ShardQuery
 from enricher.engine.indices import Index
-from enricher.enrichment.output_fields import Redo, is_stale
+from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.batch import Batch
 from enricher.pipeline.state import failures
+from enricher.types import Json
 
 
 class Verdict(NamedTuple):
+    """Whether a job wants a document sent to a worker, and how much text that is."""
+
     ref: Ref
     size: int
     wanted: bool
 
 
 class Job(Protocol):
-    def scan(self, shard: int | None) -> Scan: ...
+    """What a scan reads, which documents it sends, and how it knows that they are done."""
+
+    def shard_query(self, shard: int | None) -> ShardQuery: ...
 
     def judge(self, found: Sequence[Document]) -> list[Verdict]: ...
 
     def batch(self, refs: Sequence[Ref]) -> Batch: ...
 
     def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
-        """Those not yet done. It is asked often, so it reads no text."""
+        """The refs that are not done yet. It is asked often, so it reads no text."""
 
 
 @dataclass(frozen=True)
-class Tagging:
+class TagJob:
     """Tags the stale documents of one index in place.
 
     `spare_failed` passes over recorded failures, at the price of a look-up for each page.
@@ -45,12 +50,15 @@ class Tagging:
     query: Json | None = None
     spare_failed: bool = False
 
-    def scan(self, shard: int | None) -> Scan:
-        return Scan(self.index, shard, self.profile.read_fields, self.query)
+    def shard_query(self, shard: int | None) -> ShardQuery:
+        return ShardQuery(self.index, shard, self.profile.read_fields, self.query)
 
     def judge(self, found: Sequence[Document]) -> list[Verdict]:
+        output, fingerprint = self.profile.output, self.profile.fingerprint
         verdicts = [
-            Verdict(each.ref, text.size, is_stale(self.profile, each.source, text, self.redo))
+            Verdict(
+                each.ref, text.size, output.are_stale(each.source, fingerprint(text), self.redo)
+            )
             for each in found
             for text in [self.profile.text(each.source)]
         ]
@@ -71,7 +79,7 @@ class Tagging:
         return failures.unrecorded(self.cluster, self.batch(()), self.unmoved(refs))
 
     def unmoved(self, refs: Sequence[Ref]) -> list[Ref]:
-        """A later write, ours or not, lies ahead of the scan, which will judge it afresh."""
+        """The refs not written since. A later write lies ahead of the scan, to be judged then."""
         now = documents.fetch(self.cluster, self.index.name, refs, ())
         return [
             ref

@@ -2,7 +2,7 @@
 
 from enricher.engine import documents
 from enricher.engine.cluster import Cluster
-from enricher.engine.documents import Document, Scan
+from enricher.engine.documents import Document, ShardQuery
 
 _FIRST_PAGE = 25
 _LARGEST_PAGE = 1000
@@ -10,9 +10,9 @@ _PAGE_CHARACTERS = 8_000_000
 
 
 class Pager:
-    def __init__(self, cluster: Cluster, scan: Scan) -> None:
+    def __init__(self, cluster: Cluster, query: ShardQuery) -> None:
         self._cluster = cluster
-        self._scan = scan
+        self._query = query
         self._size = _FIRST_PAGE
         # The engine visits all of a range to sort it, so asking for all that is left each time
         # would make the walk quadratic.
@@ -22,7 +22,7 @@ class Pager:
         """Documents past `after`, and the sequence number up to which none is left out."""
         through = min(end, after + self._span)
         size, self._size = self._size, _FIRST_PAGE  # The next is small, should this one fail.
-        found, reached = documents.page(self._cluster, self._scan, after, through, size)
+        found, reached = documents.page(self._cluster, self._query, after, through, size)
         self._size = size
         if reached < through:
             self._span = max(2 * (reached - after), _LARGEST_PAGE)

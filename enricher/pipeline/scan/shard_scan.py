@@ -23,7 +23,7 @@ class PendingBatch:
 
 
 class ShardScan:
-    """Reads from `position` up to `end`, which its owner moves as more becomes visible.
+    """A scan from `position` up to `end`, which its owner moves as more becomes visible.
 
     Work is always noted in its next stage before it leaves the last, so that the cursor is true
     even after an interrupt between two statements.
@@ -33,20 +33,20 @@ class ShardScan:
         self.job = job
         self.position = self.end = cursor
         self.waiting: deque[list[Ref]] = deque()
-        self.flights: list[PendingBatch] = []
+        self.sent: list[PendingBatch] = []
         self.read_count = 0
         self.wanted_count = 0
         self._cluster = cluster
-        self._scan = job.scan(shard)
-        self._pager = Pager(cluster, self._scan)
+        self._query = job.shard_query(shard)
+        self._pager = Pager(cluster, self._query)
 
     @property
     def _pending(self) -> list[list[Ref]]:
-        return [*self.waiting, *(flight.refs for flight in self.flights if flight.refs)]
+        return [*self.waiting, *(batch.refs for batch in self.sent if batch.refs)]
 
     @property
     def cursor(self) -> int:
-        """Every document up to here is done. Being queued is not being done."""
+        """The sequence number up to which every document is done, and not merely queued."""
         return min((refs[0].seq_no - 1 for refs in self._pending), default=self.position)
 
     @property
@@ -68,26 +68,26 @@ class ShardScan:
         self.wanted_count += len(wanted)
         metrics.SCANNED.inc(len(verdicts))
 
-    def land(self) -> bool:
+    def drop_done(self) -> bool:
         """Drops what is done. True if anything was."""
         # A batch is written in one request, so one of its documents tells when to check the rest.
-        still = set(self.job.unfinished([flight.refs[-1] for flight in self.flights]))
-        stirred = [flight for flight in self.flights if flight.refs[-1] not in still]
-        still = set(self.job.unfinished([ref for flight in stirred for ref in flight.refs[:-1]]))
-        self._keep(stirred, still)
-        return bool(stirred)
+        still = set(self.job.unfinished([batch.refs[-1] for batch in self.sent]))
+        moved = [batch for batch in self.sent if batch.refs[-1] not in still]
+        still = set(self.job.unfinished([ref for batch in moved for ref in batch.refs[:-1]]))
+        self._keep(moved, still)
+        return bool(moved)
 
-    def reconsider(self, flight: PendingBatch) -> None:
-        """Judges an overdue flight's documents again from their text, before they are resent."""
-        refs = self.job.unfinished(flight.refs)
-        now = documents.fetch(self._cluster, self._scan.index.name, refs, self._scan.wanted)
+    def reconsider(self, batch: PendingBatch) -> None:
+        """Judges an overdue batch's documents again from their text, before they are resent."""
+        refs = self.job.unfinished(batch.refs)
+        now = documents.fetch(self._cluster, self._query.index.name, refs, self._query.wanted)
         verdicts = self.job.judge([each for each in now if each])
-        self._keep([flight], {each.ref for each in verdicts if each.wanted})
+        self._keep([batch], {each.ref for each in verdicts if each.wanted})
 
-    def _keep(self, flights: Sequence[PendingBatch], still: set[Ref]) -> None:
-        for flight in flights:
-            flight.refs = [ref for ref in flight.refs if ref in still]
-        self.flights = [flight for flight in self.flights if flight.refs]
+    def _keep(self, sent: Sequence[PendingBatch], still: set[Ref]) -> None:
+        for batch in sent:
+            batch.refs = [ref for ref in batch.refs if ref in still]
+        self.sent = [batch for batch in self.sent if batch.refs]
 
 
 def _batches(wanted: Sequence[Verdict], most: int, most_characters: int) -> Iterator[list[Ref]]:

@@ -1,21 +1,19 @@
 """`init`: check the indices, add the mapping, save the profile."""
 
 import logging
-import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
 from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
-from enricher.enrichment.output_fields import outdated_query
-from enricher.enrichment.profile import DEFAULT_TARGET, Profile
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.output_fields import OutputFields
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
-from enricher.options import Options
 from enricher.pipeline.setup import preflight
-from enricher.pipeline.setup.source_fields import Survey
-from enricher.pipeline.setup.word_counts import with_counts
+from enricher.pipeline.setup.source_fields import FieldSurvey
+from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles
 from enricher.text.models import resolve_languages
 
@@ -30,19 +28,9 @@ VERSION_NOTICE = (
 
 
 @dataclass(frozen=True)
-class Choices:
-    """What the user asked for. Whatever they left out stays as the saved profile has it."""
-
-    options: Callable[[Options], Options] = lambda saved: saved
-    fields: tuple[str, ...] = ()
-    language_field: str | None = None
-    target: str | None = None
-    ingest_only: bool | None = None
-    recount: bool = False
-
-
-@dataclass(frozen=True)
 class Setup:
+    """A profile as planned or saved, the one before it, and its indices."""
+
     profile: Profile
     previous: Profile | None
     indices: list[Index]
@@ -67,54 +55,41 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
             raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
     mappings = {index.uuid: indices.mapping(cluster, index.name) for index in found}
     base = previous or Profile(
-        name, uuid4().hex, (), Options(), newest_index=max(index.created for index in found)
+        name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
     )
     profile = _chosen(base, choices, is_new=previous is None)
     for index in found:
         preflight.check(profile, index, mappings[index.uuid])
-    survey = Survey(cluster, name, found, mappings)
+    survey = FieldSurvey(cluster, name, found, mappings)
     profile = replace(profile, fields=profile.fields or survey.default_fields())
     if previous is None or profile.shape_digest() != previous.shape_digest():
         survey.check(profile, named=bool(choices.fields))
-    profile = with_counts(cluster, profile, previous, found, choices.recount)
+    profile = with_word_counts(cluster, profile, previous, found, choices.recount)
     if previous is None or profile.shape_digest() != previous.shape_digest():
-        profile = profile.sealed()
+        profile = replace(profile, digest=profile.shape_digest())
     return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
 
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
-    target = choices.target or base.target
-    if not re.fullmatch(r"[A-Za-z][\w-]*", target):
+    output = OutputFields.named(choices.target or base.output.target)
+    if output != base.output and not is_new:
         raise UsageError(
-            f"{target!r} cannot be the target field. Use a plain name such as {DEFAULT_TARGET}."
+            f"{base.name!r} keeps its keyphrases in {base.output.target!r}. To move them, first "
+            f"run: enricher remove '{base.name}'"
         )
-    if target != base.target and not is_new:
-        raise UsageError(
-            f"{base.name!r} keeps its keyphrases in {base.target!r}. To move them, first run: "
-            f"enricher remove '{base.name}'"
-        )
-    options = choices.options(base.options)
-    if choices.recount and options.method != "tfidf":
-        raise UsageError(f"{options.method} uses no word counts. --recount is for --method tfidf.")
-    language_field = (
-        base.language_field if choices.language_field is None else choices.language_field
-    )
-    return replace(
-        base,
-        fields=choices.fields or base.fields,
-        # A machine that only watches needs no model, as long as it changes nothing.
-        options=resolve_languages(options) if is_new or options != base.options else options,
-        language_field=language_field or None,
-        target=target,
-        ingest_only=base.ingest_only if choices.ingest_only is None else choices.ingest_only,
-    )
+    chosen = choices.over(base)
+    # A machine that only watches needs no model, as long as it changes nothing.
+    if is_new or chosen.options != base.options:
+        chosen = replace(chosen, options=resolve_languages(chosen.options))
+    ingest_only = base.ingest_only if choices.ingest_only is None else choices.ingest_only
+    return replace(chosen, output=output, ingest_only=ingest_only)
 
 
 def apply(cluster: Cluster, planned: Setup) -> Setup:
-    """The profile is saved last, so one that exists always has its mapping."""
+    """Maps the indices, then saves the profile, so one that exists always has its mapping."""
 
     def merged(stored: Profile | None) -> Profile:
-        """Another process may have run `init`, or raised the generation, meanwhile."""
+        """The planned profile, with what another process may have saved meanwhile."""
         if stored is None:
             return planned.profile
         profiles.check_not_retired(stored)
@@ -134,11 +109,6 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
     return replace(planned, profile=profiles.change(cluster, planned.profile.name, merged))
 
 
-def count_outdated(cluster: Cluster, profile: Profile, found: list[Index]) -> int:
-    total = 0
-    for index in found:
-        if not index.write_block:
-            indices.refresh_if_allowed(cluster, index.name)
-        query = documents.all_of(index.filter, outdated_query(profile))
-        total += documents.count(cluster, index.name, query)
-    return total
+def count_outdated(cluster: Cluster, done: Setup) -> int:
+    indices.refresh_writable(cluster, done.indices)
+    return sum(documents.count(cluster, i, done.profile.outdated_query) for i in done.indices)

@@ -1,18 +1,17 @@
 """Whether writing to an index is harmless, and the mapping that must come before any write."""
 
-import json
-from collections.abc import Iterator
-from importlib.resources import files
 from uuid import uuid4
 
 from enricher.engine import indices, writes
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref
 from enricher.engine.errors import EngineError, Outcome
-from enricher.engine.indices import Index
-from enricher.enrichment.profile import DEFAULT_TARGET, Profile
+from enricher.engine.indices import Index, mapped_fields
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import UnfitIndexError
+from enricher.types import Json
 
 _INSTEAD = "Tag before indexing instead: see docs/ingest.md."
 # OpenSearch numbers its versions from 2**27 up.
@@ -20,19 +19,16 @@ _ELASTICSEARCH_9_ON = range(9_000_000, 2**27)
 _MARK = {"managed_by": "keyphrase-enricher"}
 
 
-def our_properties(profile: Profile) -> Json:
-    shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
-    return {
-        name.replace(DEFAULT_TARGET, profile.target): each
-        for name, each in shipped["properties"].items()
-    }
+class BlockedError(EnricherError):
+    """The index takes no writes, and will not until an operator says so."""
 
 
-def mapped_fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
-    """Each field and object of a mapping, by its dotted path; multi-fields are not listed."""
-    for name, field in mapping.get("properties", {}).items():
-        yield prefix + name, field
-        yield from mapped_fields(field, f"{prefix}{name}.")
+def check_unblocked(index: Index) -> None:
+    """The flood-stage block lifts by itself when the disk has room, so it is waited out."""
+    if index.write_block and not index.write_block.endswith("allow_delete"):
+        raise BlockedError(
+            f"Index {index.name!r} has {index.write_block} set. Lift the block first."
+        )
 
 
 def harm_of_updates(index: Index, mapping: Json) -> str | None:
@@ -67,7 +63,7 @@ def _is_ours(field: Json) -> bool:
 
 def has_our_mapping(profile: Profile, mapping: Json) -> bool:
     mapped = mapping.get("properties", {})
-    return all(_is_ours(mapped.get(name, {})) for name in (profile.target, profile.meta_field))
+    return all(_is_ours(mapped.get(name, {})) for name in profile.output.names)
 
 
 def check_target(profile: Profile, index: Index, mapping: Json) -> None:
@@ -77,10 +73,10 @@ def check_target(profile: Profile, index: Index, mapping: Json) -> None:
         if str(mapping.get(setting)).lower() == flat:
             raise UnfitIndexError(
                 f"Index {index.name!r} is mapped with {setting}: {flat}, so it cannot hold the "
-                f"object {profile.meta_field!r}. Reindex it without that at the mapping's root."
+                f"object {profile.output.meta!r}. Reindex it without that at the mapping's root."
             )
     mapped = mapping.get("properties", {}) | mapping.get("runtime", {})
-    for name in (profile.target, profile.meta_field):
+    for name in profile.output.names:
         if name in mapped and not _is_ours(mapped[name]):
             raise UnfitIndexError(
                 f"Index {index.name!r} already has a field {name!r} of its own, which tagging "
@@ -88,15 +84,23 @@ def check_target(profile: Profile, index: Index, mapping: Json) -> None:
             )
 
 
+def clash_error(profile: Profile, index: Index) -> UnfitIndexError:
+    return UnfitIndexError(
+        f"Index {index.name!r} maps {profile.output.target!r} in a way of its own, as happens "
+        "when tagged documents reach an index before our mapping. Reindex it into an index that "
+        "has the mapping: see docs/ingest.md."
+    )
+
+
 def check(profile: Profile, index: Index, mapping: Json) -> None:
-    """Raises UnfitIndexError. An index that is only tagged before indexing is never updated."""
+    """Raises UnfitIndexError if the profile's writes would harm the index."""
     if not profile.ingest_only and (harm := harm_of_updates(index, mapping)):
         raise UnfitIndexError(f"Index {index.name!r} {harm}. {_INSTEAD}")
     check_target(profile, index, mapping)
 
 
 def check_rewritable(index: Index, mapping: Json) -> None:
-    """For `remove` and `backfill --to`, which write whole documents."""
+    """Raises UnfitIndexError if writing a document whole would harm it."""
     if harm := harm_of_updates(index, mapping):
         raise UnfitIndexError(f"Index {index.name!r} {harm}. Index its documents anew instead.")
     if (pipeline := index.settings.get("index.final_pipeline", "_none")) != "_none":
@@ -118,7 +122,7 @@ def check_rewritable(index: Index, mapping: Json) -> None:
 
 
 def _hides_vectors(index: Index) -> bool:
-    """Elasticsearch 9 came to do so by default, and a default is not among the stored settings."""
+    """Whether _source leaves vectors out, by a setting or by Elasticsearch 9's default."""
     if "index.mapping.exclude_source_vectors" in index.settings:
         return index.is_on("mapping.exclude_source_vectors")
     created = str(index.settings.get("index.version.created", ""))
@@ -140,7 +144,7 @@ def add_mapping(cluster: Cluster, profile: Profile, index: Index, mapping: Json)
     if has_our_mapping(profile, mapping):
         return
     try:
-        indices.add_fields(cluster, index.name, our_properties(profile))
+        indices.add_fields(cluster, index.name, profile.output.mapping())
     except EngineError as error:
         if error.status != 400:
             raise

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-from enricher.engine import documents
-from enricher.engine.cluster import Cluster, Json
-from enricher.engine.indices import Index
+from enricher.engine.cluster import Cluster
+from enricher.engine.indices import Index, mapped_fields
+from enricher.engine.sampling import sample
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
-from enricher.pipeline.setup.preflight import mapped_fields
 from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _SAMPLE = 20
 _MOST_LISTED = 30
 
 
-class Survey:
+class FieldSurvey:
     """The fields of some indices: those mapped, and those seen in a few of their documents."""
 
     def __init__(
@@ -29,7 +29,7 @@ class Survey:
             path: field for each in mappings.values() for path, field in mapped_fields(each)
         }
         newest = max(indices, key=lambda index: index.created)
-        self._sources = documents.sample(cluster, newest, _SAMPLE, None)
+        self._sources = sample(cluster, newest, _SAMPLE, None)
 
     def has(self, field: str) -> bool:
         return field in self._mapped or any(has_field(each, field) for each in self._sources)
@@ -39,7 +39,7 @@ class Survey:
         return tuple(f for f in DEFAULT_FIELDS if self._mapped.get(f, {}).get("type") != "binary")
 
     def check(self, profile: Profile, named: bool) -> None:
-        for field in [*profile.fields, *filter(None, [profile.language_field])]:
+        for field in profile.input_fields:
             self._check_form(profile, field)
         missing = [field for field in profile.fields if not self.has(field)]
         available = self._text_fields(profile)
@@ -58,7 +58,7 @@ class Survey:
         parent, _, last = field.rpartition(".")
         if "*" in field or "" in field.split("."):
             raise UsageError(f"{field!r} is not a field's name. Name each field in full.")
-        if field.split(".")[0] in (profile.target, profile.meta_field):
+        if field.split(".")[0] in profile.output.names:
             raise UsageError(f"{field!r} is where the keyphrases go. Read the text from another.")
         if last in self._mapped.get(parent, {}).get("fields", {}):
             raise UsageError(f"{field!r} is a multi-field, which _source lacks. Use {parent!r}.")
@@ -68,5 +68,4 @@ class Survey:
     def _text_fields(self, profile: Profile) -> list[str]:
         mapped = [path for path, each in self._mapped.items() if each.get("type") in _TEXT_TYPES]
         seen = {path for each in self._sources for path in text_fields(each)}
-        ours = (profile.target, profile.meta_field)
-        return [f for f in mapped or sorted(seen) if f.split(".")[0] not in ours]
+        return [f for f in mapped or sorted(seen) if f.split(".")[0] not in profile.output.names]

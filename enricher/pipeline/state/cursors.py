@@ -10,7 +10,7 @@ from enricher.enrichment.profile import Profile
 
 @dataclass(frozen=True)
 class ShardCursor:
-    """Writes are done up to `live`, but for the backlog: `backlog` < seq_no <= `backlog_end`.
+    """A shard's progress: done up to `live`, but for `backlog` < seq_no <= `backlog_end`.
 
     The backlog is what the shard held when first seen. `--new-only` skips it if it is `old`.
     """
@@ -28,16 +28,16 @@ class ShardCursor:
 
 def aligned(cursor: ShardCursor | None, checkpoint: Checkpoint, old: bool) -> ShardCursor:
     """The cursor that is true of the shard as it is now."""
-    mark = checkpoint.seq_no
+    end = checkpoint.seq_no
     if cursor is None or cursor.history != checkpoint.history:
         # After a restore, the same numbers stand for other writes: look at everything again.
-        return ShardCursor(checkpoint.history, mark, -1, mark, old and cursor is None)
-    return replace(cursor, live=min(cursor.live, mark))
+        return ShardCursor(checkpoint.history, end, -1, end, old and cursor is None)
+    return replace(cursor, live=min(cursor.live, end))
 
 
 @dataclass(frozen=True)
 class Cursors:
-    """`owner` is set only while there is work, so an index at rest costs no heartbeat."""
+    """An index's stored cursors. They have an `owner` only while there is work."""
 
     record: state.Record
     shards: dict[int, ShardCursor]
@@ -62,7 +62,7 @@ def save(
     shards: dict[int, ShardCursor],
     owner: str | None,
 ) -> Cursors:
-    """Raises ConflictError if another watcher has saved since `previous`."""
+    """Stores the cursors. Raises ConflictError if another watcher has since `previous`."""
     body = {
         "kind": "cursors",
         "profile_id": profile.id,

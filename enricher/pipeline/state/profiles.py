@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from enricher.engine import state
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
 from enricher.engine.errors import ConflictError
 from enricher.engine.indices import Index, resolve
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import EnricherError
+from enricher.types import Json
 
 # Lists the profiles' names, so that finding them takes no search.
 _REGISTRY = "profiles"
@@ -75,7 +76,7 @@ def _change(cluster: Cluster, key: str, changed: Callable[[Json | None], Json]) 
 
 
 def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Profile]) -> Profile:
-    """`changed` is called again if another process saves first."""
+    """Saves a changed profile. `changed` is called again if another process saves first."""
 
     def registered(registry: Json | None) -> Json:
         return {"names": sorted({name, *(registry["names"] if registry else [])})}
@@ -90,7 +91,7 @@ def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Prof
 
 
 def next_generation(cluster: Cluster, profile: Profile) -> int:
-    """Follows the clock, so that it passes the numbers in documents that outlived a profile."""
+    """Raises the generation, by the clock, past those in documents that outlived a profile."""
 
     def raised(stored: Profile | None) -> Profile:
         if stored is None:
@@ -124,7 +125,7 @@ def overlap_error(index: Index, other: str) -> UnfitIndexError:
 
 
 def claim(cluster: Cluster, profile: Profile, index: Index) -> None:
-    """Two profiles on one index would each see the other's tags as stale, for ever."""
+    """Reserves an index for a profile. Two would each see the other's tags as stale."""
 
     def claimed(body: Json | None) -> Json:
         other = body["name"] if body and body["name"] != profile.name else None

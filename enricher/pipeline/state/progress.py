@@ -4,22 +4,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from enricher.engine import state
-from enricher.engine.cluster import Cluster, Json
+from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Checkpoint
 from enricher.enrichment.profile import Profile
-from enricher.pipeline.backfill.rounds import Checkpoints
 from enricher.pipeline.clock import Clock, Every
+from enricher.pipeline.scan.checkpoints import Checkpoints
+from enricher.types import Json
 
 _SAVE_INTERVAL = 2.0
 
 
-def _stored(marks: Checkpoints) -> Json:
-    return {str(s): [m.seq_no, m.history, m.primary] for s, m in marks.items() if s is not None}
+def _stored(checkpoints: Checkpoints) -> Json:
+    return {
+        str(s): [m.seq_no, m.history, m.primary] for s, m in checkpoints.items() if s is not None
+    }
 
 
 class BackfillProgress:
-    """`notes` holds whatever else the job must remember. Any version saved is true."""
+    """A backfill's checkpoints and `notes`. Any version that was saved is true."""
 
     def __init__(self, cluster: Cluster, clock: Clock, profile: Profile, key: str) -> None:
         self._cluster = cluster
@@ -30,8 +33,8 @@ class BackfillProgress:
         body = record.body if record else {}
         self.notes: Json = body.get("notes", {})
         self._done: dict[str, Checkpoints] = {
-            uuid: {int(shard): Checkpoint(*mark) for shard, mark in marks.items()}
-            for uuid, marks in body.get("done", {}).items()
+            uuid: {int(shard): Checkpoint(*checkpoint) for shard, checkpoint in checkpoints.items()}
+            for uuid, checkpoints in body.get("done", {}).items()
         }
         self._saving = Every(clock, _SAVE_INTERVAL)
         self._saving.due()
@@ -44,7 +47,7 @@ class BackfillProgress:
             "kind": "backfill",
             "profile_id": self._profile.id,
             "notes": self.notes,
-            "done": {uuid: _stored(marks) for uuid, marks in self._done.items()},
+            "done": {uuid: _stored(checkpoints) for uuid, checkpoints in self._done.items()},
         }
         state.overwrite(self._cluster, [state.Record(self.key, body)])
         self.is_stored = True

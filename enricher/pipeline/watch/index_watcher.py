@@ -12,11 +12,11 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import ConflictError
 from enricher.engine.indices import Checkpoint, Index
-from enricher.enrichment.output_fields import Redo, outdated_query
+from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.batch import Priority
 from enricher.pipeline.clock import Clock
-from enricher.pipeline.scan.jobs import Tagging
+from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.scan.shard_scan import ShardScan
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import cursors
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Watch:
+class WatchContext:
     """What all the indices of one watcher share. `name` tells it from other watchers."""
 
     cluster: Cluster
@@ -43,7 +43,7 @@ class IndexWatcher:
     Ownership only spares double work. Every cursor saved is true, whoever saved it.
     """
 
-    def __init__(self, watch: Watch, profile: Profile, index: Index) -> None:
+    def __init__(self, watch: WatchContext, profile: Profile, index: Index) -> None:
         self._watch = watch
         self._profile = profile
         self.index = index
@@ -52,7 +52,7 @@ class IndexWatcher:
         self._shards: dict[int, ShardCursor] = {}
         self._unsettled: dict[int, tuple[ShardCursor, int]] = {}
         self._primaries: dict[int, str] = {}
-        self._lanes: dict[tuple[Priority, int], ShardScan] = {}
+        self._scans: dict[tuple[Priority, int], ShardScan] = {}
         self._visible: dict[int, Checkpoint] = {}
         self._down: set[int] = set()
         self._unrefreshed: dict[int, Checkpoint] = {}
@@ -60,17 +60,17 @@ class IndexWatcher:
         self._owning = False
         self._announced = False
 
-    def lanes(self, priority: Priority) -> list[ShardScan]:
-        return [lane for (kind, _), lane in self._lanes.items() if kind == priority]
+    def scans(self, priority: Priority) -> list[ShardScan]:
+        return [scan for (kind, _), scan in self._scans.items() if kind == priority]
 
-    def poll(self, marks: Mapping[int, Checkpoint]) -> None:
-        """`marks` are the global checkpoints, read before this call and so before its refresh."""
-        if self._owning or self._take(marks):
-            self._follow(marks)
-            self._refresh(marks)
-            self._save(marks)
+    def poll(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        """Scans up to the global checkpoints, which were read before this call's refresh."""
+        if self._owning or self._take(checkpoints):
+            self._follow(checkpoints)
+            self._refresh(checkpoints)
+            self._save(checkpoints)
         known = self._shards if self._owning else self._stored.shards
-        lag = sum(max(0, m.seq_no - known[s].live) for s, m in marks.items() if s in known)
+        lag = sum(max(0, m.seq_no - known[s].live) for s, m in checkpoints.items() if s in known)
         metrics.LAG.labels(self.index.name).set(lag)
 
     def release(self) -> None:
@@ -81,121 +81,126 @@ class IndexWatcher:
     def _wants_backlog(self, cursor: ShardCursor) -> bool:
         return cursor.has_backlog and not (cursor.old and self._watch.new_only)
 
-    def _has_work(self, shards: Mapping[int, ShardCursor], marks: Mapping[int, Checkpoint]) -> bool:
+    def _has_work(
+        self, shards: Mapping[int, ShardCursor], checkpoints: Mapping[int, Checkpoint]
+    ) -> bool:
         return any(
             (cursor := shards.get(shard)) is None
-            or (cursor.history, cursor.live) != (mark.history, mark.seq_no)
+            or (cursor.history, cursor.live) != (checkpoint.history, checkpoint.seq_no)
             or self._wants_backlog(cursor)
-            for shard, mark in marks.items()
+            for shard, checkpoint in checkpoints.items()
         )
 
-    def _take(self, marks: Mapping[int, Checkpoint]) -> bool:
-        if not self._has_work(self._stored.shards, marks):
+    def _take(self, checkpoints: Mapping[int, Checkpoint]) -> bool:
+        if not self._has_work(self._stored.shards, checkpoints):
             return False
         stored = cursors.load(self._watch.cluster, self._profile, self.index)
         if stored.record.version != self._stored.record.version:
             self._remember(stored)
             if stored.owner != self._watch.name:
-                return False  # Our marks may be older than its cursors: decide at the next poll.
+                return (
+                    False  # Our checkpoints may be older than its cursors: decide at the next poll.
+                )
         if stored.owner not in (None, self._watch.name):
             # Judged by our own clock alone, as two machines' clocks need not agree.
             if self._watch.clock.now() - self._stored_at < self._watch.settings.takeover_after:
                 return False
             log.info("Taking %r over from the silent watcher %s.", self.index.name, stored.owner)
         self._shards = dict(stored.shards)
-        self._align(marks)
+        self._align(checkpoints)
         self._store(self._watch.name)
         return self._owning
 
-    def _align(self, marks: Mapping[int, Checkpoint]) -> None:
+    def _align(self, checkpoints: Mapping[int, Checkpoint]) -> None:
         old = self.index.created <= self._profile.newest_index and not self._stored.shards
-        for shard, mark in marks.items():
+        for shard, checkpoint in checkpoints.items():
             before = self._shards.get(shard)
-            after = cursors.aligned(before, mark, old)
+            after = cursors.aligned(before, checkpoint, old)
             if before and before.history != after.history:
                 log.info("Shard %d of %r was restored; checking all of it.", shard, self.index.name)
                 # The restored index may be from before our mapping.
                 preflight.prepare(self._watch.cluster, self._profile, self.index)
-            if after != before or self._primaries.get(shard) != mark.primary:
-                self._drop_lanes(shard)
-                self._shards[shard], self._primaries[shard] = after, mark.primary
+            if after != before or self._primaries.get(shard) != checkpoint.primary:
+                self._drop_scans(shard)
+                self._shards[shard], self._primaries[shard] = after, checkpoint.primary
 
-    def _drop_lanes(self, shard: int) -> None:
+    def _drop_scans(self, shard: int) -> None:
         self._visible.pop(shard, None)
         self._unsettled.pop(shard, None)
-        self._lanes = {key: lane for key, lane in self._lanes.items() if key[1] != shard}
+        self._scans = {key: scan for key, scan in self._scans.items() if key[1] != shard}
 
-    def _follow(self, marks: Mapping[int, Checkpoint]) -> None:
-        down = set(range(self.index.shards)) - marks.keys()
+    def _follow(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        down = set(range(self.index.shards)) - checkpoints.keys()
         if down != self._down:
             if down:
                 log.warning("Shards of %r are down: %s.", self.index.name, sorted(down))
             self._down, self._unrefreshed = down, {}
             for shard in self._shards:
-                self._drop_lanes(shard)
-        self._align(marks)
-        for shard, mark in marks.items():
+                self._drop_scans(shard)
+        self._align(checkpoints)
+        for shard, checkpoint in checkpoints.items():
             if not down:
-                self._settle(shard, mark)
+                self._settle(shard, checkpoint)
         cluster = self._watch.cluster
-        job = Tagging(cluster, self._profile, self.index, Redo("none", self._profile.generation))
-        for shard in marks:
+        job = TagJob(cluster, self._profile, self.index, Redo("none", self._profile.generation))
+        for shard in checkpoints:
             cursor = self._shards[shard]
-            if ("live", shard) not in self._lanes:
-                self._lanes["live", shard] = ShardScan(cluster, job, shard, cursor.live)
-            if ("backlog", shard) not in self._lanes and self._wants_backlog(cursor):
-                self._lanes["backlog", shard] = ShardScan(cluster, job, shard, cursor.backlog)
+            if ("live", shard) not in self._scans:
+                self._scans["live", shard] = ShardScan(cluster, job, shard, cursor.live)
+            if ("backlog", shard) not in self._scans and self._wants_backlog(cursor):
+                self._scans["backlog", shard] = ShardScan(cluster, job, shard, cursor.backlog)
 
-    def _refresh(self, marks: Mapping[int, Checkpoint]) -> None:
-        """A refresh is sure to show only the writes up to the checkpoints read before it."""
+    def _refresh(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        """Refreshes, which is sure to show only the writes up to checkpoints read before it."""
         watch = self._watch
         interval = self.index.refresh_interval or watch.settings.slow_refresh_interval
-        moved = any(self._visible.get(shard) != mark for shard, mark in marks.items())
+        moved = any(
+            self._visible.get(shard) != checkpoint for shard, checkpoint in checkpoints.items()
+        )
         if moved and watch.clock.now() - self._refreshed_at >= interval:
             if self._down:
                 # A refresh would now hang for a minute. Count on the engine's own instead, and as
                 # that is not certain, move no cursor: all this is read again when the shard is up.
-                self._visible, self._unrefreshed = self._unrefreshed, dict(marks)
+                self._visible, self._unrefreshed = self._unrefreshed, dict(checkpoints)
             else:
                 indices.refresh(watch.cluster, self.index.name)
-                self._visible = dict(marks)
+                self._visible = dict(checkpoints)
                 self._announce()
             self._refreshed_at = watch.clock.now()
-        for (priority, shard), lane in self._lanes.items():
+        for (priority, shard), scan in self._scans.items():
             if visible := self._visible.get(shard):
                 last = visible.seq_no if priority == "live" else self._shards[shard].backlog_end
-                lane.end = min(last, visible.seq_no)
+                scan.end = min(last, visible.seq_no)
 
     def _announce(self) -> None:
-        if self.lanes("backlog") and not self._announced:
-            query = documents.all_of(self.index.filter, outdated_query(self._profile))
+        if self.scans("backlog") and not self._announced:
             self._announced = True
-            waiting = documents.count(self._watch.cluster, self.index.name, query)
+            waiting = documents.count(self._watch.cluster, self.index, self._profile.outdated_query)
             log.info(
                 "%r already holds %s documents to tag; new writes go first.",
                 *(self.index.name, f"{waiting:,}"),
             )
 
-    def _settle(self, shard: int, mark: Checkpoint) -> None:
-        """Moves the cursor up to the lanes, once no crash can undo the writes that they rely on.
+    def _settle(self, shard: int, checkpoint: Checkpoint) -> None:
+        """Moves the cursor up to the scans, once no crash can undo the writes that they rely on.
 
-        A lane takes a document for done on seeing a later write to it. Were that write undone,
+        A scan takes a document for done on seeing a later write to it. Were that write undone,
         the untagged version would be back behind the cursor.
         """
         reached = self._shards[shard]
-        if live := self._lanes.get(("live", shard)):
+        if live := self._scans.get(("live", shard)):
             reached = replace(reached, live=live.cursor)
-        if backlog := self._lanes.get(("backlog", shard)):
+        if backlog := self._scans.get(("backlog", shard)):
             reached = replace(reached, backlog=backlog.cursor)
-        waiting = self._unsettled.pop(shard, (reached, mark.highest))
-        for cursor, highest in (waiting, (reached, mark.highest)):
-            if highest > mark.seq_no:
+        waiting = self._unsettled.pop(shard, (reached, checkpoint.highest))
+        for cursor, highest in (waiting, (reached, checkpoint.highest)):
+            if highest > checkpoint.seq_no:
                 self._unsettled[shard] = (cursor, highest)
                 return
             self._shards[shard] = cursor
 
-    def _save(self, marks: Mapping[int, Checkpoint]) -> None:
-        if not self._has_work(self._shards, marks):
+    def _save(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        if not self._has_work(self._shards, checkpoints):
             self._store(None)
         elif self._watch.clock.now() - self._stored_at > self._watch.settings.takeover_after / 4:
             self._store(self._watch.name)
@@ -216,7 +221,7 @@ class IndexWatcher:
             self._remember(saved)
         self._owning = owner is not None
         if not self._owning:
-            self._lanes, self._unsettled = {}, {}
+            self._scans, self._unsettled = {}, {}
 
     def _remember(self, stored: Cursors) -> None:
         self._stored, self._stored_at = stored, self._watch.clock.now()

@@ -17,7 +17,7 @@ from enricher.pipeline.scan.shard_scan import ShardScan
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import UnfitIndexError
-from enricher.pipeline.watch.index_watcher import IndexWatcher, Watch
+from enricher.pipeline.watch.index_watcher import IndexWatcher, WatchContext
 from enricher.pipeline.watch.sweep import Sweep
 
 log = logging.getLogger(__name__)
@@ -31,24 +31,24 @@ _REST_PER_STATS = 4
 class ProfileWatcher:
     """The concrete indices that one profile covers, as they come and go."""
 
-    def __init__(self, watch: Watch, profile: Profile) -> None:
+    def __init__(self, watch: WatchContext, profile: Profile) -> None:
         self._watch = watch
         self.profile = profile
         self.retired = False
-        self._followed: dict[str, IndexWatcher | Sweep] = {}
-        self._troubles: dict[str, Backoff] = {}
+        self._indices: dict[str, IndexWatcher | Sweep] = {}
+        self._backoffs: dict[str, Backoff] = {}
         self._set_aside: dict[str, tuple[str, float]] = {}
         self._surveyed: set[str] = set()
         self._survey = Every(watch.clock, _SURVEY_INTERVAL)
         self._next_poll = float("-inf")
         self._sweeping = False
-        self._has_followed = False
+        self._has_watched = False
         self.backoff = Backoff(watch.clock)
 
-    def lanes(self, priority: Priority) -> list[ShardScan]:
+    def scans(self, priority: Priority) -> list[ShardScan]:
         if self.backoff.failing:
             return []
-        return [lane for each in self._followed.values() for lane in each.lanes(priority)]
+        return [scan for each in self._indices.values() for scan in each.scans(priority)]
 
     def poll(self) -> None:
         clock = self._watch.clock
@@ -56,20 +56,20 @@ class ProfileWatcher:
             return
         with self.backoff.attempt():
             started = clock.now()
-            marks = self._checkpoints()
+            checkpoints = self._checkpoints()
             if self.backoff.failing:
                 self.release()  # The engine may have crashed: go on from the safe cursors only.
             rest = _REST_PER_STATS * (clock.now() - started)
             self._next_poll = started + min(max(self._watch.settings.poll_interval, rest), 10)
-            if self._survey.due() or marks.keys() != self._surveyed or self.backoff.failing:
-                self._look_around()
-                self._surveyed = set(marks)
-            for uuid, followed in list(self._followed.items()):
-                self._poll_index(followed, marks.get(uuid, {}))
-            self._has_followed |= bool(self.lanes("live"))
+            if self._survey.due() or checkpoints.keys() != self._surveyed or self.backoff.failing:
+                self._resolve()
+                self._surveyed = set(checkpoints)
+            for uuid, watcher in list(self._indices.items()):
+                self._poll_index(watcher, checkpoints.get(uuid, {}))
+            self._has_watched |= bool(self.scans("live"))
 
     def release(self) -> None:
-        for uuid in list(self._followed):
+        for uuid in list(self._indices):
             self._drop(uuid)
 
     def _checkpoints(self) -> dict[str, dict[int, Checkpoint]]:
@@ -87,15 +87,15 @@ class ProfileWatcher:
         return {}
 
     def _checkpoints_one_by_one(self) -> dict[str, dict[int, Checkpoint]]:
-        """One closed or missing index fails the stats of all that share its name."""
-        marks: dict[str, dict[int, Checkpoint]] = {}
-        for followed in self._followed.values():
+        """Each index's checkpoints apart, as one that is closed fails the stats of all."""
+        checkpoints: dict[str, dict[int, Checkpoint]] = {}
+        for watcher in self._indices.values():
             with suppress(EngineError):
-                marks |= indices.checkpoints(self._watch.cluster, followed.index.name)
-        return marks
+                checkpoints |= indices.checkpoints(self._watch.cluster, watcher.index.name)
+        return checkpoints
 
     def _start_sweeping(self, refusal: EngineError) -> None:
-        if self._has_followed and not refusal.kind:
+        if self._has_watched and not refusal.kind:
             raise refusal  # Not the engine's own word: a gateway's, while the engine restarts.
         if self._watch.new_only:
             raise EnricherError(
@@ -107,27 +107,29 @@ class ProfileWatcher:
         )
         self.release()
         self._sweeping = True
-        self._look_around()
+        self._resolve()
 
-    def _poll_index(self, followed: IndexWatcher | Sweep, marks: Mapping[int, Checkpoint]) -> None:
-        trouble = self._troubles.setdefault(followed.index.uuid, Backoff(self._watch.clock))
-        if not trouble.ready or followed is not self._followed.get(followed.index.uuid):
+    def _poll_index(
+        self, watcher: IndexWatcher | Sweep, checkpoints: Mapping[int, Checkpoint]
+    ) -> None:
+        backoff = self._backoffs.setdefault(watcher.index.uuid, Backoff(self._watch.clock))
+        if not backoff.ready or watcher is not self._indices.get(watcher.index.uuid):
             return
-        with trouble.attempt():
+        with backoff.attempt():
             try:
-                followed.poll(marks) if isinstance(followed, IndexWatcher) else followed.poll()
+                watcher.poll(checkpoints) if isinstance(watcher, IndexWatcher) else watcher.poll()
             except UnfitIndexError as error:
-                self._drop(followed.index.uuid)
-                self._leave_alone(followed.index, str(error), _UNFIT_RECHECK)
+                self._drop(watcher.index.uuid)
+                self._leave_alone(watcher.index, str(error), _UNFIT_RECHECK)
             except indices.RefreshRefusedError as error:
                 self._start_sweeping(error)
 
-    def _look_around(self) -> None:
+    def _resolve(self) -> None:
         cluster = self._watch.cluster
         profile = profiles.reload(cluster, self.profile)
         if profile is None or profile.ingest_only:
             log.info("The profile of %r was retired; no longer watching it.", self.profile.name)
-            self.retired, self._followed = True, {}
+            self.retired, self._indices = True, {}
             return
         if profile is not self.profile:
             if profile.digest != self.profile.digest:
@@ -135,13 +137,13 @@ class ProfileWatcher:
             self.release()
             self.profile = profile
         present = {index.uuid: index for index in indices.resolve(cluster, profile.name)}
-        for uuid, followed in list(self._followed.items()):
+        for uuid, watcher in list(self._indices.items()):
             if uuid not in present:
-                log.info("Index %r is no longer behind %r.", followed.index.name, profile.name)
-            if present.get(uuid) != followed.index:
+                log.info("Index %r is no longer behind %r.", watcher.index.name, profile.name)
+            if present.get(uuid) != watcher.index:
                 self._drop(uuid)
         for uuid, index in present.items():
-            if uuid not in self._followed:
+            if uuid not in self._indices:
                 self._adopt(index)
 
     def _adopt(self, index: Index) -> None:
@@ -156,7 +158,7 @@ class ProfileWatcher:
         except EngineError as error:
             return self._leave_alone(index, f"Index {index.name!r} is not ready. {error}", 0)
         kind = Sweep if self._sweeping else IndexWatcher
-        self._followed[index.uuid] = kind(self._watch, self.profile, index)
+        self._indices[index.uuid] = kind(self._watch, self.profile, index)
         self._set_aside.pop(index.uuid, None)
         log.info("Watching %r.", index.name)
         return None
@@ -167,16 +169,18 @@ class ProfileWatcher:
         self._set_aside[index.uuid] = (why, self._watch.clock.now() + seconds)
 
     def _drop(self, uuid: str) -> None:
-        followed = self._followed.pop(uuid)
-        self._troubles.pop(uuid, None)
-        metrics.LAG.labels(followed.index.name).set(0)
+        watcher = self._indices.pop(uuid)
+        self._backoffs.pop(uuid, None)
+        metrics.LAG.labels(watcher.index.name).set(0)
         # An unsaved cursor costs only a second look at some documents.
         with suppress(EngineError):
-            followed.release()
+            watcher.release()
 
 
 class Watcher:
-    def __init__(self, watch: Watch, queue: Queue, watched: Sequence[Profile]) -> None:
+    """The watchers of several profiles, and the dispatchers that they share."""
+
+    def __init__(self, watch: WatchContext, queue: Queue, watched: Sequence[Profile]) -> None:
         self._watch = watch
         self.stepped_at = watch.clock.now()
         self._watchers = [ProfileWatcher(watch, profile) for profile in watched]
@@ -192,19 +196,19 @@ class Watcher:
         )
 
     def step(self) -> bool:
-        """True if there is more to do at once."""
+        """Polls and dispatches once. True if there is more to do at once."""
         self.stepped_at = self._watch.clock.now()
         for each in self._watchers:
             each.poll()
         self._watchers = [each for each in self._watchers if not each.retired]
         eager = [
-            dispatcher.step([lane for each in self._watchers for lane in each.lanes(priority)])
+            dispatcher.step([scan for each in self._watchers for scan in each.scans(priority)])
             for priority, dispatcher in self._dispatchers.items()
         ]
         return any(eager)
 
     def run(self, between_steps: Callable[[], None] = lambda: None) -> None:
-        """Until interrupted, or until every profile is retired."""
+        """Steps until interrupted, or until every profile is retired."""
         try:
             while self._watchers:
                 if not self.step():

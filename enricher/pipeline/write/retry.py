@@ -12,14 +12,14 @@ from enricher.pipeline.clock import FIRST_PAUSE, Clock
 _ATTEMPTS = 5
 
 
-def write(
+def retry_writes(
     cluster: Cluster,
     clock: Clock,
     index: str,
     pending: Sequence[Write],
     allowed: Callable[[], bool],
 ) -> dict[Ref, Result]:
-    """`allowed` is asked right before each request, as an index or a profile can go at any time."""
+    """Sends writes, and again those that met overload, each time only if still `allowed`."""
     results: dict[Ref, Result] = {}
     for attempt in range(_ATTEMPTS):
         if attempt:

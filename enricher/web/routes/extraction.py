@@ -1,28 +1,26 @@
 """The routes that extract. They wait for a process without holding one of the searches' threads."""
 
 import asyncio
-import pickle
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
 
-from enricher.engine.cluster import Json
-from enricher.enrichment.output_fields import holds_own_value, stamp
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.enrich import enrich as enrich_source
+from enricher.enrichment.profile import TaggingConfig, Text
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
-from enricher.results import Extraction
 from enricher.text.fields import has_field, text_fields
 from enricher.text.language.detection import language_code
-from enricher.web import requests, responses
-from enricher.web.errors import Answer, RefusedError
-from enricher.web.extraction_process import Job
+from enricher.types import Json
+from enricher.web import extraction_process, requests, responses
+from enricher.web.errors import JsonResponse, RefusedError
 from enricher.web.pool import Pool
 from enricher.web.routes.indices import IndexName
-from enricher.web.served import Served
+from enricher.web.served import ServedIndices
 
 _MOST_SUGGESTED = 20
 
@@ -30,11 +28,11 @@ Source = Annotated[Json, Body(examples=[{"text": "A heat pump cuts heating costs
 
 
 def extraction_routes(
-    served: Served, pool: Pool, default: Profile, most_documents: int
+    served: ServedIndices, pool: Pool, default: TaggingConfig, most_documents: int
 ) -> APIRouter:
     routes = APIRouter(tags=["extraction"])
 
-    async def shaped(body: requests.Shaping) -> Profile:
+    async def shaped(body: requests.Shaping) -> TaggingConfig:
         start = await run_in_threadpool(served.profile, body.index) if body.index else default
         given = body.model_dump(include={"method", "selection", "top"}, exclude_none=True)
         if body.language:
@@ -42,16 +40,8 @@ def extraction_routes(
             given["language"] = language_code(body.language) or body.language
         return replace(start, options=replace(start.options, **given))
 
-    async def extracted(
-        request: Request, profile: Profile, texts: Sequence[Text]
-    ) -> list[Extraction]:
-        arguments = [text.values for text in texts], [text.language for text in texts]
-        job = Job(pickle.dumps(profile.options), "extract_many", arguments)
-        found: list[Extraction] = await pool.run(job, request.is_disconnected)
-        return found
-
     @routes.post("/extract", response_model=responses.Results)
-    async def extract(body: requests.ExtractRequest, request: Request) -> Answer:
+    async def extract(body: requests.ExtractRequest, request: Request) -> JsonResponse:
         """Each document's keyphrases, in order, as `enricher extract` prints them."""
         if len(body.documents) > most_documents:
             raise RefusedError(
@@ -63,33 +53,30 @@ def extraction_routes(
         profile = await shaped(body)
         profile = replace(profile, fields=tuple(dict.fromkeys(body.fields or profile.fields)))
         ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents)
-        found = await extracted(request, profile, texts)
+        job = partial(extraction_process.extract, profile.options, texts)
+        found = await pool.run(job, request.is_disconnected)
         results = [{"id": id, **each.to_json()} for id, each in zip(ids, found, strict=True)]
-        return Answer({"results": results} | ({"warnings": warnings} if warnings else {}))
+        return JsonResponse({"results": results} | ({"warnings": warnings} if warnings else {}))
 
     @routes.post("/explain", response_model=responses.Explanation)
-    async def explain(body: requests.ExplainRequest, request: Request) -> Answer:
+    async def explain(body: requests.ExplainRequest, request: Request) -> JsonResponse:
         """One text's topics, the graph that ranks them, and why each keyphrase was chosen."""
-        job = Job(pickle.dumps((await shaped(body)).options), "explain", [body.text])
-        return Answer(await pool.run(job, request.is_disconnected))
+        job = partial(extraction_process.explain, (await shaped(body)).options, body.text)
+        return JsonResponse(await pool.run(job, request.is_disconnected))
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
-    async def enrich(index: IndexName, source: Source, request: Request) -> Answer:
+    async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:
         """The two fields to add to one document's source before it is indexed."""
         profile = await run_in_threadpool(served.profile, index)
-        if holds_own_value(profile, source):
-            raise UsageError(
-                f"{profile.target!r} or {profile.meta_field!r} already holds a value that is not "
-                "ours. Take it out to have the document tagged."
-            )
-        text = await asyncio.to_thread(profile.text, source)
-        (found,) = await extracted(request, profile, [text])
-        return Answer(stamp(profile, text, found, profile.generation))
+        job = partial(enrich_source, profile, source)
+        return JsonResponse(await pool.run(job, request.is_disconnected))
 
     return routes
 
 
-def _read(profile: Profile, documents: Sequence[Any]) -> tuple[list[str], list[Text], list[str]]:
+def _read(
+    profile: TaggingConfig, documents: Sequence[Any]
+) -> tuple[list[str], list[Text], list[str]]:
     """Ids, texts and warnings. As in a file, a search hit stands for its source."""
     ids: list[str] = []
     texts: list[Text] = []

@@ -3,17 +3,16 @@
 import json
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from enricher.cli.connection import AsJson, Connection, IndexName
-from enricher.cli.groups import grouped
+import enricher
+from enricher.cli.flags import AsJson, Connection, IndexName
 from enricher.cli.output import print_json, print_table, say
 from enricher.errors import UsageError
-
-if TYPE_CHECKING:
-    from enricher.index import KeyphraseIndex
+from enricher.text.fields import field_values
+from enricher.types import Json
 
 _KEYS_SHOWN = 5
 _IDS_SHOWN = 5
@@ -45,11 +44,10 @@ class Narrowing:
     keyphrases: Keys = None
     dsl: Dsl = None
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> Json:
         return {"keyphrases": self.keyphrases or (), "query": _parsed(self.dsl)}
 
 
-@grouped
 def search(
     index: IndexName,
     connection: Connection,
@@ -87,7 +85,6 @@ def search(
         _print_clusters(found["clusters"])
 
 
-@grouped
 def facets(
     index: IndexName,
     connection: Connection,
@@ -131,7 +128,6 @@ def facets(
         print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in found])
 
 
-@grouped
 def clusters(
     index: IndexName,
     connection: Connection,
@@ -151,7 +147,6 @@ def clusters(
         say("No document matches.")
 
 
-@grouped
 def expand(
     index: IndexName,
     connection: Connection,
@@ -174,10 +169,8 @@ def expand(
         say("No terms to add: expansion needs a text query whose best hits have keyphrases.")
 
 
-def _open(connection: Connection, name: str) -> "KeyphraseIndex":
-    from enricher.index import KeyphraseIndex
-
-    return KeyphraseIndex.on(connection.open()[1], name)
+def _open(connection: Connection, name: str) -> "enricher.KeyphraseIndex":
+    return enricher.KeyphraseIndex.on(connection.open()[1], name)
 
 
 def _parsed(dsl: str | None) -> Any:
@@ -187,15 +180,13 @@ def _parsed(dsl: str | None) -> Any:
         raise UsageError(f"--dsl is not JSON: {error}. Check its quoting.") from None
 
 
-def _row(hit: dict[str, Any], fields: tuple[str, ...]) -> list[str]:
-    from enricher.text.fields import field_values
-
+def _row(hit: Json, fields: tuple[str, ...]) -> list[str]:
     start = " ".join(field_values(hit["source"], fields)[:1])[: 4 * _TEXT_SHOWN]
     text = textwrap.shorten(start, _TEXT_SHOWN, placeholder="…")
     return [hit["id"], f"{hit['score'] or 0:.2f}", text, ", ".join(hit["keyphrases"][:_KEYS_SHOWN])]
 
 
-def _print_clusters(found: list[dict[str, Any]]) -> None:
+def _print_clusters(found: list[Json]) -> None:
     print_table(
         ["cluster", "documents", "also", "such as"],
         [

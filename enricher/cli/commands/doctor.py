@@ -4,19 +4,15 @@ from dataclasses import asdict
 
 import typer
 
-from enricher.cli.connection import AsJson, Connection
-from enricher.cli.groups import grouped
+from enricher import app
+from enricher.cli.flags import AnyIndices, AsJson, Connection
 from enricher.cli.output import print_json, say
-from enricher.cli.status import AnyIndices
 
 
-@grouped
 def doctor(connection: Connection, indices: AnyIndices = None, as_json: AsJson = False) -> None:
     """Check the connection, privileges, mappings, models and broker. Changes nothing."""
-    from enricher.app.doctor import diagnose
-
     findings = []
-    for each in diagnose(connection.settings(), indices or []):
+    for each in app.doctor.diagnose(connection.settings(), indices or []):
         findings.append(each)
         if not as_json:
             say(f"{each.status:<8} {each.check:<11} {each.subject}: {each.detail}")

@@ -1,42 +1,16 @@
 """`enricher status`."""
 
-from contextlib import closing
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
-
-from enricher.cli.connection import AsJson, Connection
-from enricher.cli.groups import grouped
+from enricher import app
+from enricher.cli.flags import AnyIndices, AsJson, Connection
 from enricher.cli.output import print_json, print_table, say
-
-if TYPE_CHECKING:
-    from enricher.settings import Settings
-
-AnyIndices = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[INDEX]...", help="By default, every profile.", show_default=False),
-]
+from enricher.types import Json
 
 
-@grouped
 def status(connection: Connection, indices: AnyIndices = None, as_json: AsJson = False) -> None:
     """Show how much is tagged, what is stale or failed and why, the lag and the workers."""
-    from enricher.engine.indices import resolve
-    from enricher.pipeline.state import profiles
-    from enricher.pipeline.status import status as status_of
-
     settings, cluster = connection.open()
-    scopes = [profiles.scope(cluster, name) for name in indices or []] or [
-        profiles.Scope(each.name, each, resolve(cluster, each.name))
-        for each in profiles.load_all(cluster)
-    ]
-    rows = [
-        {"profile": scope.profile.name, **asdict(each), "coverage": round(each.coverage, 4)}
-        for scope in scopes
-        for each in status_of(cluster, scope)
-    ]
-    queue = _queue_status(settings)
+    scopes = app.status.scopes(cluster, indices or [])
+    rows, queue = app.status.rows(cluster, scopes), app.status.queue(settings)
     if as_json:
         print_json({"indices": rows, "queue": queue})
         return
@@ -52,18 +26,7 @@ def status(connection: Connection, indices: AnyIndices = None, as_json: AsJson =
     _print_queue(queue)
 
 
-def _queue_status(settings: "Settings") -> dict[str, Any] | None:
-    if not settings.broker:
-        return None
-    from enricher.broker.queue import CeleryQueue
-    from enricher.pipeline.batch import PRIORITIES
-
-    queue = CeleryQueue(settings)
-    with closing(queue):
-        return {"waiting": {p: queue.depth(p) for p in PRIORITIES}, "workers": queue.workers()}
-
-
-def _print_indices(rows: list[dict[str, Any]]) -> None:
+def _print_indices(rows: list[Json]) -> None:
     print_table(
         ["index", "documents", "coverage", "fresh", "stale", "failed", "lag", "watcher at work"],
         [
@@ -93,7 +56,7 @@ def _print_indices(rows: list[dict[str, Any]]) -> None:
             )
 
 
-def _print_queue(queue: dict[str, Any] | None) -> None:
+def _print_queue(queue: Json | None) -> None:
     if queue is None:
         return
     waiting = ", ".join(f"{count:,} {priority}" for priority, count in queue["waiting"].items())

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from enricher.cli.connection import Connection, IndexName, stop_on_signals
-from enricher.cli.groups import grouped
+from enricher import app
+from enricher.cli.flags import Connection, IndexName
 from enricher.cli.output import progress, say
 from enricher.errors import EnricherError
+from enricher.process import stop_on_signals
 
 
-@grouped
 def remove(
     index: IndexName,
     connection: Connection,
@@ -21,29 +21,17 @@ def remove(
     ] = False,
 ) -> None:
     """Stop tagging an index, and take the keyphrases out of its documents."""
-    from enricher.pipeline import remove as removing
-    from enricher.pipeline.clock import SystemClock
-
     stop_on_signals()
     _, cluster = connection.open()
-    removal = removing.plan(cluster, index, keep_fields)
+    removal = app.remove.plan(cluster, index, keep_fields)
     profile = removal.profile
     what = f"the profile of {profile.name!r}"
     if not keep_fields:
-        what += (
-            f", and {profile.target} and {profile.meta_field} from {removal.documents:,} documents"
-        )
+        what += f", and {' and '.join(profile.output.names)} from {removal.documents:,} documents"
     if not yes:
         print(f"Remove {what}? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise EnricherError("Nothing was removed. Answer y, or pass --yes.")
-    cleared = 0
     with progress("Cleared") as show:
-
-        def advance(count: int) -> None:
-            nonlocal cleared
-            cleared += count
-            show(cleared, max(cleared, removal.documents))
-
-        removing.remove(cluster, SystemClock(), removal, advance)
+        cleared = app.remove.remove(cluster, removal, show)
     say(f"Removed the profile of {profile.name!r}, and our fields from {cleared:,} documents.")

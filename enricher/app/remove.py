@@ -1,23 +1,24 @@
 """`remove`: retires a profile, then takes our two fields out of its documents."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from enricher.engine import documents, indices, writes
 from enricher.engine.cluster import Cluster
-from enricher.engine.documents import Document, Scan
+from enricher.engine.documents import Document, Ref, ShardQuery
 from enricher.engine.errors import Outcome, UnavailableError
 from enricher.engine.indices import Index
-from enricher.enrichment.output_fields import our_meta, tagged_query, without_stamp
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
-from enricher.pipeline.backfill.rounds import check_unblocked, visible_marks, walk
-from enricher.pipeline.clock import Clock, retry_outages
+from enricher.pipeline.clock import Clock, SystemClock, retry_outages
+from enricher.pipeline.scan.checkpoints import visible_checkpoints, walk
 from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup.preflight import check_unblocked
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError
-from enricher.pipeline.write import retry
+from enricher.pipeline.write.retry import obstacle, retry_writes
+from enricher.types import Progress
 
 # A worker checks its profile right before it writes. This outlasts a write already on its way.
 _SETTLE = 2.0
@@ -32,7 +33,7 @@ class Removal:
 
 
 def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
-    """Refuses now what could not be finished, while the profile is still whole."""
+    """Finds what there is to remove, and refuses what could not be finished."""
     profile = profiles.load(cluster, name)
     if profile is None:
         covering = profiles.sharing(cluster, profiles.existing(cluster, name))
@@ -51,15 +52,11 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
     total = 0
     for index in found:
         mapping = indices.mapping(cluster, index.name)
-        if not preflight.has_our_mapping(profile, mapping) or profiles.holder(
-            cluster, index
-        ) not in (
-            None,
-            name,
-        ):
+        is_ours = profiles.holder(cluster, index) in (None, name)
+        if not (is_ours and preflight.has_our_mapping(profile, mapping)):
             continue
         indices.refresh_if_allowed(cluster, index.name)
-        if count := documents.count(cluster, index.name, tagged_query(profile)):
+        if count := documents.count(cluster, index, profile.output.tagged_query):
             try:
                 preflight.check_rewritable(index, mapping)
                 check_unblocked(index)
@@ -71,9 +68,10 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
 
 
 def remove(
-    cluster: Cluster, clock: Clock, removal: Removal, progress: Callable[[int], None]
-) -> None:
-    """If interrupted, the profile stays retired, and a second call finishes the work."""
+    cluster: Cluster, removal: Removal, progress: Progress, clock: Clock | None = None
+) -> int:
+    """Returns the documents cleared. If interrupted, a second call finishes the work."""
+    clock = clock or SystemClock()
     profile = profiles.change(
         cluster,
         removal.profile.name,
@@ -81,43 +79,45 @@ def remove(
     )
     if removal.indices:
         clock.sleep(_SETTLE)
+    cleared = 0
     for index in removal.indices:
-        _clear(cluster, clock, profile, index, progress)
+        for count in _clear(cluster, clock, profile, index):
+            cleared += count
+            progress(cleared, max(cleared, removal.documents))
     retry_outages(clock, partial(profiles.forget, cluster, profile))
+    return cleared
 
 
-def _clear(
-    cluster: Cluster, clock: Clock, profile: Profile, index: Index, progress: Callable[[int], None]
-) -> None:
-    def strip(found: list[Document]) -> list[str]:
-        """A partial update can only null a field, so each document is written whole."""
-        pending = [writes.replace(each, without_stamp(profile, each.source)) for each in found]
+def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> Iterator[int]:
+    """Clears one index, and yields how many documents each request cleared."""
+
+    def strip(found: list[Document]) -> dict[Ref, writes.Result]:
+        # A partial update can only null a field, so each document is written whole.
+        pending = [writes.replace(each, profile.output.removed_from(each.source)) for each in found]
         exists = partial(indices.still_exists, cluster, index.name, index.uuid)
-        results = retry.write(cluster, clock, index.name, pending, exists)
-        if reason := retry.obstacle(results):
+        results = retry_writes(cluster, clock, index.name, pending, exists)
+        if reason := obstacle(results):
             raise UnavailableError(f"Index {index.name!r} takes no writes now: {reason}.")
-        progress(sum(each.outcome is Outcome.WRITTEN for each in results.values()))
-        return [
-            f"document {ref.id!r}: {each.reason}"
-            for ref, each in results.items()
-            if each.outcome is Outcome.REJECTED
-        ]
+        return results
 
     problem = "writers keep putting them back"
     for _ in range(_MOST_ROUNDS):
-        marks = retry_outages(clock, partial(visible_marks, cluster, index))
-        scan_of = partial(Scan, index, wanted="whole", query=tagged_query(profile))
+        checkpoints = retry_outages(clock, partial(visible_checkpoints, cluster, index))
+        query_of = partial(ShardQuery, index, wanted="whole", query=profile.output.tagged_query)
         seen = refused = 0
-        for found in walk(cluster, clock, scan_of, marks):
-            ours = [each for each in found if our_meta(profile, each.source)]
-            reasons = retry_outages(clock, partial(strip, ours))
-            seen, refused = seen + len(ours), refused + len(reasons)
-            problem = reasons[0] if reasons else problem
+        for found in walk(cluster, clock, query_of, checkpoints):
+            ours = [each for each in found if profile.output.stored_meta(each.source)]
+            results = retry_outages(clock, partial(strip, ours))
+            yield sum(each.outcome is Outcome.WRITTEN for each in results.values())
+            seen += len(ours)
+            for ref, each in results.items():
+                if each.outcome is Outcome.REJECTED:
+                    refused, problem = refused + 1, f"document {ref.id!r}: {each.reason}"
         if not seen:
             return
         if seen == refused:
             break
-        if None in marks:
+        if None in checkpoints:
             clock.sleep(index.refresh_interval or 1)  # We may not refresh, so wait for the engine.
     raise EnricherError(
         f"Some documents of {index.name!r} still have our fields ({problem}). Mend that and run "

@@ -1,0 +1,129 @@
+"""`backfill`: previews the work, tags in place, or tags into a copy."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from enricher.app.profiles import scope_for
+from enricher.app.status import count_failed
+from enricher.broker.own_workers import own_workers
+from enricher.broker.queue import CeleryQueue
+from enricher.engine.cluster import Cluster
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.enrich import enrich_many
+from enricher.errors import UsageError
+from enricher.pipeline.backfill import in_place, new_index
+from enricher.pipeline.backfill.in_place import Request
+from enricher.pipeline.backfill.reindex import Copied, Reindex
+from enricher.pipeline.backfill.rounds import Rounds
+from enricher.pipeline.batch import Queue
+from enricher.pipeline.clock import SystemClock
+from enricher.pipeline.scan.dispatch import Dispatcher
+from enricher.settings import Settings
+from enricher.types import Json, ProgressBar
+
+log = logging.getLogger(__name__)
+
+_SAMPLES = 5
+
+
+class Backfill:
+    """One backfill of a name. It saves the choices as its profile, unless it is a dry run."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        cluster: Cluster,
+        name: str,
+        choices: Choices,
+        *,
+        dry_run: bool,
+        workers: int | None,
+        rate: float | None,
+    ) -> None:
+        self._settings, self._cluster = settings, cluster
+        self._workers, self._rate = workers, rate
+        self._broker = _broker(settings, workers) if settings.broker and not dry_run else None
+        self.scope = scope_for(cluster, name, choices, save=not dry_run)
+
+    def check_copy(self, swap: bool, alias: str | None) -> str | None:
+        """Refuses what cannot be copied, and returns the alias to move."""
+        source = new_index.only_source(self._cluster, self.scope)
+        return new_index.alias_to_swap(self._cluster, self.scope, source, alias) if swap else None
+
+    def preview(self, request: Request) -> Json:
+        profile = self.scope.profile
+        found = in_place.preview(self._cluster, SystemClock(), self.scope, request, _SAMPLES)
+        tagged = enrich_many(profile, [each.source for each in found.samples])
+        samples = [
+            {"id": each.ref.id, "keyphrases": fields[profile.output.target]}
+            for each, fields in zip(found.samples, tagged, strict=True)
+        ]
+        return vars(found) | {"samples": samples}
+
+    def tag(self, request: Request, bar: ProgressBar) -> Json:
+        scope = self.scope
+        with self._rounds() as rounds, bar("Checked") as show:
+            report = in_place.backfill(rounds, scope, request, show)
+        failed = sum(count_failed(self._cluster, scope.profile, each) for each in scope.indices)
+        if failed:
+            log.warning("%s documents have failed; `enricher status` says why.", f"{failed:,}")
+        return vars(report) | {"failed": failed}
+
+    def copy(self, to: str, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
+        with self._rounds() as rounds, bar("Copied") as show:
+            copied = Reindex(rounds, self.scope, to, show).run(alias, wait)
+        if not copied.in_step:
+            log.warning(
+                "%r is still being written to. Run the same command again to catch up.",
+                copied.source,
+            )
+        return copied
+
+    @contextmanager
+    def _rounds(self) -> Iterator[Rounds]:
+        settings, profile, clock = self._settings, self.scope.profile, SystemClock()
+        own = own_workers(settings, self._workers, [profile])
+        try:
+            with nullcontext(self._broker) if self._broker else own as queue:
+                dispatcher = Dispatcher(queue, "backlog", clock, settings, self._rate)
+                yield Rounds(self._cluster, clock, dispatcher, profile, settings.poll_interval)
+        except KeyboardInterrupt:
+            log.info("Interrupted. Run the same command to go on from here.")
+            raise
+
+
+def _broker(settings: Settings, workers: int | None) -> Queue:
+    queue = CeleryQueue(settings)
+    queue.check()
+    if workers:
+        log.warning("A broker is set, so its workers do the work, and --workers has no effect.")
+    return queue
+
+
+def request(query: str | None, force: bool, retry_failed: bool) -> Request:
+    """What to tag. `query` is Query DSL, @FILE of it, or a query string."""
+    return Request(_parsed(query), "all" if force else "failed" if retry_failed else "none")
+
+
+def _parsed(text: str | None) -> Json | None:
+    if text is None:
+        return None
+    if text.startswith("@") and ":" not in text:
+        try:
+            text = Path(text[1:]).read_text(encoding="utf-8-sig")
+        except (OSError, UnicodeDecodeError) as error:
+            raise UsageError(
+                f"Cannot read the query: {error}. Name a JSON file in UTF-8."
+            ) from None
+    if not text.strip():
+        raise UsageError("--query is empty. Leave it out to take every document.")
+    if not text.lstrip().startswith("{"):
+        return {"query_string": {"query": text}}
+    try:
+        parsed: Json = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"--query is not valid JSON: {error}. Correct it.") from None
+    return parsed["query"] if parsed.keys() == {"query"} else parsed

@@ -1,0 +1,68 @@
+"""`init`, and the profile that `run`, `watch` and `backfill` find or set up."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from enricher.engine.cluster import Cluster
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.profile import Profile
+from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.state import profiles
+from enricher.types import Json
+
+log = logging.getLogger(__name__)
+
+
+def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
+    """Saves a profile with these choices, and logs what follows from it."""
+    done = init.apply(cluster, init.plan(cluster, name, choices))
+    profile = done.profile
+    if done.previous is None:
+        read = ", ".join(done.present_fields or profile.fields)
+        log.info("Saved a profile for %r: %s from %s.", profile.name, profile.output.target, read)
+        if not profile.ingest_only:
+            log.info(init.VERSION_NOTICE)
+    elif done.changed:
+        stale = init.count_outdated(cluster, done)
+        log.info(
+            "The profile of %r changed, which leaves %s documents stale. New writes get the new "
+            "profile; `enricher backfill` tags the rest.",
+            *(profile.name, f"{stale:,}"),
+        )
+    return done
+
+
+def summary(cluster: Cluster, done: init.Setup) -> Json:
+    profile = done.profile
+    return {
+        "profile": profile.name,
+        "indices": [each.name for each in done.indices],
+        "fields": done.present_fields or list(profile.fields),
+        "target": profile.output.target,
+        "method": profile.options.method,
+        "top": profile.options.top,
+        "languages": list(profile.options.languages),
+        "stale": init.count_outdated(cluster, done),
+    }
+
+
+def scope_for(cluster: Cluster, name: str, choices: Choices, save: bool) -> profiles.Scope:
+    """The saved profile's scope; or that of a new one, if there is none or a choice was made."""
+    if not choices:
+        with suppress(profiles.NoProfileError):
+            return profiles.scope(cluster, name)
+    done = set_up(cluster, name, choices) if save else init.plan(cluster, name, choices)
+    return profiles.Scope(name, done.profile, done.indices)
+
+
+def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[Profile]:
+    found = []
+    for name in dict.fromkeys(names):
+        # A saved profile's indices may come and go, or be unfit; the watcher reports on each.
+        profile = None if choices else profiles.load(cluster, name)
+        profile = profile or set_up(cluster, name, choices).profile
+        profiles.check_not_retired(profile)
+        preflight.check_updatable(profile)
+        found.append(profile)
+    return found

@@ -1,0 +1,67 @@
+"""`run` and `watch`: a watcher that stays up, with workers of its own or with a broker."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+from enricher import metrics
+from enricher.app.profiles import to_watch
+from enricher.broker.own_workers import own_workers
+from enricher.broker.queue import CeleryQueue
+from enricher.engine.cluster import Cluster
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.profile import Profile
+from enricher.pipeline.batch import Queue
+from enricher.pipeline.clock import SystemClock
+from enricher.pipeline.watch.index_watcher import WatchContext
+from enricher.pipeline.watch.watcher import Watcher
+from enricher.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# A step may sit out a few time-outs; one that takes longer than this many is stuck.
+_STUCK_AFTER_TIMEOUTS = 10
+
+
+def run(
+    settings: Settings,
+    cluster: Cluster,
+    names: Sequence[str],
+    choices: Choices,
+    new_only: bool,
+    workers: int | None,
+) -> None:
+    watched = to_watch(cluster, names, choices)
+    with own_workers(settings, workers, watched) as queue:
+        queue.keep_running()
+        _watch(settings, cluster, queue, watched, new_only, queue.keep_running)
+
+
+def watch(
+    settings: Settings, cluster: Cluster, names: Sequence[str], choices: Choices, new_only: bool
+) -> None:
+    queue = CeleryQueue(settings)
+    queue.check()
+    _watch(settings, cluster, queue, to_watch(cluster, names, choices), new_only)
+
+
+def _watch(
+    settings: Settings,
+    cluster: Cluster,
+    queue: Queue,
+    watched: Sequence[Profile],
+    new_only: bool,
+    between_steps: Callable[[], None] = lambda: None,
+) -> None:
+
+    clock = SystemClock()
+    watcher = Watcher(WatchContext(cluster, clock, settings, new_only), queue, watched)
+    if settings.metrics_port:
+        limit = _STUCK_AFTER_TIMEOUTS * settings.request_timeout
+        metrics.serve(
+            settings.metrics_host,
+            settings.metrics_port,
+            alive=lambda: clock.now() - watcher.stepped_at < limit,
+            ready=lambda: watcher.healthy,
+        )
+    log.info("Connected to %s %s at %s.", cluster.product, cluster.version, cluster.address)
+    watcher.run(between_steps)

@@ -1,0 +1,109 @@
+"""`enricher demo`: the whole pipeline on a private OpenSearch."""
+
+import logging
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import enricher
+from enricher import app
+from enricher.cli.flags import (
+    Encoding,
+    Port,
+    Workers,
+    files_argument,
+)
+from enricher.cli.output import Problems, print_table, progress, say
+from enricher.cli.shaping import ProfileFlags
+from enricher.logs import start_logging
+from enricher.process import stop_on_signals
+
+log = logging.getLogger(__name__)
+
+
+_MOST_PRINTED = 100
+_FACETS = 20
+_HITS = 8
+_TERMS = 12
+_EXAMPLES = 4
+
+
+def demo(
+    flags: ProfileFlags,
+    paths: Annotated[
+        list[Path] | None,
+        files_argument("Your own documents, as `extract` reads them. By default, sixty samples."),
+    ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Serve the page and go on tagging, until Ctrl-C.")
+    ] = False,
+    port: Port = None,
+    query: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help="What to search for.", show_default="a top facet"),
+    ] = None,
+    workers: Workers = 2,
+    encoding: Encoding = "UTF-8",
+) -> None:
+    """Start a private OpenSearch, index some documents, and show what their tags can do."""
+    from enricher.web import service  # FastAPI is slow to import.
+
+    stop_on_signals()
+    start_logging()
+    choices, late = flags.choices(), list[str]()
+    with Problems(partial(log.error, "%s")) as problems, ExitStack() as held:
+        with app.demo.documents_of(paths or [], choices, encoding, late.append) as documents:
+            # Now, so that a port in use fails before any download.
+            page = held.enter_context(service.demo_port(port)) if keep or port is not None else None
+            running = held.enter_context(app.demo.started(choices, workers))
+            with progress("Tagged") as show:
+                running.tag(documents, show, late.append)
+        _print(running, query)
+        for problem in late:
+            problems(problem)
+        if page:
+            with suppress(KeyboardInterrupt):
+                service.serve_demo(running, *page)
+        else:
+            log.info("To explore these in your browser, add --keep.")
+
+
+def _print(running: "app.demo.Demo", query: str | None) -> None:
+    tagged = running.tagged(_MOST_PRINTED)
+    print_table(["document", "keyphrases"], [(id, ", ".join(keys)) for id, keys in tagged])
+    if running.count > len(tagged):
+        say(f"... and {running.count - len(tagged):,} more.")
+    say()
+    index = enricher.KeyphraseIndex.on(running.cluster, app.demo.INDEX)
+    facets = index.facets(size=_FACETS)
+    if not facets:
+        say("No document has keyphrases, so there is nothing to expand or to cluster.")
+        return
+    print_table(["top facets", "documents"], [(each["key"], each["count"]) for each in facets])
+    say()
+    # Of the commonest keys, a phrase of several words is the likeliest to name one subject.
+    keys = [each["key"] for each in facets]
+    _print_search(index, query or next((key for key in keys if " " in key), keys[0]))
+    say()
+    print_table(
+        ["cluster", "documents", "such as"],
+        [(c["label"], len(c["ids"]), ", ".join(c["ids"][:_EXAMPLES])) for c in index.clusters()],
+    )
+
+
+def _print_search(index: "enricher.KeyphraseIndex", query: str) -> None:
+    plain, wide = index.search(query, size=_HITS), index.search(query, size=_HITS, expand=True)
+    say(f'Search for "{query}": {plain["total"]:,} found, and {wide["total"]:,} with expansion.')
+    if terms := [each["term"] for each in wide["expansion"]]:
+        more = f" and {len(terms) - _TERMS} more" if len(terms) > _TERMS else ""
+        say(f"Expanded with: {', '.join(terms[:_TERMS])}{more}.")
+    before = {hit["id"]: rank for rank, hit in enumerate(plain["hits"], 1)}
+    rows = [
+        (rank, before.get(hit["id"], "new"), hit["id"], ", ".join(hit["keyphrases"][:_EXAMPLES]))
+        for rank, hit in enumerate(wide["hits"], 1)
+    ]
+    if rows:
+        print_table(["rank", "was", "hit", "first keyphrases"], rows)

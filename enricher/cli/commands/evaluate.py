@@ -1,0 +1,154 @@
+"""`enricher evaluate`."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from enricher import app
+from enricher.cli.flags import (
+    AsJson,
+    Connection,
+    Encoding,
+    Labels,
+    files_argument,
+    option,
+)
+from enricher.cli.output import Problems, print_json, print_table, progress
+from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
+from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries
+from enricher.logs import start_logging
+from enricher.methods import METHODS
+from enricher.options import SELECTIONS
+from enricher.process import stop_on_signals
+from enricher.types import Json
+
+if TYPE_CHECKING:
+    from enricher.engine.cluster import Cluster
+    from enricher.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Files = Annotated[
+    list[Path],
+    files_argument(
+        "Labelled documents in JSON, JSON Lines, CSV or TSV, gzipped or not. Each file or "
+        "folder is measured by itself; - is standard input. A BEIR folder measures query "
+        "expansion, and documents with a `label` measure clusters.",
+        "FILE...",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class ComparingFlags(ShapingFlags):
+    """The shaping flags, with lists of methods and rules in place of one."""
+
+    method: Annotated[
+        str | None,
+        option(
+            "A,B",
+            f"The methods to compare, or {ALL}. For evaluation only: {', '.join(VARIANTS)}.",
+            ", ".join(METHODS),
+        ),
+    ] = None
+    selection: Annotated[
+        str | None,
+        option(
+            "A,B",
+            f"The selection rules to compare: {', '.join(SELECTIONS)}, or {ALL}.",
+            SELECTIONS[0],
+        ),
+    ] = None
+
+    def entries(self) -> list[Entry]:
+        methods = split_names(self.method, "--method")
+        rules = split_names(self.selection, "--selection")
+        return entries(methods, rules, own_scorer=self.scorer not in (None, SHIPPED))
+
+
+def evaluate(
+    files: Files,
+    flags: ComparingFlags,
+    connection: Connection,
+    labels: Labels = None,
+    classes: Annotated[
+        str | None,
+        option(
+            "NAME",
+            "Measure clusters against the class in this field.",
+            "label, in a file without keyphrases",
+        ),
+    ] = None,
+    analyzer: Annotated[
+        str, option("NAME", "The engine's analyzer for a BEIR folder's text.")
+    ] = "english",
+    encoding: Encoding = "UTF-8",
+    as_json: AsJson = False,
+) -> None:
+    """Measure on labelled data: the methods' F1 side by side, query expansion, or clusters."""
+    subject = app.evaluate.subject_of(files, classes, bool(labels), encoding)
+    with Problems() as problems:
+        if subject == "keyphrases":
+            choices = replace(flags, method=None, selection=None).choices()
+            top, named = choices.config().options.top, split_names(labels, "--labels")
+            found = app.evaluate.keyphrases(
+                files, flags.entries(), choices, named, encoding, problems, progress
+            )
+            _print_keyphrases(list(found), top, as_json)
+            return
+        task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
+        if subject == "expansion":
+            rows = list(app.evaluate_search.expansion(task, analyzer, _cluster(connection)))
+            print_json({"results": rows}) if as_json else _print_expansion(rows)
+        else:
+            rows = list(app.evaluate_search.clusters(task, classes))
+            print_json({"results": rows}) if as_json else _print_clusters(rows)
+
+
+@contextmanager
+def _cluster(connection: Connection) -> Iterator[tuple["Settings", "Cluster"]]:
+    """The user's cluster only on --url: one set in the environment may be for production."""
+    stop_on_signals()
+    if connection.url or connection.config:
+        yield connection.open()
+        return
+    start_logging()
+    log.info("Starting a private OpenSearch. To use a cluster of yours instead, give --url.")
+    with app.connection.private_cluster() as private:
+        yield private
+
+
+def _print_keyphrases(rows: Sequence[tuple[Entry, Json]], top: int, as_json: bool) -> None:
+    if as_json:
+        print_json({"top": top, "results": [row for _, row in rows]})
+    else:
+        measures = ("precision", "recall", "f1")
+        print_table(
+            ["file", "documents", "method", *(f"{m}@{top}" for m in ("P", "R", "F1"))],
+            (
+                [row["file"], row["documents"], entry.name, *(f"{row[m]:.1f}" for m in measures)]
+                for entry, row in rows
+            ),
+        )
+
+
+def _print_expansion(rows: Sequence[Json]) -> None:
+    def compared(row: Json, name: str) -> list[str]:
+        plain, expanded = row["plain"][name], row["expanded"][name]
+        return [f"{plain:.3f}", f"{expanded:.3f}", f"{expanded / plain - 1:+.1%}" if plain else "-"]
+
+    print_table(
+        ["folder", "queries", "MAP@1000", "expanded", "gain", "nDCG@10", "expanded", "gain"],
+        ([r["file"], r["queries"], *compared(r, "map"), *compared(r, "ndcg")] for r in rows),
+    )
+
+
+def _print_clusters(rows: Sequence[Json]) -> None:
+    counts = ["file", "documents", "classes", "draws"]
+    print_table(
+        [*counts, "NMI", "clusters found"],
+        ([*(r[name] for name in counts), f"{r['nmi']:.3f}", f"{r['clusters']:.1f}"] for r in rows),
+    )

@@ -1,0 +1,43 @@
+"""`enricher extract`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from enricher import app
+from enricher.cli.flags import Encoding, files_argument
+from enricher.cli.output import Problems, print_lines
+from enricher.cli.shaping import ShapingFlags
+from enricher.errors import UsageError
+
+Files = Annotated[
+    list[Path] | None,
+    files_argument(
+        "Text, Markdown, HTML, JSON, JSON Lines, CSV or TSV, gzipped or not, or folders of them. "
+        "With none, or -, standard input."
+    ),
+]
+
+
+def extract(
+    flags: ShapingFlags,
+    files: Files = None,
+    encoding: Encoding = "UTF-8",
+    explain: Annotated[
+        bool,
+        typer.Option(
+            "--explain", help="Add the topics, their graph and why each phrase is listed."
+        ),
+    ] = False,
+) -> None:
+    """Print each document's keyphrases as a line of JSON, in the order of the input."""
+    choices = flags.choices()
+    if not files and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError("Nothing to read. Name a file or a folder, or pipe text in.")
+    with Problems() as problems:
+        for batch in app.extract.extract(
+            files or [], choices, encoding, explain, problems, problems.warn
+        ):
+            print_lines(batch)

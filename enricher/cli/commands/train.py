@@ -1,0 +1,99 @@
+"""`enricher train`."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from enricher import app
+from enricher.cli.flags import (
+    AsJson,
+    Connection,
+    Encoding,
+    Labels,
+    files_argument,
+    option,
+)
+from enricher.cli.output import Problems, print_json, print_table, progress
+from enricher.cli.shaping import TextFlags, split_names
+from enricher.errors import UsageError
+
+if TYPE_CHECKING:
+    from enricher.evaluation.training import Report
+
+log = logging.getLogger(__name__)
+
+Files = Annotated[
+    list[Path] | None,
+    files_argument(
+        "Tagged documents in JSON, JSON Lines, CSV or TSV, gzipped or not; - is standard input."
+    ),
+]
+
+
+def train(
+    flags: TextFlags,
+    connection: Connection,
+    files: Files = None,
+    index: Annotated[str | None, option("NAME", "Read this index instead of files.")] = None,
+    labels: Labels = None,
+    sample: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Use at most about this many documents.")
+    ] = 3000,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the scorer, for --scorer."),
+    ] = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Save it with the profile of --index, for every worker.")
+    ] = False,
+    seed: Annotated[
+        int,
+        typer.Option(min=0, max=2**31, metavar="N", help="Decides what is held out, and the fit."),
+    ] = 0,
+    encoding: Encoding = "UTF-8",
+    as_json: AsJson = False,
+) -> None:
+    """Fit a scorer to your own tagged documents, and report its gain on a held-out part."""
+    if bool(files) == bool(index):
+        raise UsageError("Name either files of tagged documents, or an index with --index.")
+    if save and not index:
+        raise UsageError(
+            "--save needs --index. For files, use --output FILE, and then: "
+            "enricher init INDEX --scorer FILE"
+        )
+    with Problems(partial(log.error, "%s")) as problems:
+        named = split_names(labels, "--labels")
+        training = app.train.Training(flags.choices(), named, sample, seed, output, problems)
+        training.check(files or [])
+        if index:
+            _, cluster = connection.open()
+            documents, options = training.read_index(cluster, index, save)
+        else:
+            connection.settings()
+            documents, options = training.read_files(files or [], encoding)
+        scorer, reports = training.fit(documents, options, progress)
+        _print(reports, options.top, as_json)
+        training.keep(scorer, (cluster, index) if index and save else None)
+
+
+def _print(reports: Sequence["Report"], top: int, as_json: bool) -> None:
+    rows = [asdict(each) | {"gain": each.gain} for each in reports]
+    if as_json:
+        rounded = [{k: round(v, 2) if type(v) is float else v for k, v in r.items()} for r in rows]
+        print_json({"top": top, "results": rounded})
+    else:
+        measures = (f"shipped F1@{top}", f"trained F1@{top}", "gain")
+        print_table(
+            ["language", "documents", "held out", "labels found", *measures], map(_cells, reports)
+        )
+
+
+def _cells(report: "Report") -> list[object]:
+    counts = (report.documents, report.held_out, f"{report.labels_found:.0f}%")
+    scores = (f"{report.shipped:.1f}", f"{report.trained:.1f}", f"{report.gain:+.1f}")
+    return [report.language, *counts, *scores]

@@ -1,0 +1,149 @@
+"""The flags that shape extraction, each declared once for every command that takes it.
+
+Each defaults to None, for "not given", so that a saved profile keeps what the user did not name.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from enricher.cli.flags import option
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.output_fields import DEFAULT_TARGET
+from enricher.errors import UsageError
+from enricher.files.scorers import read_scorer
+from enricher.files.vocabulary import read_vocabulary
+from enricher.methods import DEFAULT_METHOD, METHODS
+from enricher.options import SELECTIONS, Options
+from enricher.text.fields import DEFAULT_FIELDS
+from enricher.text.language.detection import language_code
+
+SHIPPED = "shipped"
+
+
+@dataclass(frozen=True)
+class TextFlags:
+    """The flags that say what is read, and in which languages."""
+
+    fields: Annotated[
+        str | None,
+        option(
+            "A,B",
+            "The fields that hold the text; dotted paths reach inside objects.",
+            ", ".join(DEFAULT_FIELDS),
+        ),
+    ] = None
+    language: Annotated[
+        str | None,
+        option(
+            "auto|CODE",
+            "Detect each document's language, or take one for all. "
+            "A list such as en,fr detects among those.",
+            Options.language,
+        ),
+    ] = None
+    languages: Annotated[
+        str | None,
+        option(
+            "CODES",
+            "The languages to tag, such as en,fr. Short texts lean to the first.",
+            "those installed",
+        ),
+    ] = None
+    language_field: Annotated[
+        str | None,
+        option("NAME", "A field that states the document's language. Where it is missing, detect."),
+    ] = None
+    vocabulary: Annotated[
+        Path | None,
+        option("FILE", "A TOML or JSON file of phrases to block, phrases to prefer, and synonyms."),
+    ] = None
+
+    def choices(self) -> Choices:
+        return Choices(self._options(), split_names(self.fields, "--fields"), self.language_field)
+
+    def _options(self) -> dict[str, Any]:
+        given = _language_settings(self.language, self.languages)
+        return given | ({"vocabulary": read_vocabulary(self.vocabulary)} if self.vocabulary else {})
+
+
+@dataclass(frozen=True)
+class ShapingFlags(TextFlags):
+    """Those, and the flags that say how keyphrases are chosen."""
+
+    method: Annotated[
+        str | None, option("NAME", f"One of {', '.join(METHODS)}.", DEFAULT_METHOD)
+    ] = None
+    selection: Annotated[
+        str | None,
+        option(
+            "RULE",
+            f"Which phrase stands for a topic in TopicRank: {', '.join(SELECTIONS)}. "
+            f"With first, {DEFAULT_METHOD} leaves the choice to its scorer.",
+            Options.selection,
+        ),
+    ] = None
+    top: Annotated[int | None, option("N", "Keyphrases per document.", str(Options.top))] = None
+    scorer: Annotated[
+        str | None,
+        option(
+            f"FILE|{SHIPPED}",
+            f"A scorer that `enricher train` wrote, or the word {SHIPPED} to go back to ours.",
+            SHIPPED,
+        ),
+    ] = None
+
+    def _options(self) -> dict[str, Any]:
+        given = super()._options()
+        for name in ("method", "selection", "top"):
+            if (value := getattr(self, name)) is not None:
+                given[name] = value.strip().lower() if isinstance(value, str) else value
+        if self.scorer is not None:
+            given["scorer"] = None if self.scorer == SHIPPED else read_scorer(Path(self.scorer))
+        return given
+
+
+@dataclass(frozen=True)
+class ProfileFlags(ShapingFlags):
+    """Those, and the flags that only an index's profile has."""
+
+    target_field: Annotated[
+        str | None, option("NAME", "Where the keyphrases go.", DEFAULT_TARGET)
+    ] = None
+
+    def choices(self) -> Choices:
+        return replace(super().choices(), target=self.target_field)
+
+
+def split_names(text: str | None, flag: str) -> tuple[str, ...]:
+    """The names in a comma-separated list, trimmed, each once, in order."""
+    names = tuple(dict.fromkeys(filter(None, map(str.strip, (text or "").split(",")))))
+    if text is not None and not names:
+        raise UsageError(f"{flag} is empty. Give one name or more, with commas between.")
+    return names
+
+
+def _language_settings(language: str | None, languages: str | None) -> dict[str, Any]:
+    listed = None if languages is None else _codes(languages, "--languages")
+    if language is None or language.strip().lower() == "auto":
+        # A list asks for detection, so it also lifts a saved profile's fixed language.
+        among = {"languages": listed} if listed else {}
+        return {"language": "auto", **among} if language or listed else {}
+    named = _codes(language, "--language")
+    if listed is not None and listed != named:
+        raise UsageError(
+            f"--language {','.join(named)} and --languages {','.join(listed)} disagree. "
+            "Give --language to fix one language, or --languages to detect among several."
+        )
+    return {"language": named[0]} if len(named) == 1 else {"language": "auto", "languages": named}
+
+
+def _codes(text: str, flag: str) -> tuple[str, ...]:
+    codes = []
+    for name in split_names(text, flag):
+        # "xx" is spaCy's multilingual model: a model to ask for, but no document's language.
+        code = "xx" if name == "xx" else language_code(name)
+        if code is None:
+            raise UsageError(f"{flag}: {name!r} is not a language. Use a code such as en or fr.")
+        codes.append(code)
+    return tuple(dict.fromkeys(codes))

@@ -1,0 +1,49 @@
+"""What a user asked for, to be laid over a saved profile or over the defaults."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from enricher.enrichment.profile import TaggingConfig
+from enricher.errors import UsageError
+from enricher.methods import method_using, uses
+
+Config = TypeVar("Config", bound=TaggingConfig)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The settings that were given; `options` holds fields of `Options`. The rest stay as they are.
+
+    An empty `language_field` clears the saved one.
+    """
+
+    options: Mapping[str, Any] = field(default_factory=dict)
+    fields: tuple[str, ...] = ()
+    language_field: str | None = None
+    target: str | None = None
+    ingest_only: bool | None = None
+    recount: bool = False
+
+    def __bool__(self) -> bool:
+        return self != Choices()
+
+    def over(self, base: Config) -> Config:
+        options = replace(base.options, **self.options)
+        if self.options.get("scorer") and not uses(options.method, "scorer"):
+            raise UsageError(
+                f"{options.method} uses no scorer. "
+                f"--scorer is for --method {method_using('scorer')}."
+            )
+        if self.recount and not uses(options.method, "counts"):
+            raise UsageError(
+                f"{options.method} uses no word counts. "
+                f"--recount is for --method {method_using('counts')}."
+            )
+        stated = base.language_field if self.language_field is None else self.language_field
+        fields = self.fields or base.fields
+        return replace(base, fields=fields, language_field=stated or None, options=options)
+
+    def config(self) -> TaggingConfig:
+        """These choices over the defaults."""
+        return self.over(TaggingConfig())

@@ -1,0 +1,60 @@
+"""`serve`, and the demo's page: the HTTP service from its start to its stop."""
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from socket import socket
+
+from pydantic import SecretStr
+
+from enricher import app
+from enricher.engine.cluster import connect
+from enricher.enrichment.profile import TaggingConfig
+from enricher.errors import EnricherError
+from enricher.settings import Settings
+from enricher.text.models import resolve_languages
+from enricher.web.access import Access
+from enricher.web.app import application
+from enricher.web.server import access_for, listen, serving, url_of
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings, port: int | None, default: TaggingConfig, workers: int) -> None:
+    """Serves until interrupted. `default` shapes the extractions that name no index."""
+    access = access_for(settings)
+    default = replace(default, options=resolve_languages(default.options))
+    with listen(access, settings.http_port if port is None else port) as listener:
+        cluster = connect(settings) if settings.url or settings.cloud_id else None
+        if cluster is None:
+            log.info("No cluster is set, so this server only extracts. To search, give --url.")
+        with serving(application(settings, access, cluster, default, workers), listener) as check:
+            log.info("Serving the page and the API at %s", url_of(listener))
+            while True:
+                check()
+                time.sleep(1)
+
+
+@contextmanager
+def demo_port(port: int | None) -> Iterator[tuple[Access, socket]]:
+    """A listener on the port; with none named, on the usual one or else any that is free."""
+    # Of the user's settings only the token applies: the others are for their real cluster.
+    token = os.environ.get("ENRICHER_TOKEN")
+    settings = Settings.model_construct(token=SecretStr(token) if token else None)
+    access, usual = access_for(settings), None
+    if port is None:
+        with suppress(EnricherError):
+            usual = listen(access, settings.http_port)
+    with usual or listen(access, port or 0) as listener:
+        yield access, listener
+
+
+def serve_demo(demo: "app.demo.Demo", access: Access, listener: socket) -> None:
+    page = application(demo.settings, access, demo.cluster, demo.profile, workers=1)
+    with serving(page, listener) as check:
+        log.info("Still tagging what you write to %s/%s.", demo.cluster.address, app.demo.INDEX)
+        log.info("The page is at %s (Ctrl-C ends the demo).", url_of(listener))
+        demo.keep_tagging(check)
