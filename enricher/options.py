@@ -6,12 +6,16 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from enricher.errors import UsageError
-from enricher.methods import METHODS
+from enricher.methods import DEFAULT_METHOD, METHODS
+from enricher.types import Json
 
 SELECTIONS = ("first", "frequent", "centroid")
 MAX_TOP = 1000
 MAX_KEY = 100
 _CODE = re.compile("[a-z]{2,3}")
+# The fields of the first release, which every profile's digest holds. Never add to these.
+_ALWAYS_STORED = "method selection top language languages vocabulary scorer counts"
+_ALWAYS_STORED_OF_VOCABULARY = "block prefer synonyms"
 
 
 @dataclass(frozen=True)
@@ -32,11 +36,8 @@ class Vocabulary:
         for key, phrases in self.synonyms.items():
             _check_phrases(f"synonyms of {key!r}", phrases)
             for phrase in (key, *phrases):
-                if keys.setdefault(phrase.lower(), key) != key:
-                    raise UsageError(
-                        f"The vocabulary gives {phrase!r} two keys, {keys[phrase.lower()]!r} and "
-                        f"{key!r}. Keep one."
-                    )
+                if (other := keys.setdefault(phrase.lower(), key)).split() != key.split():
+                    raise UsageError(f"{phrase!r} stands for both {other!r} and {key!r}. Keep one.")
         # One shape, so that a vocabulary equals itself after a trip through JSON.
         object.__setattr__(self, "block", tuple(self.block))
         object.__setattr__(self, "prefer", tuple(self.prefer))
@@ -45,9 +46,9 @@ class Vocabulary:
 
 def _check_phrases(name: str, phrases: object) -> None:
     if not isinstance(phrases, list | tuple):
-        raise UsageError(f"The vocabulary's {name} must be a list of phrases.")
+        raise UsageError(f"The vocabulary's {name} must be a list, such as ['heat pump'].")
     for phrase in phrases:
-        if not isinstance(phrase, str) or not 0 < len(phrase.strip()) <= MAX_KEY:
+        if not isinstance(phrase, str) or not 0 < len(" ".join(phrase.split())) <= MAX_KEY:
             raise UsageError(
                 f"The vocabulary's {name} holds {phrase!r:.60}. "
                 f"Use text of 1 to {MAX_KEY} characters."
@@ -56,13 +57,14 @@ def _check_phrases(name: str, phrases: object) -> None:
 
 @dataclass(frozen=True)
 class Options:
-    """`language` is `auto` or a code; `auto` chooses among `languages` (none: those installed).
+    """The settings of an extraction.
 
+    `language` is `auto` or a code; `auto` chooses among `languages` (none: those installed).
     `scorer` (a user's fitted scorer) and `counts` (corpus word counts, for TF-IDF) are JSON
     objects that carry their own format numbers.
     """
 
-    method: str = "topicrank-plus"
+    method: str = DEFAULT_METHOD
     selection: str = "first"
     top: int = 10
     language: str = "auto"
@@ -80,12 +82,13 @@ class Options:
             )
         if not 1 <= self.top <= MAX_TOP:
             raise UsageError(f"top is {self.top}. Use a number from 1 to {MAX_TOP}.")
-
         if self.language != "auto" and not _CODE.fullmatch(str(self.language)):
             raise UsageError(f"language is {self.language!r}. Use auto, or a code such as en.")
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    def to_json(self) -> Json:
+        """Returns the form that a profile stores, and hashes for its digest."""
+        vocabulary = _stored(self.vocabulary, _ALWAYS_STORED_OF_VOCABULARY)
+        return _stored(self, _ALWAYS_STORED) | {"vocabulary": vocabulary}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Options":
@@ -94,3 +97,9 @@ class Options:
             "vocabulary": Vocabulary(**stored.get("vocabulary", {})),
         }
         return cls(**{**stored, **parsed})
+
+
+def _stored(settings: Options | Vocabulary, always: str) -> Json:
+    """Leaves out a later field at its default, or adding it would make every index stale."""
+    given, defaults = asdict(settings), asdict(type(settings)())
+    return {k: v for k, v in given.items() if k in always.split() or v != defaults[k]}

@@ -1,15 +1,18 @@
-"""Reads and checks the user's vocabulary file."""
+"""Reads the user's vocabulary file. `Vocabulary` validates what it holds."""
 
 import json
 import tomllib
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from enricher.errors import UsageError
 from enricher.options import Vocabulary
 from enricher.text.fields import encodable
+from enricher.types import Json
 
-_SECTIONS = ("block", "prefer", "synonyms")
+_SECTIONS = [each.name for each in fields(Vocabulary)]
 
 
 def read_vocabulary(path: Path) -> Vocabulary:
@@ -17,9 +20,12 @@ def read_vocabulary(path: Path) -> Vocabulary:
     try:
         text = path.read_text(encoding="utf-8-sig")
         is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
-        return _vocabulary(
-            json.loads(text, object_pairs_hook=_object) if is_json else tomllib.loads(text)
-        )
+        parsed = json.loads(text, object_pairs_hook=_object) if is_json else _toml(text)
+        if not isinstance(parsed, dict):
+            raise ValueError(f"expected an object with any of: {', '.join(_SECTIONS)}.")
+        if unknown := [name for name in parsed if name not in _SECTIONS]:
+            raise ValueError(f"unknown entry {unknown[0]!r}. Use any of: {', '.join(_SECTIONS)}.")
+        return _tidied(Vocabulary(**parsed))
     except OSError as error:
         problem = f"{error.strerror}. Check the path."
     except UnicodeError:
@@ -30,14 +36,14 @@ def read_vocabulary(path: Path) -> Vocabulary:
         problem = f'not valid JSON: {error}. Write an object such as {{"block": ["press release"]}}'
     except RecursionError:
         problem = "nested too deeply. It should hold lists of phrases."
-    except ValueError as error:
+    except (ValueError, UsageError) as error:
         problem = str(error)
     raise UsageError(f"Vocabulary {path}: {problem}")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Any]]) -> Json:
     """A JSON object, refusing a repeated key as TOML does: the first list would be lost."""
-    parsed: dict[str, Any] = {}
+    parsed: Json = {}
     for key, value in pairs:
         if key in parsed:
             raise ValueError(f"{key!r} is given twice. Merge the two entries.")
@@ -45,51 +51,36 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return parsed
 
 
-def _vocabulary(parsed: Any) -> Vocabulary:
-    if not isinstance(parsed, dict):
-        raise ValueError(f"expected an object with any of: {', '.join(_SECTIONS)}.")
-    for name in parsed:
-        if name not in _SECTIONS:
-            raise ValueError(f"unknown entry {name!r}. Use any of: {', '.join(_SECTIONS)}.")
-    block = _phrases(parsed.get("block", []), "block")
-    prefer = _phrases(parsed.get("prefer", []), "prefer")
-    blocked = {phrase.casefold() for phrase in block}
-    for phrase in prefer:
-        if phrase.casefold() in blocked:
-            raise ValueError(f"{phrase!r} is in both block and prefer. Remove it from one.")
-    return Vocabulary(block, prefer, _synonyms(parsed.get("synonyms", {})))
-
-
-def _synonyms(table: Any) -> dict[str, tuple[str, ...]]:
-    if not isinstance(table, dict):
-        raise ValueError('synonyms must map each key to its phrases, such as "car" = ["auto"].')
-    synonyms: dict[str, tuple[str, ...]] = {}
-    owners: dict[str, str] = {}
-    for written, listed in table.items():
-        if written in ("block", "prefer") and isinstance(listed, list):
-            # In TOML, a line below the [synonyms] heading belongs to it.
+def _toml(text: str) -> Json:
+    """Parses TOML, refusing two slips that its syntax invites."""
+    parsed = tomllib.loads(text)
+    table = parsed.get("synonyms")
+    for key, listed in table.items() if isinstance(table, dict) else ():
+        if key in ("block", "prefer") and isinstance(listed, list):
             raise ValueError(
-                f"{written} is inside synonyms. Move it above the [synonyms] line, "
-                f"or write {written.title()!r} if it is meant as a key."
+                f"{key} is inside synonyms. Move it above the [synonyms] line, "
+                f"or write {key.title()!r} if it is meant as a key."
             )
         if isinstance(listed, dict):
             raise ValueError(
-                f"synonyms of {written!r} must be a list of phrases. "
+                f"synonyms of {key!r} must be a list of phrases. "
                 'Quote a key that holds a dot, such as "node.js".'
             )
-        (key,) = _phrases([written], "synonyms")
-        phrases = _phrases(listed, f"synonyms of {key!r}")
-        for phrase in (key, *phrases):
-            if (owner := owners.setdefault(phrase.casefold(), key)) != key:
-                raise ValueError(f"{phrase!r} stands for both {owner!r} and {key!r}. Keep one.")
-        synonyms[key] = synonyms.get(key, ()) + phrases
-    return synonyms
+    return parsed
 
 
-def _phrases(listed: Any, where: str) -> tuple[str, ...]:
-    if not isinstance(listed, list):
-        raise ValueError(f'{where} must be a list of phrases, such as ["heat pump", "boiler"].')
-    for phrase in listed:
-        if not isinstance(phrase, str) or not phrase.strip():
-            raise ValueError(f"{where} holds {phrase!r}. Each entry must be a phrase in quotes.")
-    return tuple(dict.fromkeys(" ".join(encodable(phrase).split()) for phrase in listed))
+def _tidied(written: Vocabulary) -> Vocabulary:
+    """Single-spaces the phrases and drops repeats. Profiles' digests depend on this form."""
+    synonyms: dict[str, tuple[str, ...]] = {}
+    for spelled, phrases in written.synonyms.items():
+        (key,) = _tidy([spelled])
+        synonyms[key] = synonyms.get(key, ()) + _tidy(phrases)
+    block, prefer = _tidy(written.block), _tidy(written.prefer)
+    try:
+        return replace(written, block=block, prefer=prefer, synonyms=synonyms)
+    except UsageError:  # Only spacing told two keys' phrases apart.
+        return written
+
+
+def _tidy(phrases: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(" ".join(encodable(phrase).split()) for phrase in phrases))
