@@ -7,14 +7,26 @@ ROUNDS ?= 3
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 
-.PHONY: demo test faults bench tables check lint types layers format pins
+.PHONY: demo test quick pytest faults bench tables check lint types layers format pins
+# `test` installs first, and only then runs the checks beside pytest.
+ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
+endif
+# Without cached bytecode, each process that a test starts compiles the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.runtime
 	$(BIN)/enricher demo $(ARGS)
 
-test: check $(VENV)/.dev
-	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ENGINE=$(ENGINE) $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+test: $(VENV)/.dev
+	@$(MAKE) --no-print-directory -j 2 pytest check
+
+quick: $(VENV)/.dev
+	$(BIN)/pytest -n 2 -m "not server" $(ARGS)
+
+pytest: $(VENV)/.dev
+	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ENGINE=$(ENGINE) \
+	$(BIN)/pytest -n 3 -m "not faults" $(ARGS)
 
 faults: $(VENV)/.dev
 	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \

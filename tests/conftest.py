@@ -1,5 +1,6 @@
 """Fixtures for the whole suite. A server starts only when a test asks for it."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -14,6 +15,7 @@ from enricher.local.server import Server
 from tests.support.cluster import as_engine_under_test, bare_node, borrow_node, engine, lend_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site
+from tests.support.schedule import arrange
 from tests.support.servers import private_rabbitmq, private_valkey
 
 _LENDER = pytest.StashKey[int]()
@@ -22,6 +24,7 @@ _LENDER = pytest.StashKey[int]()
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
+    gc.set_threshold(50_000, 20, 100)  # As in our own processes: a collection walks every model.
     if hasattr(config, "workerinput"):
         return  # A pytest-xdist worker inherits the controller's environment.
     stack = ExitStack()
@@ -38,6 +41,20 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node) -> None:
     node.workerinput["node_lender"] = node.config.stash[_LENDER]
+
+
+@pytest.hookimpl(tryfirst=True)  # `-m` and pytest-xdist read the marks.
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    arrange(items)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item):
+    """Keeps servers out of `make quick`."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not item.get_closest_marker("server"):
+            patch.setattr(Server, "start", lambda _: pytest.fail("Add `pytest.mark.server`."))
+        return (yield)
 
 
 @pytest.fixture(scope="session")

@@ -139,6 +139,7 @@ def test_the_shipped_recipe_is_repeatable(tmp_path):
     assert weights[FEATURES.index("first")] > 0 == weights[FEATURES.index("is_acronym")]
 
 
+@pytest.mark.long
 def test_a_saved_scorer_reaches_the_workers(site):
     documents = {each.pop("id"): each for each in corpus(40)}
     unlabelled = {"text": documents.pop("0")["text"]}

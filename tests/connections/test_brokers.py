@@ -108,6 +108,7 @@ def test_an_idle_sender_owes_rabbitmq_no_heartbeat(rabbitmq):
         assert negotiated.server_heartbeat and not negotiated.heartbeat
 
 
+@pytest.mark.long
 def test_watch_and_worker_ride_out_a_restart(site, broker, over_tls, ca, stack):
     """Also their metrics, health checks and JSON logs, and that no secret is in sight."""
     index = site.create()

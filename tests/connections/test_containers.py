@@ -63,6 +63,7 @@ def test_compose_uses_real_commands_and_variables_and_stays_on_loopback(services
     assert ("elasticsearch" in json.dumps(found).lower()) == (names != OPENSEARCH)
 
 
+@pytest.mark.long
 def test_a_first_start_on_an_empty_cluster(services, site, valkey, stack, tmp_path):
     """Each container's own command, variables and health check, run as a process."""
     index = site.name()

@@ -26,6 +26,7 @@ def engine():
     return "elasticsearch" if engine_under_test() == "opensearch" else "opensearch"
 
 
+@pytest.mark.long
 def test_the_life_of_an_index(site, engine, front):
     gate = front(inner=[with_roles([engine], site.prefix)])
     site.environment["ENRICHER_URL"] = gate.url

@@ -1,6 +1,7 @@
 """Nothing is lost or damaged under faults, and the audit would notice if it were."""
 
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,9 +14,7 @@ SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
 OVERWRITTEN = "user's keyphrases overwritten"
 
-long_only = pytest.mark.skipif(
-    "ENRICHER_TEST_ROUNDS" not in os.environ, reason="part of `make faults`"
-)
+pytestmark = pytest.mark.server
 
 
 @pytest.fixture(scope="module")
@@ -39,14 +38,30 @@ def whole_run(servers, rounds, without=None):
         return run.finish(), run.counts()
 
 
-def test_no_fault_loses_or_damages_a_document(servers):
-    findings, counts = whole_run(servers, ROUNDS)
-
+def assert_unharmed(findings, counts):
     assert not findings, (tally(findings), findings[:5])
     for kind in ("delete", "edit text", "rewrite if_seq_no", "own keyphrases", "with external_gte"):
         assert counts[kind], kind
 
 
+@pytest.mark.long
+def test_kills_and_a_lost_queue_lose_or_damage_no_document(cluster_url):
+    shared_node = SimpleNamespace(url=cluster_url)  # It cannot be killed.
+    with (
+        private_valkey() as broker,
+        fault_run(shared_node, broker, seed=SEED, documents=400) as run,
+    ):
+        run.suffer(faults.kill_child)
+        run.suffer(faults.lose_all_but_the_index)
+        assert_unharmed(run.finish(), run.counts())
+
+
+@pytest.mark.faults
+def test_no_fault_loses_or_damages_a_document(servers):
+    assert_unharmed(*whole_run(servers, ROUNDS))
+
+
+@pytest.mark.faults
 def test_documents_stay_stale_if_the_cursor_moves_on_enqueue(servers):
     with fault_run(*servers, seed=SEED, documents=1000, without="cursor") as run:
         run.suffer(faults.lose_all_but_the_index)
@@ -56,6 +71,7 @@ def test_documents_stay_stale_if_the_cursor_moves_on_enqueue(servers):
     assert found.keys() <= {"stale", "user's keyphrases not reported"}
 
 
+@pytest.mark.faults
 def test_a_users_keyphrases_are_overwritten_if_updates_are_not_guarded(servers):
     with fault_run(*servers, seed=SEED, documents=1000, without="guard") as run:
         run.wait(lambda: tally(run.seen_by_writers())[OVERWRITTEN], "a writer to lose a race")
@@ -66,7 +82,7 @@ def test_a_users_keyphrases_are_overwritten_if_updates_are_not_guarded(servers):
     assert source["keyphrases_meta"]["status"] == "ok"
 
 
-@long_only
+@pytest.mark.faults
 @pytest.mark.parametrize(("rule", "harm"), [("cursor", "stale"), ("guard", OVERWRITTEN)])
 def test_the_whole_run_fails_without(servers, rule, harm):
     findings, _ = whole_run(servers, 1, without=rule)

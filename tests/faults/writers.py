@@ -10,6 +10,7 @@ import httpx
 
 from tests.faults.audit import OURS, mismatch
 from tests.faults.texts import text
+from tests.support.gateway import TRUSTED
 from tests.support.product import PATIENCE, wait_until
 
 _KINDS = {
@@ -57,7 +58,7 @@ class Writer:
         self.counts = Counter()
         self.steps = 0
         self.era = 0
-        self.http = httpx.Client(base_url=f"{url}/{index}", timeout=PATIENCE)
+        self.http = httpx.Client(base_url=f"{url}/{index}", timeout=PATIENCE, verify=TRUSTED)
         self._name = name
         self._external = external
         self._chance = random.Random(f"{seed}:{name}")

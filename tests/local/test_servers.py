@@ -30,6 +30,7 @@ with private_valkey() as server:
 """
 
 
+@pytest.mark.server
 @pytest.mark.parametrize("how", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_nothing_outlives_the_owner(how, pytestconfig):
     with subprocess.Popen(
@@ -50,6 +51,7 @@ def test_nothing_outlives_the_owner(how, pytestconfig):
     wait_until(lambda: not alive(family), "the processes to end")
 
 
+@pytest.mark.server
 def test_valkey_comes_back_empty_on_the_same_port():
     with private_valkey() as server:
         redis.Redis.from_url(server.url).set("key", "value")
@@ -75,6 +77,7 @@ def test_rabbitmq_carries_a_message_and_listens_on_loopback_alone(rabbitmq):
     assert listening <= {"127.0.0.1", "::1"}
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     ("command", "cause"),
     [(["/bin/sh", "-c", "echo out of memory"], "out of memory"), (["/no/java"], "No such file")],

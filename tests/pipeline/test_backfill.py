@@ -101,6 +101,7 @@ def test_recorded_failures_are_tried_again_only_on_request(rig, site, index):
     assert site.sources(index)["own"]["keyphrases"] == "mine"
 
 
+@pytest.mark.french
 def test_a_language_added_later_is_picked_up(rig, site):
     index = site.create()
     french = "Les énergies renouvelables progressent dans toute la région depuis des années."

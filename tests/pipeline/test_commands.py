@@ -16,6 +16,8 @@ from tests.support.product import alive, wait_until
 
 ENGLISH = ("--language", "en")
 
+pytestmark = pytest.mark.long
+
 
 def at_rest(site, index):
     (row,) = json.loads(site.enricher("status", index, "--json").stdout)["indices"]

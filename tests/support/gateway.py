@@ -19,6 +19,9 @@ import httpx
 
 from enricher.local.server import LOOPBACK
 
+# Left to itself, every httpx client reads all the authorities' certificates again.
+TRUSTED = httpx.create_ssl_context()
+
 
 @dataclass(frozen=True)
 class Call:
@@ -154,7 +157,7 @@ def gateway(
             """`calls` is the log."""
 
     with (
-        httpx.Client(base_url=upstream, timeout=300) as http,
+        httpx.Client(base_url=upstream, timeout=300, verify=TRUSTED) as http,
         _Server((LOOPBACK, 0), Handler) as server,
     ):
         if tls:

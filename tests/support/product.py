@@ -14,6 +14,9 @@ from uuid import uuid4
 import httpx
 import psutil
 
+from tests.support.gateway import TRUSTED
+from tests.support.in_process import run_in_process
+
 COMMAND = [sys.executable, "-m", "enricher"]
 PATIENCE = 120
 
@@ -33,7 +36,7 @@ class Site:
     def __init__(self, url):
         self.url = url
         self.prefix = f"t{uuid4().hex[:8]}"
-        self.http = httpx.Client(base_url=url, timeout=PATIENCE)
+        self.http = httpx.Client(base_url=url, timeout=PATIENCE, verify=TRUSTED)
         self.environment = {
             "ENRICHER_URL": url,
             "ENRICHER_STATE_INDEX": f"{self.prefix}.state",
@@ -90,16 +93,23 @@ class Site:
         stats = self.ask("GET", f"/{index}/_stats/indexing")["_all"]["primaries"]["indexing"]
         return stats["index_total"] + stats["delete_total"]
 
-    def enricher(self, *arguments, code=0, stdin="", **environment):
-        """Runs a command to its end. Keywords in capitals are environment variables."""
-        done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
-            input=stdin,
-            env=os.environ | self.environment | environment,
-            capture_output=True,
-            text=True,
-            timeout=5 * PATIENCE,
-        )
+    def enricher(self, *arguments, code=0, stdin="", own_process=False, **environment):
+        """Runs a command to its end. Keywords in capitals are environment variables.
+
+        It runs in this process, unless `own_process` or it is `worker`, which would replace us.
+        """
+        words, variables = list(map(str, arguments)), self.environment | environment
+        if own_process or "worker" in words:
+            done = subprocess.run(
+                [*COMMAND, *words],
+                input=stdin,
+                env=os.environ | variables,
+                capture_output=True,
+                text=True,
+                timeout=5 * PATIENCE,
+            )
+        else:
+            done = run_in_process(words, stdin, variables, timeout=5 * PATIENCE)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
