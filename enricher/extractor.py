@@ -14,10 +14,10 @@ from threadpoolctl import ThreadpoolController
 from enricher.errors import UsageError
 from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.grammar import grammar_for
-from enricher.extraction.lexicon.words import Kind, Words
+from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.extraction.methods.counts import Frequencies, read_counts, tally
 from enricher.extraction.methods.runner import Found, Method
-from enricher.extraction.scoring.featured import Described, describe
+from enricher.extraction.scoring.featured import FeaturedPhrases, describe
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
@@ -40,10 +40,10 @@ Text = str | Sequence[str]
 
 
 @dataclass(frozen=True)
-class _Language:
+class _LoadedLanguage:
     model: "Model"
     recase: Recaser
-    words: Words
+    lexicon: Lexicon
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Tagged:
 
     language: str
     tokens: Tokens
-    words: Words
+    lexicon: Lexicon
 
 
 class Extractor:
@@ -170,10 +170,10 @@ class Extractor:
         with _one_thread():
             return self._find([tagged])[0].keyphrases
 
-    def describe(self, tagged: Tagged) -> Described | None:
+    def describe(self, tagged: Tagged) -> FeaturedPhrases | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with _one_thread():
-            return describe([tagged.tokens], tagged.words, self._method(tagged).matcher).get(0)
+            return describe([tagged.tokens], tagged.lexicon, self._method(tagged).matcher).get(0)
 
     def _language_of(self, document: _Document) -> str | None:
         if document.blank:
@@ -191,9 +191,11 @@ class Extractor:
             if code is None or code not in self._folders or not document.passages:
                 return None
             language = _load(code, self._folders[code])
-            split, words = language.model.split, language.words
+            split, lexicon = language.model.split, language.lexicon
             seen = {token.text for passage in document.passages for token in split(passage)}
-            return code, {words.stems[word] for word in seen if words.kinds[word] != Kind.BARRED}
+            return code, {
+                lexicon.stems[word] for word in seen if lexicon.kinds[word] != Kind.BARRED
+            }
 
     def _tag(self, group: list[_Document], codes: list[str | None]) -> list[Tagged | None]:
         tagged: list[Tagged | None] = [None] * len(group)
@@ -203,7 +205,7 @@ class Extractor:
                 language = _load(code, folder)
                 found = language.model.tag([group[at].passages for at in own], language.recase)
                 for at, tokens in zip(own, found, strict=True):
-                    tagged[at] = Tagged(code, tokens, language.words)
+                    tagged[at] = Tagged(code, tokens, language.lexicon)
         return tagged
 
     def _find(self, group: Sequence[Tagged | None]) -> list[Found]:
@@ -219,7 +221,7 @@ class Extractor:
         if code not in self._methods:
             scorer = self._scorers.get(code) or shipped_scorer(code)
             corpus = self._corpus.get(code, Frequencies())
-            self._methods[code] = Method(self.options, tagged.words, scorer, corpus)
+            self._methods[code] = Method(self.options, tagged.lexicon, scorer, corpus)
         return self._methods[code]
 
     def _result(self, document: _Document, code: str | None, found: Found) -> Extraction:
@@ -279,13 +281,13 @@ def _clean(text: Text, stated: str | None) -> _Document:
 
 
 @cache
-def _load(code: str, folder: Path) -> _Language:
+def _load(code: str, folder: Path) -> _LoadedLanguage:
     # spaCy takes a second to import, which blank or unsupported text never needs.
     from enricher.text.tagger.model import load_model
 
     model, grammar = load_model(folder), grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
-    return _Language(model, recase, Words(grammar, model.dictionary))
+    return _LoadedLanguage(model, recase, Lexicon(grammar, model.dictionary))
 
 
 @cache

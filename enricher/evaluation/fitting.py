@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.measures import gold_stems, stems_of
-from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.featured import FeaturedPhrases
 from enricher.extraction.scoring.features import FEATURES, Floats
 from enricher.extraction.scoring.scorer import Scorer
 
@@ -43,8 +43,8 @@ class Example:
     wanted: int
 
 
-def example_of(document: Labelled, described: Described, language: str, seed: int) -> Example:
-    pool, features = described.pool, described.features
+def example_of(document: Labelled, featured: FeaturedPhrases, language: str, seed: int) -> Example:
+    pool, features = featured.pool, featured.features
     gold = gold_stems(document, language)
     accepted = set().union(*gold)
     offered = [stems_of(pool.phrase(at), language) for at in range(len(pool.keys))]
@@ -69,7 +69,7 @@ def require_scikit_learn() -> Any:
     return MLPClassifier
 
 
-class _Table:
+class _TrainingSet:
     """The examples' rows, standardised. Each group weighs as it says, whatever its size."""
 
     def __init__(self, groups: Iterable[tuple[Sequence[Example], float]]) -> None:
@@ -95,7 +95,7 @@ class _Table:
 
 def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Scorer:
     """From nothing. Several networks are averaged, which steadies them on unfamiliar text."""
-    table = _Table(groups)
+    table = _TrainingSet(groups)
     scorers = []
     with threadpool_limits(1):
         for number in range(NETWORKS):
@@ -114,7 +114,7 @@ def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Sco
 
 def adapt(start: Scorer, examples: Sequence[Example], seed: int = 0) -> Scorer:
     """Goes on from a fitted scorer, so that a few documents change little and many change much."""
-    table = _Table([(examples, 1)])
+    table = _TrainingSet([(examples, 1)])
     steps = -(-len(table.rows) // _BATCH)
     with threadpool_limits(1):
         network = _network(table, len(start.biases), _ADAPTING_RATE, _ADAPTING_PENALTY, seed)
@@ -128,7 +128,7 @@ def adapt(start: Scorer, examples: Sequence[Example], seed: int = 0) -> Scorer:
     return table.unscaled(network)
 
 
-def _network(table: _Table, units: int, rate: float, penalty: float, seed: int) -> Any:
+def _network(table: _TrainingSet, units: int, rate: float, penalty: float, seed: int) -> Any:
     return require_scikit_learn()(
         (units,),
         alpha=penalty,
@@ -139,7 +139,7 @@ def _network(table: _Table, units: int, rate: float, penalty: float, seed: int) 
     )
 
 
-def _train(network: Any, table: _Table, passes: int) -> None:
+def _train(network: Any, table: _TrainingSet, passes: int) -> None:
     with warnings.catch_warnings():
         # scikit-learn would take Ctrl-C for a request to keep the half-fitted network.
         warnings.filterwarnings("error", "Training interrupted")

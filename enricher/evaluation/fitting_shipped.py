@@ -14,7 +14,7 @@ from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled, read_labelled
 from enricher.evaluation.fitting import Example, example_of, fit
 from enricher.evaluation.measures import gold_stems, mean, score
-from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.featured import FeaturedPhrases
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json
 from enricher.extractor import Extractor
 from enricher.files.scorers import write_scorer
@@ -39,7 +39,7 @@ _FOLDS = 3
 class _Document(NamedTuple):
     labelled: Labelled
     language: str
-    described: Described
+    featured: FeaturedPhrases
     example: Example
 
 
@@ -84,9 +84,9 @@ def validate(sets: Sets) -> None:
 def _f1(documents: Sequence[_Document], scorers: Sequence[Scorer]) -> float:
     """The documents take the scorers in turn."""
     scores = []
-    for at, (labelled, language, described, _) in enumerate(documents):
-        chosen = described.choose(scorers[at % len(scorers)](described.features), "first", 10)
-        phrases = [described.pool.phrase(each.phrase) for each in chosen]
+    for at, (labelled, language, featured, _) in enumerate(documents):
+        chosen = featured.choose(scorers[at % len(scorers)](featured.features), "first", 10)
+        phrases = [featured.pool.phrase(each.phrase) for each in chosen]
         scores.append(score(gold_stems(labelled, language), phrases, language))
     return mean(scores).f1
 

@@ -97,8 +97,8 @@ def _prepared(
     texts = extractor.tag_many([d.values for d in distinct], [d.language for d in distinct])
     by_language: dict[str, list[_Document]] = {}
     for done, (document, tagged) in enumerate(zip(distinct, texts, strict=True), 1):
-        if tagged and (described := extractor.describe(tagged)):
-            example = example_of(document, described, tagged.language, seed)
+        if tagged and (featured := extractor.describe(tagged)):
+            example = example_of(document, featured, tagged.language, seed)
             by_language.setdefault(tagged.language, []).append(_Document(document, tagged, example))
         on_progress(done, len(distinct))
     if left_out := len(documents) - sum(map(len, by_language.values())):

@@ -27,7 +27,9 @@ from enricher.options import Vocabulary
 
 def candidates_of(tagged: Tagged) -> Candidates:
     """By the published rule."""
-    return gather(tagged.tokens, tagged.words, capped(published_spans(tagged.tokens, tagged.words)))
+    return gather(
+        tagged.tokens, tagged.lexicon, capped(published_spans(tagged.tokens, tagged.lexicon))
+    )
 
 
 def with_phrases(tagged: Tagged) -> list[str]:
@@ -52,8 +54,8 @@ def _by_groups(tagged: Tagged, candidates: Candidates, groups: NDArray[np.intp])
 
 def with_complete_graph(tagged: Tagged) -> list[str]:
     """SingleRank with TopicRank's edges between its words."""
-    tokens, words = tagged.tokens, tagged.words
-    content = content_words(tokens, words)
+    tokens, lexicon = tagged.tokens, tagged.lexicon
+    content = content_words(tokens, lexicon)
     if not content.stems:
         return []
     # The graph is dense, so its words are capped as candidates are.
@@ -62,7 +64,7 @@ def with_complete_graph(tagged: Tagged) -> list[str]:
     present, nodes = np.unique(content.owners[kept], return_inverse=True)
     scores = rank(topic_graph(content.positions[kept], nodes, len(present)))
     stems = [content.stems[each] for each in present]
-    ranking = by_words(tokens, words, Matcher(Vocabulary(), words), stems, scores)
+    ranking = by_words(tokens, lexicon, Matcher(Vocabulary(), lexicon), stems, scores)
     return [ranking.candidates.phrase(each, tokens) for each, _ in ranking.chosen]
 
 

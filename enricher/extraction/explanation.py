@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from enricher.extraction.candidates.vocabulary import Applied
+from enricher.extraction.candidates.vocabulary import VocabularyMatches
 from enricher.extraction.scoring.choice import Choice
-from enricher.extraction.scoring.featured import Described
+from enricher.extraction.scoring.featured import FeaturedPhrases
 from enricher.extraction.scoring.features import FEATURES, Floats
 from enricher.extraction.scoring.pool import PART, WHOLE, Pool
 from enricher.extraction.scoring.scorer import Scorer
@@ -44,33 +44,36 @@ _RULES = {"first": "first", "frequent": "most frequent", "centroid": "most centr
 
 
 def topicrank_reasons(
-    ranked: RankedTopics, chosen: Sequence[tuple[int, float]], selection: str, applied: Applied
+    ranked: RankedTopics,
+    chosen: Sequence[tuple[int, float]],
+    selection: str,
+    matches: VocabularyMatches,
 ) -> list[Reason]:
     """For candidates in TopicRank's own order."""
     ranks = _ranks(ranked)
     reasons: list[Reason] = []
     for candidate, _ in chosen:
         topic = int(ranked.topics[candidate])
-        rule = _listed(ranked.candidates.keys[candidate], applied)
+        rule = _listed(ranked.candidates.keys[candidate], matches)
         rule = rule or f"The {_RULES[selection]} phrase of its topic."
         reasons.append((topic, f"{rule} The topic ranks {ranks[topic]} of {len(ranks)}."))
     return reasons
 
 
 def scorer_reasons(
-    described: Described, scorer: Scorer, chosen: Sequence[Choice], selection: str
+    featured: FeaturedPhrases, scorer: Scorer, chosen: Sequence[Choice], selection: str
 ) -> list[Reason]:
-    pool = described.pool
+    pool = featured.pool
     ranks, counts = _ranks(pool.ranked), np.bincount(pool.owners)
-    effects = scorer.effects(described.features) @ _MEMBERS
-    in_title = described.features[:, FEATURES.index("in_title")]
+    effects = scorer.effects(featured.features) @ _MEMBERS
+    in_title = featured.features[:, FEATURES.index("in_title")]
     reasons: list[Reason] = []
     for phrase, _, like in chosen:
         topic = int(pool.topics[phrase])
         times = "once" if counts[phrase] == 1 else f"{counts[phrase]} times"
         rule = "" if selection == "first" else f"The {_RULES[selection]} phrase of its topic."
         sentences = (
-            _listed(pool.keys[phrase], described.applied) or rule,
+            _listed(pool.keys[phrase], featured.matches) or rule,
             _origin(pool, phrase),
             f"It occurs {times}{', at the head of the text' if in_title[phrase] else ''}.",
             f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
@@ -81,10 +84,10 @@ def scorer_reasons(
     return reasons
 
 
-def _listed(key: str, applied: Applied) -> str:
-    if key in applied.preferred:
+def _listed(key: str, matches: VocabularyMatches) -> str:
+    if key in matches.preferred:
         return "Your vocabulary prefers it."
-    return "Your vocabulary names it." if key in applied.named else ""
+    return "Your vocabulary names it." if key in matches.named else ""
 
 
 def _origin(pool: Pool, phrase: int) -> str:

@@ -98,10 +98,10 @@ class Server:
         deadline = time.monotonic() + START_SECONDS
         while not self.is_ready():
             if not self.guard.ask("alive"):
-                raise ServerError(f"{self.name} stopped while starting. {self._last_words()}")
+                raise ServerError(f"{self.name} stopped while starting. {self._log_tail()}")
             if time.monotonic() > deadline:
                 raise ServerError(
-                    f"{self.name} did not answer within {START_SECONDS} s. {self._last_words()}"
+                    f"{self.name} did not answer within {START_SECONDS} s. {self._log_tail()}"
                 )
             time.sleep(0.1)
 
@@ -109,7 +109,7 @@ class Server:
         """SIGKILL, as in a crash. Returns once the process has gone."""
         self.pid = self.guard.ask("kill")
 
-    def _last_words(self) -> str:
+    def _log_tail(self) -> str:
         # The log is about to be removed with the folder, so the message must carry the cause.
         lines = (self.folder / "server.log").read_text(errors="replace").splitlines()
         said = [line[:300] for line in lines if line.strip() and not line.startswith("\t")]

@@ -16,7 +16,7 @@ from enricher.evaluation.datasets import read_labelled
 from enricher.evaluation.entries import entries
 from enricher.evaluation.measures import score
 from enricher.extractor import Tagged
-from tests.extraction.built import tokens_of, words_of
+from tests.extraction.built import lexicon_of, tokens_of
 
 
 def run(*arguments, lines=()):
@@ -55,7 +55,7 @@ def test_repeats_and_second_spellings_earn_nothing():
 
 def test_the_variants_differ_as_the_paper_says():
     tokens = tokens_of("heat/N pump/N , pump/N , grid/N")
-    tagged = Tagged("en", tokens, words_of("en"))
+    tagged = Tagged("en", tokens, lexicon_of("en"))
     assert variants.with_phrases(tagged) == ["heat pump", "pump", "grid"]
     assert variants.with_topics(tagged) == ["heat pump", "grid"]
     assert variants.with_complete_graph(tagged) == ["heat pump", "pump", "grid"]

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 from enricher.extraction.lexicon.grammar import grammar_for
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.text.tokens import Dictionary, Pos, Tokens
 
 _POS = {"N": Pos.NOUN, "P": Pos.PROPN, "A": Pos.ADJ, "V": Pos.VERB, "D": Pos.DET, "R": Pos.PRON}
@@ -22,6 +22,6 @@ def tokens_of(tagged: str) -> Tokens:
     return Tokens(" ".join(words), words, starts, np.array(pos, np.uint8), features)
 
 
-def words_of(language: str, known: str = "") -> Words:
+def lexicon_of(language: str, known: str = "") -> Lexicon:
     listed = frozenset(known.split())
-    return Words(grammar_for(language), Dictionary(nouns=listed, words=listed))
+    return Lexicon(grammar_for(language), Dictionary(nouns=listed, words=listed))

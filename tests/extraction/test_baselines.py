@@ -12,10 +12,10 @@ from enricher.extraction.methods import baselines, counts
 from enricher.extraction.methods.counts import Frequencies, read_counts, tally
 from enricher.extraction.methods.word_graph import rank_undirected, window_graph
 from enricher.extraction.topicrank.ranking import rank
-from tests.extraction.built import tokens_of, words_of
+from tests.extraction.built import lexicon_of, tokens_of
 
-WORDS = words_of("en")
-PLAIN = Matcher(Vocabulary(), WORDS)
+LEXICON = lexicon_of("en")
+PLAIN = Matcher(Vocabulary(), LEXICON)
 METHODS = ("tfidf", "textrank", "singlerank")
 
 
@@ -25,11 +25,11 @@ def scored(ranking):
 
 def test_tfidf_sums_counts_times_rarity():
     tokens = tokens_of("heat/N pump/N , pump/N , grid/N")
-    found = scored(baselines.tfidf(tokens, WORDS, PLAIN, Frequencies(7, {"pump": 4, "heat": 2})))
+    found = scored(baselines.tfidf(tokens, LEXICON, PLAIN, Frequencies(7, {"pump": 4, "heat": 2})))
     # In bits: heat 1 × 2, pump 2 × 1, and the unlisted grid 1 × 3.
     assert list(found) == ["heat pump", "grid", "pump"]
     assert list(found.values()) == pytest.approx([4 / 7, 3 / 7, 2 / 7])
-    uncounted = scored(baselines.tfidf(tokens, WORDS, PLAIN, Frequencies()))
+    uncounted = scored(baselines.tfidf(tokens, LEXICON, PLAIN, Frequencies()))
     assert uncounted == pytest.approx({"heat pump": 3 / 4, "pump": 2 / 4, "grid": 1 / 4})
 
 
@@ -53,7 +53,7 @@ def test_a_large_graph_ranks_as_a_dense_one_does():
 def test_singlerank_sums_the_ranks_of_a_weighted_graph():
     tokens = tokens_of("heat/N pump/N , heat/N" + " so" * 8 + " grid/N")
     heat, pump, grid = rank(np.array([[0, 2, 1], [2, 0, 0], [1, 0, 0]], float))
-    assert scored(baselines.singlerank(tokens, WORDS, PLAIN)) == pytest.approx(
+    assert scored(baselines.singlerank(tokens, LEXICON, PLAIN)) == pytest.approx(
         {"heat pump": heat + pump, "heat": heat, "grid": grid}
     )
 
@@ -61,7 +61,7 @@ def test_singlerank_sums_the_ranks_of_a_weighted_graph():
 def test_textrank_joins_only_the_best_words(monkeypatch):
     monkeypatch.setattr(baselines, "TEXTRANK_WORDS", 2)
     tokens = tokens_of("cheap/A heat/N pump/N fault/N , waste/N heat/N , pump/N room/N")
-    ranking = baselines.textrank(tokens, WORDS, PLAIN, top=1)
+    ranking = baselines.textrank(tokens, LEXICON, PLAIN, top=1)
     keys = list(scored(ranking))
     assert keys[: ranking.eligible] == ["heat pump", "heat", "pump"]
     assert "waste heat" in keys[ranking.eligible :]

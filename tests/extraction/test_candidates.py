@@ -7,11 +7,11 @@ from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.options import Vocabulary
-from tests.extraction.built import tokens_of, words_of
+from tests.extraction.built import lexicon_of, tokens_of
 
 
 def keys(tagged, language="en", find=phrase_spans):
-    return [span.key for span in find(tokens_of(tagged), words_of(language, "journal national"))]
+    return [span.key for span in find(tokens_of(tagged), lexicon_of(language, "journal national"))]
 
 
 def test_published_candidates_are_the_longest_runs():
@@ -78,10 +78,12 @@ def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
 
 
 def best(tagged, **vocabulary):
-    tokens, words = tokens_of(tagged), words_of("en")
-    applied = Matcher(Vocabulary(**vocabulary), words).apply(tokens, phrase_spans(tokens, words))
-    ranked = rank_topics(gather(tokens, words, applied.spans))
-    chosen = choose(ranked, "first", applied.preferred, applied.named)
+    tokens, lexicon = tokens_of(tagged), lexicon_of("en")
+    matches = Matcher(Vocabulary(**vocabulary), lexicon).apply(
+        tokens, phrase_spans(tokens, lexicon)
+    )
+    ranked = rank_topics(gather(tokens, lexicon, matches.spans))
+    chosen = choose(ranked, "first", matches.preferred, matches.named)
     return [ranked.candidates.keys[each] for each, _ in chosen]
 
 

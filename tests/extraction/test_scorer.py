@@ -15,16 +15,16 @@ from enricher.extraction.scoring.featured import describe
 from enricher.extraction.scoring.features import FEATURES
 from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
 from enricher.options import Vocabulary
-from tests.extraction.built import tokens_of, words_of
+from tests.extraction.built import lexicon_of, tokens_of
 
 NOUNS = ["quarry", "saddle", "tunnel", "valley", "window", "rocket", "pencil", "orchard", "needle"]
 FILLER = "".join(f" , {noun}/N" for noun in [*NOUNS, "magnet", "ladder"])
 
 
-def described(tagged, filler=FILLER, **vocabulary):
-    words = words_of("en")
-    matcher = Matcher(Vocabulary(**vocabulary), words)
-    return describe([tokens_of(tagged + filler)], words, matcher)[0]
+def featured(tagged, filler=FILLER, **vocabulary):
+    lexicon = lexicon_of("en")
+    matcher = Matcher(Vocabulary(**vocabulary), lexicon)
+    return describe([tokens_of(tagged + filler)], lexicon, matcher)[0]
 
 
 def chosen(document, ratings, selection="first"):
@@ -37,7 +37,7 @@ def chosen(document, ratings, selection="first"):
 
 
 def test_parts_join_the_pool_in_their_source_s_topic():
-    found = described("deep/A neural/A networks/N").pool
+    found = featured("deep/A neural/A networks/N").pool
     parts = {"deep neural network", "neural network", "network"}
     assert {key for key in found.keys if "network" in key} == parts
     assert {found.topics[found.keys.index(key)] for key in parts} == {0}
@@ -45,30 +45,30 @@ def test_parts_join_the_pool_in_their_source_s_topic():
 
 
 def test_a_short_text_and_a_name_are_not_divided():
-    assert described("deep/A neural/A networks/N", filler="").pool.keys == ["deep neural network"]
-    assert not {"ada", "park"} & set(described("so Ada/P Park/P").pool.keys)
+    assert featured("deep/A neural/A networks/N", filler="").pool.keys == ["deep neural network"]
+    assert not {"ada", "park"} & set(featured("so Ada/P Park/P").pool.keys)
 
 
 def test_a_phrase_with_a_preposition_must_recur():
     once = "quality/N of service/N"
-    assert "quality of service" not in described(once).pool.keys
-    assert "quality of service" in described(f"{once} , {once}").pool.keys
+    assert "quality of service" not in featured(once).pool.keys
+    assert "quality of service" in featured(f"{once} , {once}").pool.keys
 
 
 def test_blocked_phrases_do_not_come_back_as_parts():
-    keys = described("weekly/A press/N release/N", block=["press release"]).pool.keys
+    keys = featured("weekly/A press/N release/N", block=["press release"]).pool.keys
     assert "weekly press release" in keys
     assert not {"press release", "press", "release"} & set(keys)
 
 
 def test_the_parts_are_capped_by_frequency(monkeypatch):
     monkeypatch.setattr(pool, "MAX_CANDIDATES", 1)
-    found = described("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N").pool
+    found = featured("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N").pool
     assert found.keys[len(found.ranked.topics) :] == ["cell"]
 
 
 def test_features_count_a_phrase_alone_and_inside_others():
-    document = described("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
+    document = featured("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
     row = dict(zip(FEATURES, document.features[document.pool.keys.index("fuel cell")], strict=True))
     logged = {"count": 3, "count_alone": 1, "sources": 3, "first": 1, "words": 2}
     assert {name: np.expm1(row[name]) for name in logged} == pytest.approx(logged, rel=1e-5)
@@ -77,13 +77,13 @@ def test_features_count_a_phrase_alone_and_inside_others():
 
 
 def test_one_stretch_of_text_gives_one_phrase():
-    document = described("deep/A neural/A networks/N")
+    document = featured("deep/A neural/A networks/N")
     ratings = {"neural network": 0.9, "deep neural network": 0.8, "network": 0.7}
     assert chosen(document, ratings) == {"neural network": 0.9}
 
 
 def test_nested_phrases_and_a_crowded_topic_give_way():
-    document = described("heat/N pump/N , pump/N , fuel/N pump/N , sump/N")
+    document = featured("heat/N pump/N , pump/N , fuel/N pump/N , sump/N")
     ratings = {"heat pump": 0.9, "fuel pump": 0.8, "pump": 0.7, "sump": 0.6}
     listed = chosen(document, ratings)
     assert list(listed)[:4] == ["heat pump", "fuel pump", "sump", "pump"]
@@ -91,7 +91,7 @@ def test_nested_phrases_and_a_crowded_topic_give_way():
 
 
 def test_an_acronym_is_tied_to_its_long_form():
-    document = described("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
+    document = featured("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
     keys = document.pool.keys
     assert {keys[a]: keys[b] for a, b in document.pool.acronyms.items()} == {"vm": "vector machine"}
     listed = chosen(document, {"vector machine": 0.9, "vm": 0.8, "raid": 0.1})
@@ -99,7 +99,7 @@ def test_an_acronym_is_tied_to_its_long_form():
 
 
 def test_a_selection_rule_picks_the_phrase_and_the_scorer_orders_the_topics():
-    document = described("sump/N , heat/N pump/N , pump/N , pump/N")
+    document = featured("sump/N , heat/N pump/N , pump/N , pump/N")
     listed = chosen(document, {"heat pump": 0.9, "sump": 0.5, "pump": 0.1}, "frequent")
     assert list(listed.items()) == [("pump", 0.9), ("sump", 0.5)]
 
@@ -107,7 +107,7 @@ def test_a_selection_rule_picks_the_phrase_and_the_scorer_orders_the_topics():
 @pytest.mark.parametrize("selection", ["first", "centroid"])
 def test_the_vocabulary_overrules_the_scorer(selection):
     vocabulary = {"prefer": ["sump"], "synonyms": {"ev": ["electric car"]}}
-    document = described("car/N , electric/A car/N , sump/N", **vocabulary)
+    document = featured("car/N , electric/A car/N , sump/N", **vocabulary)
     listed = chosen(document, {"car": 0.9, "ev": 0.1, "sump": 0.2}, selection)
     assert list(listed.items())[:2] == [("sump", 1.2), ("ev", 0.9)]
 

@@ -10,7 +10,7 @@ from enricher.extraction.candidates.spans import Span, gather, published_spans
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.extraction.topicrank.selection import select
 from enricher.extraction.topicrank.topics import find_topics, similarities
-from tests.extraction.built import tokens_of, words_of
+from tests.extraction.built import lexicon_of, tokens_of
 
 EXAMPLE_CANDIDATES = """project euclid, role, research libraries, scholarly publishing, joint
 electronic journal publishing initiative, cornell university library, duke university press,
@@ -46,8 +46,8 @@ def test_similarity_is_the_jaccard_overlap(count):
 )
 def test_selections(selection, key):
     tokens = tokens_of("old/A pump/N , heat/N pump/N , pump/N , heat/N pump/N , tax/N")
-    words = words_of("en")
-    candidates = gather(tokens, words, published_spans(tokens, words))
+    lexicon = lexicon_of("en")
+    candidates = gather(tokens, lexicon, published_spans(tokens, lexicon))
     chosen = select(candidates, find_topics(candidates.stems), selection)
     assert [candidates.keys[each] for each in chosen] == [key, "tax"]
 
@@ -62,7 +62,7 @@ def test_the_papers_worked_example(shared):
         phrase = next((p for p in phrases if text[at : at + len(p)] == p), None)
         if phrase and at >= spans[-1].end:
             spans.append(Span(at, at + len(phrase), " ".join(phrase)))
-    candidates = gather(tokens_of(" ".join(text)), words_of("en"), spans[1:])
+    candidates = gather(tokens_of(" ".join(text)), lexicon_of("en"), spans[1:])
     ranked = rank_topics(candidates)
 
     keys = np.array(candidates.keys)

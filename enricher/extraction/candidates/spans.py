@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.candidates.token_classes import letters_of, published_letters
+from enricher.extraction.candidates.token_classes import published_classes, token_classes
 from enricher.extraction.lexicon.keys import key_of
-from enricher.extraction.lexicon.words import Kind, Words
+from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.options import MAX_KEY
 from enricher.text.tokens import Pos, Tokens
 
@@ -64,116 +64,120 @@ class Candidates:
         return tokens.written(int(self.starts[at]), int(self.ends[at]))
 
 
-def published_spans(tokens: Tokens, words: Words) -> list[Span]:
+def published_spans(tokens: Tokens, lexicon: Lexicon) -> list[Span]:
     """The longest runs of nouns, proper nouns and adjectives, less symbols and stop words."""
-    letters = published_letters(tokens, words)
-    bounds = _agreeing(tokens, words, letters, [run.span() for run in _RUN.finditer(letters)])
+    classes = published_classes(tokens, lexicon)
+    bounds = _agreeing(tokens, lexicon, classes, [run.span() for run in _RUN.finditer(classes)])
     return _keyed(
         tokens,
-        words,
-        [(a, b) for a, b in bounds if b - a > 1 or _stands_alone(tokens, words, letters, a)],
+        lexicon,
+        [(a, b) for a, b in bounds if b - a > 1 or _stands_alone(tokens, lexicon, classes, a)],
     )
 
 
-def _stands_alone(tokens: Tokens, words: Words, letters: str, at: int) -> bool:
+def _stands_alone(tokens: Tokens, lexicon: Lexicon, classes: str, at: int) -> bool:
     """Not a variable from a formula, nor an adjective that could not be a noun."""
     word = tokens.words[at]
     if len(word) < 3 and word.isascii() and not word.isupper():
         return False
-    if letters[at] != "A":
+    if classes[at] != "A":
         return True
-    if words.kinds[word] in _STOPS:
+    if lexicon.kinds[word] in _STOPS:
         return False
-    return words.is_noun(word) or (at > 0 and tokens.pos.item(at - 1) in (Pos.DET, Pos.ADP))
+    return lexicon.is_noun(word) or (at > 0 and tokens.pos.item(at - 1) in (Pos.DET, Pos.ADP))
 
 
-def phrase_spans(tokens: Tokens, words: Words, letters: str | None = None) -> list[Span]:
+def phrase_spans(tokens: Tokens, lexicon: Lexicon, classes: str | None = None) -> list[Span]:
     """Noun phrases by the language's own pattern, less those that say nothing."""
-    letters = letters or letters_of(tokens, words)
-    matches = words.grammar.pattern.finditer(letters)
-    bounds = [_without_quantity(tokens, words, letters, *match.span()) for match in matches]
-    bounds = _agreeing(tokens, words, letters, bounds)
-    spans = _keyed(tokens, words, [b for b in bounds if not is_vague(tokens, words, letters, *b)])
-    renamed = _false_names(spans, words) | _full_names(tokens, words, letters, spans)
-    renamed.update(words.grammar.aliases)
+    classes = classes or token_classes(tokens, lexicon)
+    found = lexicon.grammar.pattern.finditer(classes)
+    bounds = [_without_quantity(tokens, lexicon, classes, *match.span()) for match in found]
+    bounds = _agreeing(tokens, lexicon, classes, bounds)
+    spans = _keyed(
+        tokens, lexicon, [b for b in bounds if not is_vague(tokens, lexicon, classes, *b)]
+    )
+    renamed = _false_names(spans, lexicon) | _full_names(tokens, lexicon, classes, spans)
+    renamed.update(lexicon.grammar.aliases)
     return [span._replace(key=renamed[span.key]) if span.key in renamed else span for span in spans]
 
 
-def is_vague(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> bool:
+def is_vague(tokens: Tokens, lexicon: Lexicon, classes: str, start: int, end: int) -> bool:
     """Vague words say nothing, unless two such nouns make a compound like "time series"."""
     if end - start == 1:
         word = tokens.words[start]
-        return words.vague[word] or len(word.rstrip(".")) < 2
-    vague = all(map(words.vague.__getitem__, tokens.words[start:end]))
+        return lexicon.vague[word] or len(word.rstrip(".")) < 2
+    vague = all(map(lexicon.vague.__getitem__, tokens.words[start:end]))
     # A number that follows shows the compound to be cut short: "world number one".
-    return vague and ("NN" not in letters[start:end] or tokens.pos.item(end) == Pos.NUM)
+    return vague and ("NN" not in classes[start:end] or tokens.pos.item(end) == Pos.NUM)
 
 
-def _without_quantity(tokens: Tokens, words: Words, letters: str, start: int, end: int) -> Bounds:
+def _without_quantity(
+    tokens: Tokens, lexicon: Lexicon, classes: str, start: int, end: int
+) -> Bounds:
     """The start moves past the amount in "millions de voitures" and "a 3 hour exam"."""
     if end - start == 1:
         return start, end
-    while (link := letters.find("lN", start, end)) > 0:
-        if not is_vague(tokens, words, letters, start, link):
+    while (link := classes.find("lN", start, end)) > 0:
+        if not is_vague(tokens, lexicon, classes, start, link):
             break
         start = link + 1
-    is_unit = end - start > 1 and letters[start] == "N" and words.vague[tokens.words[start]]
-    if is_unit and start and tokens.pos.item(start - 1) == Pos.NUM and letters[start + 1] == "N":
-        is_counted = tokens.words[end - 1] != words.singulars[tokens.words[end - 1]]
+    is_unit = end - start > 1 and classes[start] == "N" and lexicon.vague[tokens.words[start]]
+    if is_unit and start and tokens.pos.item(start - 1) == Pos.NUM and classes[start + 1] == "N":
+        is_counted = tokens.words[end - 1] != lexicon.singulars[tokens.words[end - 1]]
         start += not is_counted
     return start, end
 
 
-def _agreeing(tokens: Tokens, words: Words, letters: str, bounds: list[Bounds]) -> list[Bounds]:
+def _agreeing(tokens: Tokens, lexicon: Lexicon, classes: str, bounds: list[Bounds]) -> list[Bounds]:
     """Each ends before a singular adjective that follows a plural: a verb, or another noun's."""
-    if not (words.grammar.adjectives_agree and words.grammar.endings):
+    if not (lexicon.grammar.adjectives_agree and lexicon.grammar.endings):
         return bounds
 
     def agreeing(start: int, end: int) -> Bounds:
         for at in range(start + 1, end):
-            if letters[at] in "AE" and not tokens.words[at].endswith(("s", "x")):
+            if classes[at] in "AE" and not tokens.words[at].endswith(("s", "x")):
                 before = tokens.words[at - 1].lower()
-                if letters[start:at].strip("A") and words.singulars[before] != before:
+                if classes[start:at].strip("A") and lexicon.singulars[before] != before:
                     return start, at
         return start, end
 
     return [agreeing(*each) if each[1] - each[0] > 1 else each for each in bounds]
 
 
-def _false_names(spans: Sequence[Span], words: Words) -> dict[str, str]:
+def _false_names(spans: Sequence[Span], lexicon: Lexicon) -> dict[str, str]:
     """The key "heat pump" for "Heat Pumps", if the text also has the singular."""
     keys = {span.key for span in spans}
     plurals = [key for key in keys if key.endswith("s") and " " in key]
     parts = ((key, *key.rpartition(" ")) for key in plurals)
-    singulars = {key: first + space + words.singulars[last] for key, first, space, last in parts}
+    singulars = {key: first + space + lexicon.singulars[last] for key, first, space, last in parts}
     return {key: singular for key, singular in singulars.items() if singular in keys}
 
 
 def _full_names(
-    tokens: Tokens, words: Words, letters: str, spans: Sequence[Span]
+    tokens: Tokens, lexicon: Lexicon, classes: str, spans: Sequence[Span]
 ) -> dict[str, str]:
     """The key "tony blair" for "blair", if the text has no other Blair and he is a person.
 
     A title shows that, as in "Mr Blair", and so do two names that the dictionary lacks.
     """
-    titled = {tokens.words[each.start()].lower() for each in _TITLED_SURNAME.finditer(letters)}
+    titled = {tokens.words[each.start()].lower() for each in _TITLED_SURNAME.finditer(classes)}
     bearers: dict[str, set[str]] = {}
     people = set()
     for start, end, key in spans:
-        if end - start > 1 and _FULL_NAME.fullmatch(letters, start, end):
+        if end - start > 1 and _FULL_NAME.fullmatch(classes, start, end):
             forename, surname = tokens.words[start], key.rpartition(" ")[2]
             bearers.setdefault(surname, set()).add(key)
-            is_unlisted = words.is_unlisted(forename) and words.is_unlisted(surname)
+            is_unlisted = lexicon.is_unlisted(forename) and lexicon.is_unlisted(surname)
             if surname in titled or (forename.istitle() and is_unlisted):
                 people.add(surname)
     return {surname: bearers[surname].pop() for surname in people if len(bearers[surname]) == 1}
 
 
-def _keyed(tokens: Tokens, words: Words, bounds: Iterable[Bounds]) -> list[Span]:
+def _keyed(tokens: Tokens, lexicon: Lexicon, bounds: Iterable[Bounds]) -> list[Span]:
     return [
         Span(start, end, key)
         for start, end in bounds
-        if end - start <= MAX_TOKENS and len(key := key_of(tokens, start, end, words)) <= MAX_KEY
+        if end - start <= MAX_TOKENS and len(key := key_of(tokens, start, end, lexicon)) <= MAX_KEY
     ]
 
 
@@ -186,7 +190,7 @@ def capped(spans: Sequence[Span], keep: Set[str] = frozenset()) -> Sequence[Span
     return [span for span in spans if span.key in kept]
 
 
-def gather(tokens: Tokens, words: Words, spans: Iterable[Span]) -> Candidates:
+def gather(tokens: Tokens, lexicon: Lexicon, spans: Iterable[Span]) -> Candidates:
     """Groups spans by key. They may overlap, and come in any order."""
     ordered = sorted(spans)
     longest: dict[str, tuple[int, int]] = {}
@@ -194,7 +198,7 @@ def gather(tokens: Tokens, words: Words, spans: Iterable[Span]) -> Candidates:
         if key not in longest or end - start > longest[key][0]:
             longest[key] = end - start, at
     shown = [at for _, at in longest.values()]
-    stems, links = words.stems, words.links
+    stems, links = lexicon.stems, lexicon.links
     stem_sets = [
         frozenset([stems[word] for word in tokens.words[start:end] if word not in links])
         for start, end, _ in map(ordered.__getitem__, shown)

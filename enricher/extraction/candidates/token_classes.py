@@ -6,9 +6,9 @@ from itertools import compress, count
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.candidates.verbs import mend_verbs
+from enricher.extraction.candidates.verbs import correct_verbs
 from enricher.extraction.lexicon.keys import OPENERS
-from enricher.extraction.lexicon.words import Kind, Words
+from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.text.tokens import GERUND, PARTICIPLE, Pos, Tokens
 
 # Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
@@ -47,30 +47,32 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
 _PUBLISHED, _PLUS = _tables()
 
 
-def published_letters(tokens: Tokens, words: Words) -> str:
+def published_classes(tokens: Tokens, lexicon: Lexicon) -> str:
     """N, P and A for the nouns, proper nouns and adjectives that are not stop words."""
-    kinds = _kinds(tokens, words)
-    letters = _PUBLISHED[kinds, tokens.pos]
-    _mend(letters, kinds, tokens, words)
-    letters[np.frombuffer(bytes(map(words.stop_words.__contains__, tokens.words)), bool)] = ord(".")
-    return _settled(letters, tokens, words)
+    kinds = _kinds(tokens, lexicon)
+    classes = _PUBLISHED[kinds, tokens.pos]
+    _correct_tags(classes, kinds, tokens, lexicon)
+    classes[np.frombuffer(bytes(map(lexicon.stop_words.__contains__, tokens.words)), bool)] = ord(
+        "."
+    )
+    return _settled(classes, tokens, lexicon)
 
 
-def letters_of(tokens: Tokens, words: Words) -> str:
+def token_classes(tokens: Tokens, lexicon: Lexicon) -> str:
     """The letters that `data/default.toml` lists."""
-    kinds = _kinds(tokens, words)
-    letters = _PLUS[kinds, tokens.pos]
+    kinds = _kinds(tokens, lexicon)
+    classes = _PLUS[kinds, tokens.pos]
     verbs = (tokens.pos == Pos.VERB.value) & (kinds == Kind.PLAIN.value)
-    letters[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
-    letters[verbs & (tokens.features & GERUND > 0)] = ord("G")
-    _mend(letters, kinds, tokens, words)
-    if words.grammar.verbs_like_nouns:
-        mend_verbs(letters, tokens, words)
-    _join_particles(letters, tokens, words)
-    return _ENDLESS.sub(r"\1.", _settled(letters, tokens, words))
+    classes[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
+    classes[verbs & (tokens.features & GERUND > 0)] = ord("G")
+    _correct_tags(classes, kinds, tokens, lexicon)
+    if lexicon.grammar.verbs_like_nouns:
+        correct_verbs(classes, tokens, lexicon)
+    _join_particles(classes, tokens, lexicon)
+    return _ENDLESS.sub(r"\1.", _settled(classes, tokens, lexicon))
 
 
-def _settled(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> str:
+def _settled(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> str:
     def settled(found: re.Match[str]) -> str:
         at = found.start()
         if found[0] == "h":
@@ -79,41 +81,41 @@ def _settled(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> str:
         opens = at == 0 or tokens.words[at - 1] in OPENERS
         if found[0] == "x":
             return "." if opens else "P"
-        return "N" if opens or words.grammar.nouns_capitalised else "C"
+        return "N" if opens or lexicon.grammar.nouns_capitalised else "C"
 
-    return _UNSETTLED.sub(settled, letters.tobytes().decode())
+    return _UNSETTLED.sub(settled, classes.tobytes().decode())
 
 
-def _mend(
-    letters: NDArray[np.uint8], kinds: NDArray[np.uint8], tokens: Tokens, words: Words
+def _correct_tags(
+    classes: NDArray[np.uint8], kinds: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon
 ) -> None:
     """Corrects two habits of taggers: a verb after a determiner, and nouns inside "in fact"."""
-    if words.grammar.adjectives_agree:
+    if lexicon.grammar.adjectives_agree:
         suspects = (tokens.pos[:-1] == Pos.DET.value) & (tokens.pos[1:] == Pos.VERB.value)
         for at in (suspects.nonzero()[0] + 1).tolist():
-            if kinds.item(at) == Kind.PLAIN and words.is_noun(tokens.words[at]):
-                letters[at] = ord("N")
-    idioms = words.grammar.idioms
+            if kinds.item(at) == Kind.PLAIN and lexicon.is_noun(tokens.words[at]):
+                classes[at] = ord("N")
+    idioms = lexicon.grammar.idioms
     for end in compress(count(1), map(idioms.__contains__, tokens.words)):
         for idiom in idioms[tokens.words[end - 1]]:
             start = max(end - len(idiom), 0)
             if tuple(map(str.lower, tokens.words[start:end])) == idiom:
-                letters[start:end] = ord(".")
+                classes[start:end] = ord(".")
 
 
-def _join_particles(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> None:
+def _join_particles(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> None:
     """Keeps "Rio de Janeiro" whole, but not "the recycling bin Ada bought"."""
-    particles = words.grammar.particles
+    particles = lexicon.grammar.particles
     # From the right, so that the "van" of "van der Waals" finds a name after it.
     for at in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
         first = at - (at > 0 and tokens.words[at - 1] in particles)
-        follows_name = first > 0 and letters.item(first - 1) in _NAMING
+        follows_name = first > 0 and classes.item(first - 1) in _NAMING
         is_foreign = tokens.pos.item(at) in (Pos.PROPN, Pos.X)
-        if letters.item(at + 1) in _NAMING and (follows_name or is_foreign):
-            letters[at : at + 2] = ord("P")
+        if classes.item(at + 1) in _NAMING and (follows_name or is_foreign):
+            classes[at : at + 2] = ord("P")
             if follows_name:
-                letters[first - 1] = ord("P")
+                classes[first - 1] = ord("P")
 
 
-def _kinds(tokens: Tokens, words: Words) -> NDArray[np.uint8]:
-    return np.frombuffer(bytes(map(words.kinds.__getitem__, tokens.words)), np.uint8)
+def _kinds(tokens: Tokens, lexicon: Lexicon) -> NDArray[np.uint8]:
+    return np.frombuffer(bytes(map(lexicon.kinds.__getitem__, tokens.words)), np.uint8)

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.lexicon.words import Kind, Words
+from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, Pos, Tokens
 
 _N, _NOTHING = b"N."
@@ -27,41 +27,45 @@ _LONGEST_CLAUSE = 30
 _LONGEST_BARE_TITLE = 4
 
 
-def mend_verbs(letters: NDArray[np.uint8], tokens: Tokens, words: Words) -> None:
+def correct_verbs(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> None:
     """Changes `letters` in place."""
-    text = _Text(letters.tobytes(), tokens, words)
+    evidence = _Evidence(classes.tobytes(), tokens, lexicon)
     plural = tokens.features & PLURAL
-    suspects = (letters[1:] == _N) & (letters[:-1] != _NOTHING) & (plural[1:] != plural[:-1])
+    suspects = (classes[1:] == _N) & (classes[:-1] != _NOTHING) & (plural[1:] != plural[:-1])
     for at in (suspects.nonzero()[0] + 1).tolist():
-        if words.verbal[tokens.words[at]] and letters[at - 1] != _NOTHING and text.is_verb(at):
-            letters[at] = _NOTHING
+        if (
+            lexicon.verbal[tokens.words[at]]
+            and classes[at - 1] != _NOTHING
+            and evidence.is_verb(at)
+        ):
+            classes[at] = _NOTHING
     title = tokens.words.index("\n")
-    verbs = (tokens.pos == Pos.VERB.value) & (letters == _NOTHING)
+    verbs = (tokens.pos == Pos.VERB.value) & (classes == _NOTHING)
     for at in (verbs[:-1] & (tokens.pos[1:] == Pos.SPACE.value)).nonzero()[0].tolist():
-        if text.ends_label(at):
-            letters[at] = _N
+        if evidence.ends_label(at):
+            classes[at] = _N
     if title <= _LONGEST_CLAUSE:
         for at in verbs[:title].nonzero()[0].tolist():
-            if text.is_compounded(at):
-                letters[at] = _N
+            if evidence.is_compounded(at):
+                classes[at] = _N
 
 
-class _Text:
-    def __init__(self, letters: bytes, tokens: Tokens, words: Words) -> None:
-        self._letters, self._tokens, self._words = letters, tokens, words
+class _Evidence:
+    def __init__(self, classes: bytes, tokens: Tokens, lexicon: Lexicon) -> None:
+        self._classes, self._tokens, self._lexicon = classes, tokens, lexicon
 
     def is_verb(self, at: int) -> bool:
         """For a word tagged as a noun, whose number differs from the word's before it."""
-        written, letters, words = self._tokens.words, self._letters, self._words
+        written, classes, lexicon = self._tokens.words, self._classes, self._lexicon
         word, before, after = written[at], written[at - 1], written[at + 1]
-        if letters[at - 1] not in b"NPnAG":
+        if classes[at - 1] not in b"NPnAG":
             return False
-        is_inflected = words.singulars[word] != word
-        if not words.is_noun(word):
-            found = is_inflected or letters[at - 1] in _NOUNS
-        elif after == "of" or not (letters[at - 1] in _NOUNS or words.is_only_noun(before)):
+        is_inflected = lexicon.singulars[word] != word
+        if not lexicon.is_noun(word):
+            found = is_inflected or classes[at - 1] in _NOUNS
+        elif after == "of" or not (classes[at - 1] in _NOUNS or lexicon.is_only_noun(before)):
             found = False
-        elif is_inflected and after in _OPENS_OBJECT and letters[at - 1] in _NOUNS:
+        elif is_inflected and after in _OPENS_OBJECT and classes[at - 1] in _NOUNS:
             found = True
         elif after == "\n" and at <= _LONGEST_BARE_TITLE and written[0].lower() in _QUESTIONS:
             # "Why flow temperature matters", where the text goes on about flow temperature.
@@ -75,20 +79,20 @@ class _Text:
         return self._pairs[self._stems[at], self._stems[at + 1]] > 1
 
     def _agrees_as_verb(self, at: int, is_inflected: bool) -> bool:
-        written, letters, tokens = self._tokens.words, self._letters, self._tokens
-        modifiers = _MODIFIERS.search(letters, max(at - 8, 0), at)
+        written, classes, tokens = self._tokens.words, self._classes, self._tokens
+        modifiers = _MODIFIERS.search(classes, max(at - 8, 0), at)
         start = modifiers.start() if modifiers else at
-        goes_on = letters[at + 1] in b"ANPGnh" or tokens.pos.item(at + 1) in (Pos.ADV, Pos.ADJ)
+        goes_on = classes[at + 1] in b"ANPGnh" or tokens.pos.item(at + 1) in (Pos.ADV, Pos.ADJ)
         # "A web services architecture" may still be one phrase.
-        before_singular = letters[at + 1] in _NOUNS and not tokens.features[at + 1] & PLURAL
-        counted = self._words.vague[written[start]] and letters[start] == _N
+        before_singular = classes[at + 1] in _NOUNS and not tokens.features[at + 1] & PLURAL
+        counted = self._lexicon.vague[written[start]] and classes[start] == _N
         if is_inflected and written[start - 1].lower() in _ONE and not counted:
             return not before_singular or (
                 written[start - 2] in (",", *_CLAUSE_OPENERS) and self._lacks_verb(at, True)
             )
-        if letters[at - 1] not in _NOUNS:
+        if classes[at - 1] not in _NOUNS:
             return False
-        start -= letters[start - 1] == ord("d")
+        start -= classes[start - 1] == ord("d")
         if written[start - 1].lower() not in _CLAUSE_OPENERS or (is_inflected and not goes_on):
             return False
         return self._lacks_verb(at, before_singular)
@@ -103,40 +107,40 @@ class _Text:
                 return False
             if pos == Pos.SPACE:
                 # A heading needs no verb.
-                return distance > 0 and not before_singular and self._letters[at + 1] in b"NG"
+                return distance > 0 and not before_singular and self._classes[at + 1] in b"NG"
             if pos in (Pos.PUNCT, Pos.SCONJ):
                 return distance > 0
         return False
 
     def _may_be_noun(self, word: str) -> bool:
-        words = self._words
-        return words.kinds[word] in (Kind.PLAIN, Kind.CAPITALISED) and words.is_noun(word)
+        lexicon = self._lexicon
+        return lexicon.kinds[word] in (Kind.PLAIN, Kind.CAPITALISED) and lexicon.is_noun(word)
 
     def ends_label(self, at: int) -> bool:
         """For a passage's last word, tagged as a verb: the title or cell "Heat pumps" has none."""
-        written, words = self._tokens.words, self._words
+        written, lexicon = self._tokens.words, self._lexicon
         word, start = written[at], at
         while start and written[start - 1] != "\n" and at - start < _LONGEST_BARE_TITLE:
             start -= 1
         return (
             0 < at - start < _LONGEST_BARE_TITLE
-            and not self._letters[start:at].strip(b"ANPnh")
+            and not self._classes[start:at].strip(b"ANPnh")
             and self._may_be_noun(word)
-            and words.singulars[word] != word
-            and not words.vague[word]
+            and lexicon.singulars[word] != word
+            and not lexicon.vague[word]
         )
 
     def is_compounded(self, at: int) -> bool:
         """For a title's word tagged as a verb, which the text uses in the same compound."""
-        written, words = self._tokens.words, self._words
-        stems = [words.stems[each] for each in (written[at - 1], written[at], written[at + 1])]
+        written, lexicon = self._tokens.words, self._lexicon
+        stems = [lexicon.stems[each] for each in (written[at - 1], written[at], written[at + 1])]
         return self._may_be_noun(written[at]) and any(
             pair in self._compounds for pair in pairwise(stems)
         )
 
     @cached_property
     def _stems(self) -> list[str]:
-        return list(map(self._words.stems.__getitem__, self._tokens.words))
+        return list(map(self._lexicon.stems.__getitem__, self._tokens.words))
 
     @cached_property
     def _pairs(self) -> Counter[tuple[str, str]]:
@@ -145,5 +149,5 @@ class _Text:
     @cached_property
     def _compounds(self) -> set[tuple[str, str]]:
         """The pairs of words that are tagged as two nouns somewhere."""
-        found = (each.start() for each in re.finditer(b"[Nn](?=N)", self._letters))
+        found = (each.start() for each in re.finditer(b"[Nn](?=N)", self._classes))
         return {(self._stems[at], self._stems[at + 1]) for at in found}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from enricher.extraction.candidates.spans import Span
 from enricher.extraction.lexicon.keys import key_of
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.options import MAX_KEY, Vocabulary
 from enricher.text.clean.passages import passages
 from enricher.text.memo import Memo
@@ -22,7 +22,7 @@ Pieces = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Applied:
+class VocabularyMatches:
     """A document's spans, with the keys among them that the user prefers or has named.
 
     `allows` tells whether a further span may be added; None means that any may.
@@ -37,8 +37,8 @@ class Applied:
 class Matcher:
     """Finds listed phrases whatever their case, number, hyphens or parts of speech."""
 
-    def __init__(self, vocabulary: Vocabulary, words: Words) -> None:
-        self._words = words
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._token_pieces = Memo(self._pieces)
         self._synonyms = {
             self._pieces(_clean(phrase)): _clean(key).lower()
@@ -53,11 +53,11 @@ class Matcher:
         self._listed = {*self._synonyms, *self._blocked, *self._preferred}
         self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
 
-    def apply(self, tokens: Tokens, spans: Sequence[Span]) -> Applied:
+    def apply(self, tokens: Tokens, spans: Sequence[Span]) -> VocabularyMatches:
         """Listed phrases replace the spans inside them. Blocking wins over preferring."""
         if not self._listed:
-            return Applied(spans)
-        applied = Applied([])
+            return VocabularyMatches(spans)
+        matches = VocabularyMatches([])
         added = []
         covered_to = [0] * len(tokens.words)
         for start, end, pieces in self._matches(tokens):
@@ -65,18 +65,20 @@ class Matcher:
             covered_to[start:end] = [max(end, reach) for reach in covered_to[start:end]]
             if pieces in self._blocked or (inside_another and pieces not in self._preferred):
                 continue
-            key = self._synonyms.get(pieces) or key_of(tokens, start, end, self._words)
+            key = self._synonyms.get(pieces) or key_of(tokens, start, end, self._lexicon)
             key = self._hyphenations.get(key.replace("-", " "), key)
             if len(key) <= MAX_KEY:
                 added.append(Span(start, end, key))
-                (applied.preferred if pieces in self._preferred else applied.named).add(key)
+                (matches.preferred if pieces in self._preferred else matches.named).add(key)
 
         def allows(span: Span) -> bool:
             if covered_to[span.start] >= span.end:
                 return False
             return not self._blocked or self._pieces(span.key) not in self._blocked
 
-        return Applied([*filter(allows, spans), *added], applied.preferred, applied.named, allows)
+        return VocabularyMatches(
+            [*filter(allows, spans), *added], matches.preferred, matches.named, allows
+        )
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
         """By start, and the longest first."""
@@ -103,8 +105,8 @@ class Matcher:
         return listed | {pieces for pieces, key in self._synonyms.items() if key in keys}
 
     def _pieces(self, text: str) -> Pieces:
-        words = self._words
-        base = words.singulars if words.grammar.endings else words.stems
+        lexicon = self._lexicon
+        base = lexicon.singulars if lexicon.grammar.endings else lexicon.stems
         lower = _ACRONYM_PLURAL.sub("", text).lower()
         return tuple(base[piece] for piece in _PIECE.findall(lower))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Pos, Tokens
 
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
@@ -11,29 +11,29 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z]")
 _COUNTED_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
 
 
-def key_of(tokens: Tokens, start: int, end: int, words: Words) -> str:
+def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
     """The key of the tokens from `start` up to `end`."""
-    grammar = words.grammar
+    grammar = lexicon.grammar
     first = tokens.words[start]
     if end - start == 1 and grammar.endings and first.islower() and first.isalpha():
-        return words.singulars[first]
+        return lexicon.singulars[first]
     written = tokens.words[start:end]
     parts = list(map(str.lower, written))
     head = len(parts)
-    if head > 1 and not words.links.isdisjoint(parts[1:]):
+    if head > 1 and not lexicon.links.isdisjoint(parts[1:]):
         # What follows a preposition keeps its number: "base de données".
-        head = next(index for index in range(1, head) if parts[index] in words.links)
+        head = next(index for index in range(1, head) if parts[index] in lexicon.links)
     if written[head - 1][-1] == "s" and _COUNTED_ACRONYM.fullmatch(written[head - 1]):
         parts[head - 1] = parts[head - 1][:-1]
     elif not grammar.endings:
-        parts[:head] = _from_lemmas(tokens, start, start + head, words) or parts[:head]
+        parts[:head] = _from_lemmas(tokens, start, start + head, lexicon) or parts[:head]
     elif grammar.adjectives_agree:
-        _agree(tokens, start, parts, head, words)
+        _agree(tokens, start, parts, head, lexicon)
     else:
-        singular = words.singulars[parts[head - 1]]
+        singular = lexicon.singulars[parts[head - 1]]
         if (
             singular != parts[head - 1]
-            and (not is_name(tokens, start + head - 1) or words.is_counted(singular))
+            and (not is_name(tokens, start + head - 1) or lexicon.is_counted(singular))
             and " ".join(parts[-2:]) not in grammar.invariable
         ):
             parts[head - 1] = singular
@@ -55,31 +55,31 @@ def is_name(tokens: Tokens, index: int) -> bool:
     return not (opens and word.istitle()) or tokens.pos.item(index) == Pos.PROPN
 
 
-def _agree(tokens: Tokens, start: int, parts: list[str], head: int, words: Words) -> None:
+def _agree(tokens: Tokens, start: int, parts: list[str], head: int, lexicon: Lexicon) -> None:
     """Makes the noun and its adjectives singular together, or leaves them all."""
-    singulars = [words.singulars[part] for part in parts[:head]]
+    singulars = [lexicon.singulars[part] for part in parts[:head]]
     if singulars == parts[:head]:
         return
     tags = tokens.pos[start : start + head].tolist()
     noun = next((at for at, tag in enumerate(tags) if tag in (Pos.NOUN, Pos.PROPN)), 0)
-    invariable = words.grammar.invariable
+    invariable = lexicon.grammar.invariable
     if is_name(tokens, start + noun) or " ".join(parts[noun : noun + 2]) in invariable:
         return
-    if parts[noun] in invariable and parts[noun] not in words.grammar.irregular.values():
+    if parts[noun] in invariable and parts[noun] not in lexicon.grammar.irregular.values():
         return
     for index, singular in enumerate(singulars):
         if index <= noun or tokens.words[start + index].islower():
             parts[index] = singular
 
 
-def _from_lemmas(tokens: Tokens, start: int, end: int, words: Words) -> list[str] | None:
+def _from_lemmas(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> list[str] | None:
     """None where the model gives no lemmas, or the adjectives could not be made to agree."""
     tags = tokens.pos[start:end].tolist()
     if tokens.lemma is None or tags.count(Pos.NOUN) != 1 or Pos.PROPN in tags:
         return None
     noun = start + tags.index(Pos.NOUN)
     features = int(tokens.features[noun])
-    grammar = words.grammar
+    grammar = lexicon.grammar
     if tokens.words[noun].isupper() or not (features & PLURAL or grammar.nouns_capitalised):
         return None
     endings = grammar.agreement.get(_GENDERS.get(features & sum(_GENDERS), ""))

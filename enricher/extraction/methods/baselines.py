@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from enricher.extraction.candidates.spans import Candidates, Span, capped, gather, published_spans
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.lexicon.keys import key_of
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.methods.counts import Frequencies
 from enricher.extraction.methods.word_graph import (
     ContentWords,
@@ -37,42 +37,44 @@ class Ranking:
     eligible: int
 
 
-def tfidf(tokens: Tokens, words: Words, matcher: Matcher, corpus: Frequencies) -> Ranking:
+def tfidf(tokens: Tokens, lexicon: Lexicon, matcher: Matcher, corpus: Frequencies) -> Ranking:
     """A word weighs its count times its inverse document frequency."""
-    content = content_words(tokens, words)
+    content = content_words(tokens, lexicon)
     weights = np.bincount(content.owners) * corpus.idf(content.stems)
-    return by_words(tokens, words, matcher, content.stems, weights / weights.sum())
+    return by_words(tokens, lexicon, matcher, content.stems, weights / weights.sum())
 
 
-def singlerank(tokens: Tokens, words: Words, matcher: Matcher) -> Ranking:
+def singlerank(tokens: Tokens, lexicon: Lexicon, matcher: Matcher) -> Ranking:
     """Words are ranked on a graph whose edges count their meetings."""
-    content = content_words(tokens, words)
+    content = content_words(tokens, lexicon)
     graph = window_graph(content.positions, content.owners, len(content.stems), SINGLERANK_WINDOW)
-    return by_words(tokens, words, matcher, content.stems, rank_undirected(graph))
+    return by_words(tokens, lexicon, matcher, content.stems, rank_undirected(graph))
 
 
-def textrank(tokens: Tokens, words: Words, matcher: Matcher, top: int) -> Ranking:
+def textrank(tokens: Tokens, lexicon: Lexicon, matcher: Matcher, top: int) -> Ranking:
     """Neighbours among the best words are joined, which often makes fewer than `top` phrases.
 
     The other candidates follow them, but are not eligible.
     """
-    content = content_words(tokens, words)
+    content = content_words(tokens, lexicon)
     graph = window_graph(content.positions, content.owners, len(content.stems), TEXTRANK_WINDOW)
     scores = rank_undirected(graph.sign())
     best = best_first(scores)[: max(top, TEXTRANK_WORDS)]
-    spans = published_spans(tokens, words)
-    applied = matcher.apply(tokens, sorted({*spans, *_joined(tokens, words, spans, content, best)}))
-    candidates = gather(tokens, words, capped(applied.spans, applied.preferred))
+    spans = published_spans(tokens, lexicon)
+    matches = matcher.apply(
+        tokens, sorted({*spans, *_joined(tokens, lexicon, spans, content, best)})
+    )
+    candidates = gather(tokens, lexicon, capped(matches.spans, matches.preferred))
     keywords = {content.stems[each] for each in best}
 
     def is_eligible(candidate: int) -> bool:
         key, stems = candidates.keys[candidate], candidates.stems[candidate]
         # A phrase that the user has named is never taken apart, so one good word carries it.
-        is_named = key in applied.named and not keywords.isdisjoint(stems)
-        return is_named or key in applied.preferred or stems <= keywords
+        is_named = key in matches.named and not keywords.isdisjoint(stems)
+        return is_named or key in matches.preferred or stems <= keywords
 
     of_stem = dict(zip(content.stems, scores.tolist(), strict=True))
-    chosen = _summed(candidates, of_stem, applied.preferred)
+    chosen = _summed(candidates, of_stem, matches.preferred)
     first = [each for each in chosen if is_eligible(each[0])]
     rest = [each for each in chosen if not is_eligible(each[0])]
     return Ranking(candidates, first + rest, len(first))
@@ -80,7 +82,7 @@ def textrank(tokens: Tokens, words: Words, matcher: Matcher, top: int) -> Rankin
 
 def _joined(
     tokens: Tokens,
-    words: Words,
+    lexicon: Lexicon,
     spans: Sequence[Span],
     content: ContentWords,
     best: NDArray[np.intp],
@@ -90,20 +92,20 @@ def _joined(
     marked[content.positions] = np.isin(content.owners, best)
     marks = marked.tobytes()
     runs = (run.span() for start, end, _ in spans for run in _RUN.finditer(marks, start, end))
-    return [Span(start, end, key_of(tokens, start, end, words)) for start, end in runs]
+    return [Span(start, end, key_of(tokens, start, end, lexicon)) for start, end in runs]
 
 
 def by_words(
     tokens: Tokens,
-    words: Words,
+    lexicon: Lexicon,
     matcher: Matcher,
     stems: Sequence[str],
     scores: NDArray[np.float64],
 ) -> Ranking:
     """The published candidates, each scoring the sum over its stems. `scores` sum to 1."""
-    applied = matcher.apply(tokens, published_spans(tokens, words))
-    candidates = gather(tokens, words, capped(applied.spans, applied.preferred))
-    chosen = _summed(candidates, dict(zip(stems, scores.tolist(), strict=True)), applied.preferred)
+    matches = matcher.apply(tokens, published_spans(tokens, lexicon))
+    candidates = gather(tokens, lexicon, capped(matches.spans, matches.preferred))
+    chosen = _summed(candidates, dict(zip(stems, scores.tolist(), strict=True)), matches.preferred)
     return Ranking(candidates, chosen, len(chosen))
 
 

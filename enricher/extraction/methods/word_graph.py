@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
-from enricher.extraction.candidates.token_classes import published_letters
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.candidates.token_classes import published_classes
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.topicrank.ranking import DAMPING, rank
 from enricher.text.tokens import Tokens
 
@@ -24,12 +24,12 @@ class ContentWords:
     owners: NDArray[np.intp]
 
 
-def content_words(tokens: Tokens, words: Words) -> ContentWords:
+def content_words(tokens: Tokens, lexicon: Lexicon) -> ContentWords:
     """The nouns, proper nouns and adjectives, less symbols and stop words."""
-    letters = published_letters(tokens, words)
-    positions = [at for at, letter in enumerate(letters) if letter in "ANP"]
+    classes = published_classes(tokens, lexicon)
+    positions = [at for at, letter in enumerate(classes) if letter in "ANP"]
     index: dict[str, int] = {}
-    owners = [index.setdefault(words.stems[tokens.words[at]], len(index)) for at in positions]
+    owners = [index.setdefault(lexicon.stems[tokens.words[at]], len(index)) for at in positions]
     return ContentWords(list(index), np.array(positions, np.intp), np.array(owners, np.intp))
 
 

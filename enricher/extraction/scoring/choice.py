@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.candidates.vocabulary import Applied
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.candidates.vocabulary import VocabularyMatches
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.scoring.pool import WIDER, Pool
 from enricher.extraction.topicrank.ranking import best_first
 from enricher.extraction.topicrank.selection import select
@@ -31,7 +31,11 @@ class Choice(NamedTuple):
 
 
 def choose_rated(
-    pool: Pool, words: Words, ratings: NDArray[np.float64], selection: str, applied: Applied
+    pool: Pool,
+    lexicon: Lexicon,
+    ratings: NDArray[np.float64],
+    selection: str,
+    matches: VocabularyMatches,
 ) -> Iterator[Choice]:
     """Best first. A preferred key scores 1 more, and a named one as its topic's best phrase.
 
@@ -39,11 +43,11 @@ def choose_rated(
     """
     eligible = np.ones(len(ratings), bool)
     preferred: list[int] = []
-    if selection != "first" or applied.named or applied.preferred:
+    if selection != "first" or matches.named or matches.preferred:
         best = np.zeros(len(pool.ranked.scores))
         np.maximum.at(best, pool.topics, ratings)
-        named = [at for at, key in enumerate(pool.keys) if key in applied.named]
-        preferred = [at for at, key in enumerate(pool.keys) if key in applied.preferred]
+        named = [at for at, key in enumerate(pool.keys) if key in matches.named]
+        preferred = [at for at, key in enumerate(pool.keys) if key in matches.preferred]
         ratings = ratings.copy()
         if selection == "first":
             # The margin puts the user's key ahead of the phrase whose score it takes.
@@ -57,14 +61,14 @@ def choose_rated(
         ratings[preferred] += 1
     order = best_first(ratings)
     order = order[eligible[order]]
-    return _diverse(pool, words, order.tolist(), ratings[order].tolist(), len(preferred))
+    return _diverse(pool, lexicon, order.tolist(), ratings[order].tolist(), len(preferred))
 
 
 def _diverse(
-    pool: Pool, words: Words, order: list[int], ratings: list[float], forced: int
+    pool: Pool, lexicon: Lexicon, order: list[int], ratings: list[float], forced: int
 ) -> Iterator[Choice]:
     """A score only falls as the list grows, so a phrase is looked at only when its turn comes."""
-    listed = _Listed(pool, words)
+    listed = _Chosen(pool, lexicon)
     waiting = list(zip([-rating for rating in ratings], range(len(order)), strict=True))
     while waiting:
         _, place = heappop(waiting)
@@ -78,11 +82,11 @@ def _diverse(
             yield Choice(phrase, score, like)
 
 
-class _Listed:
+class _Chosen:
     """The phrases chosen so far."""
 
-    def __init__(self, pool: Pool, words: Words) -> None:
-        self._pool, self._words = pool, words
+    def __init__(self, pool: Pool, lexicon: Lexicon) -> None:
+        self._pool, self._lexicon = pool, lexicon
         self._homes: list[int] = _homes(pool).tolist()
         self._topics: list[int] = pool.topics.tolist()
         self._starts: list[int] = pool.starts[pool.shown].tolist()
@@ -122,7 +126,7 @@ class _Listed:
     def _stems(self, phrase: int) -> frozenset[str]:
         if phrase not in self._stem_sets:
             written = self._pool.tokens.words[self._starts[phrase] : self._ends[phrase]]
-            stems, links = self._words.stems, self._words.links
+            stems, links = self._lexicon.stems, self._lexicon.links
             self._stem_sets[phrase] = frozenset([stems[w] for w in written if w not in links])
         return self._stem_sets[phrase]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.lexicon.words import TRAITS, Words
+from enricher.extraction.lexicon.lexicon import TRAITS, Lexicon
 from enricher.extraction.scoring.pool import PART, WHOLE, WIDER, Pool
 from enricher.text.tokens import Pos
 
@@ -15,7 +15,7 @@ _LONGEST_TITLE = 25
 
 _CLASSES = {"adjective": "A", "name": "PCS", "participle": "E", "gerund": "G", "link": "lod&"}
 _BY_LETTER = np.array(
-    [[chr(code) in letters for letters in _CLASSES.values()] for code in range(128)], np.float32
+    [[chr(code) in classes for classes in _CLASSES.values()] for code in range(128)], np.float32
 )
 _NEIGHBOURS = {
     "determiner": (Pos.DET, Pos.PRON),
@@ -56,7 +56,7 @@ FEATURES = (
 )  # fmt: skip
 
 
-def features_of(pool: Pool, words: Words) -> Floats:
+def features_of(pool: Pool, lexicon: Lexicon) -> Floats:
     """A row for each phrase, and a column for each of `FEATURES`."""
     tokens, ranked, owners, starts = pool.tokens, pool.ranked, pool.owners, pool.starts
     size, length = len(pool.keys), len(tokens.words)
@@ -83,7 +83,7 @@ def features_of(pool: Pool, words: Words) -> Floats:
 
     shown_starts = starts[pool.shown]
     sizes = pool.ends[pool.shown] - shown_starts
-    by_word, word_counts = _of_words(pool, words, shown_starts, sizes, title)
+    by_word, word_counts = _of_words(pool, lexicon, shown_starts, sizes, title)
     logged = [
         scores[pool.topics] * 10,
         _places(scores.round(8))[pool.topics],
@@ -156,24 +156,24 @@ def _count_of_longer(pool: Pool, counts: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _of_words(
-    pool: Pool, words: Words, starts: NDArray[np.intp], sizes: NDArray[np.intp], title: int
+    pool: Pool, lexicon: Lexicon, starts: NDArray[np.intp], sizes: NDArray[np.intp], title: int
 ) -> tuple[list[Floats], Floats]:
     """`_OF_WORDS` for the first, last and mean word; then the least and greatest log count."""
     written = pool.tokens.words
     seen: dict[str, int] = {}
     firsts = np.fromiter(
-        map(seen.setdefault, map(words.stems.__getitem__, written), range(len(written))), np.intp
+        map(seen.setdefault, map(lexicon.stems.__getitem__, written), range(len(written))), np.intp
     )
     bounds = sizes.cumsum() - sizes
     at = np.arange(sizes.sum()) + (starts - bounds).repeat(sizes)
-    traits = b"".join([words.traits[written[each]] for each in at.tolist()])
+    traits = b"".join([lexicon.traits[written[each]] for each in at.tolist()])
     first = firsts[at]
     counts = np.log(np.bincount(firsts)[first])
     in_opening = np.bincount(firsts[:_OPENING], minlength=len(firsts))[first]
     table = np.concatenate(
         [
             np.frombuffer(traits, np.uint8).reshape(len(at), -1),
-            _BY_LETTER[np.frombuffer(pool.letters.encode(), np.uint8)[at]],
+            _BY_LETTER[np.frombuffer(pool.classes.encode(), np.uint8)[at]],
             np.array([counts, np.log1p(first), first < title, np.log1p(in_opening)]).T,
         ],
         axis=1,

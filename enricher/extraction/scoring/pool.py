@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from enricher.extraction.candidates.spans import MAX_CANDIDATES, MAX_TOKENS, Bounds, Span, is_vague
 from enricher.extraction.lexicon.keys import key_of
-from enricher.extraction.lexicon.words import Words
+from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.scoring.acronyms import find_acronyms
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.options import MAX_KEY
@@ -41,7 +41,7 @@ class Pool:
     """
 
     tokens: Tokens
-    letters: str
+    classes: str
     ranked: RankedTopics
     keys: list[str]
     shown: NDArray[np.intp]
@@ -64,8 +64,8 @@ class Pool:
 
 def pool_of(
     tokens: Tokens,
-    words: Words,
-    letters: str,
+    lexicon: Lexicon,
+    classes: str,
     ranked: RankedTopics,
     allows: Callable[[Span], bool] | None = None,
 ) -> Pool:
@@ -75,10 +75,10 @@ def pool_of(
     index = dict(zip(candidates.keys, range(len(candidates.keys)), strict=True))
     found = []
     if len(index) > FEW:
-        aliases = words.grammar.aliases
-        for start, end, source, origin in _further(tokens, words, letters, *whole[:3].tolist()):
-            if not is_vague(tokens, words, letters, start, end):
-                key = key_of(tokens, start, end, words)
+        aliases = lexicon.grammar.aliases
+        for start, end, source, origin in _further(tokens, lexicon, classes, *whole[:3].tolist()):
+            if not is_vague(tokens, lexicon, classes, start, end):
+                key = key_of(tokens, start, end, lexicon)
                 key = aliases.get(key, key)
                 is_new = key != candidates.keys[source] and len(key) <= MAX_KEY
                 if is_new and (not allows or allows(Span(start, end, key))):
@@ -98,7 +98,7 @@ def pool_of(
     table[:, whole.shape[1] :] = np.array(rows, np.intp).reshape(-1, 5).T
     topics = ranked.topics[table[3, shown]]
     acronyms = find_acronyms(tokens.words, table[:3])
-    return Pool(tokens, letters, ranked, list(index), np.array(shown), topics, acronyms, *table)
+    return Pool(tokens, classes, ranked, list(index), np.array(shown), topics, acronyms, *table)
 
 
 def _admitted(keys: list[str]) -> set[str]:
@@ -110,22 +110,22 @@ def _admitted(keys: list[str]) -> set[str]:
 
 def _further(
     tokens: Tokens,
-    words: Words,
-    letters: str,
+    lexicon: Lexicon,
+    classes: str,
     starts: list[int],
     ends: list[int],
     owners: list[int],
 ) -> Iterator[tuple[int, int, int, int]]:
     """Each further occurrence's start, end, source and origin."""
-    grammar = words.grammar
+    grammar = lexicon.grammar
     seen = set(zip(starts, ends, strict=True))
     for start, end, owner in zip(starts[:MAX_DIVIDED], ends, owners, strict=False):
         if 1 < end - start <= MAX_TOKENS:
-            for first, last in _parts(grammar.part, letters[start:end]):
+            for first, last in _parts(grammar.part, classes[start:end]):
                 if (bounds := (start + first, start + last)) not in seen:
                     seen.add(bounds)
                     yield *bounds, owner, PART
-    text = letters[: ends[:MAX_DIVIDED][-1] + MAX_TOKENS]
+    text = classes[: ends[:MAX_DIVIDED][-1] + MAX_TOKENS]
     wider = [match.span() for pattern in grammar.wider for match in pattern.finditer(text)]
     spelled: dict[str, list[Bounds]] = {}
     for start, end in (match.span() for each in grammar.recurring for match in each.finditer(text)):
@@ -139,16 +139,16 @@ def _further(
 
 
 @lru_cache(maxsize=5000)
-def _parts(part: re.Pattern[str], letters: str) -> tuple[Bounds, ...]:
+def _parts(part: re.Pattern[str], classes: str) -> tuple[Bounds, ...]:
     """The stretches of a candidate that are phrases too, and that cut no name in two."""
-    size = len(letters)
+    size = len(classes)
     inside_names = {
-        at for at in range(1, size) if letters[at - 1] in _NAME and letters[at] in _NAME
+        at for at in range(1, size) if classes[at - 1] in _NAME and classes[at] in _NAME
     }
     cuts = [at for at in range(size + 1) if at not in inside_names]
     return tuple(
         (start, end)
         for start in cuts
         for end in cuts
-        if 0 < end - start < size and part.fullmatch(letters, start, end)
+        if 0 < end - start < size and part.fullmatch(classes, start, end)
     )

@@ -51,7 +51,7 @@ _TECHNICAL = re.compile(
 )
 
 
-class Words:
+class Lexicon:
     """One language's words. Each look-up is cached, within a bound."""
 
     def __init__(self, grammar: Grammar, dictionary: Dictionary) -> None:
