@@ -9,8 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.figures import Figure
-from enricher.extraction.topicrank.graph import topic_graph
-from enricher.extraction.topicrank.ranking import DAMPING, TOLERANCE, rank
+from enricher.extraction.topicrank.graph import DAMPING, TOLERANCE, rank, topic_graph
 
 NODES = 100
 _OCCURRENCES = 250

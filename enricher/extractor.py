@@ -4,21 +4,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
+from importlib import import_module
 from itertools import repeat, zip_longest
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
 from enricher.errors import UsageError
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.counts import Frequencies, read_counts, tally
 from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.lexicon import Kind, Lexicon
-from enricher.extraction.methods.counts import Frequencies, read_counts, tally
-from enricher.extraction.methods.runner import Found, Method
-from enricher.extraction.scoring.featured import FeaturedPhrases, describe
+from enricher.extraction.methods.topicrank_plus import featurize
+from enricher.extraction.ranking import Context, Method, Ranking
+from enricher.extraction.scoring.features import FeaturedPhrases
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
+from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
 from enricher.text.clean.limits import passages_within
@@ -26,6 +30,7 @@ from enricher.text.language.detection import choose_language, language_code
 from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tagger.casing import Recaser
 from enricher.text.tokens import Tokens
+from enricher.types import Json
 
 if TYPE_CHECKING:
     from enricher.text.tagger.model import Model
@@ -39,16 +44,8 @@ _LOCK = RLock()
 Text = str | Sequence[str]
 
 
-@dataclass(frozen=True)
-class _LoadedLanguage:
-    model: "Model"
-    recase: Recaser
-    lexicon: Lexicon
-
-
-@dataclass(frozen=True, slots=True)
-class _Document:
-    """`passages` leaves out those with no letter, which can hold no phrase."""
+class _CleanText(NamedTuple):
+    """A document's passages, less those with no letter, which can hold no phrase."""
 
     passages: list[str]
     stated: str | None
@@ -73,14 +70,14 @@ class Extractor:
 
     `scorer` is the JSON that `enricher train` writes. Languages that it lacks use the shipped one.
 
-    `tfidf` takes its `counts` from `count_words`. Without them every word is equally rare, so
+    TF-IDF takes its `counts` from `count_words`. Without them every word is equally rare, so
     phrases are ranked by their words' counts in the text alone.
     """
 
     def __init__(
         self,
         *,
-        method: str = "topicrank-plus",
+        method: str = DEFAULT_METHOD,
         selection: str = "first",
         top: int = 10,
         language: str = "auto",
@@ -94,10 +91,13 @@ class Extractor:
         self.options = resolve_languages(
             Options(method, selection, top, language, listed, vocabulary, scorer, counts)
         )
-        self._corpus = read_counts(counts)
+        self._counts = read_counts(counts)
         self._scorers = {} if scorer is None else read_scorers(scorer)
         self._folders = {code: model_folder(code) for code in self.options.languages}
-        self._methods: dict[str, Method] = {}
+        self._method: Method = import_module(
+            f"enricher.extraction.methods.{METHODS[method].module}"
+        ).rank
+        self._contexts: dict[str, Context] = {}
 
     @classmethod
     def from_options(cls, options: Options) -> "Extractor":
@@ -126,11 +126,10 @@ class Extractor:
         for group in _groups(_documents(texts, languages)):
             with _one_thread():
                 codes = [self._language_of(document) for document in group]
-                found = self._find(self._tag(group, codes))
-                results += map(self._result, group, codes, found)
+                results += map(self._result, group, codes, self._rank(self._tag(group, codes)))
         return results
 
-    def explain(self, text: Text, language: str | None = None) -> dict[str, Any]:
+    def explain(self, text: Text, language: str | None = None) -> Json:
         """What `extract` finds, as JSON, with each phrase's `topic` and `why`, and the graph.
 
         `topics` and `edges` hold the best of a long text's, and are empty for a method with none.
@@ -138,23 +137,21 @@ class Extractor:
         document = _clean(text, language)
         with _one_thread():
             code = self._language_of(document)
-            (tagged,) = self._tag([document], [code])
-            (found,) = self._find([tagged])
-            reasons = found.reasons()
-        explained = self._result(document, code, found).to_json()
-        for keyphrase, (topic, why) in zip(explained["keyphrases"], reasons, strict=True):
-            keyphrase.update(topic=topic, why=why)
-        if tagged is None or found.ranked is None:
+            (ranking,) = self._rank(self._tag([document], [code]))
+            explained = self._result(document, code, ranking).to_json()
+            keyphrases = explained["keyphrases"]
+            reasons = ranking.reasons() if ranking else ()
+            for keyphrase, (topic, why) in zip(keyphrases, reasons, strict=False):
+                keyphrase.update(topic=topic, why=why)
+        if ranking is None or ranking.topics is None:
             return explained | {"topics": [], "edges": []}
-        wanted = [topic for topic, _ in reasons if topic is not None]
-        return explained | graph_of(found.ranked, tagged.tokens, wanted)
+        return explained | graph_of(ranking.topics, [each["topic"] for each in keyphrases])
 
     def count_words(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
-    ) -> dict[str, Any]:
-        """A corpus's `counts` for `tfidf`, as plain JSON. The texts are read one at a time."""
-        found = map(self._stems, _documents(texts, languages))
-        return tally(each for each in found if each)
+    ) -> Json:
+        """A corpus's `counts` for TF-IDF, as plain JSON. The texts are read one at a time."""
+        return tally(filter(None, map(self._stems, _documents(texts, languages))))
 
     def tag_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
@@ -168,14 +165,15 @@ class Extractor:
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
         """The second half. Tagging is most of the cost, and several extractors can share it."""
         with _one_thread():
-            return self._find([tagged])[0].keyphrases
+            (ranking,) = self._rank([tagged])
+        return ranking.keyphrases(self.options.top) if ranking else ()
 
     def describe(self, tagged: Tagged) -> FeaturedPhrases | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with _one_thread():
-            return describe([tagged.tokens], tagged.lexicon, self._method(tagged).matcher).get(0)
+            return featurize([tagged.tokens], self._context(tagged)).get(0)
 
-    def _language_of(self, document: _Document) -> str | None:
+    def _language_of(self, document: _CleanText) -> str | None:
         if document.blank:
             return None
         code = language_code(document.stated) if document.stated else None
@@ -185,46 +183,51 @@ class Extractor:
             return self.options.language
         return choose_language("\n".join(document.passages), self.options.languages)
 
-    def _stems(self, document: _Document) -> tuple[str, set[str]] | None:
+    def _stems(self, document: _CleanText) -> tuple[str, set[str]] | None:
         with _LOCK:
             code = self._language_of(document)
             if code is None or code not in self._folders or not document.passages:
                 return None
-            language = _load(code, self._folders[code])
-            split, lexicon = language.model.split, language.lexicon
-            seen = {token.text for passage in document.passages for token in split(passage)}
+            model, _, lexicon = _load(code, self._folders[code])
+            seen = {token.text for passage in document.passages for token in model.split(passage)}
             return code, {
                 lexicon.stems[word] for word in seen if lexicon.kinds[word] != Kind.BARRED
             }
 
-    def _tag(self, group: list[_Document], codes: list[str | None]) -> list[Tagged | None]:
+    def _tag(self, group: list[_CleanText], codes: list[str | None]) -> list[Tagged | None]:
         tagged: list[Tagged | None] = [None] * len(group)
         for code, folder in self._folders.items():
             own = [at for at, each in enumerate(group) if codes[at] == code and each.passages]
             if own:
-                language = _load(code, folder)
-                found = language.model.tag([group[at].passages for at in own], language.recase)
+                model, recase, lexicon = _load(code, folder)
+                found = model.tag([group[at].passages for at in own], recase)
                 for at, tokens in zip(own, found, strict=True):
-                    tagged[at] = Tagged(code, tokens, language.lexicon)
+                    tagged[at] = Tagged(code, tokens, lexicon)
         return tagged
 
-    def _find(self, group: Sequence[Tagged | None]) -> list[Found]:
-        found: dict[int, Found] = {}
+    def _rank(self, group: Sequence[Tagged | None]) -> list[Ranking | None]:
+        rankings: dict[int, Ranking | None] = {}
         for code in self._folders:
             if own := {at: each for at, each in enumerate(group) if each and each.language == code}:
-                method = self._method(own[min(own)])
-                found.update(zip(own, method([each.tokens for each in own.values()]), strict=True))
-        return [found.get(at) or Found() for at in range(len(group))]
+                tokens, context = (
+                    [each.tokens for each in own.values()],
+                    self._context(own[min(own)]),
+                )
+                rankings.update(zip(own, self._method(tokens, context), strict=True))
+        return list(map(rankings.get, range(len(group))))
 
-    def _method(self, tagged: Tagged) -> Method:
-        code = tagged.language
-        if code not in self._methods:
+    def _context(self, tagged: Tagged) -> Context:
+        code, lexicon = tagged.language, tagged.lexicon
+        if code not in self._contexts:
+            matcher = Matcher(self.options.vocabulary, lexicon)
             scorer = self._scorers.get(code) or shipped_scorer(code)
-            corpus = self._corpus.get(code, Frequencies())
-            self._methods[code] = Method(self.options, tagged.lexicon, scorer, corpus)
-        return self._methods[code]
+            frequencies = self._counts.get(code, Frequencies())
+            self._contexts[code] = Context(self.options, lexicon, matcher, scorer, frequencies)
+        return self._contexts[code]
 
-    def _result(self, document: _Document, code: str | None, found: Found) -> Extraction:
+    def _result(
+        self, document: _CleanText, code: str | None, ranking: Ranking | None
+    ) -> Extraction:
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
@@ -232,7 +235,8 @@ class Extractor:
                 f"{code}`, and add the language."
             )
             return Extraction("unsupported_language", code, reason=reason)
-        best, further = found.keyphrases, found.further
+        top = self.options.top
+        best, further = (ranking.keyphrases(top), ranking.further(top)) if ranking else ((), ())
         if document.truncated:
             reason = f"Only the start was read: at most {MAX_CHARACTERS:,} characters."
             return Extraction("truncated", code, best, reason, further)
@@ -241,7 +245,7 @@ class Extractor:
 
 def _documents(
     texts: Iterable[Text], languages: Iterable[str | None] | None
-) -> Iterator[_Document]:
+) -> Iterator[_CleanText]:
     if isinstance(texts, str):
         raise UsageError("This takes a list of texts. For one text, use extract.")
     if languages is None:
@@ -257,9 +261,9 @@ def _documents(
         yield _clean(text, stated)
 
 
-def _groups(documents: Iterable[_Document]) -> Iterator[list[_Document]]:
+def _groups(documents: Iterable[_CleanText]) -> Iterator[list[_CleanText]]:
     """Documents to take through each step together, which keeps that step in the CPU's caches."""
-    group: list[_Document] = []
+    group: list[_CleanText] = []
     size = 0
     for document in documents:
         group.append(document)
@@ -271,23 +275,23 @@ def _groups(documents: Iterable[_Document]) -> Iterator[list[_Document]]:
         yield group
 
 
-def _clean(text: Text, stated: str | None) -> _Document:
+def _clean(text: Text, stated: str | None) -> _CleanText:
     values = [text] if isinstance(text, str) else text
     if not isinstance(values, Sequence) or not all(isinstance(value, str) for value in values):
         raise UsageError(f"A text is a string or a list of strings, not {text!r:.60}.")
     clean, cut = passages_within(values, MAX_CHARACTERS)
     wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
-    return _Document(wordy, stated, blank=not clean, truncated=cut)
+    return _CleanText(wordy, stated, blank=not clean, truncated=cut)
 
 
 @cache
-def _load(code: str, folder: Path) -> _LoadedLanguage:
+def _load(code: str, folder: Path) -> tuple["Model", Recaser, Lexicon]:
     # spaCy takes a second to import, which blank or unsupported text never needs.
     from enricher.text.tagger.model import load_model
 
     model, grammar = load_model(folder), grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
-    return _LoadedLanguage(model, recase, Lexicon(grammar, model.dictionary))
+    return model, recase, Lexicon(grammar, model.dictionary)
 
 
 @cache

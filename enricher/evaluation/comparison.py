@@ -3,15 +3,17 @@
 import logging
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
 from enricher.errors import EnricherError
+from enricher.evaluation import variants
 from enricher.evaluation.datasets import Labelled
-from enricher.evaluation.entries import UPPER_BOUND, Entry
+from enricher.evaluation.entries import UPPER_BOUND, VARIANTS, Entry
 from enricher.evaluation.measures import Scores, Stems, gold_stems, mean, score
-from enricher.evaluation.variants import ABLATIONS, upper_bound
 from enricher.extractor import Extractor, Tagged
+from enricher.methods import METHODS, uses
 from enricher.options import Options
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,7 @@ def compare(
     texts = [each.values for each in documents]
     stated = [None if detect else each.language for each in documents]
     tagger = Extractor.from_options(options)
-    if any(entry.method == "tfidf" for entry in entries):
+    if any(entry.method in METHODS and uses(entry.method, "counts") for entry in entries):
         options = replace(options, counts=tagger.count_words(texts, stated))
     methods = {entry: _method(entry, options) for entry in entries}
     scores: dict[Entry, list[Scores]] = {entry: [] for entry in methods}
@@ -58,9 +60,9 @@ def compare(
 
 def _method(entry: Entry, options: Options) -> _Method:
     if entry.method == UPPER_BOUND:
-        return lambda tagged, gold, language: upper_bound(tagged, gold, language, options.top)
-    if entry.method in ABLATIONS:
-        return lambda tagged, *_: ABLATIONS[entry.method](tagged)
+        return partial(variants.upper_bound, top=options.top)
+    if entry.method in VARIANTS:
+        return lambda tagged, *_: getattr(variants, VARIANTS[entry.method])(tagged)
     own = replace(
         options,
         method=entry.method,

@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from enricher.errors import UsageError
-from enricher.methods import DEFAULT_METHOD, METHODS
+from enricher.methods import DEFAULT_METHOD, METHODS, uses
 from enricher.options import SELECTIONS
 
 UPPER_BOUND = "upper-bound"
-VARIANTS = ("singlerank+phrases", "singlerank+topics", "singlerank+complete", UPPER_BOUND)
+# The methods for evaluation alone, each with its function in `variants.py`.
+VARIANTS = {
+    "singlerank+phrases": "with_phrases",
+    "singlerank+topics": "with_topics",
+    "singlerank+complete": "with_complete_graph",
+    UPPER_BOUND: "upper_bound",
+}
+# Selection rules are compared where no scorer has a say.
+_SELECTING = next(name for name in METHODS if uses(name, "selection") and not uses(name, "scorer"))
 ALL = "all"
 
 
 class Entry(NamedTuple):
-    """`own_scorer` marks the default method with the user's scorer in place of the shipped one."""
+    """A method to measure. With `own_scorer`, the user's scorer replaces the shipped one."""
 
     method: str
     selection: str | None = None
@@ -28,16 +36,16 @@ class Entry(NamedTuple):
 def entries(
     methods: Sequence[str], selections: Sequence[str] = (), own_scorer: bool = False
 ) -> list[Entry]:
-    """TopicRank comes once for each selection, and the default method once more for a scorer."""
+    """Lists what to measure: TopicRank once for each selection, and a user's scorer apart."""
     named = _known("method", methods or list(METHODS), (*METHODS, *VARIANTS))
     rules = _known("selection", selections or SELECTIONS[:1], SELECTIONS)
-    if selections and "topicrank" not in named:
-        raise UsageError("--selection is for topicrank. Add that to --method.")
+    if selections and _SELECTING not in named:
+        raise UsageError(f"--selection is for {_SELECTING}. Add that to --method.")
     if own_scorer and DEFAULT_METHOD not in named:
         raise UsageError(f"--scorer is for {DEFAULT_METHOD}. Add that to --method.")
     found = []
     for method in named:
-        if method == "topicrank":
+        if method == _SELECTING:
             found += [Entry(method, rule) for rule in rules]
         else:
             found.append(Entry(method))

@@ -1,7 +1,7 @@
 """Fits a scorer to labelled documents. The same documents and seed give the same scorer."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
-from enricher.evaluation.measures import gold_stems, stems_of
-from enricher.extraction.scoring.featured import FeaturedPhrases
-from enricher.extraction.scoring.features import FEATURES, Floats
+from enricher.evaluation.measures import Stems, gold_stems, stems_of
+from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases, Floats
 from enricher.extraction.scoring.scorer import Scorer
+from enricher.extractor import Extractor, Tagged
 
 NETWORKS = 8
 UNITS = 8
@@ -34,17 +34,28 @@ _LEAST_SPREAD = 0.25
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """One document's phrases. `found` of its `wanted` labels are among them."""
+    """A labelled document, and a sample of its phrases. `found` of `gold` are among them."""
 
+    tagged: Tagged
+    gold: list[set[Stems]]
     features: Floats
     labels: NDArray[np.bool_]
     weights: NDArray[np.float64]
     found: int
-    wanted: int
 
 
-def example_of(document: Labelled, featured: FeaturedPhrases, language: str, seed: int) -> Example:
-    pool, features = featured.pool, featured.features
+def examples_of(
+    documents: Sequence[Labelled], extractor: Extractor, seed: int
+) -> Iterator[Example | None]:
+    """Yields each document's example, or None if it has no phrase in a language in use."""
+    texts = extractor.tag_many([d.values for d in documents], [d.language for d in documents])
+    for document, tagged in zip(documents, texts, strict=True):
+        featured = tagged and extractor.describe(tagged)
+        yield _example(document, tagged, featured, seed) if tagged and featured else None
+
+
+def _example(document: Labelled, tagged: Tagged, featured: FeaturedPhrases, seed: int) -> Example:
+    (pool, features), language = featured, tagged.language
     gold = gold_stems(document, language)
     accepted = set().union(*gold)
     offered = [stems_of(pool.phrase(at), language) for at in range(len(pool.keys))]
@@ -55,11 +66,11 @@ def example_of(document: Labelled, featured: FeaturedPhrases, language: str, see
     # A hit adds 2 / (10 + labels) to a document's F1 at 10.
     weights = 1 / (rates[kept] * (10 + len(gold)))
     found = sum(not forms.isdisjoint(offered) for forms in gold)
-    return Example(features[kept], labels[kept], weights, found, len(gold))
+    return Example(tagged, gold, features[kept], labels[kept], weights, found)
 
 
 def require_scikit_learn() -> Any:
-    """The class of its networks."""
+    """Returns scikit-learn's network class, or says how to install it."""
     try:
         from sklearn.neural_network import MLPClassifier
     except ImportError as error:
@@ -94,7 +105,7 @@ class _TrainingSet:
 
 
 def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Scorer:
-    """From nothing. Several networks are averaged, which steadies them on unfamiliar text."""
+    """Fits a new scorer. Several networks are averaged, which steadies them on unfamiliar text."""
     table = _TrainingSet(groups)
     scorers = []
     with threadpool_limits(1):
@@ -113,7 +124,7 @@ def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Sco
 
 
 def adapt(start: Scorer, examples: Sequence[Example], seed: int = 0) -> Scorer:
-    """Goes on from a fitted scorer, so that a few documents change little and many change much."""
+    """Fits a scorer further, so that a few documents change little and many change much."""
     table = _TrainingSet([(examples, 1)])
     steps = -(-len(table.rows) // _BATCH)
     with threadpool_limits(1):

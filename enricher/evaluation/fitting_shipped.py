@@ -6,15 +6,15 @@ python -m enricher.evaluation.fitting_shipped FOLDER [--validate]
 import argparse
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
 
 from enricher import extraction
 from enricher.errors import EnricherError
-from enricher.evaluation.datasets import Labelled, read_labelled
-from enricher.evaluation.fitting import Example, example_of, fit
-from enricher.evaluation.measures import gold_stems, mean, score
-from enricher.extraction.scoring.featured import FeaturedPhrases
+from enricher.evaluation.datasets import read_labelled
+from enricher.evaluation.fitting import Example, examples_of, fit
+from enricher.evaluation.measures import mean, score
+from enricher.extraction.scoring.choice import choose_rated
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json
 from enricher.extractor import Extractor
 from enricher.files.scorers import write_scorer
@@ -36,35 +36,22 @@ MIXES = {
 _FOLDS = 3
 
 
-class _Document(NamedTuple):
-    labelled: Labelled
-    language: str
-    featured: FeaturedPhrases
-    example: Example
-
-
-Sets = Mapping[str, Sequence[_Document]]
+Sets = Mapping[str, Sequence[Example]]
 
 
 def read_sets(folder: Path) -> Sets:
     def refuse(message: str) -> None:
         raise EnricherError(message)
 
-    extractor = Extractor(languages=list(MIXES))
-    sets: dict[str, list[_Document]] = {name: [] for name in FILES}
+    sets, extractor = {}, Extractor(languages=list(MIXES))
     for name, stems in FILES.items():
         documents = read_labelled([folder / f"{stem}.jsonl.gz" for stem in stems], refuse)
-        texts = extractor.tag_many([d.values for d in documents], [d.language for d in documents])
-        for document, text in zip(documents, texts, strict=True):
-            if text and (found := extractor.describe(text)):
-                example = example_of(document, found, text.language, SEED)
-                sets[name].append(_Document(document, text.language, found, example))
+        sets[name] = list(filter(None, examples_of(documents, extractor, SEED)))
     return sets
 
 
 def fit_mix(sets: Sets, mix: Mapping[str, float]) -> Scorer:
-    groups = [([each.example for each in sets[name]], mix[name]) for name in mix if name in sets]
-    return fit(groups, SEED)
+    return fit([(sets[name], mix[name]) for name in mix if name in sets], SEED)
 
 
 def validate(sets: Sets) -> None:
@@ -81,13 +68,16 @@ def validate(sets: Sets) -> None:
             print(f"{language:<8}{name:<14}{crossed:>15.1f}{_f1(sets[name], [without]):>10.1f}")
 
 
-def _f1(documents: Sequence[_Document], scorers: Sequence[Scorer]) -> float:
-    """The documents take the scorers in turn."""
-    scores = []
-    for at, (labelled, language, featured, _) in enumerate(documents):
-        chosen = featured.choose(scorers[at % len(scorers)](featured.features), "first", 10)
-        phrases = [featured.pool.phrase(each.phrase) for each in chosen]
-        scores.append(score(gold_stems(labelled, language), phrases, language))
+def _f1(documents: Sequence[Example], scorers: Sequence[Scorer]) -> float:
+    """Measures F1 at 10, with the documents taking the scorers in turn."""
+    scores, extractor = [], Extractor(languages=list(MIXES))
+    for example, scorer in zip(documents, cycle(scorers)):
+        featured = extractor.describe(example.tagged)
+        assert featured is not None
+        pool, features = featured
+        chosen = choose_rated(pool, scorer(features), "first", 10)
+        phrases = [pool.phrase(each.phrase) for each in chosen]
+        scores.append(score(example.gold, phrases, example.tagged.language))
     return mean(scores).f1
 
 

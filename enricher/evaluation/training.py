@@ -2,17 +2,18 @@
 
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
 
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
-from enricher.evaluation.fitting import Example, adapt, example_of, require_scikit_learn
-from enricher.evaluation.measures import gold_stems, mean, score
+from enricher.evaluation.fitting import Example, adapt, examples_of, require_scikit_learn
+from enricher.evaluation.measures import mean, score
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json, shipped_scorer
-from enricher.extractor import Extractor, Tagged
+from enricher.extractor import Extractor
+from enricher.methods import method_using
 from enricher.options import Options
+from enricher.types import Json, Progress
 
 log = logging.getLogger(__name__)
 
@@ -40,32 +41,18 @@ class Report:
         return self.trained - self.shipped
 
 
-class Trained(NamedTuple):
-    scorers: dict[str, Scorer]
-    reports: list[Report]
-
-
-class _Document(NamedTuple):
-    labelled: Labelled
-    tagged: Tagged
-    example: Example
-
-
 def train(
-    documents: Sequence[Labelled],
-    options: Options,
-    seed: int = 0,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Trained:
+    documents: Sequence[Labelled], options: Options, seed: int, on_progress: Progress
+) -> tuple[dict[str, Scorer], list[Report]]:
     """A scorer for each language that has enough documents.
 
     It is measured on a part that it has not seen, and then fitted again on the whole.
     """
     require_scikit_learn()
-    options = replace(options, method="topicrank-plus", scorer=None, counts=None)
+    options = replace(options, method=method_using("scorer"), scorer=None, counts=None)
     scorers, reports = {}, []
     by_language = _prepared(documents, options, seed, on_progress)
-    usable = {code: _usable(own) for code, own in by_language.items()}
+    usable = {code: sum(each.found > 0 for each in own) for code, own in by_language.items()}
     if max(usable.values(), default=0) < LEAST_DOCUMENTS:
         counted = ", ".join(f"{count} in {code}" for code, count in usable.items()) or "none"
         raise EnricherError(
@@ -82,24 +69,19 @@ def train(
             continue
         reports.append(_report(code, own, options, seed))
         scorers[code] = _fitted(code, own, seed)
-    return Trained(scorers, reports)
+    return scorers, reports
 
 
 def _prepared(
-    documents: Sequence[Labelled],
-    options: Options,
-    seed: int,
-    on_progress: Callable[[int, int], None],
-) -> dict[str, list[_Document]]:
+    documents: Sequence[Labelled], options: Options, seed: int, on_progress: Progress
+) -> dict[str, list[Example]]:
     # A text that was both fitted on and held out would flatter the gain.
     distinct = list({tuple(each.values): each for each in documents if each.gold}.values())
     extractor = Extractor.from_options(options)
-    texts = extractor.tag_many([d.values for d in distinct], [d.language for d in distinct])
-    by_language: dict[str, list[_Document]] = {}
-    for done, (document, tagged) in enumerate(zip(distinct, texts, strict=True), 1):
-        if tagged and (featured := extractor.describe(tagged)):
-            example = example_of(document, featured, tagged.language, seed)
-            by_language.setdefault(tagged.language, []).append(_Document(document, tagged, example))
+    by_language: dict[str, list[Example]] = {}
+    for done, example in enumerate(examples_of(distinct, extractor, seed), 1):
+        if example:
+            by_language.setdefault(example.tagged.language, []).append(example)
         on_progress(done, len(distinct))
     if left_out := len(documents) - sum(map(len, by_language.values())):
         log.warning(
@@ -109,40 +91,35 @@ def _prepared(
     return by_language
 
 
-def _usable(documents: Sequence[_Document]) -> int:
-    return sum(each.example.found > 0 for each in documents)
-
-
-def _fitted(language: str, documents: Sequence[_Document], seed: int) -> Scorer:
+def _fitted(language: str, documents: Sequence[Example], seed: int) -> Scorer:
     # No feature names a word, so the English scorer is a fair start for any language.
     start = shipped_scorer(language) or shipped_scorer("en")
     assert start is not None
-    return adapt(start, [each.example for each in documents], seed)
+    return adapt(start, documents, seed)
 
 
-def _report(language: str, documents: list[_Document], options: Options, seed: int) -> Report:
+def _report(language: str, documents: list[Example], options: Options, seed: int) -> Report:
     shuffled = random.Random(seed).sample(documents, len(documents))
     # Each part gets its share of the documents that can teach something.
-    shuffled.sort(key=lambda each: not each.example.found)
+    shuffled.sort(key=lambda each: not each.found)
     step = round(1 / HELD_OUT)
     held_out, rest = shuffled[::step], [each for at, each in enumerate(shuffled) if at % step]
     trial = scorers_to_json({language: _fitted(language, rest, seed)})
-    found = sum(each.example.found for each in documents)
+    found = sum(each.found for each in documents)
     return Report(
         language,
         len(documents),
         len(held_out),
-        100 * found / sum(each.example.wanted for each in documents),
+        100 * found / sum(len(each.gold) for each in documents),
         shipped=_f1(held_out, options, None),
         trained=_f1(held_out, options, trial),
     )
 
 
-def _f1(documents: Sequence[_Document], options: Options, scorer: dict[str, Any] | None) -> float:
+def _f1(documents: Sequence[Example], options: Options, scorer: Json | None) -> float:
     extractor = Extractor.from_options(replace(options, scorer=scorer))
     scores = []
-    for labelled, tagged, _ in documents:
-        phrases = [each.phrase for each in extractor.keyphrases_of(tagged)]
-        gold = gold_stems(labelled, tagged.language)
-        scores.append(score(gold, phrases, tagged.language, options.top))
+    for example in documents:
+        phrases = [each.phrase for each in extractor.keyphrases_of(example.tagged)]
+        scores.append(score(example.gold, phrases, example.tagged.language, options.top))
     return mean(scores).f1

@@ -1,28 +1,23 @@
 """Why a document got its keyphrases, as plain JSON."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from enricher.extraction.candidates.vocabulary import VocabularyMatches
+from enricher.extraction.ranking import Reason
 from enricher.extraction.scoring.choice import Choice
-from enricher.extraction.scoring.featured import FeaturedPhrases
-from enricher.extraction.scoring.features import FEATURES, Floats
+from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases, Floats
 from enricher.extraction.scoring.pool import PART, WHOLE, Pool
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
-from enricher.extraction.topicrank.ranking import best_first
-from enricher.text.tokens import Tokens
+from enricher.extraction.topicrank.graph import best_first
+from enricher.types import Json
 
 MAX_TOPICS = 40
 MAX_MEMBERS = 12
 MAX_EDGES = 150
-
-Json = dict[str, Any]
-# A keyphrase's topic, and why it was chosen.
-Reason = tuple[int | None, str]
 
 # A feature belongs to the first family whose pattern its name holds.
 _FAMILIES = {
@@ -48,40 +43,35 @@ def topicrank_reasons(
     chosen: Sequence[tuple[int, float]],
     selection: str,
     matches: VocabularyMatches,
-) -> list[Reason]:
-    """For candidates in TopicRank's own order."""
+) -> Iterator[Reason]:
     ranks = _ranks(ranked)
-    reasons: list[Reason] = []
     for candidate, _ in chosen:
         topic = int(ranked.topics[candidate])
         rule = _listed(ranked.candidates.keys[candidate], matches)
         rule = rule or f"The {_RULES[selection]} phrase of its topic."
-        reasons.append((topic, f"{rule} The topic ranks {ranks[topic]} of {len(ranks)}."))
-    return reasons
+        yield topic, f"{rule} The topic ranks {ranks[topic]} of {len(ranks)}."
 
 
 def scorer_reasons(
     featured: FeaturedPhrases, scorer: Scorer, chosen: Sequence[Choice], selection: str
-) -> list[Reason]:
+) -> Iterator[Reason]:
     pool = featured.pool
-    ranks, counts = _ranks(pool.ranked), np.bincount(pool.owners)
+    ranks, counts = _ranks(pool.ranked), pool.counts
     effects = scorer.effects(featured.features) @ _MEMBERS
     in_title = featured.features[:, FEATURES.index("in_title")]
-    reasons: list[Reason] = []
     for phrase, _, like in chosen:
         topic = int(pool.topics[phrase])
         times = "once" if counts[phrase] == 1 else f"{counts[phrase]} times"
         rule = "" if selection == "first" else f"The {_RULES[selection]} phrase of its topic."
         sentences = (
-            _listed(pool.keys[phrase], featured.matches) or rule,
+            _listed(pool.keys[phrase], pool.matches) or rule,
             _origin(pool, phrase),
             f"It occurs {times}{', at the head of the text' if in_title[phrase] else ''}.",
             f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
             _merits(effects[phrase]),
             "" if like is None else f"Its score is lowered for resembling “{pool.keys[like]}”.",
         )
-        reasons.append((topic, " ".join(filter(None, sentences))))
-    return reasons
+        yield topic, " ".join(filter(None, sentences))
 
 
 def _listed(key: str, matches: VocabularyMatches) -> str:
@@ -109,7 +99,7 @@ def _ranks(ranked: RankedTopics) -> list[int]:
     return ranks
 
 
-def graph_of(ranked: RankedTopics, tokens: Tokens, wanted: Sequence[int]) -> Json:
+def graph_of(ranked: RankedTopics, wanted: Sequence[int]) -> Json:
     """The `wanted` topics, then the best others up to `MAX_TOPICS`, and their heaviest edges."""
     order, ranks = best_first(ranked.scores).tolist(), _ranks(ranked)
     kept = list(dict.fromkeys([*wanted, *order]))[: max(MAX_TOPICS, len(set(wanted)))]
@@ -121,7 +111,7 @@ def graph_of(ranked: RankedTopics, tokens: Tokens, wanted: Sequence[int]) -> Jso
         return [
             {
                 "key": candidates.keys[at],
-                "phrase": candidates.phrase(at, tokens),
+                "phrase": candidates.phrase(at),
                 "count": int(counts[at]),
             }
             for at in own[:MAX_MEMBERS]

@@ -7,11 +7,14 @@ import pytest
 
 from enricher import Extractor, Vocabulary
 from enricher.errors import UsageError
+from enricher.extraction import counts
 from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.methods import baselines, counts
-from enricher.extraction.methods.counts import Frequencies, read_counts, tally
-from enricher.extraction.methods.word_graph import rank_undirected, window_graph
-from enricher.extraction.topicrank.ranking import rank
+from enricher.extraction.counts import Frequencies, read_counts, tally
+from enricher.extraction.methods import singlerank, textrank, tfidf
+from enricher.extraction.ranking import Context
+from enricher.extraction.topicrank.graph import rank
+from enricher.extraction.word_graph import rank_undirected, window_graph
+from enricher.options import Options
 from tests.extraction.built import lexicon_of, tokens_of
 
 LEXICON = lexicon_of("en")
@@ -19,17 +22,22 @@ PLAIN = Matcher(Vocabulary(), LEXICON)
 METHODS = ("tfidf", "textrank", "singlerank")
 
 
+def ranked(method, tokens, top=10, **context):
+    (ranking,) = method.rank([tokens], Context(Options(top=top), LEXICON, PLAIN, **context))
+    return ranking
+
+
 def scored(ranking):
-    return {ranking.candidates.keys[each]: score for each, score in ranking.chosen}
+    return {ranking.phrases.keys[each]: score for each, score in ranking.scored}
 
 
 def test_tfidf_sums_counts_times_rarity():
     tokens = tokens_of("heat/N pump/N , pump/N , grid/N")
-    found = scored(baselines.tfidf(tokens, LEXICON, PLAIN, Frequencies(7, {"pump": 4, "heat": 2})))
+    found = scored(ranked(tfidf, tokens, frequencies=Frequencies(7, {"pump": 4, "heat": 2})))
     # In bits: heat 1 × 2, pump 2 × 1, and the unlisted grid 1 × 3.
     assert list(found) == ["heat pump", "grid", "pump"]
     assert list(found.values()) == pytest.approx([4 / 7, 3 / 7, 2 / 7])
-    uncounted = scored(baselines.tfidf(tokens, LEXICON, PLAIN, Frequencies()))
+    uncounted = scored(ranked(tfidf, tokens, frequencies=Frequencies()))
     assert uncounted == pytest.approx({"heat pump": 3 / 4, "pump": 2 / 4, "grid": 1 / 4})
 
 
@@ -53,15 +61,15 @@ def test_a_large_graph_ranks_as_a_dense_one_does():
 def test_singlerank_sums_the_ranks_of_a_weighted_graph():
     tokens = tokens_of("heat/N pump/N , heat/N" + " so" * 8 + " grid/N")
     heat, pump, grid = rank(np.array([[0, 2, 1], [2, 0, 0], [1, 0, 0]], float))
-    assert scored(baselines.singlerank(tokens, LEXICON, PLAIN)) == pytest.approx(
+    assert scored(ranked(singlerank, tokens)) == pytest.approx(
         {"heat pump": heat + pump, "heat": heat, "grid": grid}
     )
 
 
 def test_textrank_joins_only_the_best_words(monkeypatch):
-    monkeypatch.setattr(baselines, "TEXTRANK_WORDS", 2)
+    monkeypatch.setattr(textrank, "BEST_WORDS", 2)
     tokens = tokens_of("cheap/A heat/N pump/N fault/N , waste/N heat/N , pump/N room/N")
-    ranking = baselines.textrank(tokens, LEXICON, PLAIN, top=1)
+    ranking = ranked(textrank, tokens, top=1)
     keys = list(scored(ranking))
     assert keys[: ranking.eligible] == ["heat pump", "heat", "pump"]
     assert "waste heat" in keys[ranking.eligible :]

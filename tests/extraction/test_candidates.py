@@ -2,7 +2,7 @@ from importlib.resources import files
 
 import pytest
 
-from enricher.extraction.candidates.spans import Span, capped, gather, phrase_spans, published_spans
+from enricher.extraction.candidates.spans import Span, gather, phrase_spans, published_spans
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
@@ -74,7 +74,8 @@ def test_overlong_runs_are_no_candidates():
 def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
     monkeypatch.setattr("enricher.extraction.candidates.spans.MAX_CANDIDATES", 3)
     spans = [Span(at, at + 1, key) for at, key in enumerate("abcdde")]
-    assert [span.key for span in capped(spans, {"e"})] == list("adde")
+    kept = gather(tokens_of("a b c d d e"), lexicon_of("en"), spans, {"e"})
+    assert [kept.keys[each] for each in kept.owners] == list("adde")
 
 
 def best(tagged, **vocabulary):
@@ -82,7 +83,7 @@ def best(tagged, **vocabulary):
     matches = Matcher(Vocabulary(**vocabulary), lexicon).apply(
         tokens, phrase_spans(tokens, lexicon)
     )
-    ranked = rank_topics(gather(tokens, lexicon, matches.spans))
+    ranked = rank_topics([gather(tokens, lexicon, matches.spans)])[0]
     chosen = choose(ranked, "first", matches.preferred, matches.named)
     return [ranked.candidates.keys[each] for each, _ in chosen]
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from enricher.extraction.topicrank import graph
-from enricher.extraction.topicrank.graph import topic_graph
-from enricher.extraction.topicrank.ranking import best_first, rank
+from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 
 
 def random_graph(seed, size):

@@ -9,12 +9,13 @@ import pytest
 
 from enricher.errors import UsageError
 from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.methods.topicrank_plus import featurize
+from enricher.extraction.ranking import Context
 from enricher.extraction.scoring import pool
-from enricher.extraction.scoring.choice import CROWDED, NESTED
-from enricher.extraction.scoring.featured import describe
+from enricher.extraction.scoring.choice import CROWDED, NESTED, choose_rated
 from enricher.extraction.scoring.features import FEATURES
 from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
-from enricher.options import Vocabulary
+from enricher.options import Options, Vocabulary
 from tests.extraction.built import lexicon_of, tokens_of
 
 NOUNS = ["quarry", "saddle", "tunnel", "valley", "window", "rocket", "pencil", "orchard", "needle"]
@@ -24,14 +25,16 @@ FILLER = "".join(f" , {noun}/N" for noun in [*NOUNS, "magnet", "ladder"])
 def featured(tagged, filler=FILLER, **vocabulary):
     lexicon = lexicon_of("en")
     matcher = Matcher(Vocabulary(**vocabulary), lexicon)
-    return describe([tokens_of(tagged + filler)], lexicon, matcher)[0]
+    return featurize([tokens_of(tagged + filler)], Context(Options(), lexicon, matcher))[0]
 
 
 def chosen(document, ratings, selection="first"):
     """Keys and scores, less the filler's. A phrase that `ratings` leaves out is rated last."""
     keys = document.pool.keys
     rated = np.array([ratings.get(key, 0.001) for key in keys])
-    listed = [(keys[at], score) for at, score, _ in document.choose(rated, selection, 100)]
+    listed = [
+        (keys[at], score) for at, score, _ in choose_rated(document.pool, rated, selection, 100)
+    ]
     assert [score for _, score in listed] == sorted((score for _, score in listed), reverse=True)
     return {key: pytest.approx(score) for key, score in listed if f" {key}/" not in FILLER}
 

@@ -8,8 +8,7 @@ import pytest
 
 from enricher.extraction.candidates.spans import Span, gather, published_spans
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
-from enricher.extraction.topicrank.selection import select
-from enricher.extraction.topicrank.topics import find_topics, similarities
+from enricher.extraction.topicrank.topics import find_topics, select, similarities
 from tests.extraction.built import lexicon_of, tokens_of
 
 EXAMPLE_CANDIDATES = """project euclid, role, research libraries, scholarly publishing, joint
@@ -63,7 +62,7 @@ def test_the_papers_worked_example(shared):
         if phrase and at >= spans[-1].end:
             spans.append(Span(at, at + len(phrase), " ".join(phrase)))
     candidates = gather(tokens_of(" ".join(text)), lexicon_of("en"), spans[1:])
-    ranked = rank_topics(candidates)
+    ranked = rank_topics([candidates])[0]
 
     keys = np.array(candidates.keys)
     topics = [set(keys[ranked.topics == topic]) for topic in range(len(ranked.scores))]

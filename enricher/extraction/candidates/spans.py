@@ -38,30 +38,39 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Candidates:
-    """Distinct keys in order of first appearance, and their occurrences in text order.
+class Phrases:
+    """A document's distinct keys, and their occurrences.
 
-    The arrays have an entry per occurrence: `starts` and `ends` count tokens, `offsets` counts
-    words, and `owners` names the candidate. `shown[c]` is the occurrence that stands for
-    candidate c: the first, unless a later one spells it out at greater length.
+    The arrays have an entry per occurrence: `starts` and `ends` count tokens, and `owners` names
+    the phrase. `shown[p]` is the occurrence that stands for phrase p.
     """
 
+    tokens: Tokens
     keys: list[str]
-    stems: list[frozenset[str]]
-    shown: list[int]
+    shown: NDArray[np.intp]
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
-    offsets: NDArray[np.intp]
     owners: NDArray[np.intp]
 
     @property
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.owners, minlength=len(self.keys))
 
-    def phrase(self, candidate: int, tokens: Tokens) -> str:
-        """As the text wrote it."""
-        at = self.shown[candidate]
-        return tokens.written(int(self.starts[at]), int(self.ends[at]))
+    def phrase(self, phrase: int) -> str:
+        """Returns a phrase as the text wrote it."""
+        at = self.shown[phrase]
+        return self.tokens.written(int(self.starts[at]), int(self.ends[at]))
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates(Phrases):
+    """The candidates in order of first appearance. `offsets` counts words to each occurrence.
+
+    Each is shown by its first occurrence, unless a later one spells it out at greater length.
+    """
+
+    stems: list[frozenset[str]]
+    offsets: NDArray[np.intp]
 
 
 def published_spans(tokens: Tokens, lexicon: Lexicon) -> list[Span]:
@@ -181,30 +190,26 @@ def _keyed(tokens: Tokens, lexicon: Lexicon, bounds: Iterable[Bounds]) -> list[S
     ]
 
 
-def capped(spans: Sequence[Span], keep: Set[str] = frozenset()) -> Sequence[Span]:
-    """The spans of at most `MAX_CANDIDATES` keys: `keep`, the most frequent, then the earliest."""
-    if len(spans) <= MAX_CANDIDATES:
-        return spans
-    counts = Counter(span.key for span in sorted(spans))
-    kept = set(sorted(counts, key=lambda key: (key not in keep, -counts[key]))[:MAX_CANDIDATES])
-    return [span for span in spans if span.key in kept]
+def gather(
+    tokens: Tokens, lexicon: Lexicon, spans: Iterable[Span], keep: Set[str] = frozenset()
+) -> Candidates:
+    """Groups spans by key. They may overlap, and come in any order.
 
-
-def gather(tokens: Tokens, lexicon: Lexicon, spans: Iterable[Span]) -> Candidates:
-    """Groups spans by key. They may overlap, and come in any order."""
+    At most `MAX_CANDIDATES` keys stay: `keep`, the most frequent, then the earliest.
+    """
     ordered = sorted(spans)
+    if len(ordered) > MAX_CANDIDATES:
+        counts = Counter(span.key for span in ordered)
+        kept = set(sorted(counts, key=lambda key: (key not in keep, -counts[key]))[:MAX_CANDIDATES])
+        ordered = [span for span in ordered if span.key in kept]
     longest: dict[str, tuple[int, int]] = {}
     for at, (start, end, key) in enumerate(ordered):
         if key not in longest or end - start > longest[key][0]:
             longest[key] = end - start, at
     shown = [at for _, at in longest.values()]
-    stems, links = lexicon.stems, lexicon.links
-    stem_sets = [
-        frozenset([stems[word] for word in tokens.words[start:end] if word not in links])
-        for start, end, _ in map(ordered.__getitem__, shown)
-    ]
+    stems = [lexicon.stem_set(tokens.words[ordered[at].start : ordered[at].end]) for at in shown]
     index = dict(zip(longest, range(len(longest)), strict=True))
     *bounds, keys = zip(*ordered, strict=True) if ordered else ((), (), ())
     starts, ends, owners = np.array([*bounds, list(map(index.__getitem__, keys))], np.intp)
     offsets = _IS_WORD[tokens.pos].cumsum()[starts]
-    return Candidates(list(index), stem_sets, shown, starts, ends, offsets, owners)
+    return Candidates(tokens, list(index), np.array(shown), starts, ends, owners, stems, offsets)

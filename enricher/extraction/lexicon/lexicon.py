@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from enum import IntEnum, auto
 
 import Stemmer
@@ -72,6 +73,10 @@ class Lexicon:
         self.vague: Memo[str, bool] = Memo(self._is_vague)
         self.verbal: Memo[str, bool] = Memo(self._is_verbal)
         self.traits: Memo[str, bytes] = Memo(self._traits)
+
+    def stem_set(self, words: Sequence[str]) -> frozenset[str]:
+        """The stems of a phrase's words, less its prepositions."""
+        return frozenset([self.stems[word] for word in words if word not in self.links])
 
     def is_noun(self, word: str) -> bool:
         """Whether the dictionary lists any form of the word as a noun."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.candidates.vocabulary import VocabularyMatches
-from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.scoring.pool import WIDER, Pool
-from enricher.extraction.topicrank.ranking import best_first
-from enricher.extraction.topicrank.selection import select
+from enricher.extraction.topicrank.graph import best_first
+from enricher.extraction.topicrank.topics import select
 
 # What a phrase's score is multiplied by, for what stands above it in the list.
 NESTED = 0.8
@@ -23,7 +22,7 @@ _MOST_STEPS = 8
 
 
 class Choice(NamedTuple):
-    """`like` is a phrase higher in the list, for whose sake this one's score was lowered."""
+    """A chosen phrase. `like` is a higher one, for whose sake its score was lowered."""
 
     phrase: int
     score: float
@@ -31,17 +30,13 @@ class Choice(NamedTuple):
 
 
 def choose_rated(
-    pool: Pool,
-    lexicon: Lexicon,
-    ratings: NDArray[np.float64],
-    selection: str,
-    matches: VocabularyMatches,
-) -> Iterator[Choice]:
-    """Best first. A preferred key scores 1 more, and a named one as its topic's best phrase.
+    pool: Pool, ratings: NDArray[np.float64], selection: str, count: int
+) -> list[Choice]:
+    """Chooses phrases, best first. A preferred key scores 1 more, a named one as its topic's best.
 
     Under any `selection` but `first`, that rule gives each topic one phrase, as in TopicRank.
     """
-    eligible = np.ones(len(ratings), bool)
+    matches, eligible = pool.matches, np.ones(len(ratings), bool)
     preferred: list[int] = []
     if selection != "first" or matches.named or matches.preferred:
         best = np.zeros(len(pool.ranked.scores))
@@ -61,14 +56,13 @@ def choose_rated(
         ratings[preferred] += 1
     order = best_first(ratings)
     order = order[eligible[order]]
-    return _diverse(pool, lexicon, order.tolist(), ratings[order].tolist(), len(preferred))
+    chosen = _diverse(pool, order.tolist(), ratings[order].tolist(), len(preferred))
+    return list(islice(chosen, count))
 
 
-def _diverse(
-    pool: Pool, lexicon: Lexicon, order: list[int], ratings: list[float], forced: int
-) -> Iterator[Choice]:
-    """A score only falls as the list grows, so a phrase is looked at only when its turn comes."""
-    listed = _Chosen(pool, lexicon)
+def _diverse(pool: Pool, order: list[int], ratings: list[float], forced: int) -> Iterator[Choice]:
+    """Yields phrases by discounted score. Scores only fall, so each is looked at in its turn."""
+    listed = _Chosen(pool)
     waiting = list(zip([-rating for rating in ratings], range(len(order)), strict=True))
     while waiting:
         _, place = heappop(waiting)
@@ -85,30 +79,28 @@ def _diverse(
 class _Chosen:
     """The phrases chosen so far."""
 
-    def __init__(self, pool: Pool, lexicon: Lexicon) -> None:
-        self._pool, self._lexicon = pool, lexicon
-        self._homes: list[int] = _homes(pool).tolist()
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._groups: list[int] = _groups(pool).tolist()
         self._topics: list[int] = pool.topics.tolist()
-        self._starts: list[int] = pool.starts[pool.shown].tolist()
-        self._ends: list[int] = pool.ends[pool.shown].tolist()
         self._twins = pool.acronyms | {long: short for short, long in pool.acronyms.items()}
         self._stem_sets = dict(enumerate(pool.ranked.candidates.stems))
-        self._by_home: dict[int, int] = {}
+        self._by_group: dict[int, int] = {}
         self._by_stem: dict[str, list[int]] = {}
         self._by_topic: dict[int, list[int]] = {}
 
     def add(self, phrase: int) -> None:
-        self._by_home[self._homes[phrase]] = phrase
+        self._by_group[self._groups[phrase]] = phrase
         self._by_topic.setdefault(self._topics[phrase], []).append(phrase)
         for stem in self._stems(phrase):
             self._by_stem.setdefault(stem, []).append(phrase)
 
     def discount(self, phrase: int) -> tuple[float, int | None]:
         """What is left of a phrase's rating, and the listed phrase most to blame."""
-        if self._homes[phrase] in self._by_home:
+        if self._groups[phrase] in self._by_group:
             return 0, None
         if phrase in self._twins:
-            twin = self._by_home.get(self._homes[self._twins[phrase]])
+            twin = self._by_group.get(self._groups[self._twins[phrase]])
             if twin is not None:
                 return SAME, twin
         mates = self._by_topic.get(self._topics[phrase], [])
@@ -125,17 +117,17 @@ class _Chosen:
 
     def _stems(self, phrase: int) -> frozenset[str]:
         if phrase not in self._stem_sets:
-            written = self._pool.tokens.words[self._starts[phrase] : self._ends[phrase]]
-            stems, links = self._lexicon.stems, self._lexicon.links
-            self._stem_sets[phrase] = frozenset([stems[w] for w in written if w not in links])
+            pool, at = self._pool, self._pool.shown[phrase]
+            written = pool.tokens.words[pool.starts[at] : pool.ends[at]]
+            self._stem_sets[phrase] = pool.lexicon.stem_set(written)
         return self._stem_sets[phrase]
 
 
-def _homes(pool: Pool) -> NDArray[np.intp]:
-    """Phrases with one home are only different cuts of the same stretches of text."""
-    homes = pool.sources[pool.shown]
-    strays = pool.owners[pool.sources != homes[pool.owners]]
-    homes[strays] = strays
-    counts = np.bincount(pool.owners)
-    apart = (pool.origins[pool.shown] == WIDER) & (counts < counts[homes])
-    return np.where(apart, np.arange(len(homes)), homes)
+def _groups(pool: Pool) -> NDArray[np.intp]:
+    """Groups the phrases that are only different cuts of the same stretches of text."""
+    groups = pool.sources[pool.shown]
+    strays = pool.owners[pool.sources != groups[pool.owners]]
+    groups[strays] = strays
+    counts = pool.counts
+    apart = (pool.origins[pool.shown] == WIDER) & (counts < counts[groups])
+    return np.where(apart, np.arange(len(groups)), groups)

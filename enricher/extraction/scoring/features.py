@@ -1,9 +1,11 @@
 """What a scorer knows about each phrase of a pool. No feature names a word."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.lexicon.lexicon import TRAITS, Lexicon
+from enricher.extraction.lexicon.lexicon import TRAITS
 from enricher.extraction.scoring.pool import PART, WHOLE, WIDER, Pool
 from enricher.text.tokens import Pos
 
@@ -56,14 +58,26 @@ FEATURES = (
 )  # fmt: skip
 
 
-def features_of(pool: Pool, lexicon: Lexicon) -> Floats:
-    """A row for each phrase, and a column for each of `FEATURES`."""
+class FeaturedPhrases(NamedTuple):
+    """A document, ready for any scorer: a row for each phrase, a column for each of `FEATURES`."""
+
+    pool: Pool
+    features: Floats
+
+
+def with_features(pool: Pool) -> FeaturedPhrases:
     tokens, ranked, owners, starts = pool.tokens, pool.ranked, pool.owners, pool.starts
     size, length = len(pool.keys), len(tokens.words)
-    title, sentence = _title_end(pool), _sentence_end(pool)
+    # A short first passage is the title. Without one, the first few words must serve.
+    first_break = tokens.words.index("\n")
+    title = first_break if first_break <= _LONGEST_TITLE else _LONGEST_TITLE // 2
+    try:
+        sentence = tokens.words.index(".", title + 1, _OPENING)
+    except ValueError:
+        sentence = _OPENING
     alone = pool.origins == WHOLE
 
-    counts = np.bincount(owners, minlength=size)
+    counts = pool.counts
     order = np.lexsort((starts, owners))
     groups = counts.cumsum() - counts
     first, last = starts[order[groups]], starts[order[groups + counts - 1]]
@@ -83,7 +97,7 @@ def features_of(pool: Pool, lexicon: Lexicon) -> Floats:
 
     shown_starts = starts[pool.shown]
     sizes = pool.ends[pool.shown] - shown_starts
-    by_word, word_counts = _of_words(pool, lexicon, shown_starts, sizes, title)
+    by_word, word_counts = _of_words(pool, shown_starts, sizes, title)
     logged = [
         scores[pool.topics] * 10,
         _places(scores.round(8))[pool.topics],
@@ -122,26 +136,13 @@ def features_of(pool: Pool, lexicon: Lexicon) -> Floats:
     around = [*_BY_POS.take(tokens.pos.take([starts - 1, pool.ends]), axis=0), own.T]
     sums = np.add.reduceat(np.concatenate(around, axis=1, dtype=np.float32)[order], groups)
     columns = [np.log1p(logged).T, np.array(plain).T, sums / counts[:, None], *by_word]
-    return np.concatenate([*columns, word_counts.T], axis=1, dtype=np.float32)
+    features = np.concatenate([*columns, word_counts.T], axis=1, dtype=np.float32)
+    return FeaturedPhrases(pool, features)
 
 
 def _places(values: NDArray[np.generic]) -> NDArray[np.intp]:
     """How many values are greater than each."""
     return len(values) - np.sort(values).searchsorted(values, "right")
-
-
-def _title_end(pool: Pool) -> int:
-    """A short first passage is the title. Without one, the first few words must serve."""
-    end = pool.tokens.words.index("\n")
-    return end if end <= _LONGEST_TITLE else _LONGEST_TITLE // 2
-
-
-def _sentence_end(pool: Pool) -> int:
-    """The end of the first sentence that follows the title."""
-    try:
-        return pool.tokens.words.index(".", _title_end(pool) + 1, _OPENING)
-    except ValueError:
-        return _OPENING
 
 
 def _count_of_longer(pool: Pool, counts: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -156,10 +157,10 @@ def _count_of_longer(pool: Pool, counts: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _of_words(
-    pool: Pool, lexicon: Lexicon, starts: NDArray[np.intp], sizes: NDArray[np.intp], title: int
+    pool: Pool, starts: NDArray[np.intp], sizes: NDArray[np.intp], title: int
 ) -> tuple[list[Floats], Floats]:
     """`_OF_WORDS` for the first, last and mean word; then the least and greatest log count."""
-    written = pool.tokens.words
+    written, lexicon = pool.tokens.words, pool.lexicon
     seen: dict[str, int] = {}
     firsts = np.fromiter(
         map(seen.setdefault, map(lexicon.stems.__getitem__, written), range(len(written))), np.intp

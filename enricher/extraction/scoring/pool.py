@@ -7,20 +7,28 @@ candidate that it comes from.
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from enricher.extraction.candidates.spans import MAX_CANDIDATES, MAX_TOKENS, Bounds, Span, is_vague
+from enricher.extraction.candidates.spans import (
+    MAX_CANDIDATES,
+    MAX_TOKENS,
+    Bounds,
+    Candidates,
+    Phrases,
+    Span,
+    is_vague,
+)
+from enricher.extraction.candidates.vocabulary import VocabularyMatches
+from enricher.extraction.lexicon.grammar import Grammar
 from enricher.extraction.lexicon.keys import key_of
 from enricher.extraction.lexicon.lexicon import Lexicon
-from enricher.extraction.scoring.acronyms import find_acronyms
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.options import MAX_KEY
-from enricher.text.tokens import Tokens
 
 # A text with no more candidates than this lists them all, so there is nothing to choose.
 FEW = 10
@@ -28,64 +36,53 @@ FEW = 10
 MAX_DIVIDED = 20_000
 _NAME = "PCS"
 
+_ACRONYM = re.compile(r"[A-Z][A-Za-z\d&-]{0,7}[A-Z\d]s?")
+
+
 WHOLE, PART, WIDER = range(3)
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
-    """The candidates come first, with their own numbers.
+class Pool(Phrases):
+    """The phrases that a scorer rates. The candidates come first, with their own numbers.
 
-    `keys`, `shown` and `topics` have an entry per phrase, and the other arrays one per
-    occurrence. `sources` gives the candidate that an occurrence comes from, and `origins` whether
-    it is that candidate `WHOLE`, a `PART` of it, or `WIDER`. `acronyms` maps each to its long form.
+    `topics` is by phrase. `sources` gives the candidate that an occurrence comes from, and
+    `origins` whether it is that candidate `WHOLE`, a `PART` of it, or `WIDER`. `acronyms` maps
+    each to its long form.
     """
 
-    tokens: Tokens
-    classes: str
-    ranked: RankedTopics
-    keys: list[str]
-    shown: NDArray[np.intp]
-    topics: NDArray[np.intp]
-    acronyms: dict[int, int]
-    starts: NDArray[np.intp]
-    ends: NDArray[np.intp]
-    owners: NDArray[np.intp]
     sources: NDArray[np.intp]
     origins: NDArray[np.intp]
-
-    def bounds(self, phrase: int) -> Bounds:
-        at = self.shown[phrase]
-        return int(self.starts[at]), int(self.ends[at])
-
-    def phrase(self, phrase: int) -> str:
-        """As the text wrote it."""
-        return self.tokens.written(*self.bounds(phrase))
+    topics: NDArray[np.intp]
+    acronyms: dict[int, int]
+    classes: str
+    ranked: RankedTopics
+    matches: VocabularyMatches
+    lexicon: Lexicon
 
 
 def pool_of(
-    tokens: Tokens,
-    lexicon: Lexicon,
-    classes: str,
-    ranked: RankedTopics,
-    allows: Callable[[Span], bool] | None = None,
+    ranked: RankedTopics, matches: VocabularyMatches, lexicon: Lexicon, classes: str
 ) -> Pool:
-    """`allows` is the user's vocabulary's say over each further phrase."""
-    candidates = ranked.candidates
+    """Adds to the candidates those parts and wider phrases that the vocabulary allows."""
+    candidates, tokens, allows = ranked.candidates, ranked.candidates.tokens, matches.allows
     whole = np.array([candidates.starts, candidates.ends, candidates.owners, candidates.owners])
     index = dict(zip(candidates.keys, range(len(candidates.keys)), strict=True))
     found = []
     if len(index) > FEW:
         aliases = lexicon.grammar.aliases
-        for start, end, source, origin in _further(tokens, lexicon, classes, *whole[:3].tolist()):
+        for start, end, source, origin in _further(candidates, lexicon.grammar, classes):
             if not is_vague(tokens, lexicon, classes, start, end):
                 key = key_of(tokens, start, end, lexicon)
                 key = aliases.get(key, key)
                 is_new = key != candidates.keys[source] and len(key) <= MAX_KEY
                 if is_new and (not allows or allows(Span(start, end, key))):
                     found.append((start, end, key, source, origin))
-    shown = list(candidates.shown)
+    shown = candidates.shown.tolist()
     rows: list[tuple[int, ...]] = []
-    admitted = _admitted([each[2] for each in found if each[2] not in index])
+    # As many further keys as there may be candidates: the most frequent, then the earliest.
+    further = Counter([each[2] for each in found if each[2] not in index])
+    admitted = dict(further.most_common(MAX_CANDIDATES))
     for start, end, key, source, origin in found:
         if key not in index:
             if key not in admitted:
@@ -96,28 +93,33 @@ def pool_of(
     table = np.full((5, whole.shape[1] + len(rows)), WHOLE)
     table[:4, : whole.shape[1]] = whole
     table[:, whole.shape[1] :] = np.array(rows, np.intp).reshape(-1, 5).T
-    topics = ranked.topics[table[3, shown]]
-    acronyms = find_acronyms(tokens.words, table[:3])
-    return Pool(tokens, classes, ranked, list(index), np.array(shown), topics, acronyms, *table)
-
-
-def _admitted(keys: list[str]) -> set[str]:
-    """As many further keys as there may be candidates: the most frequent, then the earliest."""
-    if len(keys) <= MAX_CANDIDATES:
-        return set(keys)
-    return {key for key, _ in Counter(keys).most_common(MAX_CANDIDATES)}
+    starts, ends, owners, sources, origins = table
+    topics = ranked.topics[sources[shown]]
+    acronyms = _acronyms(tokens.words, table[:3])
+    return Pool(
+        tokens,
+        list(index),
+        np.array(shown),
+        starts,
+        ends,
+        owners,
+        sources,
+        origins,
+        topics,
+        acronyms,
+        classes,
+        ranked,
+        matches,
+        lexicon,
+    )
 
 
 def _further(
-    tokens: Tokens,
-    lexicon: Lexicon,
-    classes: str,
-    starts: list[int],
-    ends: list[int],
-    owners: list[int],
+    candidates: Candidates, grammar: Grammar, classes: str
 ) -> Iterator[tuple[int, int, int, int]]:
-    """Each further occurrence's start, end, source and origin."""
-    grammar = lexicon.grammar
+    """Yields each further occurrence's start, end, source and origin."""
+    tokens, owners = candidates.tokens, candidates.owners.tolist()
+    starts, ends = candidates.starts.tolist(), candidates.ends.tolist()
     seen = set(zip(starts, ends, strict=True))
     for start, end, owner in zip(starts[:MAX_DIVIDED], ends, owners, strict=False):
         if 1 < end - start <= MAX_TOKENS:
@@ -152,3 +154,32 @@ def _parts(part: re.Pattern[str], classes: str) -> tuple[Bounds, ...]:
         for end in cuts
         if 0 < end - start < size and part.fullmatch(classes, start, end)
     )
+
+
+def _acronyms(words: Sequence[str], occurrences: NDArray[np.intp]) -> dict[int, int]:
+    """Ties acronyms to long forms, as in "support vector machine (SVM)".
+
+    `occurrences` has three rows: starts, ends and phrases.
+    """
+    if "(" not in words:
+        return {}
+    ending: dict[int, list[tuple[int, int]]] = {}
+    bracketed = []
+    for start, end, phrase in zip(*occurrences.tolist(), strict=True):
+        if words[end] == "(":
+            ending.setdefault(end, []).append((start, phrase))
+        elif words[end] == ")" and end - start == 1 and words[start - 1] == "(":
+            bracketed.append((start, phrase))
+    found: dict[int, int] = {}
+    for at, acronym in bracketed:
+        if _ACRONYM.fullmatch(words[at]):
+            for start, phrase in sorted(ending.get(at - 1, ()), reverse=True):
+                if phrase != acronym and _abbreviates(words[at], " ".join(words[start : at - 1])):
+                    found.setdefault(acronym, phrase)
+    return found
+
+
+def _abbreviates(acronym: str, phrase: str) -> bool:
+    """The phrase begins with the acronym's first letter, and has the others in order."""
+    initials, rest = acronym.removesuffix("s").lower(), iter(phrase.lower())
+    return initials[0] == phrase[0].lower() and all(letter in rest for letter in initials)

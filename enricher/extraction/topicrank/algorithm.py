@@ -7,15 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enricher.extraction.candidates.spans import Candidates
-from enricher.extraction.topicrank.graph import topic_graph
-from enricher.extraction.topicrank.ranking import best_first, rank
-from enricher.extraction.topicrank.selection import select
-from enricher.extraction.topicrank.topics import find_topics
+from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
+from enricher.extraction.topicrank.topics import find_topics, select
 
 
 @dataclass(frozen=True, slots=True)
 class RankedTopics:
-    """`topics` has an entry per candidate; `weights` and `scores` are by topic."""
+    """A document's topics. `topics` is by candidate; `weights` and `scores` are by topic."""
 
     candidates: Candidates
     topics: NDArray[np.intp]
@@ -23,13 +21,11 @@ class RankedTopics:
     scores: NDArray[np.float64]
 
 
-def rank_topics(candidates: Candidates) -> RankedTopics:
-    """For at least one candidate."""
-    return rank_each([candidates])[0]
+def rank_topics(documents: Sequence[Candidates]) -> list[RankedTopics]:
+    """Ranks the topics of documents that each have a candidate.
 
-
-def rank_each(documents: Sequence[Candidates]) -> list[RankedTopics]:
-    """Takes all through one step before the next, which keeps that step in the CPU's caches."""
+    All go through one step before the next, which keeps that step in the CPU's caches.
+    """
     topics = [find_topics(candidates.stems) for candidates in documents]
     weights = [
         topic_graph(candidates.offsets, own[candidates.owners], int(own.max()) + 1)

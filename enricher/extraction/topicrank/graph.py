@@ -1,4 +1,4 @@
-"""The complete graph over topics, in which closeness in the text makes a heavy edge."""
+"""The complete graph over topics, where closeness makes a heavy edge, and its PageRank."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,12 @@ BLOCK = 256
 # Occurrences further apart than this many others add nothing. That keeps the work linear in a
 # book, and reaches across the whole of an ordinary paper.
 REACH = 4096
+
+DAMPING = 0.85
+TOLERANCE = 1e-9
+# The error shrinks by the damping factor at each step, so this many always reach the tolerance.
+_MAX_STEPS = 140
+_STEPS_PER_CHECK = 4
 
 
 def topic_graph(
@@ -50,3 +56,30 @@ def _closeness(later: NDArray[np.floating], earlier: NDArray[np.floating]) -> ND
     near = distances[: np.searchsorted(later, earlier[-1], "right")]
     near[near <= 0] = np.inf
     return np.divide(1, distances, out=distances)
+
+
+def rank(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """PageRank by the power method. Scores sum to 1, and `weights[j, i]` is the edge from j to i.
+
+    A node with no way out spreads its score evenly.
+    """
+    size = len(weights)
+    if not size:
+        return np.zeros(0)
+    totals = weights.sum(axis=1)
+    # Dead ends only scale the solution, so they can be left out until it is normalised.
+    steps = weights * (DAMPING / np.where(totals > 0, totals, 1))[:, None]
+    jump = (1 - DAMPING) / size
+    scores = np.full(size, 1 / size)
+    for _ in range(_MAX_STEPS // _STEPS_PER_CHECK):
+        for _ in range(_STEPS_PER_CHECK):
+            previous, scores = scores, scores.dot(steps)
+            scores += jump
+        if np.abs(scores - previous).sum() < TOLERANCE:
+            break
+    return scores / scores.sum()  # type: ignore[no-any-return]
+
+
+def best_first(scores: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Indices by falling score. Scores equal but for rounding keep their order."""
+    return np.argsort(-scores.round(10), kind="stable")

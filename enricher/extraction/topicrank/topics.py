@@ -1,4 +1,4 @@
-"""Topics: candidates clustered by the stems they share."""
+"""Topics: candidates clustered by the stems they share, and the one that stands for each."""
 
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
+
+from enricher.extraction.candidates.spans import Candidates
 
 MIN_SIMILARITY = 0.25
 _DENSE = 150
@@ -53,3 +55,18 @@ def similarities(stems: Sequence[Set[str]]) -> NDArray[np.float64]:
     overlap = np.zeros((len(stems), len(stems)))
     overlap[pairs.row, pairs.col] = pairs.data / (sizes[pairs.row] + sizes[pairs.col] - pairs.data)
     return overlap
+
+
+def select(candidates: Candidates, topics: NDArray[np.intp], selection: str) -> list[int]:
+    """One candidate for each topic. Ties go to the first to appear."""
+    if selection == "first":
+        merit = np.zeros(len(topics))
+    elif selection == "frequent":
+        merit = candidates.counts.astype(np.float64)
+    else:
+        same_topic = topics[:, None] == topics
+        merit = (similarities(candidates.stems) * same_topic).sum(axis=1).round(10)
+    order = np.lexsort((-merit, topics))
+    firsts = np.searchsorted(topics[order], np.arange(topics.max(initial=-1) + 1))
+    chosen: list[int] = order[firsts].tolist()
+    return chosen

@@ -17,7 +17,7 @@ const LABEL_HEIGHT = 18;
 const EDGES_OF_A_TOPIC = 3;
 const HINT = "Larger topics rank higher, and filled ones gave a keyphrase. Choose one to see its phrases.";
 const NO_PHRASES = "Topics are made of noun phrases. Paste a few whole sentences.";
-const NO_TOPICS = "This server’s method makes no topics. Start it with --method topicrank-plus.";
+const NO_TOPICS = "This server’s method makes no topics. Start it with the default --method.";
 
 const ruler = document.createElement("canvas").getContext("2d");
 let explained = null;

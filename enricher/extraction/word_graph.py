@@ -1,22 +1,26 @@
-"""The graph of a text's nouns and adjectives, joined where they occur near one another."""
+"""For methods that score words: the content words, their graph, and phrases' summed scores."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from itertools import repeat
+from math import fsum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
+from enricher.extraction.candidates.spans import Candidates, gather, published_spans
 from enricher.extraction.candidates.token_classes import published_classes
 from enricher.extraction.lexicon.lexicon import Lexicon
-from enricher.extraction.topicrank.ranking import DAMPING, rank
+from enricher.extraction.ranking import Context, Ranking
+from enricher.extraction.topicrank.graph import DAMPING, best_first, rank
 from enricher.text.tokens import Tokens
 
 _DENSE = 300
 
 
-@dataclass(frozen=True, slots=True)
-class ContentWords:
+class ContentWords(NamedTuple):
     """Distinct stems in order of first appearance. The arrays have an entry per occurrence."""
 
     stems: list[str]
@@ -60,3 +64,26 @@ def rank_undirected(weights: csr_array) -> NDArray[np.float64]:
     scores: NDArray[np.float64] = shares * totals
     scores /= scores.sum()
     return scores
+
+
+def by_words(
+    tokens: Tokens, context: Context, stems: Sequence[str], scores: NDArray[np.float64], why: str
+) -> Ranking:
+    """Ranks the published candidates by the `scores` of their stems, which sum to 1."""
+    matches = context.matcher.apply(tokens, published_spans(tokens, context.lexicon))
+    candidates = gather(tokens, context.lexicon, matches.spans, matches.preferred)
+    scored = summed(candidates, stems, scores, matches.preferred)
+    return Ranking(candidates, scored, lambda: repeat((None, why)))
+
+
+def summed(
+    candidates: Candidates, stems: Sequence[str], scores: NDArray[np.float64], preferred: Set[str]
+) -> list[tuple[int, float]]:
+    """Scores each candidate as the sum over its stems, and 1 more if preferred. Best first."""
+    of_stem = dict(zip(stems, scores.tolist(), strict=True))
+    # `fsum` is exact, so the order of a set, which follows the hash seed, cannot show.
+    sums = [
+        fsum([of_stem.get(stem, 0) for stem in own]) + (key in preferred)
+        for key, own in zip(candidates.keys, candidates.stems, strict=True)
+    ]
+    return [(each, sums[each]) for each in best_first(np.array(sums)).tolist()]
