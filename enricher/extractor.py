@@ -19,13 +19,13 @@ from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.extraction.methods.topicrank_plus import featurize
-from enricher.extraction.ranking import Context, Method, Ranking
+from enricher.extraction.ranking import Context, RankFunction, Ranking
 from enricher.extraction.scoring.features import FeaturedPhrases
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
-from enricher.text.clean.limits import passages_within
+from enricher.text.clean.passages import passages_within
 from enricher.text.language.detection import choose_language, language_code
 from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tagger.casing import Recaser
@@ -94,7 +94,7 @@ class Extractor:
         self._counts = read_counts(counts)
         self._scorers = {} if scorer is None else read_scorers(scorer)
         self._folders = {code: model_folder(code) for code in self.options.languages}
-        self._method: Method = import_module(
+        self._method: RankFunction = import_module(
             f"enricher.extraction.methods.{METHODS[method].module}"
         ).rank
         self._contexts: dict[str, Context] = {}
@@ -112,7 +112,7 @@ class Extractor:
                 choose_language("Loads its detector.", self.options.languages)
 
     def extract(self, text: Text, language: str | None = None) -> Extraction:
-        """One document: a string, or its field values in order.
+        """Extracts from one document: a string, or its field values in order.
 
         `language`, as a field states it, overrides detection unless it is blank or unknown.
         """
@@ -156,14 +156,14 @@ class Extractor:
     def tag_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
     ) -> Iterator[Tagged | None]:
-        """The first half of extraction. None is for a text with no words in a language in use."""
+        """Yields each text's tagged tokens, or None if it has no words in a language in use."""
         for group in _groups(_documents(texts, languages)):
             with _one_thread():
                 tagged = self._tag(group, [self._language_of(document) for document in group])
             yield from tagged
 
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
-        """The second half. Tagging is most of the cost, and several extractors can share it."""
+        """Extracts from a tagged text. Tagging costs most, and several extractors can share it."""
         with _one_thread():
             (ranking,) = self._rank([tagged])
         return ranking.keyphrases(self.options.top) if ranking else ()
@@ -301,6 +301,6 @@ def _blas() -> Any:
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """The products are too small to gain from threads, and threads would change their rounding."""
+    """Takes the lock and one BLAS thread. More would gain nothing, and change the rounding."""
     with _LOCK, _blas().limit(limits=1):
         yield

@@ -1,14 +1,16 @@
 """What extraction returns."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+from enricher.types import Json
 
 Status = Literal["ok", "empty", "truncated", "unsupported_language", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
-    """`phrase` is as the text wrote it; `key` is the facet value."""
+    """A keyphrase: `phrase` is as the text wrote it, and `key` is the facet value."""
 
     phrase: str
     key: str
@@ -28,9 +30,9 @@ class Extraction:
     reason: str | None = None
     further: tuple[str, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         """The object that `enricher extract` prints, less the id."""
-        printed: dict[str, Any] = {
+        printed: Json = {
             "language": self.language,
             "status": self.status,
             "keyphrases": [

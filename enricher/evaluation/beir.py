@@ -1,14 +1,14 @@
 """A retrieval collection in BEIR's layout: a corpus, queries, and judgements of relevance."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from enricher.errors import EnricherError
 from enricher.files import Record, read_documents
 from enricher.text.fields import field_values, first_value
-from enricher.types import Json
+from enricher.types import Json, OnError
 
 FIELDS = ("title", "text")
 
@@ -28,6 +28,8 @@ class Topic:
 
 @dataclass(frozen=True)
 class Collection:
+    """A corpus by id, and its judged queries."""
+
     sources: dict[str, Json]
     topics: list[Topic]
 
@@ -38,11 +40,11 @@ def is_collection(path: Path) -> bool:
 
 def read_collection(
     folder: Path,
-    on_error: Callable[[str], None],
+    on_error: OnError,
     fields: Sequence[str] = FIELDS,
     encoding: str = "UTF-8",
 ) -> Collection:
-    """Keeps the queries that have a relevant document. What cannot be read goes to `on_error`."""
+    """Reads a BEIR folder, keeping the queries that have a relevant document."""
 
     def read(names: Sequence[str], wanted: Sequence[str]) -> list[Record]:
         path = next((folder / name for name in names if (folder / name).is_file()), None)

@@ -28,6 +28,8 @@ class Classified:
 
 
 class Agreement(NamedTuple):
+    """The mean NMI, and the mean number of clusters."""
+
     nmi: float
     clusters: float
 

@@ -54,7 +54,14 @@ def compare(
             for entry, method in methods.items():
                 phrases = method(tagged, gold, language)
                 scores[entry].append(score(gold, phrases, language, options.top))
-    _report_untagged(untagged, len(documents), tagger.options.languages)
+    cause = f"no text in the languages in use ({', '.join(tagger.options.languages)})"
+    if untagged == len(documents):
+        raise EnricherError(
+            f"The documents have {cause}. Name their language with --language, after: "
+            "enricher models install CODE"
+        )
+    if untagged:
+        log.warning("%d of %d documents have %s, and score zero.", untagged, len(documents), cause)
     return {entry: mean(own + [Scores()] * untagged) for entry, own in scores.items()}
 
 
@@ -71,14 +78,3 @@ def _method(entry: Entry, options: Options) -> _Method:
     )
     extractor = Extractor.from_options(own)
     return lambda tagged, *_: [each.phrase for each in extractor.keyphrases_of(tagged)]
-
-
-def _report_untagged(untagged: int, documents: int, languages: Sequence[str]) -> None:
-    cause = f"no text in the languages in use ({', '.join(languages)})"
-    if untagged == documents:
-        raise EnricherError(
-            f"The documents have {cause}. Name their language with --language, after: "
-            "enricher models install CODE"
-        )
-    if untagged:
-        log.warning("%d of %d documents have %s, and score zero.", untagged, documents, cause)

@@ -3,7 +3,7 @@
 import ast
 import logging
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from enricher.errors import EnricherError
 from enricher.files import Record, read_documents
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, text_fields
 from enricher.text.language.detection import language_code
+from enricher.types import OnError
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +32,9 @@ Gold = tuple[tuple[str, ...], ...]
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
-    """`gold` has the accepted spellings of each phrase, which are stems already if `stemmed`.
+    """A document with its gold keyphrases.
 
+    `gold` has the accepted spellings of each phrase, which are stems already if `stemmed`.
     `values` and `language` are what `Extractor.extract` takes.
     """
 
@@ -63,20 +65,20 @@ class Layout:
 
 def read_labelled(
     paths: Sequence[Path],
-    on_error: Callable[[str], None],
+    on_error: OnError,
     layout: Layout | None = None,
     encoding: str = "UTF-8",
 ) -> list[Labelled]:
-    """From any files that `read_documents` reads. What cannot be read goes to `on_error`."""
+    """Reads labelled documents from files. What cannot be read goes to `on_error`."""
     layout = layout or Layout()
     documents = read_documents(paths, on_error, encoding=encoding, fields=layout.read_fields)
     return labelled(documents, on_error, layout, ", ".join(map(str, paths)) or "stdin")
 
 
 def labelled(
-    documents: Iterable[Record], on_error: Callable[[str], None], layout: Layout, origin: str
+    documents: Iterable[Record], on_error: OnError, layout: Layout, origin: str
 ) -> list[Labelled]:
-    """Those that have labels, if only an empty list. It is an error if none has labels and text."""
+    """Keeps the documents that have labels, even an empty list. Some must have labels and text."""
     found: list[Labelled] = []
     others: set[str] = set()
     unlabelled = 0
@@ -124,7 +126,7 @@ def _labelled(document: Record, layout: Layout) -> Labelled | None:
 
 
 def _labels(source: Mapping[str, Any], field: str) -> Any:
-    """None where there are none. A dotted path gives the strings at its end."""
+    """A field's labels, or None. A dotted path gives the strings at its end."""
     value = source[field] if field in source else field_values(source, [field]) or None
     if field not in source and value and len(value) == 1:
         value = value[0]

@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.measures import Stems, gold_stems, stems_of
-from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases, Floats
+from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extractor import Extractor, Tagged
+from enricher.text.tokens import Doubles, Floats
 
 NETWORKS = 8
 UNITS = 8
@@ -40,7 +41,7 @@ class Example:
     gold: list[set[Stems]]
     features: Floats
     labels: NDArray[np.bool_]
-    weights: NDArray[np.float64]
+    weights: Doubles
     found: int
 
 

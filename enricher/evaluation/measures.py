@@ -16,7 +16,7 @@ Stems = tuple[str, ...]
 
 
 class Scores(NamedTuple):
-    """In percent."""
+    """Precision, recall and F1, in percent."""
 
     precision: float = 0.0
     recall: float = 0.0
@@ -25,7 +25,7 @@ class Scores(NamedTuple):
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    """NLTK's, not the extractor's own: pre-stemmed gold and others' figures depend on them."""
+    """NLTK's stemmer, not ours: pre-stemmed gold and others' figures depend on it."""
     from nltk.stem import PorterStemmer, SnowballStemmer
 
     name = LANGUAGE_NAMES.get(language, language).lower().split()[0]
@@ -40,7 +40,7 @@ def _words(phrase: str) -> Stems:
 
 
 def stems_of(phrase: str, language: str) -> Stems:
-    """Two phrases match when these are equal."""
+    """A phrase's stems. Two phrases match when these are equal."""
     return tuple(map(_stemmer(language), _words(phrase)))
 
 
@@ -53,7 +53,7 @@ def gold_stems(document: Labelled, language: str) -> list[set[Stems]]:
 
 
 def score(gold: Sequence[Set[Stems]], phrases: Sequence[str], language: str, k: int = 10) -> Scores:
-    """One document's first `k` phrases. A repeat takes a place and earns nothing."""
+    """Scores one document's first `k` phrases. A repeat takes a place and earns nothing."""
     listed = phrases[:k]
     offered = {stems_of(phrase, language) for phrase in listed}
     recalled = [forms for forms in gold if not offered.isdisjoint(forms)]
@@ -67,5 +67,5 @@ def score(gold: Sequence[Set[Stems]], phrases: Sequence[str], language: str, k: 
 
 
 def mean(scores: Iterable[Scores]) -> Scores:
-    """Every document counts alike."""
+    """The macro average: every document counts alike."""
     return Scores(*map(fmean, zip(*scores, strict=True)))

@@ -15,6 +15,8 @@ _TOP = 10
 
 
 class Quality(NamedTuple):
+    """MAP and nDCG, averaged over the queries."""
+
     map: float
     ndcg: float
 

@@ -1,7 +1,7 @@
 """Labelled documents drawn from an index, for training."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from enricher.engine import documents, indices
@@ -13,7 +13,7 @@ from enricher.errors import UsageError
 from enricher.evaluation.datasets import Labelled, Layout, labelled
 from enricher.files import Record
 from enricher.pipeline.state import profiles
-from enricher.types import Json
+from enricher.types import Json, OnError
 
 _MAX_BYTES = 50_000_000
 
@@ -41,7 +41,7 @@ def layout_of(profile: Profile | None, labels: Sequence[str]) -> Layout:
 
 
 def sample_labelled(
-    cluster: Cluster, name: str, layout: Layout, most: int, on_error: Callable[[str], None]
+    cluster: Cluster, name: str, layout: Layout, most: int, on_error: OnError
 ) -> list[Labelled]:
     """About `most` documents, from each index behind the name in proportion to what it has."""
     sources = _sources(cluster, profiles.existing(cluster, name), layout, most)

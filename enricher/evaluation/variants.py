@@ -3,7 +3,6 @@
 from collections.abc import Sequence, Set
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.evaluation.measures import Stems, stems_of
 from enricher.extraction.candidates.spans import MAX_CANDIDATES, Candidates, gather, published_spans
@@ -13,6 +12,7 @@ from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 from enricher.extraction.topicrank.topics import find_topics, select
 from enricher.extraction.word_graph import content_words, rank_undirected, summed, window_graph
 from enricher.extractor import Tagged
+from enricher.text.tokens import Indices
 
 
 def candidates_of(tagged: Tagged) -> Candidates:
@@ -32,7 +32,7 @@ def with_topics(tagged: Tagged) -> list[str]:
     return _by_groups(candidates, find_topics(candidates.stems))
 
 
-def _by_groups(candidates: Candidates, groups: NDArray[np.intp]) -> list[str]:
+def _by_groups(candidates: Candidates, groups: Indices) -> list[str]:
     firsts = select(candidates, groups, "first")
     nodes = groups[candidates.owners]
     graph = window_graph(candidates.starts, nodes, len(firsts), WINDOW)

@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.errors import UsageError
+from enricher.text.tokens import Doubles
+from enricher.types import Json
 
 FORMAT = 1
 MAX_STEMS = 20_000
@@ -30,13 +31,13 @@ class Frequencies:
     documents: int = 0
     of_stem: Mapping[str, int] = field(default_factory=dict)
 
-    def idf(self, stems: Sequence[str]) -> NDArray[np.float64]:
-        """Always positive, and the same for every stem where there is no corpus."""
+    def idf(self, stems: Sequence[str]) -> Doubles:
+        """Inverse document frequencies: always positive, and all alike with no corpus."""
         found = np.array([self.of_stem.get(stem, 1) for stem in stems], np.float64)
         return np.log((max(self.documents, 1) + 1) / found)
 
 
-def tally(documents: Iterable[tuple[str, Set[str]]]) -> dict[str, Any]:
+def tally(documents: Iterable[tuple[str, Set[str]]]) -> Json:
     """The counts of documents, each given as its language and its stems."""
     sizes: Counter[str] = Counter()
     tallies: dict[str, Counter[str]] = {}
@@ -63,7 +64,7 @@ def _commonest(seen: Counter[str], most: int) -> list[tuple[str, int]]:
 
 
 def read_counts(stored: Mapping[str, Any] | None) -> dict[str, Frequencies]:
-    """What `tally` made, by language."""
+    """Reads stored counts, by language."""
     if stored is None:
         return {}
     try:

@@ -8,11 +8,12 @@ import numpy as np
 from enricher.extraction.candidates.vocabulary import VocabularyMatches
 from enricher.extraction.ranking import Reason
 from enricher.extraction.scoring.choice import Choice
-from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases, Floats
+from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases
 from enricher.extraction.scoring.pool import PART, WHOLE, Pool
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.extraction.topicrank.graph import best_first
+from enricher.text.tokens import Floats
 from enricher.types import Json
 
 MAX_TOPICS = 40

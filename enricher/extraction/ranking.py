@@ -22,7 +22,7 @@ Reason = tuple[int | None, str]
 
 
 class Context(NamedTuple):
-    """The options, with what they come to in one language."""
+    """What a method needs in one language: the options, and what is built from them."""
 
     options: Options
     lexicon: Lexicon
@@ -58,4 +58,4 @@ class Ranking(NamedTuple):
 
 
 # Ranks each of some documents in one language. None is for a document with no candidate.
-Method = Callable[[Sequence[Tokens], Context], Iterable[Ranking | None]]
+RankFunction = Callable[[Sequence[Tokens], Context], Iterable[Ranking | None]]

@@ -6,7 +6,6 @@ from math import fsum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
@@ -15,7 +14,7 @@ from enricher.extraction.candidates.token_classes import published_classes
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.ranking import Context, Ranking
 from enricher.extraction.topicrank.graph import DAMPING, best_first, rank
-from enricher.text.tokens import Tokens
+from enricher.text.tokens import Doubles, Indices, Tokens
 
 _DENSE = 300
 
@@ -24,8 +23,8 @@ class ContentWords(NamedTuple):
     """Distinct stems in order of first appearance. The arrays have an entry per occurrence."""
 
     stems: list[str]
-    positions: NDArray[np.intp]
-    owners: NDArray[np.intp]
+    positions: Indices
+    owners: Indices
 
 
 def content_words(tokens: Tokens, lexicon: Lexicon) -> ContentWords:
@@ -37,9 +36,7 @@ def content_words(tokens: Tokens, lexicon: Lexicon) -> ContentWords:
     return ContentWords(list(index), np.array(positions, np.intp), np.array(owners, np.intp))
 
 
-def window_graph(
-    positions: NDArray[np.intp], nodes: NDArray[np.intp], size: int, window: int
-) -> csr_array:
+def window_graph(positions: Indices, nodes: Indices, size: int, window: int) -> csr_array:
     """Edge weights: how often two nodes occur within `window` tokens, so 2 means side by side.
 
     `positions` rise strictly, and `nodes` gives the node at each.
@@ -52,7 +49,7 @@ def window_graph(
     return csr_array((np.ones(2 * len(left)), ends), shape=(size, size))
 
 
-def rank_undirected(weights: csr_array) -> NDArray[np.float64]:
+def rank_undirected(weights: csr_array) -> Doubles:
     """What `rank` gives, without a dense matrix where the nodes are many."""
     size = weights.shape[0]
     if size <= _DENSE:
@@ -61,13 +58,13 @@ def rank_undirected(weights: csr_array) -> NDArray[np.float64]:
     # Divided by the totals, the scores solve a system that is symmetric and positive definite.
     system = diags_array(totals) - DAMPING * weights
     shares, _ = cg(system, np.ones(size), rtol=1e-12, M=diags_array(1 / totals))
-    scores: NDArray[np.float64] = shares * totals
+    scores: Doubles = shares * totals
     scores /= scores.sum()
     return scores
 
 
 def by_words(
-    tokens: Tokens, context: Context, stems: Sequence[str], scores: NDArray[np.float64], why: str
+    tokens: Tokens, context: Context, stems: Sequence[str], scores: Doubles, why: str
 ) -> Ranking:
     """Ranks the published candidates by the `scores` of their stems, which sum to 1."""
     matches = context.matcher.apply(tokens, published_spans(tokens, context.lexicon))
@@ -77,7 +74,7 @@ def by_words(
 
 
 def summed(
-    candidates: Candidates, stems: Sequence[str], scores: NDArray[np.float64], preferred: Set[str]
+    candidates: Candidates, stems: Sequence[str], scores: Doubles, preferred: Set[str]
 ) -> list[tuple[int, float]]:
     """Scores each candidate as the sum over its stems, and 1 more if preferred. Best first."""
     of_stem = dict(zip(stems, scores.tolist(), strict=True))

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
-from enricher.files.records import MAX_RECORD, Origin, Record, has_bad_byte, read_up_to
+from enricher.files.records import BAD_BYTE, MAX_RECORD, Origin, Record, read_up_to
 
 _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+)[ \t]*+\n(?=[\w-]++ ?[:=])(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)",
@@ -20,7 +20,7 @@ _CHARSET_WITHIN = 4096
 
 
 def prose_documents(pieces: Iterator[str], origin: Origin) -> Iterator[Record]:
-    """The text is the field `text`, or the first field asked for. Front matter gives the others."""
+    """Yields one document: its text in `text` or the first field asked for, and front matter."""
     # The rest is not needed: far less than this is tagged, and the result says `truncated`.
     text = _as_declared(read_up_to(pieces, MAX_RECORD), origin.encoding)
     if not origin.decoded(text, 1):
@@ -43,7 +43,7 @@ def _as_declared(text: str, read_as: str) -> str:
     Valid UTF-8 stays as it is: editors convert a page and leave its old declaration.
     """
     declared = _CHARSET.search(text, 0, _CHARSET_WITHIN)
-    if not (declared and has_bad_byte(text) and codecs.lookup(read_as).name == "utf-8"):
+    if not (declared and BAD_BYTE.search(text) and codecs.lookup(read_as).name == "utf-8"):
         return text
     try:
         name = codecs.lookup(declared[1]).name

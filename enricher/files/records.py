@@ -1,23 +1,26 @@
 """What every format's reader shares: the document, its id, and a file's bounded lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from enricher.text.fields import encodable
+from enricher.types import Json, OnError
 
 # Far past the length at which text is cut, yet small enough to parse in a few hundred MB.
 MAX_RECORD = 32_000_000
 TOO_LONG = f"longer than {MAX_RECORD:,} characters. Split or shorten it."
 # Files are decoded with "surrogateescape", so that a bad byte costs its record and not the file.
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
+BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A document read from a file."""
+
     id: str
-    source: dict[str, Any]
+    source: Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +30,7 @@ class Origin:
     name: str
     encoding: str
     fields: Sequence[str]
-    on_error: Callable[[str], None]
+    on_error: OnError
 
     def report(self, line: int | None, problem: str) -> None:
         self.on_error(f"{self.name}:{line}: {problem}" if line else f"{self.name}: {problem}")
@@ -41,14 +44,10 @@ class Origin:
 
     def decoded(self, text: str, line: int) -> bool:
         """Whether `text`, which starts on `line`, has no bad byte. Reports the first one."""
-        bad = None if text.isascii() else _BAD_BYTE.search(text)
+        bad = None if text.isascii() else BAD_BYTE.search(text)
         if bad:
             self.report_encoding(line + text.count("\n", 0, bad.start()))
         return bad is None
-
-
-def has_bad_byte(text: str) -> bool:
-    return _BAD_BYTE.search(text) is not None
 
 
 def stated_id(record: Mapping[str, Any], names: Sequence[str] = ("id", "_id")) -> str | None:

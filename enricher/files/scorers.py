@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from enricher.errors import EnricherError, UsageError
+from enricher.types import Json
 
 _MAX_BYTES = 20_000_000
 
 
-def read_scorer(path: Path) -> dict[str, Any]:
+def read_scorer(path: Path) -> Json:
     """The JSON that `Options.scorer` takes, once it has passed every check."""
     from enricher.extraction.scoring.scorer import read_scorers
 
     try:
         with path.open("rb") as file:
-            stored: dict[str, Any] = json.loads(file.read(_MAX_BYTES))
+            stored: Json = json.loads(file.read(_MAX_BYTES))
     except OSError as error:
         raise UsageError(f"Scorer {path}: {error.strerror}. Check the path.") from error
     except (ValueError, RecursionError) as error:

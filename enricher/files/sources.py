@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,7 @@ from enricher.files.prose import prose_documents
 from enricher.files.records import Origin, Record
 from enricher.files.tables import table_documents
 from enricher.text.fields import encodable
+from enricher.types import OnError
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ _MARKS = {
 
 def read_documents(
     paths: Sequence[Path],
-    on_error: Callable[[str], None],
+    on_error: OnError,
     *,
     encoding: str = "UTF-8",
     fields: Sequence[str] = (),
@@ -75,7 +76,7 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _files(path: Path, on_error: Callable[[str], None]) -> list[Path]:
+def _files(path: Path, on_error: OnError) -> list[Path]:
     if str(path) == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
         return [path]
     found: list[Path] = []
@@ -98,7 +99,7 @@ def _files(path: Path, on_error: Callable[[str], None]) -> list[Path]:
 
 
 def _is_visible(name: str) -> bool:
-    """False for hidden files, and for what Office and macOS leave beside the real ones."""
+    """Whether a name is neither hidden, nor what Office and macOS leave beside real files."""
     return not name.startswith((".", "~$", "__MACOSX"))
 
 
@@ -124,7 +125,7 @@ def _read(path: Path, origin: Origin) -> Iterator[Record]:
 
 
 def _first_pieces(pieces: Iterator[str]) -> list[str] | None:
-    """Enough for two lines that are not blank. None if the file could not be opened."""
+    """Reads enough for two lines that are not blank. None if the file could not be opened."""
     first: list[str] = []
     filled = size = 0
     for piece in pieces:
@@ -137,7 +138,7 @@ def _first_pieces(pieces: Iterator[str]) -> list[str] | None:
 
 
 def _marked_encoding(start: bytes) -> str | None:
-    """A file's own mark outranks the caller's encoding, which is one for a whole folder."""
+    """The encoding of a byte order mark. It outranks the caller's, which is a whole folder's."""
     return next((name for name, marks in _MARKS.items() if start.startswith(marks)), None)
 
 

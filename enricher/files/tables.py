@@ -6,10 +6,10 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
 
 from enricher.files.records import MAX_RECORD, TOO_LONG, Origin, Record, stated_id, whole_lines
 from enricher.text.fields import DEFAULT_FIELDS
+from enricher.types import Json
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _QUOTES = 'Close the quoted cell, and write a quote inside it as "".'
 
 
 def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterator[Record]:
-    """`usual` is the delimiter that the file's name suggests."""
+    """Yields a document for each row. `usual` is the delimiter that the file's name suggests."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
     lines = whole_lines(pieces, origin)
     top = _first_lines(lines)
@@ -141,8 +141,8 @@ def _rows(
             yield taken[0][0], cells
 
 
-def _source(names: Sequence[str], cells: Sequence[str]) -> dict[str, Any]:
-    """Columns that share a name become a list. A short row's missing cells are empty."""
+def _source(names: Sequence[str], cells: Sequence[str]) -> Json:
+    """Makes a row's source. Columns that share a name become a list; missing cells are empty."""
     columns: dict[str, list[str]] = {}
     for place, name in enumerate(names):
         if name:

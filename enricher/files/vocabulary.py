@@ -42,7 +42,7 @@ def read_vocabulary(path: Path) -> Vocabulary:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
-    """A JSON object, refusing a repeated key as TOML does: the first list would be lost."""
+    """Builds a JSON object, refusing a repeated key as TOML does: a list would be lost."""
     parsed: Json = {}
     for key, value in pairs:
         if key in parsed:

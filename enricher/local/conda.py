@@ -37,7 +37,19 @@ def install_server(name: str, specs: Sequence[str]) -> Path:
                 gateway=rattler.Gateway(cache_dir=scratch / "index"),
                 virtual_packages=rattler.VirtualPackage.detect(),
             )
-            _unpack(name, _fetch(name, solving), scratch, target).rename(target)
+            records = _fetch(name, solving)
+            _announce(name, records)
+            installing = rattler.install(
+                records,
+                scratch / "prefix",
+                cache_dir=scratch / "packages",
+                # Some packages have their prefix written into them, which must be the final one.
+                alternative_target_prefix=target,
+                execute_link_scripts=False,
+                show_progress=sys.stderr.isatty(),
+            )
+            _fetch(name, installing)
+            (scratch / "prefix").rename(target)
     return target
 
 
@@ -97,21 +109,6 @@ async def _extract(record: rattler.RepoDataRecord, folder: Path) -> None:
     digest, _ = await download_and_extract(client, record.url, folder)
     if record.sha256 and digest != record.sha256:
         raise ValueError(f"{record.file_name} does not match its checksum")
-
-
-def _unpack(what: str, records: list[rattler.RepoDataRecord], scratch: Path, target: Path) -> Path:
-    _announce(what, records)
-    installing = rattler.install(
-        records,
-        scratch / "prefix",
-        cache_dir=scratch / "packages",
-        # Some packages have their prefix written into them, which must be the final one.
-        alternative_target_prefix=target,
-        execute_link_scripts=False,
-        show_progress=sys.stderr.isatty(),
-    )
-    _fetch(what, installing)
-    return scratch / "prefix"
 
 
 def _fetch(what: str, work: Coroutine[Any, Any, T]) -> T:

@@ -26,7 +26,7 @@ class ServerError(EnricherError):
 
 
 class Guard:
-    """This side of `guard.py`. `folder` lasts as long as the guard does."""
+    """The connection to the process in `guard.py`. `folder` lasts as long as that does."""
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self._process = process
@@ -85,7 +85,7 @@ class Server:
         return self.guard.folder
 
     def start(self) -> None:
-        """Returns once the server answers. Does nothing more if it is already running."""
+        """Starts the server unless it is running, and returns once it answers."""
         if not self.guard.ask("alive"):
             options: dict[str, object] = {
                 "args": list(self.command),
@@ -106,7 +106,7 @@ class Server:
             time.sleep(0.1)
 
     def kill(self) -> None:
-        """SIGKILL, as in a crash. Returns once the process has gone."""
+        """Kills the server, as in a crash. Returns once the process has gone."""
         self.pid = self.guard.ask("kill")
 
     def _log_tail(self) -> str:

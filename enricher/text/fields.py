@@ -19,6 +19,7 @@ DEFAULT_FIELDS = (
     "content",
 )
 
+_DEEPEST = 5
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -41,7 +42,7 @@ def has_field(source: Mapping[str, Any], field: str) -> bool:
     return any(True for _ in _nodes(source, field))
 
 
-def text_fields(source: Mapping[str, Any], deepest: int = 5) -> list[str]:
+def text_fields(source: Mapping[str, Any]) -> list[str]:
     """The dotted paths that hold text, to suggest when the fields asked for are missing."""
     found: set[str] = set()
     stack: list[tuple[tuple[str, ...], Any]] = [((), source)]
@@ -51,7 +52,7 @@ def text_fields(source: Mapping[str, Any], deepest: int = 5) -> list[str]:
             found.add(".".join(path))
         elif isinstance(node, list | tuple):
             stack.extend((path, item) for item in node)
-        elif isinstance(node, Mapping) and len(path) < deepest:
+        elif isinstance(node, Mapping) and len(path) < _DEEPEST:
             stack.extend(((*path, str(key)), item) for key, item in node.items())
     return sorted(found)
 

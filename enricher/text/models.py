@@ -95,7 +95,7 @@ def cached_models(folder: Path) -> dict[str, Path]:
 
 
 def model_sizes(language: str) -> tuple[str, ...]:
-    """Preferred first. French is tested and tuned on the medium model."""
+    """A language's model sizes, preferred first. French is tested and tuned on the medium model."""
     return ("md", "lg", "sm") if language == "fr" else ("sm", "md", "lg")
 
 
@@ -125,10 +125,8 @@ def _by_language(configs: Iterable[Path]) -> dict[str, Path]:
         for config in configs
         if (name := _PACKAGE.match(config.parent.name))
     ]
-    found: dict[str, Path] = {}
-    for _, language, folder in sorted(ranked, key=lambda each: each[0]):
-        found.setdefault(language, folder)
-    return found
+    # The last stays: the preferred size, and of those the first on the path.
+    return {code: folder for _, code, folder in sorted(ranked, key=lambda each: each[0])[::-1]}
 
 
 def _named_models() -> dict[str, Path]:

@@ -8,6 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Indices = NDArray[np.intp]
+Doubles = NDArray[np.float64]
+Codes = NDArray[np.uint8]
+Floats = NDArray[np.float32]
+
 Pos = IntEnum(
     "Pos",
     "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB SPACE",
@@ -31,7 +36,7 @@ BOUNDARY = Token("\n", False)
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """One document. A line break, tagged SPACE, ends each passage.
+    """One document's tagged tokens. A line break, tagged SPACE, ends each passage.
 
     `words` have headlines in ordinary case. `text` is as written, and token i begins at
     `starts[i]` in it. `lemma` gives a token's lemma where the model predicts lemmas.
@@ -40,8 +45,8 @@ class Tokens:
     text: str
     words: Sequence[str]
     starts: Sequence[int]
-    pos: NDArray[np.uint8]
-    features: NDArray[np.uint8]
+    pos: Codes
+    features: Codes
     lemma: Callable[[int], str] | None = None
 
     def written(self, start: int, end: int) -> str:

@@ -2,14 +2,18 @@
 
 import gc
 import json
+import sys
 from importlib.resources import files
+from types import SimpleNamespace
 
 import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.extraction import explanation
-from enricher.methods import METHODS
-from enricher.text.clean import limits
+from enricher.extraction.candidates.spans import gather, published_spans
+from enricher.extraction.ranking import Ranking
+from enricher.methods import METHODS, Method
+from enricher.text.clean import passages
 from tests.extraction.test_extractor import prose
 
 LINES = (files("enricher.local") / "data/samples.jsonl").read_text("utf-8").splitlines()
@@ -80,9 +84,9 @@ def test_markup_does_not_count_towards_the_limit(monkeypatch):
 
 
 def test_passages_are_limited(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_PASSAGES", 2)
-    assert limits.passages_within(["a\n\nb"], 100) == (["a", "b"], False)
-    assert limits.passages_within(["a\n\nb", "c"], 100) == (["a", "b"], True)
+    monkeypatch.setattr(passages, "MAX_PASSAGES", 2)
+    assert passages.passages_within(["a\n\nb"], 100) == (["a", "b"], False)
+    assert passages.passages_within(["a\n\nb", "c"], 100) == (["a", "b"], True)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -125,3 +129,18 @@ def test_nothing_to_explain(text, language, status):
 def test_a_participle_that_the_dictionary_lists_as_plural_still_agrees():
     found = keys("Les personnes âgées signalent des lésions cutanées.", language="fr")
     assert sorted(found) == ["lésion cutanée", "personne âgée"]
+
+
+def test_a_method_is_one_module_and_one_line_of_the_table(monkeypatch):
+    def rank(documents, context):
+        for tokens in documents:
+            found = gather(tokens, context.lexicon, published_spans(tokens, context.lexicon))
+            yield Ranking(found, [(len(found.keys) - 1, 1.0)], lambda: [(None, "It comes last.")])
+
+    monkeypatch.setitem(sys.modules, "enricher.extraction.methods.last", SimpleNamespace(rank=rank))
+    monkeypatch.setitem(METHODS, "last", Method("last"))
+    explained = Extractor(method="last", language="en").explain(
+        "The boiler was replaced by a heat pump."
+    )
+    (found,) = explained["keyphrases"]
+    assert (found["key"], found["why"]) == ("heat pump", "It comes last.")

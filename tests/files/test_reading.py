@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from enricher.errors import UsageError
-from enricher.files import json_values, read_documents, records
+from enricher.files import json_documents, read_documents, records
 
 A = {"id": "a", "text": "Café, pumps"}
 B = {"id": "b", "text": "Wind farms"}
@@ -102,7 +102,7 @@ def test_a_bad_line_costs_only_itself(read, bad, cause, line):
 
 def test_oversized_records_are_skipped(read, monkeypatch):
     monkeypatch.setattr(records, "MAX_RECORD", 100_000)
-    monkeypatch.setattr(json_values, "MAX_RECORD", 100_000)
+    monkeypatch.setattr(json_documents, "MAX_RECORD", 100_000)
     huge = json.dumps({"text": "x" * 400_000})
     for content in (f"\n{huge}\n{json.dumps(A)}", f"[\n{huge},\n{json.dumps(A)}]"):
         documents, (error,) = read("a.json", content)

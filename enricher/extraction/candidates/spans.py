@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.extraction.candidates.token_classes import published_classes, token_classes
 from enricher.extraction.lexicon.keys import key_of
 from enricher.extraction.lexicon.lexicon import Kind, Lexicon
 from enricher.options import MAX_KEY
-from enricher.text.tokens import Pos, Tokens
+from enricher.text.tokens import Indices, Pos, Tokens
 
 MAX_CANDIDATES = 2500
 MAX_TOKENS = 8
@@ -47,13 +46,13 @@ class Phrases:
 
     tokens: Tokens
     keys: list[str]
-    shown: NDArray[np.intp]
-    starts: NDArray[np.intp]
-    ends: NDArray[np.intp]
-    owners: NDArray[np.intp]
+    shown: Indices
+    starts: Indices
+    ends: Indices
+    owners: Indices
 
     @property
-    def counts(self) -> NDArray[np.intp]:
+    def counts(self) -> Indices:
         return np.bincount(self.owners, minlength=len(self.keys))
 
     def phrase(self, phrase: int) -> str:
@@ -70,7 +69,7 @@ class Candidates(Phrases):
     """
 
     stems: list[frozenset[str]]
-    offsets: NDArray[np.intp]
+    offsets: Indices
 
 
 def published_spans(tokens: Tokens, lexicon: Lexicon) -> list[Span]:
@@ -85,7 +84,7 @@ def published_spans(tokens: Tokens, lexicon: Lexicon) -> list[Span]:
 
 
 def _stands_alone(tokens: Tokens, lexicon: Lexicon, classes: str, at: int) -> bool:
-    """Not a variable from a formula, nor an adjective that could not be a noun."""
+    """Whether a word can be a candidate: no variable, nor an adjective that is never a noun."""
     word = tokens.words[at]
     if len(word) < 3 and word.isascii() and not word.isupper():
         return False
@@ -111,7 +110,7 @@ def phrase_spans(tokens: Tokens, lexicon: Lexicon, classes: str | None = None) -
 
 
 def is_vague(tokens: Tokens, lexicon: Lexicon, classes: str, start: int, end: int) -> bool:
-    """Vague words say nothing, unless two such nouns make a compound like "time series"."""
+    """Whether a span is all vague words. Two such nouns may make a compound: "time series"."""
     if end - start == 1:
         word = tokens.words[start]
         return lexicon.vague[word] or len(word.rstrip(".")) < 2
@@ -123,7 +122,7 @@ def is_vague(tokens: Tokens, lexicon: Lexicon, classes: str, start: int, end: in
 def _without_quantity(
     tokens: Tokens, lexicon: Lexicon, classes: str, start: int, end: int
 ) -> Bounds:
-    """The start moves past the amount in "millions de voitures" and "a 3 hour exam"."""
+    """Moves the start past the amount in "millions de voitures" and "a 3 hour exam"."""
     if end - start == 1:
         return start, end
     while (link := classes.find("lN", start, end)) > 0:
@@ -138,7 +137,7 @@ def _without_quantity(
 
 
 def _agreeing(tokens: Tokens, lexicon: Lexicon, classes: str, bounds: list[Bounds]) -> list[Bounds]:
-    """Each ends before a singular adjective that follows a plural: a verb, or another noun's."""
+    """Cuts each span before a singular adjective after a plural: a verb, or another noun's."""
     if not (lexicon.grammar.adjectives_agree and lexicon.grammar.endings):
         return bounds
 
@@ -154,7 +153,7 @@ def _agreeing(tokens: Tokens, lexicon: Lexicon, classes: str, bounds: list[Bound
 
 
 def _false_names(spans: Sequence[Span], lexicon: Lexicon) -> dict[str, str]:
-    """The key "heat pump" for "Heat Pumps", if the text also has the singular."""
+    """Maps plurals that look like names to a singular in the text: "Heat Pumps", "heat pump"."""
     keys = {span.key for span in spans}
     plurals = [key for key in keys if key.endswith("s") and " " in key]
     parts = ((key, *key.rpartition(" ")) for key in plurals)
@@ -165,7 +164,7 @@ def _false_names(spans: Sequence[Span], lexicon: Lexicon) -> dict[str, str]:
 def _full_names(
     tokens: Tokens, lexicon: Lexicon, classes: str, spans: Sequence[Span]
 ) -> dict[str, str]:
-    """The key "tony blair" for "blair", if the text has no other Blair and he is a person.
+    """Maps "blair" to "tony blair", if the text has no other Blair and he is a person.
 
     A title shows that, as in "Mr Blair", and so do two names that the dictionary lacks.
     """

@@ -1,15 +1,14 @@
-"""Spells a document with one letter per token, so that patterns can find its phrases."""
+"""Token classes: one letter per token, so that patterns can find a document's phrases."""
 
 import re
 from itertools import compress, count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.extraction.candidates.verbs import correct_verbs
 from enricher.extraction.lexicon.keys import OPENERS
 from enricher.extraction.lexicon.lexicon import Kind, Lexicon
-from enricher.text.tokens import GERUND, PARTICIPLE, Pos, Tokens
+from enricher.text.tokens import GERUND, PARTICIPLE, Codes, Pos, Tokens
 
 # Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
 # and "x" if tagged as something that no phrase holds. A compound not tagged as a noun is "h".
@@ -21,8 +20,8 @@ _ENDLESS = re.compile("([A-Z]{40})[A-Z]")
 _NAMING = b"Pnx"
 
 
-def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """Letters by kind of word and part of speech: as published, and for a grammar's pattern."""
+def _tables() -> tuple[Codes, Codes]:
+    """Classes by kind of word and part of speech: as published, and for a grammar's pattern."""
     published = np.full((len(Kind), len(Pos)), ord("."), np.uint8)
     published[:, [Pos.NOUN, Pos.PROPN, Pos.ADJ]] = [*b"NPA"]
     published[[Kind.BARRED, Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.SINGLE]] = ord(".")
@@ -59,7 +58,7 @@ def published_classes(tokens: Tokens, lexicon: Lexicon) -> str:
 
 
 def token_classes(tokens: Tokens, lexicon: Lexicon) -> str:
-    """The letters that `data/default.toml` lists."""
+    """Each token's class, as one of the letters that `data/default.toml` lists."""
     kinds = _kinds(tokens, lexicon)
     classes = _PLUS[kinds, tokens.pos]
     verbs = (tokens.pos == Pos.VERB.value) & (kinds == Kind.PLAIN.value)
@@ -72,7 +71,7 @@ def token_classes(tokens: Tokens, lexicon: Lexicon) -> str:
     return _ENDLESS.sub(r"\1.", _settled(classes, tokens, lexicon))
 
 
-def _settled(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> str:
+def _settled(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> str:
     def settled(found: re.Match[str]) -> str:
         at = found.start()
         if found[0] == "h":
@@ -86,9 +85,7 @@ def _settled(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> st
     return _UNSETTLED.sub(settled, classes.tobytes().decode())
 
 
-def _correct_tags(
-    classes: NDArray[np.uint8], kinds: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon
-) -> None:
+def _correct_tags(classes: Codes, kinds: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
     """Corrects two habits of taggers: a verb after a determiner, and nouns inside "in fact"."""
     if lexicon.grammar.adjectives_agree:
         suspects = (tokens.pos[:-1] == Pos.DET.value) & (tokens.pos[1:] == Pos.VERB.value)
@@ -103,8 +100,8 @@ def _correct_tags(
                 classes[start:end] = ord(".")
 
 
-def _join_particles(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> None:
-    """Keeps "Rio de Janeiro" whole, but not "the recycling bin Ada bought"."""
+def _join_particles(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
+    """Joins a name across its particles: "Rio de Janeiro", not "the recycling bin Ada bought"."""
     particles = lexicon.grammar.particles
     # From the right, so that the "van" of "van der Waals" finds a name after it.
     for at in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
@@ -117,5 +114,5 @@ def _join_particles(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon
                 classes[first - 1] = ord("P")
 
 
-def _kinds(tokens: Tokens, lexicon: Lexicon) -> NDArray[np.uint8]:
+def _kinds(tokens: Tokens, lexicon: Lexicon) -> Codes:
     return np.frombuffer(bytes(map(lexicon.kinds.__getitem__, tokens.words)), np.uint8)

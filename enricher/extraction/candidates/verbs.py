@@ -1,4 +1,4 @@
-"""Mends an English tagger's commonest slip: taking a verb for a noun, or the reverse.
+"""Corrects an English tagger's commonest slip: taking a verb for a noun, or the reverse.
 
 In "a search engine answers queries" every word could be a noun. Agreement and the lack of any other
 verb settle it, and so does the document's own use of the same two words elsewhere.
@@ -9,11 +9,8 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
 from enricher.extraction.lexicon.lexicon import Kind, Lexicon
-from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, Pos, Tokens
+from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, Codes, Pos, Tokens
 
 _N, _NOTHING = b"N."
 _NOUNS = frozenset(b"NPn")
@@ -27,8 +24,8 @@ _LONGEST_CLAUSE = 30
 _LONGEST_BARE_TITLE = 4
 
 
-def correct_verbs(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) -> None:
-    """Changes `letters` in place."""
+def correct_verbs(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
+    """Corrects the classes of verbs tagged as nouns, and the reverse, in place."""
     evidence = _Evidence(classes.tobytes(), tokens, lexicon)
     plural = tokens.features & PLURAL
     suspects = (classes[1:] == _N) & (classes[:-1] != _NOTHING) & (plural[1:] != plural[:-1])
@@ -51,11 +48,13 @@ def correct_verbs(classes: NDArray[np.uint8], tokens: Tokens, lexicon: Lexicon) 
 
 
 class _Evidence:
+    """What one document shows about its doubtful nouns and verbs."""
+
     def __init__(self, classes: bytes, tokens: Tokens, lexicon: Lexicon) -> None:
         self._classes, self._tokens, self._lexicon = classes, tokens, lexicon
 
     def is_verb(self, at: int) -> bool:
-        """For a word tagged as a noun, whose number differs from the word's before it."""
+        """Whether a tagged noun, whose number differs from the word's before it, is a verb."""
         written, classes, lexicon = self._tokens.words, self._classes, self._lexicon
         word, before, after = written[at], written[at - 1], written[at + 1]
         if classes[at - 1] not in b"NPnAG":
@@ -117,7 +116,7 @@ class _Evidence:
         return lexicon.kinds[word] in (Kind.PLAIN, Kind.CAPITALISED) and lexicon.is_noun(word)
 
     def ends_label(self, at: int) -> bool:
-        """For a passage's last word, tagged as a verb: the title or cell "Heat pumps" has none."""
+        """Whether a passage's last word, tagged as a verb, ends a label like "Heat pumps"."""
         written, lexicon = self._tokens.words, self._lexicon
         word, start = written[at], at
         while start and written[start - 1] != "\n" and at - start < _LONGEST_BARE_TITLE:
@@ -131,12 +130,11 @@ class _Evidence:
         )
 
     def is_compounded(self, at: int) -> bool:
-        """For a title's word tagged as a verb, which the text uses in the same compound."""
-        written, lexicon = self._tokens.words, self._lexicon
-        stems = [lexicon.stems[each] for each in (written[at - 1], written[at], written[at + 1])]
-        return self._may_be_noun(written[at]) and any(
-            pair in self._compounds for pair in pairwise(stems)
-        )
+        """Whether the text uses a title's word, tagged as a verb, in the same compound."""
+        if not self._may_be_noun(self._tokens.words[at]):
+            return False
+        stems = self._stems
+        return not self._compounds.isdisjoint(pairwise((stems[at - 1], stems[at], stems[at + 1])))
 
     @cached_property
     def _stems(self) -> list[str]:

@@ -54,7 +54,7 @@ class Matcher:
         self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
 
     def apply(self, tokens: Tokens, spans: Sequence[Span]) -> VocabularyMatches:
-        """Listed phrases replace the spans inside them. Blocking wins over preferring."""
+        """Puts listed phrases in place of the spans inside them. Blocking wins over preferring."""
         if not self._listed:
             return VocabularyMatches(spans)
         matches = VocabularyMatches([])
@@ -81,7 +81,7 @@ class Matcher:
         )
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
-        """By start, and the longest first."""
+        """Yields the listed phrases' occurrences by start, the longest first."""
         each = [self._token_pieces[word] for word in tokens.words]
         for start, pieces in enumerate(each):
             found = []

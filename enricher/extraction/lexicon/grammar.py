@@ -2,21 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_WORD_LISTS = (
-    "links", "name_links", "never", "titles", "roles", "bodies", "vague", "general", "invariable",
-    "numbers", "counted", "particles",
-)  # fmt: skip
+from enricher.types import Json
 
 
 @dataclass(frozen=True)
 class Grammar:
-    """`data/default.toml` describes each field."""
+    """A language's patterns and word lists. `data/default.toml` describes each field."""
 
     pattern: re.Pattern[str]
     part: re.Pattern[str]
@@ -50,28 +47,23 @@ class Grammar:
     agreement: Mapping[str, Mapping[str, str]]
 
 
+# How the files write a field of each type. Other types need no parsing.
+_PARSERS: dict[object, Callable[[Any], object]] = {
+    re.Pattern[str]: lambda pattern: re.compile(pattern, re.VERBOSE),
+    tuple[re.Pattern[str], ...]: lambda listed: tuple(re.compile(p, re.VERBOSE) for p in listed),
+    frozenset[str]: lambda text: frozenset(word.replace("_", " ") for word in text.split()),
+    tuple[str, ...]: lambda given: tuple(given.split() if isinstance(given, str) else given),
+    tuple[tuple[str, str], ...]: lambda pairs: tuple(map(tuple, pairs)),
+}
+
+
 @cache
 def grammar_for(language: str) -> Grammar:
-    """A language with no file of its own takes the defaults."""
-    data = {**_read("default"), **_read(language)}
-    parsed = {
-        "pattern": re.compile(data["pattern"], re.VERBOSE),
-        "part": re.compile(data["part"], re.VERBOSE),
-        "wider": tuple(re.compile(each, re.VERBOSE) for each in data["wider"]),
-        "recurring": tuple(re.compile(each, re.VERBOSE) for each in data["recurring"]),
-        "degrees": tuple((ending, plain) for ending, plain in data["degrees"]),
-        "counted_endings": tuple(data["counted_endings"].split()),
-        "stemmer": data["stemmer"] or language,
-        "idioms": _by_last_word(data["idioms"]),
-        "names": tuple(data["names"]),
-        "endings": tuple((plural, singular) for plural, singular in data["endings"]),
-        "singular_endings": tuple(data["singular_endings"].split()),
-        "sure_plurals": tuple(data["sure_plurals"].split()),
-        **{
-            name: frozenset(w.replace("_", " ") for w in data[name].split()) for name in _WORD_LISTS
-        },
-    }
-    return Grammar(**{**data, **parsed})
+    """Reads a language's grammar. One with no file of its own takes the defaults."""
+    data = _read("default") | _read(language)
+    data |= {f.name: _PARSERS[f.type](data[f.name]) for f in fields(Grammar) if f.type in _PARSERS}
+    data |= {"stemmer": data["stemmer"] or language, "idioms": _by_last_word(data["idioms"])}
+    return Grammar(**data)
 
 
 def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
@@ -82,6 +74,6 @@ def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
     return idioms
 
 
-def _read(name: str) -> dict[str, Any]:
+def _read(name: str) -> Json:
     file = files("enricher.extraction") / "data" / f"{name}.toml"
     return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}

@@ -73,7 +73,7 @@ def _agree(tokens: Tokens, start: int, parts: list[str], head: int, lexicon: Lex
 
 
 def _from_lemmas(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> list[str] | None:
-    """None where the model gives no lemmas, or the adjectives could not be made to agree."""
+    """The lemmas, or None if the model has none or the adjectives cannot be made to agree."""
     tags = tokens.pos[start:end].tolist()
     if tokens.lemma is None or tags.count(Pos.NOUN) != 1 or Pos.PROPN in tags:
         return None
@@ -96,7 +96,7 @@ def _from_lemmas(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> list
 
 
 def _joined(tokens: Tokens, start: int, parts: list[str]) -> str:
-    """With the text's own spacing, "U.S." as "us", and no final full stop."""
+    """Joins a key with the text's own spacing, "U.S." as "us", and no final full stop."""
     key = ""
     previous_end = tokens.starts[start]
     for index, part in enumerate(parts, start):

@@ -20,7 +20,7 @@ _RARE = 50_000
 
 
 class Kind(IntEnum):
-    """With the tagger's part of speech, a word's kind decides its letter in a pattern."""
+    """A word's kind, which with its part of speech decides its token class."""
 
     PLAIN = auto()
     CAPITALISED = auto()
@@ -87,7 +87,7 @@ class Lexicon:
         return self.is_noun(word) and word.lower() not in self._dictionary.adjectives
 
     def is_unlisted(self, word: str) -> bool:
-        """False too where the model has no dictionary."""
+        """Whether the model has a dictionary, and it lacks the word."""
         known, lower = self._dictionary.words, word.lower()
         return bool(known) and lower not in known and self.singulars[lower] not in known
 
@@ -168,7 +168,7 @@ class Lexicon:
         return Kind.BODY if lower in grammar.bodies else Kind.CAPITALISED
 
     def _singular(self, word: str) -> str:
-        """Of a lower-case word, by the grammar's endings. It may be singular already."""
+        """The singular of a lower-case word, which it may be already, by the endings."""
         grammar, dictionary = self.grammar, self._dictionary
         if word in grammar.invariable:
             return word
@@ -211,7 +211,7 @@ class Lexicon:
 
 
 def _is_wordlike(word: str) -> bool:
-    """Letters with digits or joining marks, but no measure such as "20th", "5km" or "3pm"."""
+    """Whether it is letters with digits or joining marks, but no measure like "20th" or "5km"."""
     return bool(
         _WORD.fullmatch(word)
         and _LETTER.search(word)

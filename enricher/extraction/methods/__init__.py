@@ -1,1 +1,1 @@
-"""One module for each method in `enricher/methods.py`. Each has a `rank`: see `ranking.Method`."""
+"""A module for each method in `enricher/methods.py`. Its `rank` is a `ranking.RankFunction`."""

@@ -6,11 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.extraction.scoring.pool import WIDER, Pool
 from enricher.extraction.topicrank.graph import best_first
 from enricher.extraction.topicrank.topics import select
+from enricher.text.tokens import Doubles, Indices
 
 # What a phrase's score is multiplied by, for what stands above it in the list.
 NESTED = 0.8
@@ -29,9 +29,7 @@ class Choice(NamedTuple):
     like: int | None = None
 
 
-def choose_rated(
-    pool: Pool, ratings: NDArray[np.float64], selection: str, count: int
-) -> list[Choice]:
+def choose_rated(pool: Pool, ratings: Doubles, selection: str, count: int) -> list[Choice]:
     """Chooses phrases, best first. A preferred key scores 1 more, a named one as its topic's best.
 
     Under any `selection` but `first`, that rule gives each topic one phrase, as in TopicRank.
@@ -123,7 +121,7 @@ class _Chosen:
         return self._stem_sets[phrase]
 
 
-def _groups(pool: Pool) -> NDArray[np.intp]:
+def _groups(pool: Pool) -> Indices:
     """Groups the phrases that are only different cuts of the same stretches of text."""
     groups = pool.sources[pool.shown]
     strays = pool.owners[pool.sources != groups[pool.owners]]

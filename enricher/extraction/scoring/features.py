@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from enricher.extraction.lexicon.lexicon import TRAITS
 from enricher.extraction.scoring.pool import PART, WHOLE, WIDER, Pool
-from enricher.text.tokens import Pos
-
-Floats = NDArray[np.float32]
+from enricher.text.tokens import Floats, Indices, Pos
 
 # The opening of a text, in tokens: about an abstract, or a news story's lead.
 _OPENING = 250
@@ -140,12 +138,12 @@ def with_features(pool: Pool) -> FeaturedPhrases:
     return FeaturedPhrases(pool, features)
 
 
-def _places(values: NDArray[np.generic]) -> NDArray[np.intp]:
+def _places(values: NDArray[np.generic]) -> Indices:
     """How many values are greater than each."""
     return len(values) - np.sort(values).searchsorted(values, "right")
 
 
-def _count_of_longer(pool: Pool, counts: NDArray[np.intp]) -> NDArray[np.intp]:
+def _count_of_longer(pool: Pool, counts: Indices) -> Indices:
     """The count of the most frequent phrase that is a longer form of each."""
     longer = np.zeros(len(counts), np.intp)
     for edge, other in ((pool.starts, -pool.ends), (pool.ends, pool.starts)):
@@ -157,7 +155,7 @@ def _count_of_longer(pool: Pool, counts: NDArray[np.intp]) -> NDArray[np.intp]:
 
 
 def _of_words(
-    pool: Pool, starts: NDArray[np.intp], sizes: NDArray[np.intp], title: int
+    pool: Pool, starts: Indices, sizes: Indices, title: int
 ) -> tuple[list[Floats], Floats]:
     """`_OF_WORDS` for the first, last and mean word; then the least and greatest log count."""
     written, lexicon = pool.tokens.words, pool.lexicon

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.extraction.candidates.spans import (
     MAX_CANDIDATES,
@@ -29,6 +28,7 @@ from enricher.extraction.lexicon.keys import key_of
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.options import MAX_KEY
+from enricher.text.tokens import Indices
 
 # A text with no more candidates than this lists them all, so there is nothing to choose.
 FEW = 10
@@ -51,9 +51,9 @@ class Pool(Phrases):
     each to its long form.
     """
 
-    sources: NDArray[np.intp]
-    origins: NDArray[np.intp]
-    topics: NDArray[np.intp]
+    sources: Indices
+    origins: Indices
+    topics: Indices
     acronyms: dict[int, int]
     classes: str
     ranked: RankedTopics
@@ -156,7 +156,7 @@ def _parts(part: re.Pattern[str], classes: str) -> tuple[Bounds, ...]:
     )
 
 
-def _acronyms(words: Sequence[str], occurrences: NDArray[np.intp]) -> dict[int, int]:
+def _acronyms(words: Sequence[str], occurrences: Indices) -> dict[int, int]:
     """Ties acronyms to long forms, as in "support vector machine (SVM)".
 
     `occurrences` has three rows: starts, ends and phrases.
@@ -180,6 +180,6 @@ def _acronyms(words: Sequence[str], occurrences: NDArray[np.intp]) -> dict[int, 
 
 
 def _abbreviates(acronym: str, phrase: str) -> bool:
-    """The phrase begins with the acronym's first letter, and has the others in order."""
+    """Whether the phrase begins with the acronym's first letter, and has the rest in order."""
     initials, rest = acronym.removesuffix("s").lower(), iter(phrase.lower())
     return initials[0] == phrase[0].lower() and all(letter in rest for letter in initials)

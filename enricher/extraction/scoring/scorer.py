@@ -8,10 +8,11 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.errors import UsageError
-from enricher.extraction.scoring.features import FEATURES, Floats
+from enricher.extraction.scoring.features import FEATURES
+from enricher.text.tokens import Doubles, Floats
+from enricher.types import Json
 
 FORMAT = 1
 KIND = "keyphrase-enricher scorer"
@@ -30,12 +31,10 @@ class Scorer:
     output: Floats
     offset: float
 
-    def __call__(self, features: Floats) -> NDArray[np.float64]:
+    def __call__(self, features: Floats) -> Doubles:
         """The chance that a person would give each phrase as a keyphrase."""
         logits = np.maximum(features @ self.weights + self.biases, 0) @ self.output + self.offset
-        chances: NDArray[np.float64] = 1 / (
-            1 + np.exp(np.minimum(-logits, _MAX_LOGIT), dtype=float)
-        )
+        chances: Doubles = 1 / (1 + np.exp(np.minimum(-logits, _MAX_LOGIT), dtype=float))
         return chances
 
     def effects(self, features: Floats) -> Floats:
@@ -47,7 +46,7 @@ class Scorer:
         return effects
 
 
-def scorers_to_json(scorers: Mapping[str, Scorer]) -> dict[str, Any]:
+def scorers_to_json(scorers: Mapping[str, Scorer]) -> Json:
     """The form that a file and a profile hold: a scorer for each language."""
 
     def rounded(values: Floats) -> list[float]:
@@ -66,7 +65,7 @@ def scorers_to_json(scorers: Mapping[str, Scorer]) -> dict[str, Any]:
 
 
 def read_scorers(stored: object, origin: str = "The scorer") -> dict[str, Scorer]:
-    """The reverse of `scorers_to_json`, with every part checked."""
+    """Reads what `scorers_to_json` wrote, and checks every part."""
     remedy = "Make one with `enricher train`."
     if not isinstance(stored, Mapping) or stored.get("kind") != KIND:
         raise UsageError(f"{origin} is not a keyphrase scorer. {remedy}")

@@ -4,11 +4,11 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.extraction.candidates.spans import Candidates
 from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 from enricher.extraction.topicrank.topics import find_topics, select
+from enricher.text.tokens import Doubles, Indices
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,9 +16,9 @@ class RankedTopics:
     """A document's topics. `topics` is by candidate; `weights` and `scores` are by topic."""
 
     candidates: Candidates
-    topics: NDArray[np.intp]
-    weights: NDArray[np.float64]
-    scores: NDArray[np.float64]
+    topics: Indices
+    weights: Doubles
+    scores: Doubles
 
 
 def rank_topics(documents: Sequence[Candidates]) -> list[RankedTopics]:

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
+from enricher.text.tokens import Doubles, Floats, Indices
+
 BLOCK = 256
 # Occurrences further apart than this many others add nothing. That keeps the work linear in a
 # book, and reaches across the whole of an ordinary paper.
@@ -16,9 +18,7 @@ _MAX_STEPS = 140
 _STEPS_PER_CHECK = 4
 
 
-def topic_graph(
-    offsets: NDArray[np.intp], topics: NDArray[np.intp], size: int
-) -> NDArray[np.float64]:
+def topic_graph(offsets: Indices, topics: Indices, size: int) -> Doubles:
     """Edge weights: the sum of 1 / |p - q| over the offsets of two topics' occurrences.
 
     `offsets` ascend, and `topics` gives the topic of each.
@@ -27,7 +27,7 @@ def topic_graph(
         pairs = (topics[:, None] * size + topics).ravel()
         closeness = _closeness(offsets.astype(np.float64), offsets.astype(np.float64)).ravel()
         sums = np.bincount(pairs, closeness, size * size)
-        weights: NDArray[np.float64] = np.asarray(sums, np.float64).reshape(size, size)
+        weights: Doubles = np.asarray(sums, np.float64).reshape(size, size)
     else:
         weights = _in_blocks(offsets.astype(np.float32), topics, size)
     weights = weights + weights.T
@@ -35,9 +35,7 @@ def topic_graph(
     return weights
 
 
-def _in_blocks(
-    offsets: NDArray[np.float32], topics: NDArray[np.intp], size: int
-) -> NDArray[np.float64]:
+def _in_blocks(offsets: Floats, topics: Indices, size: int) -> Doubles:
     count = len(offsets)
     members = csc_array((np.ones(count, np.float32), topics, np.arange(count + 1)), (size, count))
     weights = np.zeros((size, size))
@@ -58,7 +56,7 @@ def _closeness(later: NDArray[np.floating], earlier: NDArray[np.floating]) -> ND
     return np.divide(1, distances, out=distances)
 
 
-def rank(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+def rank(weights: Doubles) -> Doubles:
     """PageRank by the power method. Scores sum to 1, and `weights[j, i]` is the edge from j to i.
 
     A node with no way out spreads its score evenly.
@@ -80,6 +78,6 @@ def rank(weights: NDArray[np.float64]) -> NDArray[np.float64]:
     return scores / scores.sum()  # type: ignore[no-any-return]
 
 
-def best_first(scores: NDArray[np.float64]) -> NDArray[np.intp]:
+def best_first(scores: Doubles) -> Indices:
     """Indices by falling score. Scores equal but for rounding keep their order."""
     return np.argsort(-scores.round(10), kind="stable")

@@ -5,18 +5,18 @@ from collections.abc import Sequence, Set
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from enricher.extraction.candidates.spans import Candidates
+from enricher.text.tokens import Doubles, Indices
 
 MIN_SIMILARITY = 0.25
 _DENSE = 150
 
 
-def find_topics(stems: Sequence[Set[str]]) -> NDArray[np.intp]:
+def find_topics(stems: Sequence[Set[str]]) -> Indices:
     """Each candidate's topic, by average linkage. Topics are numbered by first appearance."""
     uses = Counter(chain.from_iterable(stems))
     shared = {stem for stem, count in uses.items() if count > 1}
@@ -38,7 +38,7 @@ def find_topics(stems: Sequence[Set[str]]) -> NDArray[np.intp]:
     return np.array([numbers.setdefault(leader, len(numbers)) for leader in leaders], np.intp)
 
 
-def similarities(stems: Sequence[Set[str]]) -> NDArray[np.float64]:
+def similarities(stems: Sequence[Set[str]]) -> Doubles:
     """The Jaccard overlap of every pair of stem sets."""
     columns: dict[str, int] = {}
     used = [columns.setdefault(stem, len(columns)) for own in stems for stem in own]
@@ -48,7 +48,7 @@ def similarities(stems: Sequence[Set[str]]) -> NDArray[np.float64]:
         members = np.zeros((len(stems), len(columns)))
         members[rows, used] = 1
         common = members @ members.T
-        overlap: NDArray[np.float64] = common / np.maximum(sizes[:, None] + sizes - common, 1)
+        overlap: Doubles = common / np.maximum(sizes[:, None] + sizes - common, 1)
         return overlap
     sparse = csr_array((np.ones(len(used)), (rows, used)), shape=(len(stems), len(columns)))
     pairs = (sparse @ sparse.T).tocoo()
@@ -57,7 +57,7 @@ def similarities(stems: Sequence[Set[str]]) -> NDArray[np.float64]:
     return overlap
 
 
-def select(candidates: Candidates, topics: NDArray[np.intp], selection: str) -> list[int]:
+def select(candidates: Candidates, topics: Indices, selection: str) -> list[int]:
     """One candidate for each topic. Ties go to the first to appear."""
     if selection == "first":
         merit = np.zeros(len(topics))

@@ -83,7 +83,7 @@ def _split(lines: list[str]) -> Iterator[str]:
 
 
 def _is_one_per_line(lines: list[str]) -> bool:
-    """Wrapping fills its lines evenly, and would hardly put a capital at the start of each."""
+    """Whether each line is an item. Wrapped lines fill evenly, and seldom all take capitals."""
     if len(lines) < 3 or not all(line.lstrip()[:1].isupper() for line in lines):
         return False
     if all(map(str.isupper, lines)):
@@ -93,7 +93,7 @@ def _is_one_per_line(lines: list[str]) -> bool:
 
 
 def _starts_list(marker: str, previous: str) -> bool:
-    """A wrapped sentence can also put "10." at the start of a line."""
+    """Whether a number opens a list: a wrapped sentence can also put "10." at a line's start."""
     return marker.strip("(). \t") in ("1", "a") or bool(_CLAUSE_END.search(previous.rstrip()[-8:]))
 
 

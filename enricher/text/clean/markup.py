@@ -115,7 +115,7 @@ def _local(name: str) -> str:
 
 
 def _is_markup(tag: re.Match[str], name: str, closed: set[str]) -> bool:
-    """False for the likes of "a<b and c>d" and "List<String>"."""
+    """Whether a match is a tag, unlike "a<b and c>d" and "List<String>"."""
     attributes = tag["attributes"] or ""
     if name in closed or attributes.endswith("/"):
         return True

@@ -1,11 +1,12 @@
-"""One field value to clean passages.
+"""Field values to clean passages, cut to a length that a reader would see.
 
 Every step takes time linear in the text, and is skipped when the characters it needs are absent.
 The patterns stay linear by possessive repeats that stop at the character they start with.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from enricher.text.clean.characters import plain_characters
 from enricher.text.clean.layout import paragraphs
@@ -43,14 +44,21 @@ _ADDRESS = re.compile(
 )
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
+# Multiples of the limit: for the values as they come, and once tags and scripts are out. Markdown,
+# addresses and indentation are still to go then, but the later steps cost more.
+RAW = 10
+UNMARKED = 2
+# Each passage costs as much as several words, however short it is.
+MAX_PASSAGES = 100_000
+
 
 def passages(value: str) -> list[str]:
     """The clean text of one field value: a string for each paragraph or block, single-spaced."""
-    return list(prose_passages(without_markup(value)))
+    return list(_prose_passages(without_markup(value)))
 
 
-def prose_passages(unmarked: str) -> Iterator[str]:
-    """As `passages`, for text that `without_markup` has seen."""
+def _prose_passages(unmarked: str) -> Iterator[str]:
+    """Yields the passages of text that `without_markup` has seen."""
     text = plain_characters(unmarked)
     if "\n" in text:
         text = rejoin_words(text)
@@ -84,8 +92,28 @@ def _without_addresses(text: str) -> str:
 
 
 def _gap(address: re.Match[str]) -> str:
-    """The punctuation that follows an address belongs to the sentence."""
+    """Replaces an address, and leaves the punctuation after it to the sentence."""
     after = address[0][len(address[0].rstrip(".,;:!?')")) :]
     if "(" in address[0]:
         after = after.removeprefix(")")
     return f" {GAP}{after} "
+
+
+def passages_within(values: Sequence[str], limit: int) -> tuple[Sequence[str], bool]:
+    """Clean passages of at most `limit` characters in all, and whether any text was cut off."""
+    values, cut_raw = _within(values, RAW * limit)
+    values, cut_unmarked = _within([without_markup(value) for value in values], UNMARKED * limit)
+    passages = (each for value in values for each in _prose_passages(value))
+    found = list(islice(passages, MAX_PASSAGES + 1))
+    clean, cut = _within(found[:MAX_PASSAGES], limit)
+    return clean, cut_raw or cut_unmarked or cut or len(found) > MAX_PASSAGES
+
+
+def _within(values: Sequence[str], room: int) -> tuple[Sequence[str], bool]:
+    for index, value in enumerate(values):
+        if len(value) > room:
+            # Half a word would make a false phrase.
+            space = value.rfind(" ", max(room - 100, 0), room + 1)
+            return [*values[:index], value[: space if space >= 0 else room].rstrip()], True
+        room -= len(value)
+    return values, False

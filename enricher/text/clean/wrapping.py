@@ -25,7 +25,7 @@ _SUFFIXES = frozenset(("ly", "less", "ness", "ment", "ments", "ton", "ham"))
 
 
 def rejoin_words(text: str) -> str:
-    """Drops the hyphen of "inter-" + "national", and keeps that of "lithium-" + "ion"."""
+    """Rejoins broken words: "inter-" + "national" loses its hyphen, "lithium-" + "ion" not."""
     if not text.isascii():
         text = _UNSPACED_BREAK.sub("", text)
     if not _BROKEN.search(text):

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from enricher.text.language.names import CODE_BY_NAME
+from enricher.text.models import LANGUAGE_NAMES
 
 # Common words that neighbouring languages rarely use. They settle ordinary prose at a fraction of
 # the detector's cost, and without loading its model, which takes a second and 75 MB.
@@ -35,10 +36,6 @@ _NEAR_TIE = 1.5
 _LEAD_IN_PROSE = 3.5
 _LEAD_IN_FRAGMENT = 5.0
 _LEAD_IN_NAMES = 10.0
-
-_WITH_MODELS = frozenset(
-    "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split()  # noqa: SIM905
-)
 
 _CODE_CHARACTER = re.compile(r"[\d_=<>{}\[\]\\|@#$%^*+~]")
 _PUNCTUATION = ".,;:!?¿¡\"'()«»"
@@ -109,7 +106,7 @@ def _by_detector(sample: str, languages: Sequence[str]) -> str:
     best = next(code for code in scores if len(code) == 2 or code in languages)
     if best != likeliest and (scores[best] - scores[likeliest]) / scale >= _lead_needed(words):
         # In a near tie, as of Galician and Portuguese, name the one that the user can install.
-        usual = next(code for code in scores if code in _WITH_MODELS)
+        usual = next(code for code in scores if code in LANGUAGE_NAMES)
         return usual if (scores[best] - scores[usual]) / scale < _NEAR_TIE else best
     if first in scores and (scores[likeliest] - scores[first]) / scale < _NEAR_TIE:
         return first
@@ -117,12 +114,12 @@ def _by_detector(sample: str, languages: Sequence[str]) -> str:
 
 
 def _is_code(word: str) -> bool:
-    """Model numbers, identifiers and formulas. In a script without spaces, a "word" is far more."""
+    """Whether a word is an identifier or a formula. In unspaced scripts a "word" is far more."""
     return not word.isalpha() and word.isascii() and _CODE_CHARACTER.search(word) is not None
 
 
 def _lead_needed(words: Sequence[str]) -> float:
-    """Names and borrowed terms look foreign in any language, so they prove less than a sentence."""
+    """The lead that proves another language. Names and loans look foreign, so they need more."""
     letters = [each for word in words for each in word if each.isalpha()]
     if sum(each > "\u036f" for each in letters) > max(len(letters) / 2, 1):
         return _LEAD_IN_PROSE

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache
 
 from enricher.text.memo import Memo
 from enricher.text.tokens import Dictionary
@@ -22,7 +22,7 @@ _ENDINGS = (("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""
 
 
 class Recaser:
-    """Changes nothing but case, so offsets into the result hold for the original too.
+    """Recases headlines. Nothing else changes, so offsets hold for the original too.
 
     A headline's word takes the case it has in the document's running text. Failing that,
     it is a name if `names` lists it, and lower case if the dictionary knows it.
@@ -40,15 +40,20 @@ class Recaser:
 
     def __call__(self, passages: Sequence[str]) -> list[str]:
         headline = [self._is_headline(passage) for passage in passages]
-        usage = _Usage([p for p, skip in zip(passages, headline, strict=True) if not skip])
+
+        @cache
+        def usage() -> dict[str, str]:
+            """How the running text writes each word. Lower case wins over any other."""
+            running = " ".join(p for p, skip in zip(passages, headline, strict=True) if not skip)
+            return {word.lower(): word for word in sorted(set(_MID_SENTENCE.findall(running)))}
 
         def shouted(run: re.Match[str]) -> str:
             words = run[0].lower().split()
             is_prose = 2 * sum(self._common[word] for word in words) > len(words)
-            return self._recase(run[0], usage.of) if is_prose else run[0]
+            return self._recase(run[0], usage) if is_prose else run[0]
 
         return [
-            self._recase(passage, usage.of) if whole else _CAPITALS_RUN.sub(shouted, passage)
+            self._recase(passage, usage) if whole else _CAPITALS_RUN.sub(shouted, passage)
             for passage, whole in zip(passages, headline, strict=True)
         ]
 
@@ -72,7 +77,7 @@ class Recaser:
             and any(word.istitle() and word.lower() in stop_words for word in words[1:])
         )
 
-    def _recase(self, headline: str, usage: Callable[[str], str | None]) -> str:
+    def _recase(self, headline: str, usage: Callable[[], dict[str, str]]) -> str:
         shouting = headline.isupper()
 
         def ordinary(found: re.Match[str]) -> str:
@@ -85,7 +90,7 @@ class Recaser:
             is_contraction = _CONTRACTION.match(headline, found.start())
             if is_contraction or (lower in self._dictionary.stop_words and lower != "i"):
                 return lower
-            used = usage(lower)
+            used = usage().get(lower)
             if used and len(used) == len(word) and (shouting or not used.isupper()):
                 return used
             if shouting and len(word) <= 4 and not self._common[lower]:
@@ -108,18 +113,3 @@ class Recaser:
             return True
         bases = (word.removesuffix(end) + base for end, base in _ENDINGS if word.endswith(end))
         return any(len(base) > 2 and base in known for base in bases)
-
-
-class _Usage:
-    """How a document's running text writes each word. Lower case wins over any other."""
-
-    def __init__(self, passages: Sequence[str]) -> None:
-        self._passages = passages
-
-    @cached_property
-    def _forms(self) -> dict[str, str]:
-        words = set(_MID_SENTENCE.findall(" ".join(self._passages)))
-        return {word.lower(): word for word in sorted(words)}
-
-    def of(self, lower: str) -> str | None:
-        return self._forms.get(lower)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from enricher.text import tokens
-from enricher.text.tokens import Pos
+from enricher.text.tokens import Codes, Pos
 
 _FEATURES = {
     "Number=Plur": tokens.PLURAL,
@@ -27,14 +26,14 @@ class UnknownArchitectureError(Exception):
 
 @dataclass(frozen=True)
 class LabelTable:
-    """`pos[row, label]`, where `rows` gives the row of each word that a rule names.
+    """Tags as `pos[row, label]`, where `rows` gives the row of each word that a rule names.
 
     Any other word takes row 0, and white space takes row 1.
     """
 
     rows: dict[str, int]
-    pos: NDArray[np.uint8]
-    features: NDArray[np.uint8]
+    pos: Codes
+    features: Codes
 
     def row(self, word: str) -> int:
         return 1 if word.isspace() else self.rows.get(word.lower(), 0)

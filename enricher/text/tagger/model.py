@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, islice
 from operator import add
 from pathlib import Path
@@ -15,7 +16,7 @@ from enricher.errors import MissingModelError
 from enricher.text.tagger.casing import Recaser
 from enricher.text.tagger.labels import UnknownArchitectureError
 from enricher.text.tagger.spacy_tagger import SpacyTagger
-from enricher.text.tagger.splitting import RuleSplitter, Segmenter
+from enricher.text.tagger.splitting import RuleSplitter, segment
 from enricher.text.tagger.tuned_tagger import Tags, TunedTagger
 from enricher.text.tokens import BOUNDARY, Dictionary, Token, Tokens
 
@@ -65,7 +66,8 @@ def load_model(folder: Path) -> Model:
     """The model in a folder, on the tuned path if it can take it."""
     nlp = load_pipeline(folder)
     dictionary = _take_dictionary(nlp)
-    split = RuleSplitter(nlp.tokenizer) if type(nlp.tokenizer) is Tokenizer else Segmenter(nlp)
+    has_rules = type(nlp.tokenizer) is Tokenizer
+    split: Splitter = RuleSplitter(nlp.tokenizer) if has_rules else partial(segment, nlp)
     return Model(dictionary, split, choose_tagger(nlp, split))
 
 
@@ -123,7 +125,7 @@ def _take_dictionary(nlp: Any) -> Dictionary:
 
 
 def _ranks(vocab: Any) -> dict[str, int]:
-    """A table of word vectors lists its words from the commonest down."""
+    """Ranks words by frequency, which is the order of a table of word vectors."""
     keys = islice(getattr(vocab.vectors, "key2row", ()), _RANKED_WORDS)
     words = (vocab.strings[key] for key in keys if key in vocab.strings)
     return {word: rank for rank, word in enumerate(words) if word.islower()}

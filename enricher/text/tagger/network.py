@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from spacy.attrs import IDS
 from spacy.lang.lex_attrs import word_shape
@@ -15,9 +14,8 @@ from thinc.api import NumpyOps
 
 from enricher.text.memo import Memo
 from enricher.text.tagger.labels import UnknownArchitectureError
-from enricher.text.tokens import Token
+from enricher.text.tokens import Floats, Indices, Token
 
-Floats = NDArray[np.float32]
 _OPS = NumpyOps()
 _PREMIXED_VECTORS = 30_000
 _OUTLINE = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "0" * 10)
@@ -119,7 +117,7 @@ class Window:
     norm: Norm
 
     def __call__(self, rows: Floats) -> Floats:
-        """Takes an even number of rows, and returns all but the first and the last."""
+        """Runs the layer on an even number of rows, and returns all but the first and last."""
         a, b, c, d = rows[:-2:2], rows[1:-2:2], rows[2::2], rows[3::2]
         inputs = np.empty((4, *a.shape), np.float32)
         np.subtract(a, c, out=inputs[0])
@@ -138,20 +136,6 @@ class Window:
         np.add(pairs[0], b, out=out[::2])
         np.add(pairs[1], c, out=out[1::2])
         return out
-
-
-@dataclass(frozen=True)
-class Head:
-    """A softmax layer, of which only the best label is wanted."""
-
-    weights: Floats
-    bias: Floats
-
-    def __call__(self, rows: Floats) -> NDArray[np.intp]:
-        scores = rows @ self.weights
-        scores += self.bias
-        best: NDArray[np.intp] = scores.argmax(axis=-1)
-        return best
 
 
 def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
@@ -179,13 +163,14 @@ def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
     return Embedding(nlp, network.get_ref("embed")), windows
 
 
-def read_head(component: Any) -> Head:
-    """The output layer of a component that listens to the shared `tok2vec`."""
+def read_head(component: Any) -> Callable[[Floats], Indices]:
+    """The output layer of a listener to the shared `tok2vec`, giving each row's best label."""
     layers = _layers(component.model)
     if "tok2vec-listener" not in layers or len(layers.get("softmax", ())) != 1:
         raise UnknownArchitectureError(f"{component.name} has an encoder of its own")
     softmax = layers["softmax"][0]
-    return Head(np.ascontiguousarray(softmax.get_param("W").T), softmax.get_param("b"))
+    weights, bias = np.ascontiguousarray(softmax.get_param("W").T), softmax.get_param("b")
+    return lambda rows: (rows @ weights + bias).argmax(axis=-1)
 
 
 def _layers(model: Any) -> dict[str, list[Any]]:

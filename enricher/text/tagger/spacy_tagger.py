@@ -15,6 +15,8 @@ MAX_PART = 5000
 
 
 class SpacyTagger:
+    """A tagger that runs the model's own pipeline."""
+
     def __init__(self, nlp: Any) -> None:
         self._nlp = nlp
 

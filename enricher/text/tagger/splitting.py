@@ -27,16 +27,17 @@ _JOINT = re.compile(r"[\w.+#]-\w")
 
 
 class RuleSplitter:
-    """For languages written with spaces."""
+    """Splits a language that is written with spaces."""
 
     def __init__(self, tokenizer: Any) -> None:
         self._special = {
             text: [Token(part[ORTH], False, part.get(NORM)) for part in parts]
             for text, parts in (tokenizer.rules or {}).items()
         }
-        self._prefix = tokenizer.prefix_search or _no_match
-        self._suffix = tokenizer.suffix_search or _no_match
-        self._keeps = tokenizer.token_match or _no_match
+        no_match = re.compile("(?!)").search
+        self._prefix = tokenizer.prefix_search or no_match
+        self._suffix = tokenizer.suffix_search or no_match
+        self._keeps = tokenizer.token_match or no_match
         self._infixes = tokenizer.infix_finditer or (lambda text: ())
         self._chunks = Memo(self._spaced_chunk)
 
@@ -49,7 +50,7 @@ class RuleSplitter:
         return list(chain.from_iterable(map(self._chunks.__getitem__, chunks)))
 
     def _long_chunk(self, chunk: str) -> tuple[Token, ...]:
-        """Affix rules take quadratic time, so a long chunk is simply cut at its punctuation."""
+        """Cuts a long chunk at its punctuation, since affix rules take quadratic time."""
         return _then_space([Token(run, False) for run in _RUN.findall(chunk)])
 
     def _spaced_chunk(self, chunk: str) -> tuple[Token, ...]:
@@ -94,25 +95,15 @@ class RuleSplitter:
         yield word[start:]
 
 
-class Segmenter:
-    """For models that bring a word segmenter of their own, such as Chinese and Japanese."""
-
-    def __init__(self, nlp: Any) -> None:
-        self._nlp = nlp
-
-    def __call__(self, passage: str) -> list[Token]:
-        with self._nlp.memory_zone():
-            return [
-                Token(token.text, bool(token.whitespace_), token.norm_)
-                for part in _SEGMENT.findall(passage)
-                for token in self._nlp.make_doc(part)
-            ]
+def segment(nlp: Any, passage: str) -> list[Token]:
+    """Splits by the model's own word segmenter, as Chinese and Japanese need."""
+    with nlp.memory_zone():
+        return [
+            Token(token.text, bool(token.whitespace_), token.norm_)
+            for part in _SEGMENT.findall(passage)
+            for token in nlp.make_doc(part)
+        ]
 
 
 def _then_space(tokens: list[Token]) -> tuple[Token, ...]:
-    last = tokens[-1]
-    return (*tokens[:-1], Token(last.text, True, last.norm))
-
-
-def _no_match(text: str) -> None:
-    return None
+    return (*tokens[:-1], tokens[-1]._replace(spaced=True))

@@ -10,11 +10,10 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from enricher.text.tagger.labels import UnknownArchitectureError, label_table
-from enricher.text.tagger.network import Floats, read_encoder, read_head
-from enricher.text.tokens import BOUNDARY, Token
+from enricher.text.tagger.network import read_encoder, read_head
+from enricher.text.tokens import BOUNDARY, Codes, Floats, Indices, Token
 
 CACHED_TOKENS = 60_000
 # Even, and small enough for OpenBLAS's small-matrix kernels and the processor's cache.
@@ -24,13 +23,13 @@ BLOCK = 208
 class Tags(NamedTuple):
     """The fields of `Tokens` that a tagger supplies."""
 
-    pos: NDArray[np.uint8]
-    features: NDArray[np.uint8]
+    pos: Codes
+    features: Codes
     lemma: Callable[[int], str] | None
 
 
 class TunedTagger:
-    """Raises `UnknownArchitectureError` for a model that it cannot run."""
+    """The fast tagger. Raises `UnknownArchitectureError` for a model that it cannot run."""
 
     def __init__(self, nlp: Any, capacity: int = CACHED_TOKENS) -> None:
         self._embed, self._windows = read_encoder(nlp)
@@ -77,7 +76,7 @@ class TunedTagger:
             partial(self._lemma, tokens, edits[0]) if edits else None,
         )
 
-    def _blocks(self, padded: list[Token]) -> Iterator[NDArray[np.intp]]:
+    def _blocks(self, padded: list[Token]) -> Iterator[Indices]:
         reach = len(self._windows)
         for start in range(0, len(padded) - 2 * reach, BLOCK):
             slots = self._look_up(padded[start : start + BLOCK + 2 * reach])
@@ -87,7 +86,7 @@ class TunedTagger:
             rule_rows = self._rule_rows[slots[reach:-reach]]
             yield np.array([rule_rows, *(head(rows) for head in self._heads)])
 
-    def _look_up(self, tokens: list[Token]) -> NDArray[np.intp]:
+    def _look_up(self, tokens: list[Token]) -> Indices:
         try:
             return np.fromiter(map(self._slots.__getitem__, tokens), np.intp, len(tokens))
         except KeyError:
@@ -107,7 +106,7 @@ class TunedTagger:
             self._rule_rows[first:last] = [self._labels.row(token.text) for token in new]
             slots.update(zip(new, range(first, last), strict=True))
 
-    def _lemma(self, tokens: Sequence[Token], edits: NDArray[np.intp], index: int) -> str:
+    def _lemma(self, tokens: Sequence[Token], edits: Indices, index: int) -> str:
         assert self._edits is not None
         trees, labels = self._edits
         word = tokens[index].text
