@@ -12,7 +12,7 @@ from enricher.cache import cache_folder
 from enricher.errors import EnricherError
 from enricher.local.models import download_model
 from enricher.local.server import Server
-from tests.support.cluster import as_engine_under_test, bare_node, borrow_node, engine, lend_node
+from tests.support.cluster import as_engine_under_test, borrow_node, engine, lend_node, shared_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site
 from tests.support.schedule import arrange
@@ -65,7 +65,7 @@ def bare_url(pytestconfig: pytest.Config) -> Iterator[str]:
     elif hasattr(pytestconfig, "workerinput"):
         yield borrow_node(pytestconfig.workerinput["node_lender"])
     else:
-        with bare_node() as node:
+        with shared_node() as node:
             yield node.url
 
 

@@ -45,10 +45,12 @@ def private_node(
     *,
     settings: Mapping[str, object] | None = None,
     jvm_options: Sequence[str] = QUICK_START,
+    confined: bool = True,
 ) -> Iterator[Server]:
     """A running node, removed with its data on exit. `settings` go into `opensearch.yml`.
 
-    Snapshot repositories of type `fs` take any relative location.
+    Snapshot repositories of type `fs` take any relative location. Unless `confined`, 3.x runs
+    without the agent that checks its modules' every use of a file, at a third of its time.
     """
     prefix = install_opensearch(version)
     account = unprivileged_account()  # OpenSearch refuses to run as root.
@@ -65,7 +67,7 @@ def private_node(
             name=f"OpenSearch {version}",
             url=f"http://{LOOPBACK}:{port}",
             guard=guard,
-            command=_command(prefix, own, jvm_options),
+            command=_command(prefix, own, jvm_options, confined),
             is_ready=lambda: _is_ready(port, guard.folder.name),
             # Java decodes file names by the locale.
             environment={"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "4"},
@@ -102,17 +104,20 @@ def _configure(own: Path, settings: Mapping[str, object]) -> None:
     (own / "config/log4j2.properties").write_text(_LOGGING)
 
 
-def _command(prefix: Path, own: Path, jvm_options: Sequence[str]) -> list[str]:
+def _command(prefix: Path, own: Path, jvm_options: Sequence[str], confined: bool) -> list[str]:
     # Not bin/opensearch: it starts five JVMs before the real one, and splits paths at spaces.
     home = prefix / "libexec/opensearch"
     (home / "plugins").mkdir(exist_ok=True)  # Required, and missing from the package.
     (home / "plugins").chmod(0o755)
     agent = home / "agent/opensearch-agent.jar"
+    # 3.x confines modules with an agent, 2.x with Java's security manager.
+    confinement = f"-javaagent:{agent}" if agent.exists() else "-Djava.security.manager=allow"
+    if agent.exists() and not confined:
+        confinement = f"-Xbootclasspath/a:{next(agent.parent.glob('*-bootstrap-*.jar'))}"
     return [
         str(prefix / "lib/jvm/bin/java"),
         *jvm_options,
-        # 3.x confines modules with an agent, 2.x with Java's security manager.
-        f"-javaagent:{agent}" if agent.exists() else "-Djava.security.manager=allow",
+        confinement,
         "-XX:-UsePerfData",  # It would leave a file in /tmp.
         "-XX:+ExitOnOutOfMemoryError",
         "-Djava.awt.headless=true",

@@ -1,20 +1,24 @@
 """One OpenSearch node for a whole test run, started when the first test asks for it."""
 
 import os
+import shutil
 import socket
 import socketserver
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
+from pathlib import Path
 
 from enricher.errors import EnricherError
 from enricher.local.opensearch import DEFAULT_VERSION, private_node
-from enricher.local.server import LOOPBACK, Server
+from enricher.local.server import LOOPBACK, Server, guarded_folder
+from enricher.local.unprivileged import public_temp_folder, unprivileged_account
 from tests.support.elasticsearch_face import as_elasticsearch
 from tests.support.gateway import gateway
 
 ENGINES = ("opensearch", "elasticsearch")
+_MEMORY = Path("/dev/shm")
 
 
 def opensearch_version() -> str:
@@ -43,6 +47,18 @@ def bare_node() -> AbstractContextManager[Server]:
 
 
 @contextmanager
+def shared_node() -> Iterator[Server]:
+    """A node for hundreds of short-lived indices, whose cost is nearly all in handling files."""
+    roomy = _MEMORY.is_dir() and shutil.disk_usage(_MEMORY).free > 2**30
+    with guarded_folder("data", _MEMORY if roomy else public_temp_folder()) as data:
+        if account := unprivileged_account():
+            shutil.chown(data.folder, *account)
+        settings = {"path.data": str(data.folder)}
+        with private_node(opensearch_version(), settings=settings, confined=False) as node:
+            yield node
+
+
+@contextmanager
 def own_node() -> Iterator[Server]:
     """A node of the engine and version under test, for a test that kills or reconfigures it."""
     with bare_node() as node, as_engine_under_test(node.url) as node.url:
@@ -60,7 +76,7 @@ def lend_node() -> Iterator[int]:
         @cache
         def url_or_error() -> str:
             try:
-                return stack.enter_context(bare_node()).url
+                return stack.enter_context(shared_node()).url
             except EnricherError as error:
                 return str(error)
 

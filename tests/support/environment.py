@@ -34,4 +34,6 @@ def clean_environment() -> Iterator[None]:
             if variable.startswith("ENRICHER_") and not variable.startswith(_KEPT):
                 patch.delenv(variable)
         patch.setenv("ENRICHER_CACHE", name)
+        # Its idle threads would spin, on cores that other tests need.
+        patch.setenv("OPENBLAS_THREAD_TIMEOUT", "4")
         yield

@@ -134,8 +134,11 @@ class Site:
     def close(self):
         self.http.delete(f"/_data_stream/{self.prefix}*")
         found = self.http.get(f"/{self.prefix}*/_settings", params={"expand_wildcards": "all"})
-        for name in found.json() if found.is_success else []:
-            self.http.delete(f"/{name}")
+        names = list(found.json()) if found.is_success else []
+        # One request is one change of the cluster's state, but a blocked index fails all of it.
+        if names and not self.http.delete(f"/{','.join(names)}").is_success:
+            for name in names:
+                self.http.delete(f"/{name}")
         self.http.close()
 
 

@@ -58,6 +58,8 @@ def private_rabbitmq() -> Iterator[Server]:
                 "PATH": f"{erlang}/bin:/usr/bin:/bin",
                 "HOME": str(folder),
                 "LC_ALL": "C.UTF-8",
+                # One scheduler that sleeps when idle: by default there is one per core, spinning.
+                "ERL_FLAGS": "+S 1 +sbwt none +sbwtdcpu none +sbwtdio none",
                 "ERL_ROOTDIR": str(erlang),
                 "ERL_LIBS": str(rabbit / "plugins"),
                 "ERL_EPMD_ADDRESS": LOOPBACK,
