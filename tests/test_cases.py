@@ -6,6 +6,8 @@ import pytest
 
 from enricher import Extractor
 
+pytestmark = pytest.mark.french
+
 
 def keys(text):
     return [each.key for each in Extractor().extract(text).keyphrases]

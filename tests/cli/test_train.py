@@ -46,6 +46,7 @@ def first_keys(*arguments):
     return [{each["key"] for each in json.loads(line)["keyphrases"]} for line in lines]
 
 
+@pytest.mark.french
 def test_a_scorer_learns_the_user_s_taste(tmp_path):
     documents, scorer = corpus(70), tmp_path / "scorer.json"
     tagged = written(tmp_path / "tagged.jsonl", documents[:60] + documents[:5])

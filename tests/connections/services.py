@@ -6,6 +6,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from enricher.local.server import LOOPBACK
+from tests.support.gateway import TRUSTED
 
 ENGLISH = ("--language", "en")
 
@@ -17,13 +18,13 @@ def articles(ids):
 def probe(port, path):
     """The HTTP status; None while nothing listens."""
     try:
-        return httpx.get(f"http://{LOOPBACK}:{port}{path}", verify=False).status_code
+        return httpx.get(f"http://{LOOPBACK}:{port}{path}", verify=TRUSTED).status_code
     except httpx.TransportError:
         return None
 
 
 def metric(port, name, **labels):
-    text = httpx.get(f"http://{LOOPBACK}:{port}/metrics", verify=False).text
+    text = httpx.get(f"http://{LOOPBACK}:{port}/metrics", verify=TRUSTED).text
     return sum(
         sample.value
         for family in text_string_to_metric_families(text)

@@ -103,6 +103,7 @@ def test_with_no_name_it_checks_every_profile(site, index):
     assert model[:2] == ("failed", "models") and "enricher models install sv" in model[2]
 
 
+@pytest.mark.filterwarnings("ignore:Unverified HTTPS request")
 def test_unchecked_tls_and_a_broker_without_workers_are_warnings(site, index, ca, valkey):
     with gateway(site.url, tls=ca.server()) as gate:
         tls, idle = troubles(site, index, url=gate.url, verify_tls=False, broker=valkey.url)

@@ -92,6 +92,7 @@ def test_extract_counts_words_over_all_its_input_and_reports_a_bad_line_once():
 @pytest.mark.parametrize(
     ("name", "size"), [("inspec-dev", 40), ("semeval2010-train", 2), ("termith-fr-train", 30)]
 )
+@pytest.mark.french
 def test_evaluate_agrees_with_the_reference_scorer(shared, name, size):
     reference = runpy.run_path(str(shared / "tools" / "score.py"))["score"]
     with gzip.open(shared / "data" / "keyphrases" / f"{name}.jsonl.gz") as file:

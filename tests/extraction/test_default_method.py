@@ -126,6 +126,7 @@ def test_nothing_to_explain(text, language, status):
     assert explained["keyphrases"] == explained["topics"] == explained["edges"] == []
 
 
+@pytest.mark.french
 def test_a_participle_that_the_dictionary_lists_as_plural_still_agrees():
     found = keys("Les personnes âgées signalent des lésions cutanées.", language="fr")
     assert sorted(found) == ["lésion cutanée", "personne âgée"]

@@ -52,6 +52,7 @@ def test_batch_order_threads_and_hash_seed_change_nothing():
     assert json.loads(printed) == [result.to_json() for result in results[::-1]]
 
 
+@pytest.mark.french
 def test_a_stated_language_overrides_detection():
     stated = [None, " ", "not stated", "en-GB", "Thai"]
     results = Extractor().extract_many([FRENCH] * 5, stated)

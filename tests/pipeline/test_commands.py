@@ -5,9 +5,9 @@ import json
 import re
 import signal
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import psutil
 import pytest
 
@@ -160,12 +160,21 @@ def test_a_missing_model_stops_a_command_at_start_up(rig, site, valkey, tmp_path
     assert "enricher models install en" in done.stderr
 
 
-@pytest.mark.parametrize("keep", [(), ("--keep", "--port", 0)], ids=["once", "keep"])
-def test_the_demo_tags_a_users_file_and_leaves_nothing_behind(site, tmp_path, keep):
+@pytest.fixture
+def users_file(tmp_path):
     rows = ["id;title;colour", "a;The heat pump failed.;red", "b;Heat pumps save money.;[b]lue"]
     (tmp_path / "mine.csv").write_text("\r\n".join(rows))
+    return tmp_path / "mine.csv"
+
+
+def assert_shows_the_tags(printed):
+    assert [line.split() for line in printed.splitlines()].count(["heat", "pump", "2"]) == 1
+    assert 'Search for "heat pump": 2 found' in printed and "\ncluster " in printed
+
+
+def test_the_demo_serves_a_users_file_and_leaves_nothing_behind(site, users_file):
     # It must use its own node, whatever the environment names.
-    with site.service("demo", tmp_path / "mine.csv", *ENGLISH, *keep) as demo:
+    with site.service("demo", users_file, *ENGLISH, "--keep", "--port", 0) as demo:
         seen: set[psutil.Process] = set()
 
         def has_ended_or_serves():
@@ -173,20 +182,34 @@ def test_the_demo_tags_a_users_file_and_leaves_nothing_behind(site, tmp_path, ke
             return demo.process.poll() is not None or "The page is at" in demo.log
 
         wait_until(has_ended_or_serves, patience=600)
-        if keep:
-            index, page = re.search(r"write to (\S+)\.\n.* page is at (\S+)", demo.log).groups()
-            assert "Keyphrase enricher" in httpx.get(page, timeout=60).text
-            httpx.put(f"{index}/_doc/c", json={"title": WALL["text"]}).raise_for_status()
-            search, body = f"{page}/v1/indices/demo/search", {"keyphrases": ["sea wall"]}
-            wait_until(lambda: httpx.post(search, json=body, timeout=60).json()["total"] == 1)
-            seen.update(demo.family())
-            demo.stop(signal.SIGINT)
-        assert demo.process.returncode == 0
-        assert [line.split() for line in demo.log.splitlines()].count(["heat", "pump", "2"]) == 1
-        assert 'Search for "heat pump": 2 found' in demo.log and "\ncluster " in demo.log
+        index, page = re.search(r"write to (\S+)\.\n.* page is at (\S+)", demo.log).groups()
+        http = site.http
+        assert "Keyphrase enricher" in http.get(page).text
+        http.put(f"{index}/_doc/c", json={"title": WALL["text"]}).raise_for_status()
+        search, body = f"{page}/v1/indices/demo/search", {"keyphrases": ["sea wall"]}
+        wait_until(lambda: http.post(search, json=body).json()["total"] == 1)
+        seen.update(demo.family())
+        assert demo.stop(signal.SIGINT) == 0
+        assert_shows_the_tags(demo.log)
         assert len(seen) > 3
         assert alive(seen) == []
     assert site.ask("GET", f"/{site.prefix}*", expand_wildcards="all") == {}
+
+
+def test_without_keep_the_demo_ends_by_itself(rig, site, users_file, monkeypatch):
+    """The shared node stands in for its own, which the test above sees started and removed."""
+    released = []
+
+    @contextmanager
+    def borrowed():
+        yield rig.settings, rig.real
+        released.append(True)
+
+    monkeypatch.setattr("enricher.app.demo.private_cluster", borrowed)
+    monkeypatch.setattr("enricher.app.demo.INDEX", site.name())
+    before = set(psutil.Process().children())
+    assert_shows_the_tags(site.enricher("demo", users_file, *ENGLISH).stdout)
+    assert released and set(psutil.Process().children()) <= before
 
 
 CELERY_FAILS_ONCE = """

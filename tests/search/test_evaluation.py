@@ -3,7 +3,6 @@ import math
 import random
 
 import pytest
-from sklearn.metrics import normalized_mutual_info_score
 
 from enricher import EnricherError
 from enricher.evaluation.beir import read_collection
@@ -34,6 +33,8 @@ def test_the_retrieval_measures():
 
 
 def test_nmi_is_scikit_learns():
+    from sklearn.metrics import normalized_mutual_info_score  # slow, and each process collects
+
     chance = random.Random(0)
     pairs = [(n % 4, n % 4 if chance.random() < 0.6 else chance.randrange(6)) for n in range(100)]
     assert nmi(pairs) == pytest.approx(normalized_mutual_info_score(*zip(*pairs, strict=True)))

@@ -28,6 +28,7 @@ def pipeline(language):
 
 
 @pytest.mark.parametrize(("language", "name"), [("en", "inspec-dev"), ("fr", "termith-fr-train")])
+@pytest.mark.french
 def test_parts_of_speech_equal_spacys(shared, language, name):
     nlp, split = pipeline(language)
     with gzip.open(shared / f"data/keyphrases/{name}.jsonl.gz") as lines:
