@@ -7,6 +7,11 @@ from typer.testing import CliRunner
 from tests.released.declared import APP
 
 
+def pytest_configure(config):
+    # This folder also runs in a checkout of the release, which does not declare the mark.
+    config.addinivalue_line("markers", "french: loads the French model")
+
+
 @pytest.fixture
 def run():
     """Runs a command in this process, and returns what it printed. It must succeed."""

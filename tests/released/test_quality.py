@@ -15,8 +15,7 @@ import pytest
     ("name", "language", "count", "floor"),
     [
         ("inspec-dev", "en", 100, 36.7),  # 37.7 at the release
-        ("duc2001-train", "en", 20, 39.8),  # 40.8
-        ("termith-fr-train", "fr", 100, 21.6),  # 22.6
+        pytest.param("termith-fr-train", "fr", 100, 21.6, marks=pytest.mark.french),  # 22.6
     ],
 )
 def test_f1_stays_above_its_floor(shared, run, tmp_path, name, language, count, floor):

@@ -152,6 +152,7 @@ def test_a_worker_takes_the_messages_and_interrupted_backfills_resume(
     assert broken("printed by a copy", {"backfill --to": observed.fields(copied)}) == []
 
 
+@pytest.mark.french
 def test_tagging_before_indexing_gives_the_same_fingerprints_and_fields(site):
     restored = restore(site, "tagged")
     for suffix in restored.snapshot["indices"]:
