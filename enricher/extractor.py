@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
+from enricher.batching import batched
 from enricher.errors import UsageError
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies, read_counts, tally
@@ -263,16 +264,7 @@ def _documents(
 
 def _groups(documents: Iterable[_CleanText]) -> Iterator[list[_CleanText]]:
     """Documents to take through each step together, which keeps that step in the CPU's caches."""
-    group: list[_CleanText] = []
-    size = 0
-    for document in documents:
-        group.append(document)
-        size += sum(map(len, document.passages))
-        if size >= _GROUP_CHARACTERS:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    return batched(documents, lambda each: sum(map(len, each.passages)), 0, _GROUP_CHARACTERS)
 
 
 def _clean(text: Text, stated: str | None) -> _CleanText:

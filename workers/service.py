@@ -6,6 +6,7 @@ import os
 import socket
 import warnings
 from collections.abc import Sequence
+from contextlib import closing
 
 import billiard
 from celery import signals
@@ -19,7 +20,7 @@ from enricher.engine.cluster import connect
 from enricher.enrichment.enrich import extractor_for
 from enricher.logs import start_logging
 from enricher.options import Options
-from enricher.pipeline.clock import SystemClock, retry_outages
+from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from enricher_workers import tasks
@@ -45,10 +46,11 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
     virtual.Channel.do_restore = False
 
     def check() -> list[Options]:
-        _check_broker(settings)
+        with closing(CeleryQueue(settings)) as queue:
+            queue.check()
         return _needed_options(settings, own_profiles)
 
-    needed = retry_outages(SystemClock(), check) if patient else check()
+    needed = retry_outages(Clock(), check) if patient else check()
     # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
     extractors = list(map(extractor_for, needed))
     gc.freeze()
@@ -82,12 +84,6 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
     signals.worker_shutting_down.connect(lambda sig, **_: told.append(sig), weak=False)
     worker.start()
     return bool(told)
-
-
-def _check_broker(settings: Settings) -> None:
-    queue = CeleryQueue(settings)
-    queue.check()
-    queue.close()
 
 
 def _needed_options(settings: Settings, names: Sequence[str]) -> list[Options]:

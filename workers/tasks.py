@@ -3,7 +3,7 @@
 import logging
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -17,7 +17,7 @@ from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import connect
 from enricher.errors import EnricherError, OutageError
 from enricher.pipeline.batch import Batch
-from enricher.pipeline.clock import Backoff, SystemClock
+from enricher.pipeline.clock import Backoff, Clock
 from enricher.pipeline.write.worker import Worker
 from enricher.settings import Settings
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def register(app: Celery, settings: Settings) -> None:
-    clock = SystemClock()
+    clock = Clock()
     backoff = Backoff(clock, (EnricherError,))
 
     @cache
@@ -76,8 +76,6 @@ def _isolate(settings: Settings, batch: Batch, how: str) -> None:
         len(batch.refs),
         batch.index,
     )
-    queue = CeleryQueue(settings)
-    with suppress(OutageError):  # The sender's time-out covers this case too.
+    with closing(CeleryQueue(settings)) as queue, suppress(OutageError):  # Senders resend too.
         for each in batch.after_death(cause):
             queue.send(each, "live")
-    queue.close()

@@ -1,44 +1,27 @@
 """What the commands and the routes do. Each module loads on first use, to keep `--help` quick."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from enricher.app import (
-        backfill,
-        connection,
-        demo,
-        doctor,
-        evaluate,
-        evaluate_search,
-        extract,
-        models,
-        profiles,
-        remove,
-        status,
-        train,
-        watch,
-    )
-
-__all__ = [
-    "backfill",
-    "connection",
-    "demo",
-    "doctor",
-    "evaluate",
-    "evaluate_search",
-    "extract",
-    "models",
-    "profiles",
-    "remove",
-    "status",
-    "train",
-    "watch",
-]
+    from enricher.app import backfill as backfill
+    from enricher.app import connection as connection
+    from enricher.app import demo as demo
+    from enricher.app import doctor as doctor
+    from enricher.app import evaluate as evaluate
+    from enricher.app import evaluate_search as evaluate_search
+    from enricher.app import extract as extract
+    from enricher.app import models as models
+    from enricher.app import profiles as profiles
+    from enricher.app import remove as remove
+    from enricher.app import status as status
+    from enricher.app import train as train
+    from enricher.app import watch as watch
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name not in __all__:
+    if not find_spec(f"{__name__}.{name}"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")

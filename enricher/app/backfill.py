@@ -19,7 +19,7 @@ from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.backfill.reindex import Copied, Reindex
 from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.batch import Queue
-from enricher.pipeline.clock import SystemClock
+from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.dispatch import Dispatcher
 from enricher.settings import Settings
 from enricher.types import Json, ProgressBar
@@ -55,7 +55,7 @@ class Backfill:
 
     def preview(self, request: Request) -> Json:
         profile = self.scope.profile
-        found = in_place.preview(self._cluster, SystemClock(), self.scope, request, _SAMPLES)
+        found = in_place.preview(self._cluster, Clock(), self.scope, request, _SAMPLES)
         tagged = enrich_many(profile, [each.source for each in found.samples])
         samples = [
             {"id": each.ref.id, "keyphrases": fields[profile.output.target]}
@@ -84,7 +84,7 @@ class Backfill:
 
     @contextmanager
     def _rounds(self) -> Iterator[Rounds]:
-        settings, profile, clock = self._settings, self.scope.profile, SystemClock()
+        settings, profile, clock = self._settings, self.scope.profile, Clock()
         own = own_workers(settings, self._workers, [profile])
         try:
             with nullcontext(self._broker) if self._broker else own as queue:

@@ -21,7 +21,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.files import Record, read_documents
 from enricher.local.models import install_model
-from enricher.pipeline.clock import Every, SystemClock
+from enricher.pipeline.clock import Clock, Every
 from enricher.pipeline.setup import init
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
@@ -91,9 +91,8 @@ class Demo:
         self, settings: Settings, cluster: Cluster, profile: Profile, queue: OwnWorkers
     ) -> None:
         self.settings, self.cluster, self.profile, self._queue = settings, cluster, profile, queue
-        self.count = 0
-        self._clock = SystemClock()
-        self._ids: list[str] = []
+        self._clock = Clock()
+        self.ids: list[str] = []
 
     def tag(self, found: Iterable[Record], progress: Progress, on_error: OnError) -> None:
         """Indexes the documents under a running watcher, and returns when all have tags."""
@@ -114,14 +113,14 @@ class Demo:
         self._index(pending, on_error)
         counting = Every(self._clock, 0.5)
         done = 0
-        while done < self.count:
+        while done < len(self.ids):
             if not watcher.step():
                 self._clock.sleep(self.settings.poll_interval)
             if counting.due():
                 done = documents.count(
                     self.cluster, Index(INDEX, ""), self.profile.output.tagged_query
                 )
-                progress(done, self.count)
+                progress(done, len(self.ids))
         watcher.release()
 
     def keep_tagging(self, check: Callable[[], None]) -> None:
@@ -145,20 +144,15 @@ class Demo:
         results = writes.send(self.cluster, INDEX, pending)
         for write, result in zip(pending, results, strict=True):
             if result.outcome is Outcome.WRITTEN:
-                self.count += 1
+                self.ids.append(write.ref.id)
             elif result.outcome is Outcome.SUPERSEDED:
                 on_error(f"The id {write.ref.id!r} is used twice; the first document was kept.")
             else:
                 on_error(f"Record {write.ref.id!r} was not indexed: {result.reason}.")
-        self._ids += [
-            write.ref.id
-            for write, result in zip(pending, results, strict=True)
-            if result.outcome is Outcome.WRITTEN and len(self._ids) < 1000
-        ]
 
     def tagged(self, most: int) -> list[tuple[str, list[str]]]:
         """The first documents' ids and keyphrases, as the index now holds them."""
-        refs = [Ref(id, None, 0) for id in self._ids[:most]]
+        refs = [Ref(id, None, 0) for id in self.ids[:most]]
         found = documents.fetch(self.cluster, INDEX, refs, [self.profile.output.target])
         return [
             (each.ref.id, each.source.get(self.profile.output.target, [])) for each in found if each

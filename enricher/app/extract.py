@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from enricher.app.field_check import FieldCheck
+from enricher.batching import batched
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extract_isolated, with_counts
 from enricher.enrichment.profile import TaggingConfig, Text
@@ -44,7 +45,9 @@ def extract(
             spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
             options, texts = _counted(options, texts, spool)
         extractor = Extractor.from_options(options)
-        for batch in _batches(texts):
+        for batch in batched(
+            texts, lambda t: len(t[0]) + t[1].size, _BATCH_DOCUMENTS, _BATCH_CHARACTERS
+        ):
             if explain:
                 found = [extractor.explain(text.values, text.language) for _, text in batch]
             else:
@@ -92,16 +95,3 @@ def _texts(
             yield from held
             held.clear()
     check.require_some()
-
-
-def _batches(texts: Iterable[Named]) -> Iterator[list[Named]]:
-    batch: list[Named] = []
-    size = 0
-    for id, text in texts:
-        batch.append((id, text))
-        size += len(id) + text.size
-        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

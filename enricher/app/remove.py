@@ -11,7 +11,7 @@ from enricher.engine.errors import Outcome, UnavailableError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
-from enricher.pipeline.clock import Clock, SystemClock, retry_outages
+from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.checkpoints import visible_checkpoints, walk
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.setup.preflight import check_unblocked
@@ -71,7 +71,7 @@ def remove(
     cluster: Cluster, removal: Removal, progress: Progress, clock: Clock | None = None
 ) -> int:
     """Returns the documents cleared. If interrupted, a second call finishes the work."""
-    clock = clock or SystemClock()
+    clock = clock or Clock()
     profile = profiles.change(
         cluster,
         removal.profile.name,

@@ -11,7 +11,7 @@ from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.batch import Queue
-from enricher.pipeline.clock import SystemClock
+from enricher.pipeline.clock import Clock
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
@@ -53,7 +53,7 @@ def _watch(
     between_steps: Callable[[], None] = lambda: None,
 ) -> None:
 
-    clock = SystemClock()
+    clock = Clock()
     watcher = Watcher(WatchContext(cluster, clock, settings, new_only), queue, watched)
     if settings.metrics_port:
         limit = _STUCK_AFTER_TIMEOUTS * settings.request_timeout

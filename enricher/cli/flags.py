@@ -53,8 +53,7 @@ Workers = Annotated[
     ),
 ]
 MetricsPort = Annotated[
-    int | None,
-    typer.Option(metavar="PORT", help="Serve /metrics, /healthz and /readyz on this port."),
+    int | None, option("PORT", "Serve /metrics, /healthz and /readyz on this port.")
 ]
 
 

@@ -9,7 +9,6 @@ from enricher.engine import exact
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.enrich import enrich_many
 from enricher.enrichment.profile import Profile
-from enricher.errors import UsageError
 from enricher.ingest.destinations import Destinations
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
@@ -30,21 +29,14 @@ class _Held:
 def enriched(
     cluster: Cluster, actions: Iterable[Any], current_scope: Callable[[], Scope]
 ) -> Iterator[Any]:
-    if isinstance(actions, str | bytes | Mapping):
-        raise UsageError("enrich_actions takes a list or a stream of actions. Put this in a list.")
-    return _enriched(iter(actions), current_scope, Destinations(cluster))
-
-
-def _enriched(
-    actions: Iterator[Any], current_scope: Callable[[], Scope], destinations: Destinations
-) -> Iterator[Any]:
+    stream, destinations = iter(actions), Destinations(cluster)
     more = True
     while more:
         scope = current_scope()
         batch: list[_Held] = []
         size = 0
         try:
-            for action in actions:
+            for action in stream:
                 batch.append(_hold(action, scope, destinations))
                 size += batch[-1].size
                 # Anything else is a helper's own signal, such as one to flush now.

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from enricher import metrics
 from enricher.engine.errors import EngineError
@@ -18,13 +18,9 @@ FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 8.0
 
 
-class Clock(Protocol):
-    def now(self) -> float: ...
+class Clock:
+    """The real time. Tests pass in their own."""
 
-    def sleep(self, seconds: float) -> None: ...
-
-
-class SystemClock:
     def now(self) -> float:
         return time.monotonic()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, IndexName, Workers
+from enricher.cli.flags import AsJson, Connection, IndexName, Workers, option
 from enricher.cli.output import print_json, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
 from enricher.errors import EnricherError, UsageError
@@ -38,8 +38,7 @@ def backfill(
         ),
     ] = None,
     to: Annotated[
-        str | None,
-        typer.Option(metavar="NEW", help="Copy into this new index, tagging on the way."),
+        str | None, option("NEW", "Copy into this new index, tagging on the way.")
     ] = None,
     swap_alias: Annotated[
         bool, typer.Option("--swap-alias", help="With --to: then move the alias to the copy.")

@@ -10,12 +10,7 @@ import typer
 
 import enricher
 from enricher import app
-from enricher.cli.flags import (
-    Encoding,
-    Port,
-    Workers,
-    files_argument,
-)
+from enricher.cli.flags import Encoding, Port, Workers, files_argument, option
 from enricher.cli.output import Problems, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
 from enricher.logs import start_logging
@@ -41,10 +36,7 @@ def demo(
         bool, typer.Option("--keep", help="Serve the page and go on tagging, until Ctrl-C.")
     ] = False,
     port: Port = None,
-    query: Annotated[
-        str | None,
-        typer.Option(metavar="WORDS", help="What to search for.", show_default="a top facet"),
-    ] = None,
+    query: Annotated[str | None, option("WORDS", "What to search for.", "a top facet")] = None,
     workers: Workers = 2,
     encoding: Encoding = "UTF-8",
 ) -> None:
@@ -74,8 +66,8 @@ def demo(
 def _print(running: "app.demo.Demo", query: str | None) -> None:
     tagged = running.tagged(_MOST_PRINTED)
     print_table(["document", "keyphrases"], [(id, ", ".join(keys)) for id, keys in tagged])
-    if running.count > len(tagged):
-        say(f"... and {running.count - len(tagged):,} more.")
+    if len(running.ids) > len(tagged):
+        say(f"... and {len(running.ids) - len(tagged):,} more.")
     say()
     index = enricher.KeyphraseIndex.on(running.cluster, app.demo.INDEX)
     facets = index.facets(size=_FACETS)

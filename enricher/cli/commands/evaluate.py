@@ -8,14 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from enricher import app
-from enricher.cli.flags import (
-    AsJson,
-    Connection,
-    Encoding,
-    Labels,
-    files_argument,
-    option,
-)
+from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argument, option
 from enricher.cli.output import Problems, print_json, print_table, progress
 from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
 from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries

@@ -24,8 +24,7 @@ def init(
         ),
     ] = None,
     recount: Annotated[
-        bool,
-        typer.Option("--recount", help="Take the word counts from a new sample of the index."),
+        bool, typer.Option("--recount", help="Take the word counts from a new sample of the index.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

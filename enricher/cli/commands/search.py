@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import enricher
-from enricher.cli.flags import AsJson, Connection, IndexName
+from enricher.cli.flags import AsJson, Connection, IndexName, option
 from enricher.cli.output import print_json, print_table, say
 from enricher.errors import UsageError
 from enricher.text.fields import field_values
@@ -36,7 +36,7 @@ Dsl = Annotated[
 
 
 def _size(what: str) -> Any:
-    return typer.Option(metavar="N", help=f"How many {what}, up to 1,000.")
+    return option("N", f"How many {what}, up to 1,000.")
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,8 @@ def facets(
     distinctive: Annotated[
         bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
     ] = False,
-    related: Annotated[
-        str | None, typer.Option(metavar="KEY", help="Those that go with this keyphrase.")
-    ] = None,
-    prefix: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Those that start with this text.")
-    ] = None,
+    related: Annotated[str | None, option("KEY", "Those that go with this keyphrase.")] = None,
+    prefix: Annotated[str | None, option("TEXT", "Those that start with this text.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List keyphrases: the commonest, the distinctive, the related, or by their first letters."""

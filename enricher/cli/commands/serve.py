@@ -4,18 +4,14 @@ from typing import Annotated
 
 import typer
 
-from enricher.cli.flags import Connection, Port
+from enricher.cli.flags import Connection, Port, option
 from enricher.cli.shaping import ProfileFlags
 from enricher.errors import UsageError
 from enricher.process import until_stopped
 
 Host = Annotated[
     str | None,
-    typer.Option(
-        metavar="ADDRESS",
-        help="Where to listen. Anything but loopback needs ENRICHER_TOKEN.",
-        show_default="127.0.0.1",
-    ),
+    option("ADDRESS", "Where to listen. Anything but loopback needs ENRICHER_TOKEN.", "127.0.0.1"),
 ]
 Processes = Annotated[int, typer.Option(min=1, metavar="N", help="Extraction processes.")]
 

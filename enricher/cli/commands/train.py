@@ -10,14 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import (
-    AsJson,
-    Connection,
-    Encoding,
-    Labels,
-    files_argument,
-    option,
-)
+from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argument, option
 from enricher.cli.output import Problems, print_json, print_table, progress
 from enricher.cli.shaping import TextFlags, split_names
 from enricher.errors import UsageError

@@ -13,12 +13,7 @@ from enricher.extraction.candidates.spans import Span, gather, published_spans
 from enricher.extraction.lexicon.keys import key_of
 from enricher.extraction.ranking import Context, Ranking
 from enricher.extraction.topicrank.graph import best_first
-from enricher.extraction.word_graph import (
-    content_words,
-    rank_undirected,
-    summed,
-    window_graph,
-)
+from enricher.extraction.word_graph import content_words, rank_undirected, summed, window_graph
 from enricher.text.tokens import Tokens
 
 WINDOW = 2

@@ -1,14 +1,15 @@
 """One range of one shard on its way through the queue, and the cursor that trails the work."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enricher import metrics
+from enricher.batching import batched
 from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
-from enricher.pipeline.scan.jobs import Job, Verdict
+from enricher.pipeline.scan.jobs import Job
 from enricher.pipeline.scan.pager import Pager
 
 
@@ -62,7 +63,8 @@ class ShardScan:
         verdicts = self.job.judge(found)
         self._pager.fit(len(verdicts), sum(each.size for each in verdicts))
         wanted = [each for each in verdicts if each.wanted]
-        self.waiting.extend(_batches(wanted, most_documents, most_characters))
+        batches = batched(wanted, lambda each: each.size, most_documents, most_characters)
+        self.waiting.extend([each.ref for each in batch] for batch in batches)
         self.position = reached
         self.read_count += len(verdicts)
         self.wanted_count += len(wanted)
@@ -88,16 +90,3 @@ class ShardScan:
         for batch in sent:
             batch.refs = [ref for ref in batch.refs if ref in still]
         self.sent = [batch for batch in self.sent if batch.refs]
-
-
-def _batches(wanted: Sequence[Verdict], most: int, most_characters: int) -> Iterator[list[Ref]]:
-    refs: list[Ref] = []
-    characters = 0
-    for each in wanted:
-        if refs and (len(refs) == most or characters + each.size > most_characters):
-            yield refs
-            refs, characters = [], 0
-        refs.append(each.ref)
-        characters += each.size
-    if refs:
-        yield refs
