@@ -163,7 +163,7 @@ class KeyphraseIndex:
     def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
         """The same bulk actions in the same order, with our fields in each whole document."""
         if isinstance(actions, str | bytes | Mapping):
-            raise UsageError("enrich_actions takes a list or a stream of actions. Put this in one.")
+            raise UsageError("enrich_actions takes a stream of actions. Put this in a list.")
         return enriched(self._cluster, actions, self._view)
 
 
