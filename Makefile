@@ -26,7 +26,7 @@ quick: $(VENV)/.dev
 
 pytest: $(VENV)/.dev
 	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ENGINE=$(ENGINE) \
-	$(BIN)/pytest -n 3 -m "not faults" $(ARGS)
+	$(BIN)/pytest -n 4 -m "not faults" $(ARGS)
 
 faults: $(VENV)/.dev
 	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \

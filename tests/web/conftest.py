@@ -162,9 +162,11 @@ def browser():
         pytest.skip("needs chromium on PATH, or its path in ENRICHER_TEST_CHROMIUM")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
-        )
+        flags = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"]
+        # One window, kept open by a blank tab. All that the page stores is its tab's own.
+        window = playwright.chromium.launch(executable_path=path, args=flags).new_context()
+        window.new_page()
+        yield window
 
 
 @pytest.fixture
@@ -176,8 +178,7 @@ def page(browser):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             problems.append(message.text)
 
-    with browser.new_context() as context:
-        opened = context.new_page()
+    with browser.new_page() as opened:
         opened.on("pageerror", problems.append)
         opened.on("console", heard)
         requested = []
