@@ -1,5 +1,6 @@
 """`KeyphraseIndex`: everything that can be done with a tagged index."""
 
+import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from threading import Lock
@@ -11,11 +12,14 @@ from enricher.enrichment.enrich import enrich
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
 from enricher.search import expansion, facets
-from enricher.search.selection import checked_number, checked_text, select
+from enricher.search.fields import semantic_notice
+from enricher.search.selection import Selection, checked_number, checked_text, select
 from enricher.search.tags import tags_of
 from enricher.search.view import View, load_view
 from enricher.settings import load_settings
 from enricher.types import Json
+
+log = logging.getLogger(__name__)
 
 FACETS = 20
 _VIEW_SECONDS = 5
@@ -46,12 +50,20 @@ class KeyphraseIndex:
         self._cluster = cluster
         self._lock = Lock()
         self._loaded = (time.monotonic(), load_view(cluster, name))
+        self._has_warned = False
 
     def _view(self) -> View:
         with self._lock:
             if time.monotonic() - self._loaded[0] > _VIEW_SECONDS:
                 self._loaded = (time.monotonic(), load_view(self._cluster, self.name))
             return self._loaded[1]
+
+    def _as_query(self, view: View, selection: Selection) -> Json:
+        query = selection.as_query(view)
+        if selection.text and view.fields.semantic and not self._has_warned:
+            self._has_warned = True
+            log.warning("%s", semantic_notice(view.fields.semantic))
+        return query
 
     @property
     def source_fields(self) -> tuple[str, ...]:
@@ -76,7 +88,7 @@ class KeyphraseIndex:
         _check_page(view, size, offset)
         page = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
         widened, answer = expansion.search(
-            view, selection.as_query(view), expand, track_total_hits=True, **page
+            view, self._as_query(view, selection), expand, track_total_hits=True, **page
         )
         meta = view.profile.output.meta
         hits = answer["hits"]["hits"]
@@ -110,8 +122,8 @@ class KeyphraseIndex:
         checked_number("size", size, 1)
         view = self._view()
         if distinctive:
-            return facets.distinctive(view, selection.as_query(view), size, selection.keys)
-        return facets.commonest(view, selection.as_query(view), size)
+            return facets.distinctive(view, self._as_query(view, selection), size, selection.keys)
+        return facets.commonest(view, self._as_query(view, selection), size)
 
     def related(self, key: str, *, size: int = FACETS) -> list[Json]:
         """The keyphrases that are distinctive of the documents tagged with `key`."""
@@ -126,7 +138,7 @@ class KeyphraseIndex:
         """The `terms` that expansion adds, and the whole `query` as Query DSL."""
         selection = select(q, (), query)
         view = self._view()
-        widened = expansion.expand(view, selection.as_query(view))
+        widened = expansion.expand(view, self._as_query(view, selection))
         # The caller may send it under any name.
         bounded = {"bool": {"must": widened.query, "filter": view.alias_filter}}
         return {"terms": widened.listed(), "query": bounded if view.alias_filter else widened.query}
@@ -143,9 +155,9 @@ class KeyphraseIndex:
         selection = select(q, keyphrases, query)
         checked_number("size", size, 1)
         view = self._view()
-        wanted = selection.as_query(view)
+        wanted = self._as_query(view, selection)
         if not (selection.text or selection.query):
-            wanted = shuffled(wanted)
+            wanted = shuffled(wanted, view.indices)
         answer = view.search(
             wanted,
             size=min(size, view.result_window),

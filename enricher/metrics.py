@@ -35,6 +35,7 @@ LAG = Gauge(
 )
 ERRORS = Counter("enricher_errors", "Failed attempts to use the cluster or the broker.")
 EXTRACTED = Counter("enricher_extracted_documents", "Documents extracted.", ["status"])
+REPEATED = Counter("enricher_repeated_documents", "Documents whose text was extracted lately.")
 EXTRACTION_SECONDS = Counter("enricher_extraction_cpu_seconds", "CPU time spent in extraction.")
 WRITES = Counter("enricher_writes", "Writes to documents.", ["outcome"])
 DEATHS = Counter("enricher_worker_deaths", "Worker processes that died on a batch.")

@@ -15,6 +15,7 @@ from enricher import metrics
 from enricher.broker.celery_app import TASK
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import connect
+from enricher.enrichment.recent import RecentFields
 from enricher.errors import EnricherError, OutageError
 from enricher.pipeline.batch import Batch
 from enricher.pipeline.clock import Backoff, Clock
@@ -27,11 +28,12 @@ log = logging.getLogger(__name__)
 def register(app: Celery, settings: Settings) -> None:
     clock = Clock()
     backoff = Backoff(clock, (EnricherError,))
+    recent = RecentFields()  # Before the fork, so that the children share it.
 
     @cache
     def worker() -> Worker:
         """This child's own worker, since a connection cannot be shared across a fork."""
-        return Worker(connect(settings), clock, lambda: _alarm(settings.extraction_timeout))
+        return Worker(connect(settings), clock, lambda: _alarm(settings.extraction_timeout), recent)
 
     def enrich(message: dict[str, Any]) -> None:
         # A batch that fails is dropped, for its sender will send it again. The pause keeps us from

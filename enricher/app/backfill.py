@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from enricher.app.coverage import count_failed
 from enricher.app.profiles import scope_for
-from enricher.app.status import count_failed
 from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import Cluster
@@ -48,10 +48,16 @@ class Backfill:
         self._broker = _broker(settings, workers) if settings.broker and not dry_run else None
         self.scope = scope_for(cluster, name, choices, save=not dry_run)
 
-    def check_copy(self, swap: bool, alias: str | None) -> str | None:
+    def check_copy(self, to: str, swap: bool, alias: str | None) -> str | None:
         """Refuses what cannot be copied, and returns the alias to move."""
-        source = new_index.only_source(self._cluster, self.scope)
-        return new_index.alias_to_swap(self._cluster, self.scope, source, alias) if swap else None
+        copying = Reindex(self._cluster, Clock(), self.scope, to)
+        chosen = (
+            new_index.alias_to_swap(self._cluster, self.scope, copying.source, alias)
+            if swap
+            else None
+        )
+        copying.check()
+        return chosen
 
     def preview(self, request: Request) -> Json:
         profile = self.scope.profile
@@ -67,14 +73,16 @@ class Backfill:
         scope = self.scope
         with self._rounds() as rounds, bar("Checked") as show:
             report = in_place.backfill(rounds, scope, request, show)
-        failed = sum(count_failed(self._cluster, scope.profile, each) for each in scope.indices)
+        failed = count_failed(self._cluster, scope)
         if failed:
             log.warning("%s documents have failed; `enricher status` says why.", f"{failed:,}")
         return vars(report) | {"failed": failed}
 
     def copy(self, to: str, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
-        with self._rounds() as rounds, bar("Copied") as show:
-            copied = Reindex(rounds, self.scope, to, show).run(alias, wait)
+        with self._rounds() as rounds:
+            copied = Reindex(self._cluster, rounds.clock, self.scope, to).run(
+                rounds, alias, wait, bar
+            )
         if not copied.in_step:
             log.warning(
                 "%r is still being written to. Run the same command again to catch up.",

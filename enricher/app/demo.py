@@ -118,7 +118,7 @@ class Demo:
                 self._clock.sleep(self.settings.poll_interval)
             if counting.due():
                 done = documents.count(
-                    self.cluster, Index(INDEX, ""), self.profile.output.tagged_query
+                    self.cluster, [Index(INDEX, "")], self.profile.output.tagged_query
                 )
                 progress(done, len(self.ids))
         watcher.release()

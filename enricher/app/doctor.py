@@ -9,19 +9,22 @@ from typing import Literal
 from enricher.broker.queue import CeleryQueue
 from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster, connect
-from enricher.engine.errors import DeniedError, EngineError, NotFoundError, is_unoffered
+from enricher.engine.errors import DeniedError, EngineError, is_unoffered
 from enricher.engine.indices import Index
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options
-from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles
+from enricher.search.fields import semantic_notice, text_fields
 from enricher.settings import Settings
 from enricher.text.models import resolve_languages
 
 Status = Literal["ok", "warning", "failed"]
 Verdict = tuple[Status, str]
+
+_OLDEST_RABBITMQ = 4
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ def _finding(check: str, subject: str, judge: Callable[[], Verdict]) -> Finding:
 
 
 def _connection(cluster: Cluster, settings: Settings) -> Verdict:
-    found = f"{cluster.product} {cluster.version or '(version withheld)'} at {cluster.address}."
+    found = f"{cluster.described}."
+    if settings.aws_service == "aoss":
+        return "warning", f"{found} Amazon's Serverless is not supported: use a managed domain."
     if cluster.address.startswith("https:") and not settings.verify_tls:
         return "warning", f"{found} Its certificate is not checked: use ENRICHER_CA_FILE instead."
     return "ok", found
@@ -87,23 +92,12 @@ def _in_cluster(cluster: Cluster, settings: Settings, names: Sequence[str]) -> I
 
 def _state_index(cluster: Cluster) -> Verdict:
     try:
-        indices.mapping(cluster, cluster.state_index)
-    except NotFoundError:
-        impossible = {"settings": {"index.number_of_shards": 0}}
-        _try_in_vain(partial(indices.create, cluster, cluster.state_index, impossible))
+        state.check_index(cluster)
+    except state.MissingStateError:
+        indices.check_may_create(cluster, cluster.state_index)
         return "ok", "May create the state index, which `init` will do."
-    state.ensure_index(cluster)  # It exists, so this only checks that it is ours.
     preflight.check_writable(cluster, Index(cluster.state_index, ""))
     return "ok", "May read and write the state index."
-
-
-def _try_in_vain(invalid_request: Callable[[], None]) -> None:
-    """Tests a privilege. Engines authorise before they judge, so a 400 shows that we hold it."""
-    try:
-        invalid_request()
-    except EngineError as error:
-        if error.status != 400:
-            raise
 
 
 def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Finding]:
@@ -118,6 +112,9 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
         yield _finding("mapping", index.name, partial(_mapping, cluster, profile, index, is_saved))
         if not index.write_block:
             yield _finding("privileges", index.name, partial(_access, cluster, profile, index))
+    with suppress(EngineError):  # The checks above have reported it.
+        for index_name, warning in writers.warnings(cluster, profile, scope.indices, is_saved):
+            yield Finding("writers", index_name, "warning", warning)
     if not profile.ingest_only:
         yield _finding("watching", name, partial(_watching, cluster, settings, scope))
 
@@ -135,6 +132,8 @@ def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -
     preflight.check(profile, index, mapping)
     if index.write_block:
         return "warning", f"It is left alone while {index.write_block} is set. Unset that."
+    if semantic := text_fields(profile.fields, [mapping]).semantic:
+        return "warning", semantic_notice(semantic)
     if not is_saved:
         return "ok", f"Fit for tagging. To begin, run: enricher init '{profile.name}'"
     if not preflight.has_our_mapping(profile, mapping):
@@ -149,8 +148,7 @@ def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
         preflight.check_writable(cluster, index)
         may.append("update")
     if not preflight.has_our_mapping(profile, indices.mapping(cluster, index.name)):
-        impossible = {profile.output.target: {"type": "no_such_type"}}
-        _try_in_vain(partial(indices.add_fields, cluster, index.name, impossible))
+        indices.check_may_map(cluster, index.name)
         may.append("add our fields")
     return "ok", f"May {', '.join(may)}."
 
@@ -185,8 +183,13 @@ def _broker(settings: Settings) -> Verdict:
         return "ok", "None is set. Only `watch` and `worker` need one."
     with closing(CeleryQueue(settings)) as queue:
         queue.check()
+        address, version = queue.address, queue.rabbitmq_version()
+        if version and int(version.partition(".")[0]) < _OLDEST_RABBITMQ:
+            return "failed", (
+                f"{address} runs RabbitMQ {version}, whose quorum queues refuse Celery's workers. "
+                f"Use RabbitMQ {_OLDEST_RABBITMQ} or later."
+            )
         workers = queue.workers()
-        address = queue.address
     if not workers:
         return "warning", f"{address} is up, but no worker answered. Run: enricher worker"
     found = f"{address} has workers: {', '.join(workers)}."

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from enricher.engine.cluster import Cluster
+from enricher.engine.errors import EngineError
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
-from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles
 from enricher.types import Json
 
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 
 def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
     """Saves a profile with these choices, and logs what follows from it."""
-    done = init.apply(cluster, init.plan(cluster, name, choices))
+    done = init.apply(cluster, _plan(cluster, name, choices))
     profile = done.profile
     if done.previous is None:
         read = ", ".join(done.present_fields or profile.fields)
@@ -31,6 +32,14 @@ def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
             *(profile.name, f"{stale:,}"),
         )
     return done
+
+
+def _plan(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
+    planned = init.plan(cluster, name, choices)
+    with suppress(EngineError):  # It is only advice, which a shard that is down must not stop.
+        for index, warning in writers.warnings(cluster, planned.profile, planned.indices, False):
+            log.warning("Index %r: %s", index, warning)
+    return planned
 
 
 def summary(cluster: Cluster, done: init.Setup) -> Json:
@@ -52,7 +61,7 @@ def scope_for(cluster: Cluster, name: str, choices: Choices, save: bool) -> prof
     if not choices:
         with suppress(profiles.NoProfileError):
             return profiles.scope(cluster, name)
-    done = set_up(cluster, name, choices) if save else init.plan(cluster, name, choices)
+    done = set_up(cluster, name, choices) if save else _plan(cluster, name, choices)
     return profiles.Scope(name, done.profile, done.indices)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from enricher.engine import documents, indices, writes
 from enricher.engine.cluster import Cluster
-from enricher.engine.documents import Document, Ref, ShardQuery
+from enricher.engine.documents import Document, Ref, ShardQuery, Whole
 from enricher.engine.errors import Outcome, UnavailableError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
@@ -56,12 +56,15 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
         if not (is_ours and preflight.has_our_mapping(profile, mapping)):
             continue
         indices.refresh_if_allowed(cluster, index.name)
-        if count := documents.count(cluster, index, profile.output.tagged_query):
-            try:
-                preflight.check_rewritable(index, mapping)
+        # Under field-level security our own fields may be hidden, so a count of 0 proves nothing.
+        count = documents.count(cluster, [index], profile.output.tagged_query)
+        try:
+            preflight.check_sees_all(cluster, index)
+            if count:
+                preflight.check_rewritable(cluster, index, mapping)
                 check_unblocked(index)
-            except EnricherError as error:
-                raise EnricherError(f"{error} Or pass --keep-fields.") from None
+        except EnricherError as error:
+            raise EnricherError(f"{error} Or pass --keep-fields.") from None
         tagged.append(index)
         total += count
     return Removal(profile, tagged, total)
@@ -103,7 +106,9 @@ def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> It
     problem = "writers keep putting them back"
     for _ in range(_MOST_ROUNDS):
         checkpoints = retry_outages(clock, partial(visible_checkpoints, cluster, index))
-        query_of = partial(ShardQuery, index, wanted="whole", query=profile.output.tagged_query)
+        query_of = partial(
+            ShardQuery, index, wanted=Whole.of(index), query=profile.output.tagged_query
+        )
         seen = refused = 0
         for found in walk(cluster, clock, query_of, checkpoints):
             ours = [each for each in found if profile.output.stored_meta(each.source)]

@@ -63,5 +63,5 @@ def _watch(
             alive=lambda: clock.now() - watcher.stepped_at < limit,
             ready=lambda: watcher.healthy,
         )
-    log.info("Connected to %s %s at %s.", cluster.product, cluster.version, cluster.address)
+    log.info("Connected to %s.", cluster.described)
     watcher.run(between_steps)

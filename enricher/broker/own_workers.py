@@ -31,6 +31,8 @@ _MOST_SHORT_LIVES = 3
 class OwnWorkers:
     """A queue that starts its workers when they are first needed, and again if they die."""
 
+    why_silent = "The workers are still starting, or are busy with long documents."
+
     def __init__(self, settings: Settings, command: Sequence[str], folder: str) -> None:
         self._queue = CeleryQueue(settings)
         self._command = command

@@ -20,6 +20,10 @@ _WRONG_LOGIN = re.compile(r"login was refused|username-password|\bauth\b|authent
 
 
 class CeleryQueue:
+    """The queues on a broker."""
+
+    why_silent = "Is a worker running?"
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._app = celery_app(settings)
@@ -64,6 +68,13 @@ class CeleryQueue:
                 return int(found.message_count)
 
         return self._use(count)
+
+    def rabbitmq_version(self) -> str | None:
+        def ask(connection: Any) -> str | None:
+            stated = getattr(connection.connection, "server_properties", {})
+            return str(stated["version"]) if stated.get("product") == "RabbitMQ" else None
+
+        return self._use(ask)
 
     def workers(self) -> dict[str, int]:
         """The workers that answer, each with its number of processes."""

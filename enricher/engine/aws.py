@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from urllib.parse import urlencode
 
 from enricher.engine.clients import Client, Request, Response
 from enricher.engine.endpoint import Endpoint
@@ -38,9 +37,8 @@ def signing(endpoint: Endpoint, settings: Settings) -> Callable[[Client], Client
 
     def wrap(client: Client) -> Client:
         def send(request: Request) -> Response:
-            url = f"{endpoint.url}{request.path}?{urlencode(request.params)}"
             try:
-                headers = signer.sign(request.method, url, request.body)
+                headers = signer.sign(request.method, endpoint.url + request.target, request.body)
             # botocore raises a bare RuntimeError for credentials that it renewed in vain.
             except (BotoCoreError, ClientError, RuntimeError) as error:
                 said = str(error).strip().rstrip(".")

@@ -1,14 +1,14 @@
 """The seam: each engine's own client behind one function, bytes in and bytes out."""
 
-import json
 import re
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlencode
 
 from enricher.engine.endpoint import Endpoint
-from enricher.engine.errors import UnavailableError
+from enricher.engine.errors import UnreachableError
 from enricher.settings import Settings
 
 # One connection for each thread of the HTTP service.
@@ -25,12 +25,16 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     timeout: float | None = None
 
+    @property
+    def target(self) -> str:
+        return f"{self.path}?{urlencode(self.params)}" if self.params else self.path
+
 
 @dataclass(frozen=True)
 class Response:
     status: int
     headers: Mapping[str, str]
-    body: bytes | str
+    body: bytes
 
 
 Client = Callable[[Request], Response]
@@ -38,74 +42,52 @@ Client = Callable[[Request], Response]
 
 def opensearch_client(endpoint: Endpoint, settings: Settings) -> Client:
     import opensearchpy
+    from urllib3.exceptions import HTTPError
 
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
     with warnings.catch_warnings(action="ignore"):  # that the context overrides its TLS defaults
-        connection = opensearchpy.OpenSearch(
-            endpoint.url,
-            headers=endpoint.headers,
-            pool_maxsize=_POOL,
-            **options,
+        node: Any = opensearchpy.OpenSearch(
+            endpoint.url, headers=endpoint.headers, pool_maxsize=_POOL, **options
         ).transport.get_connection()
 
     def send(request: Request) -> Response:
         seconds = request.timeout or settings.request_timeout
         try:
-            status, headers, body = connection.perform_request(
+            answer = node.pool.urlopen(
                 request.method,
-                request.path,
-                request.params,
+                node.url_prefix + request.target,
                 request.body,
+                headers=node.headers | _headers(request),
                 timeout=seconds,
-                headers=_headers(request),
-                ignore=range(300, 600),
+                retries=False,
             )
-        except opensearchpy.ConnectionError as error:
-            raise _unreachable(endpoint, seconds, error.info) from None
-        return Response(status, {name.lower(): value for name, value in headers.items()}, body)
+        except HTTPError as error:
+            raise _unreachable(endpoint, seconds, error) from None
+        return Response(answer.status, answer.headers, answer.data)
 
     return send
 
 
 def elasticsearch_client(endpoint: Endpoint, settings: Settings) -> Client:
+    """Uses the client's own node: above that, client 9 asks in a way that server 8 refuses."""
     import elasticsearch
-
-    class Verbatim(elasticsearch.JsonSerializer):
-        """Leaves parsing to the caller, which may need numbers as they were spelled."""
-
-        def loads(self, data: bytes) -> bytes:
-            return data
 
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
     if endpoint.tls and not settings.verify_tls:
         options |= {"verify_certs": False, "ssl_show_warn": False}
-    client = elasticsearch.Elasticsearch(
-        endpoint.url,
-        headers=endpoint.headers,
-        request_timeout=settings.request_timeout,
-        max_retries=0,
-        connections_per_node=_POOL,
-        serializers={"application/json": Verbatim()},
-        **options,
-    )
+    client = elasticsearch.Elasticsearch(endpoint.url, connections_per_node=_POOL, **options)
+    node = client.transport.node_pool.get()
 
     def send(request: Request) -> Response:
         seconds = request.timeout or settings.request_timeout
-        timed = client.options(request_timeout=seconds) if request.timeout else client
+        headers: Any = endpoint.headers | _headers(request)
         try:
-            answer = timed.perform_request(
-                request.method,
-                request.path,
-                params=request.params,
-                headers=_headers(request),
-                body=request.body,
+            meta, body = node.perform_request(
+                request.method, request.target, request.body, headers, seconds
             )
-        except elasticsearch.ApiError as error:
-            body = error.body if isinstance(error.body, bytes | str) else json.dumps(error.body)
-            return Response(error.meta.status, error.meta.headers, body)
         except elasticsearch.TransportError as error:
             raise _unreachable(endpoint, seconds, error.__cause__ or error) from None
-        return Response(answer.meta.status, answer.meta.headers, answer.body)
+        return Response(meta.status, meta.headers, body)
 
     return send
 
@@ -115,12 +97,12 @@ def _headers(request: Request) -> dict[str, str]:
     return {"accept": "application/json", **typed, **request.headers}
 
 
-def _unreachable(endpoint: Endpoint, seconds: float, cause: object) -> UnavailableError:
+def _unreachable(endpoint: Endpoint, seconds: float, cause: object) -> UnreachableError:
     wanted = "a client certificate" if endpoint.tls else "https://"
     why = explain_failure(cause, seconds, "ENRICHER_CA_FILE") or (
         f"the connection broke. Check that the cluster is up, and whether it wants {wanted}"
     )
-    return UnavailableError(f"Cannot reach {endpoint.url}: {why}.")
+    return UnreachableError(f"Cannot reach {endpoint.url}: {why}.")
 
 
 def explain_failure(cause: object, seconds: float, ca_setting: str) -> str | None:

@@ -1,9 +1,9 @@
 """A connection to Elasticsearch or OpenSearch, told apart by their first answer."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from enricher.engine import aws, exact
@@ -25,6 +25,9 @@ from enricher.engine.errors import (
 from enricher.settings import Settings
 from enricher.types import Json
 
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
 _OLDEST = {"Elasticsearch": 8, "OpenSearch": 2}
 
 # The first question is cheap, and silence most likely means a wrong address.
@@ -41,13 +44,17 @@ class Cluster:
     version: str
     state_index: str
 
+    @property
+    def described(self) -> str:
+        return f"{self.product} {self.version or '(version withheld)'} at {self.address}"
+
     def request(
         self,
         method: str,
         *path: str,
         params: Mapping[str, str] | None = None,
         body: Mapping[str, Any] | None = None,
-        loads: Callable[[bytes | str], Any] = json.loads,
+        loads: Callable[[bytes], Any] = json.loads,
     ) -> Json:
         """Sends one request. The path is escaped, so a name or an id never becomes a route."""
         payload = None if body is None else json.dumps(body).encode()
@@ -59,7 +66,7 @@ class Cluster:
         request = Request("POST", _path(path), params, payload, "application/x-ndjson")
         return self._parsed(self.client(request), json.loads)
 
-    def _parsed(self, response: Response, loads: Callable[[bytes | str], Any]) -> Json:
+    def _parsed(self, response: Response, loads: Callable[[bytes], Any]) -> Json:
         answer = _object(response, loads)
         if response.status >= 300:
             raise request_error(self.address, response.status, (answer or {}).get("error"))
@@ -83,8 +90,11 @@ def _identify(client: Client, address: str, settings: Settings) -> tuple[str, st
     """The product, and its version if we may know it."""
     patience = min(settings.request_timeout, _GREETING_SECONDS)
     response = client(Request("GET", "/", {}, timeout=patience))
-    # A user without cluster privileges gets 403 here, and OpenSearch Serverless has no root.
-    unsaid = response.status == 403 or (response.status == 404 and settings.aws_service == "aoss")
+    # A user without cluster privileges gets 403 here, and some builds and offerings have no root.
+    rootless = response.status in (404, 405) and (
+        _is_elastic(response) or settings.aws_service == "aoss"
+    )
+    unsaid = rootless or response.status == 403
     if unsaid:
         # Elasticsearch leaves its header off a 403, so ask something that our role allows.
         path = _path([settings.state_index, "_settings"])
@@ -107,6 +117,8 @@ def _identify(client: Client, address: str, settings: Settings) -> tuple[str, st
             f"{address} is neither Elasticsearch nor OpenSearch (HTTP {response.status} at its "
             "root). Check the port and the path prefix, and leave any index name out of the URL."
         )
+    if isinstance(stated, dict) and stated.get("build_flavor") == "serverless":
+        raise serverless_error(address)
     # OpenSearch can pose as 7.10, and then only its tagline gives it away.
     says_opensearch = "opensearch" in json.dumps([stated, greeting.get("tagline")]).lower()
     claimed = "OpenSearch" if says_opensearch else "Elasticsearch"
@@ -116,17 +128,38 @@ def _identify(client: Client, address: str, settings: Settings) -> tuple[str, st
             f"{address} runs {claimed} {version}, which is too old. "
             "Use Elasticsearch 8 or 9, or OpenSearch 2 or 3."
         )
-    is_elastic = response.headers.get("x-elastic-product") == "Elasticsearch"
-    return "Elasticsearch" if is_elastic else "OpenSearch", version
+    return "Elasticsearch" if _is_elastic(response) else "OpenSearch", version
+
+
+def _is_elastic(response: Response) -> bool:
+    return response.headers.get("x-elastic-product") == "Elasticsearch"
+
+
+def serverless_error(address: str) -> EngineError:
+    return EngineError(
+        f"{address} is a serverless offering, which hides what safe writes depend on, and is not "
+        "supported. Use a hosted or self-managed cluster, or tag files with `enricher extract`."
+    )
+
+
+def halving(send: Callable[[Sequence[Item]], list[Answer]], items: Sequence[Item]) -> list[Answer]:
+    """Sends the items in one request, or in halves for as long as that is too large."""
+    try:
+        return send(items) if items else []
+    except EngineError as error:
+        if error.status != 413 or len(items) == 1:
+            raise
+    half = len(items) // 2
+    return halving(send, items[:half]) + halving(send, items[half:])
 
 
 def _path(parts: Iterable[str]) -> str:
     return "/" + "/".join(quote(part, safe=",*", errors="backslashreplace") for part in parts)
 
 
-def _object(response: Response, loads: Callable[[bytes | str], Any]) -> Json | None:
+def _object(response: Response, loads: Callable[[bytes], Any]) -> Json | None:
     try:
-        answer = exact.with_headroom(loads, response.body)
+        answer = exact.loads_response(loads, response.body)
     except ValueError:
         return None
     return answer if isinstance(answer, dict) else None

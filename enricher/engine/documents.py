@@ -1,18 +1,31 @@
 """Reading documents: by id, by query, and in the order of their sequence numbers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple
 
 from enricher.engine import exact
-from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError, UnavailableError, request_error
-from enricher.engine.indices import Index
+from enricher.engine.cluster import Cluster, halving
+from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, request_error
+from enricher.engine.indices import Index, groups, names
 from enricher.types import Json
 
-# The source fields to fetch. "whole" is the entire source, with its numbers as spelled.
-Wanted = Sequence[str] | Literal["whole"]
+
+class Whole(Enum):
+    """The entire source, with its numbers as spelled."""
+
+    AS_SHOWN = auto()
+    WITH_VECTORS = auto()
+
+    @classmethod
+    def of(cls, index: Index) -> "Whole":
+        return cls.WITH_VECTORS if index.hides_vectors else cls.AS_SHOWN
+
+
+# The source fields to fetch.
+Wanted = Sequence[str] | Whole
 
 # A shrink leaves as many documents at one sequence number as the old index had shards.
 _MOST_TIES = 10_000
@@ -37,21 +50,56 @@ def all_of(*filters: Json | None) -> Json:
     return {"bool": {"filter": [each for each in filters if each]}}
 
 
+def among(group: Sequence[Index]) -> Json:
+    return {"terms": {"_index": [index.name for index in group]}}
+
+
+def alias_filter(group: Sequence[Index]) -> Json | None:
+    """A query that holds each index to the filter of its own alias."""
+    if all(index.filter == group[0].filter for index in group):
+        return group[0].filter
+    return any_of(all_of(among([index]), index.filter) for index in group)
+
+
+def any_of(queries: Iterable[Json]) -> Json:
+    return {"bool": {"should": list(queries), "minimum_should_match": 1}}
+
+
+def by_seq_no(order: str) -> list[Json]:
+    """A sort that also works on an index with no mapping yet, which lacks even `_seq_no`."""
+    return [{"_seq_no": {"order": order, "unmapped_type": "long"}}]
+
+
 def search(cluster: Cluster, name: str, body: Json) -> Json:
     """A search that every shard answered."""
     return _complete(name, cluster.request("POST", name, "_search", body=body))
 
 
-def count(cluster: Cluster, index: Index, query: Json | None = None) -> int:
-    """How many documents match, inside the filter of the index's alias."""
-    # Not `_count`, which answers a wrong query without saying what is wrong.
-    body = {"size": 0, "track_total_hits": True, "query": all_of(index.filter, query)}
-    return int(search(cluster, index.name, body)["hits"]["total"]["value"])
+def count(cluster: Cluster, found: Iterable[Index], query: Json | None = None) -> int:
+    """How many documents match, inside the filters of the indices' aliases."""
+    total = 0
+    for group in groups(found):
+        # Not `_count`, which answers a wrong query without saying what is wrong.
+        body = {"size": 0, "track_total_hits": True, "query": all_of(alias_filter(group), query)}
+        total += search(cluster, names(group), body)["hits"]["total"]["value"]
+    return total
+
+
+def by_index(cluster: Cluster, group: Sequence[Index], aggs: Json) -> dict[str, Json]:
+    """Each index's bucket of aggregations, from one search. An empty index has none."""
+    if not group:
+        return {}
+    split = {"terms": {"field": "_index", "size": len(group)}, "aggs": aggs}
+    body = {"size": 0, "query": all_of(alias_filter(group)), "aggs": {"indices": split}}
+    answer = search(cluster, names(group), body)
+    if answer["_shards"]["total"] < sum(index.shards for index in group):
+        raise UnavailableError(f"A shard of {names(group)!r} did not answer.")
+    return {each["key"]: each for each in answer["aggregations"]["indices"]["buckets"]}
 
 
 def highest_seq_no(cluster: Cluster, index: Index) -> int:
     """The highest sequence number that search can see, on any shard."""
-    body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "track_total_hits": False}
+    body = {"size": 1, "sort": by_seq_no("desc"), "_source": False, "track_total_hits": False}
     hits = search(cluster, index.name, body)["hits"]["hits"]
     return int(hits[0]["sort"][0]) if hits else -1
 
@@ -86,23 +134,53 @@ def _in_range(
     cluster: Cluster, query: ShardQuery, after: int, through: int, size: int
 ) -> list[Document]:
     index = query.index
-    in_range = {"range": {"_seq_no": {"gt": after, "lte": through}}}
     body = {
         "size": size,
-        "query": all_of(in_range, index.filter, query.query),
-        "sort": [{"_seq_no": "asc"}],
+        "query": all_of(_range(after, through), index.filter, query.query),
+        "sort": by_seq_no("asc"),
         "seq_no_primary_term": True,
         "track_total_hits": False,
-        "_source": query.wanted == "whole" or list(query.wanted) or False,
+        "_source": _source(query.wanted),
     }
     params = {"allow_partial_search_results": "false", "request_cache": "false"}
     if query.shard is not None:
         # Under OpenSearch's segment replication a refresh does not bring replicas up to date.
         lagging = str(index.settings.get("index.replication.type")).upper() == "SEGMENT"
         params["preference"] = f"_shards:{query.shard}" + ("|_primary" if lagging else "")
-    loads = exact.loads if query.wanted == "whole" else json.loads
+    loads = exact.loads if isinstance(query.wanted, Whole) else json.loads
     answer = cluster.request("POST", index.name, "_search", params=params, body=body, loads=loads)
     return [_document(hit) for hit in _complete(index.name, answer)["hits"]["hits"]]
+
+
+def in_ranges(
+    cluster: Cluster,
+    shard: int,
+    ranges: Sequence[tuple[Index, int, int]],
+    wanted: Sequence[str],
+    query: Json,
+) -> Iterator[tuple[str, Json]]:
+    """The index and source of each match in some short ranges of one shard number."""
+    group = list({index.name: index for index, *_ in ranges}.values())
+    each = (all_of(among([index]), _range(after, through)) for index, after, through in ranges)
+    body = {
+        "size": min(index.result_window for index in group),
+        "query": all_of(any_of(each), alias_filter(group), query),
+        "_source": _source(wanted),
+    }
+    params = {"preference": f"_shards:{shard}"}
+    answer = cluster.request("POST", names(group), "_search", params=params, body=body)
+    for hit in _complete(names(group), answer)["hits"]["hits"]:
+        yield hit["_index"], hit.get("_source", {})
+
+
+def _range(after: int, through: int) -> Json:
+    return {"range": {"_seq_no": {"gt": after, "lte": through}}}
+
+
+def _source(wanted: Wanted) -> object:
+    if isinstance(wanted, Whole):
+        return wanted is Whole.AS_SHOWN or {"exclude_vectors": False}
+    return list(wanted) or False
 
 
 def _complete(name: str, answer: Json) -> Json:
@@ -116,19 +194,39 @@ def fetch(
     cluster: Cluster, index: str, refs: Sequence[Ref], wanted: Wanted
 ) -> list[Document | None]:
     """The present version of each document, refreshed or not; None where it is gone."""
-    if not refs:
-        return []
-    source = True if wanted == "whole" else list(wanted) or False
-    asked = [
-        {"_id": ref.id, "_source": source} | ({"routing": ref.routing} if ref.routing else {})
-        for ref in refs
-    ]
-    loads = exact.loads if wanted == "whole" else json.loads
-    found = cluster.request("POST", index, "_mget", body={"docs": asked}, loads=loads)["docs"]
+    if wanted is Whole.WITH_VECTORS:
+        return [_get_with_vectors(cluster, index, ref) for ref in refs]
+
+    def mget(some: Sequence[Ref]) -> list[Json]:
+        asked = [address(ref) | {"_source": _source(wanted)} for ref in some]
+        loads = exact.loads if isinstance(wanted, Whole) else json.loads
+        return list(
+            cluster.request("POST", index, "_mget", body={"docs": asked}, loads=loads)["docs"]
+        )
+
+    found = halving(mget, refs)
     for each in found:
         if "error" in each:
             raise read_error(cluster, index, each["error"])
     return [_document(each) if each["found"] else None for each in found]
+
+
+def _get_with_vectors(cluster: Cluster, index: str, ref: Ref) -> Document | None:
+    """Reads one document, as `_mget` has no documented way to ask for vectors."""
+    params = {"_source_exclude_vectors": "false"} | (
+        {"routing": ref.routing} if ref.routing else {}
+    )
+    try:
+        found = cluster.request("GET", index, "_doc", ref.id, params=params, loads=exact.loads)
+    except NotFoundError as error:
+        if error.kind:
+            raise UnavailableError(str(error)) from None
+        return None
+    return _document(found)
+
+
+def address(ref: Ref) -> Json:
+    return {"_id": ref.id} | ({"routing": ref.routing} if ref.routing else {})
 
 
 def read_error(cluster: Cluster, index: str, error: Json) -> EngineError:

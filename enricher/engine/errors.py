@@ -16,7 +16,11 @@ class EngineError(EnricherError):
 
 
 class UnavailableError(EngineError, OutageError):
-    """No connection, overload, a shard that is down, or a block."""
+    """The engine cannot serve now: overload, a shard that is down, or a block."""
+
+
+class UnreachableError(UnavailableError):
+    """No connection, or no answer in time."""
 
 
 class DeniedError(EngineError):

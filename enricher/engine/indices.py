@@ -1,13 +1,16 @@
 """Names to concrete indices, and those indices' settings, mappings, aliases and checkpoints."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any
+from urllib.parse import quote
 
-from enricher.engine.cluster import Cluster
+from enricher.batching import batched
+from enricher.engine.cluster import Cluster, serverless_error
 from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, is_unoffered
 from enricher.errors import UsageError
 from enricher.types import Json
@@ -15,6 +18,11 @@ from enricher.types import Json
 _NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
 _OPEN = {"expand_wildcards": "open", "ignore_unavailable": "true"}
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
+# A request line holds 4 KB, and a query 1,024 clauses.
+_LONGEST_NAMES = 3000
+_MOST_IN_GROUP = 100
+# By `index.version.created`. Elasticsearch 9.2 began here, and OpenSearch counts from 2**27.
+_HIDING_VECTORS = range(9_035_000, 2**27)
 
 
 class RefreshRefusedError(EngineError):
@@ -40,6 +48,21 @@ class Index:
     @property
     def created(self) -> int:
         return int(self.settings.get("index.creation_date", 0))
+
+    @property
+    def format_version(self) -> int:
+        return int(self.settings.get("index.version.created", 0))
+
+    @property
+    def has_seq_nos(self) -> bool:
+        return not self.is_on("disable_sequence_numbers")
+
+    @property
+    def hides_vectors(self) -> bool:
+        """Whether _source leaves vectors out unless asked. A default is not among the settings."""
+        if "index.mapping.exclude_source_vectors" in self.settings:
+            return self.is_on("mapping.exclude_source_vectors")
+        return self.format_version in _HIDING_VECTORS
 
     @property
     def result_window(self) -> int:
@@ -76,6 +99,15 @@ class Checkpoint:
     highest: int = field(default=-1, compare=False)
 
 
+def groups(found: Iterable[Index]) -> Iterator[list[Index]]:
+    """The indices in groups, each small enough for one request to name them all."""
+    return batched(found, lambda index: len(quote(index.name)) + 1, _MOST_IN_GROUP, _LONGEST_NAMES)
+
+
+def names(group: Iterable[Index]) -> str:
+    return ",".join(index.name for index in group)
+
+
 def check_name(name: str) -> None:
     if not all(_NAME.fullmatch(part) for part in name.split(",")):
         raise UsageError(
@@ -92,6 +124,8 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
         aliased = cluster.request("GET", name, "_alias", params=_OPEN) if found else {}
     except NotFoundError:
         return []
+    if any("index.uuid" not in each["settings"] for each in found.values()):
+        raise serverless_error(cluster.address)
     indices = [
         Index(each, settings["index.uuid"], settings, _filter(name, each, aliased))
         for each in sorted(found)
@@ -197,9 +231,8 @@ def refresh_if_allowed(cluster: Cluster, name: str) -> None:
 
 
 def refresh_writable(cluster: Cluster, found: Sequence[Index]) -> None:
-    for index in found:
-        if not index.write_block:
-            refresh_if_allowed(cluster, index.name)
+    for group in groups(index for index in found if not index.write_block):
+        refresh_if_allowed(cluster, names(group))
 
 
 def mapping(cluster: Cluster, index: str) -> Json:
@@ -207,10 +240,10 @@ def mapping(cluster: Cluster, index: str) -> Json:
     return found
 
 
-def mappings(cluster: Cluster, name: str) -> dict[str, Json]:
-    """The mappings of all the indices behind a name, in one request."""
-    found = cluster.request("GET", name, "_mapping", params=_OPEN)
-    return {index: each["mappings"] for index, each in found.items()}
+def mappings(cluster: Cluster, found: Iterable[Index]) -> dict[str, Json]:
+    """Each index's mapping, by its name."""
+    answers = (cluster.request("GET", names(group), "_mapping") for group in groups(found))
+    return {index: each["mappings"] for answer in answers for index, each in answer.items()}
 
 
 def mapped_fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
@@ -226,6 +259,35 @@ def add_fields(cluster: Cluster, index: str, properties: Json) -> None:
 
 def create(cluster: Cluster, name: str, body: Json) -> None:
     cluster.request("PUT", name, body=body)
+
+
+def is_taken(cluster: Cluster, name: str) -> bool:
+    """Whether an index has the name, even a closed one."""
+    try:
+        return bool(cluster.request("GET", name, "_settings", "index.uuid"))
+    except NotFoundError:
+        return False
+
+
+def check_may_create(cluster: Cluster, name: str) -> None:
+    _try_in_vain(partial(create, cluster, name, {"settings": {"index.number_of_shards": 0}}))
+
+
+def check_may_map(cluster: Cluster, index: str) -> None:
+    _try_in_vain(partial(add_fields, cluster, index, {"probe": {"type": "no_such_type"}}))
+
+
+def _try_in_vain(invalid_request: Callable[[], None]) -> None:
+    """Tests a privilege. Engines authorise before they judge, so a 400 shows that we hold it."""
+    try:
+        invalid_request()
+    except EngineError as error:
+        if error.status != 400:
+            raise
+
+
+def change_settings(cluster: Cluster, index: str, settings: Json) -> None:
+    cluster.request("PUT", index, "_settings", body=settings)
 
 
 def aliases(cluster: Cluster, index: str) -> Json:
@@ -247,3 +309,14 @@ def template_aliases(cluster: Cluster, name: str) -> set[str]:
 def change_aliases(cluster: Cluster, actions: Sequence[Json]) -> None:
     """Applies the actions, which all take effect at one instant."""
     cluster.request("POST", "_aliases", body={"actions": actions})
+
+
+def lifecycle_date(cluster: Cluster, index: str) -> int | None:
+    """The time from which Elasticsearch's lifecycle counts the index's age, if we may ask."""
+    try:
+        explained = cluster.request("GET", index, "_ilm", "explain")["indices"][index]
+    except EngineError as error:
+        if not is_unoffered(error):
+            raise
+        return None
+    return int(explained.get("lifecycle_date_millis", 0)) or None

@@ -11,17 +11,18 @@ from enricher.types import Json
 _PROBE = 20
 
 
-def shuffled(query: Json) -> Json:
+def shuffled(query: Json, found: Sequence[Index]) -> Json:
     """A query with the same matches, in random order."""
-    draw = {"random_score": {"seed": 1, "field": "_seq_no"}, "boost_mode": "replace"}
-    return {"function_score": {"query": query, **draw}}
+    # Without sequence numbers there is nothing cheap to seed from, so the order is new each time.
+    seeded = {"seed": 1, "field": "_seq_no"} if all(each.has_seq_nos for each in found) else {}
+    return {"function_score": {"query": query, "random_score": seeded, "boost_mode": "replace"}}
 
 
 def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | None) -> list[Json]:
     """The sources of some documents of one index."""
     body = {
         "size": min(size, index.result_window),
-        "query": shuffled(documents.all_of(index.filter)),
+        "query": shuffled(documents.all_of(index.filter), [index]),
         "_source": True if fields is None else list(fields),
         "track_total_hits": False,
     }
@@ -42,7 +43,7 @@ def sample_across(
 
     An index's share comes in one response, so it shrinks until its sizes sum to about `budget`.
     """
-    counts = [documents.count(cluster, index) for index in found]
+    counts = [documents.count(cluster, [index]) for index in found]
     for index, count in zip(found, counts, strict=True):
         if count and (probe := sample(cluster, index, _PROBE, fields)):
             fitting = budget / max(sum(map(size_of, probe)) / len(probe), 1)

@@ -9,8 +9,8 @@ from functools import partial
 from importlib.resources import files
 
 from enricher.engine import documents, indices
-from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError, NotFoundError, UnavailableError
+from enricher.engine.cluster import Cluster, halving
+from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, request_error
 from enricher.errors import EnricherError
 from enricher.types import Json
 
@@ -30,15 +30,32 @@ class Record:
     version: tuple[int, int] | None = None
 
 
+class MissingStateError(UnavailableError):
+    """The state index, or a profile in it, has gone without `remove`: as in a restore."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} has gone, as happens during a restore. Restore the state index, or run "
+            "`enricher init` with the same options as before."
+        )
+
+
 def ensure_index(cluster: Cluster) -> None:
+    try:
+        check_index(cluster)
+    except MissingStateError:
+        body = json.loads(files("enricher_mappings").joinpath("state-index.json").read_text())
+        _create(cluster, body)
+
+
+def check_index(cluster: Cluster) -> None:
+    """Precedes each write, which would else create a missing index and so block its restore."""
     try:
         found = indices.mapping(cluster, cluster.state_index)
     except NotFoundError:
-        body = json.loads(files("enricher_mappings").joinpath("state-index.json").read_text())
-        _create(cluster, body)
-        return
+        raise MissingStateError(f"The state index {cluster.state_index!r}") from None
     if found.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
-        raise EnricherError(
+        raise EngineError(
             f"Index {cluster.state_index!r} was not made by keyphrase-enricher, so no state is "
             "kept there. Delete it, or name another in ENRICHER_STATE_INDEX."
         )
@@ -48,7 +65,7 @@ def _create(cluster: Cluster, body: Json) -> None:
     try:
         indices.create(cluster, cluster.state_index, body)
     except EngineError as error:
-        # Serverless offerings choose shards and replicas themselves, and refuse to be told.
+        # Some offerings choose shards and replicas themselves, and refuse to be told.
         if error.kind == "illegal_argument_exception" and len(body["settings"]) > 1:
             _create(cluster, body | {"settings": {"index.hidden": True}})
         elif error.kind != "resource_already_exists_exception":
@@ -99,6 +116,7 @@ def _guard(record: Record) -> dict[str, str]:
 
 def save(cluster: Cluster, record: Record, body: Json) -> Record:
     """Stores a new body. Raises ConflictError if the record has changed since it was read."""
+    check_index(cluster)
     stored = {"format": FORMAT, **body}
     answer = cluster.request(
         "PUT", cluster.state_index, "_doc", record.key, params=_guard(record), body=stored
@@ -107,37 +125,42 @@ def save(cluster: Cluster, record: Record, body: Json) -> Record:
 
 
 def overwrite(cluster: Cluster, records: Sequence[Record]) -> None:
-    _bulk(
-        cluster,
-        [
-            line
-            for each in records
-            for line in ({"index": {"_id": each.key}}, {"format": FORMAT, **each.body})
-        ],
-    )
+    _put(cluster, "index", records)
+
+
+def add_missing(cluster: Cluster, records: Sequence[Record]) -> None:
+    """Stores those of the records whose keys are free."""
+    _put(cluster, "create", records)
+
+
+def _put(cluster: Cluster, action: str, records: Sequence[Record]) -> None:
+    if records:
+        check_index(cluster)
+    items = [({action: {"_id": each.key}}, {"format": FORMAT, **each.body}) for each in records]
+    halving(partial(_bulk, cluster), items)
 
 
 def delete(cluster: Cluster, keys: Sequence[str]) -> None:
-    _bulk(cluster, [{"delete": {"_id": key}} for key in keys])
+    halving(partial(_bulk, cluster), [({"delete": {"_id": key}},) for key in keys])
 
 
-def _bulk(cluster: Cluster, lines: Sequence[Json]) -> None:
-    if not lines:
-        return
-    answer = cluster.request_lines(
-        cluster.state_index, "_bulk", lines=map(json.dumps, lines), params={}
-    )
-    if answer["errors"]:
-        raise UnavailableError(f"The state index {cluster.state_index!r} refused a write.")
+def _bulk(cluster: Cluster, items: Sequence[Sequence[Json]]) -> list[Json]:
+    lines = (json.dumps(line) for item in items for line in item)
+    answer = cluster.request_lines(cluster.state_index, "_bulk", lines=lines, params={})
+    results = [result for item in answer["items"] for result in item.values()]
+    for each in results:
+        if "error" in each and each["status"] not in (404, 409):
+            raise request_error(cluster.address, each["status"], each["error"])
+    return results
 
 
-def find(cluster: Cluster, **terms: str) -> Iterator[list[Record]]:
-    """Pages of the records with these values of `kind`, `profile_id` or `uuid`."""
+def find(cluster: Cluster, **terms: list[str]) -> Iterator[list[Record]]:
+    """Pages of the records with any of these values of `kind`, `profile_id` or `uuid`."""
     with suppress(NotFoundError):
         indices.refresh_if_allowed(cluster, cluster.state_index)
         body: Json = {
             "size": 1000,
-            "query": documents.all_of(*({"term": {name: value}} for name, value in terms.items())),
+            "query": documents.all_of(*({"terms": {name: value}} for name, value in terms.items())),
             "sort": [{"_seq_no": "asc"}],
             "seq_no_primary_term": True,
         }

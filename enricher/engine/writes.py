@@ -3,12 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from uuid import uuid4
 
+from enricher.batching import batched
 from enricher.engine import exact
-from enricher.engine.cluster import Cluster
-from enricher.engine.documents import Document, Ref
-from enricher.engine.errors import Outcome, item_outcome, kind_and_reason
+from enricher.engine.cluster import Cluster, halving
+from enricher.engine.documents import Document, Ref, address
+from enricher.engine.errors import EngineError, Outcome, item_outcome, kind_and_reason
 from enricher.types import Json
+
+# Under the smallest usual limit, 10 MiB, even in three bytes each: some gateways hang up unasked.
+_MOST_CHARACTERS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Write:
 class Result:
     outcome: Outcome
     reason: str = ""
+    kind: str = ""
 
 
 def update(document: Document, fields: Json) -> Write:
@@ -37,22 +44,21 @@ def delete(document: Document) -> Write:
 
 
 def create(ref: Ref, source: Json) -> Write:
-    return Write(ref, (json.dumps({"create": _address(ref)}), exact.dumps(source)))
-
-
-def _address(ref: Ref) -> Json:
-    return {"_id": ref.id} | ({"routing": ref.routing} if ref.routing else {})
+    return Write(ref, (json.dumps({"create": address(ref)}), exact.dumps(source)))
 
 
 def _guarded(action: str, document: Document) -> str:
     guard = {"if_seq_no": document.ref.seq_no, "if_primary_term": document.primary_term}
-    return json.dumps({action: _address(document.ref) | guard})
+    return json.dumps({action: address(document.ref) | guard})
 
 
 def send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
-    """Sends one bulk request, and returns a result for each write, in order."""
-    if not writes:
-        return []
+    """Sends the writes in bulk, and returns a result for each write, in order."""
+    parts = batched(writes, lambda write: sum(map(len, write.lines)), len(writes), _MOST_CHARACTERS)
+    return [each for part in parts for each in halving(partial(_send, cluster, index), part)]
+
+
+def _send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
     params = {
         # An ingest pipeline has already run on these documents, and could change them again.
         "pipeline": "_none",
@@ -61,10 +67,21 @@ def send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
         "filter_path": "items.*.status,items.*.error",
     }
     lines = (line for write in writes for line in write.lines)
-    items = cluster.request_lines(index, "_bulk", lines=lines, params=params)["items"]
+    try:
+        items = cluster.request_lines(index, "_bulk", lines=lines, params=params)["items"]
+    except EngineError as error:
+        if error.status != 413 or len(writes) > 1:
+            raise
+        return [Result(Outcome.REJECTED, "it is larger than a request may be (HTTP 413)")]
     results = []
     for item in items:
         (answer,) = item.values()
         kind, reason = kind_and_reason(answer.get("error"))
-        results.append(Result(item_outcome(answer["status"], kind), reason))
+        results.append(Result(item_outcome(answer["status"], kind), reason, kind))
     return results
+
+
+def probe(cluster: Cluster, index: str) -> Result:
+    """Tries an update that cannot take effect, to learn whether the engine would let us."""
+    nowhere = Document(Ref(uuid4().hex, "probe", 0), 1, {})
+    return send(cluster, index, [update(nowhere, {})])[0]

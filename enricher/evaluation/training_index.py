@@ -53,7 +53,7 @@ def _sources(cluster: Cluster, found: list[Index], layout: Layout, most: int) ->
     indices.refresh_writable(cluster, found)
     has_labels = {"bool": {"should": [{"exists": {"field": each}} for each in layout.labels]}}
     # The labels may be in the sources without being indexed.
-    if any(documents.count(cluster, each, has_labels) for each in found):
+    if documents.count(cluster, found, has_labels):
         found = [replace(each, filter=documents.all_of(each.filter, has_labels)) for each in found]
     fields = layout.read_fields
     return sample_across(cluster, found, fields, most, _MAX_BYTES, lambda s: len(json.dumps(s)))

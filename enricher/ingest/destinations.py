@@ -53,7 +53,8 @@ def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
     if not preflight.has_our_mapping(profile, mapping):
         if profile.output.target in mapping.get("properties", {}):
             raise preflight.clash_error(profile, newest)
-        preflight.add_mapping(cluster, profile, newest, mapping)
+        for error in preflight.add_mapping(cluster, profile, [newest]).values():
+            raise error
 
 
 def _falls_under(name: str, patterns: str) -> bool:

@@ -78,6 +78,9 @@ class Batch:
 class Queue(Protocol):
     """The queue of batches. Both methods raise OutageError while the broker is away."""
 
+    # What to tell the user when nothing gets done for long.
+    why_silent: str
+
     def send(self, batch: Batch, priority: Priority) -> None: ...
 
     def depth(self, priority: Priority) -> int:

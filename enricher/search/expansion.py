@@ -45,7 +45,7 @@ def expand(view: View, query: Json) -> Expansion:
     """Expands a query, by one search. With no text, hits or tags, it comes back as it was."""
     parts = take_apart(query, view.fields)
     length = max((len(words(text)) for text in parts.texts), default=0)
-    room = min(TERMS, _CLAUSES // view.fields.count - length)
+    room = min(TERMS, _CLAUSES // max(view.fields.count, 1) - length)
     if not length or room <= 0:
         return Expansion({}, query)
     profile = view.profile

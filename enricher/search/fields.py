@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from enricher.engine.indices import mapped_fields
+from enricher.errors import UsageError
 from enricher.types import Json
 
 _TEXT = ("text", "match_only_text", "search_as_you_type", "annotated_text")
@@ -16,12 +17,13 @@ class TextFields:
     """The fields to search, `by_path` under each nested path, with "" for the root.
 
     `analyzed` also has their other analyzed forms, such as `title.english`. `lenient` is for
-    indices that disagree on a field's type.
+    indices that disagree on a field's type. `semantic` ones cannot be searched by their words.
     """
 
     by_path: Mapping[str, Sequence[str]]
     analyzed: frozenset[str]
     lenient: bool = False
+    semantic: Sequence[str] = ()
 
     @property
     def count(self) -> int:
@@ -34,6 +36,8 @@ class TextFields:
 
     def match(self, text: str) -> Json:
         """A query for any of the words, by each field's own analyzer. Nothing is syntax here."""
+        if not self.by_path:
+            raise UsageError(semantic_notice(self.semantic))
         return self._multi_match({"query": text, "type": "most_fields"})
 
     def match_term(self, word: str, boost: float) -> Json:
@@ -49,6 +53,14 @@ class TextFields:
         return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
 
 
+def semantic_notice(fields: Sequence[str]) -> str:
+    return (
+        f"A search by words leaves out the semantic_text field {', '.join(map(repr, fields))}, "
+        "where it would run inference and match nearly everything. Give it a text multi-field, or "
+        "pass a semantic query of your own."
+    )
+
+
 def _within(path: str, query: Json) -> Json:
     nested = {"path": path, "query": query, "score_mode": "max", "ignore_unmapped": True}
     return {"nested": nested} if path else query
@@ -58,6 +70,7 @@ def text_fields(names: Sequence[str], mappings: Iterable[Json]) -> TextFields:
     by_path: dict[str, dict[str, None]] = {}
     analyzed: set[str] = set()
     unsearchable: set[str] = set()
+    semantic: set[str] = set()
     for mapping in mappings:
         mapped = dict(mapped_fields(mapping))
         for path, field in mapped.items():
@@ -69,12 +82,13 @@ def text_fields(names: Sequence[str], mappings: Iterable[Json]) -> TextFields:
                 by_path.setdefault(_nested_path(path, mapped), {})[(forms or [path])[0]] = None
             else:
                 unsearchable.add(path)
-    if not by_path:
+                semantic |= {path} if field.get("type") == "semantic_text" else set()
+    if not (by_path or semantic):
         # Dynamic mapping may bring the fields at any moment.
         return TextFields({"": list(names)}, frozenset(names), lenient=True)
     searched = {path: list(fields) for path, fields in by_path.items()}
     clash = any(not unsearchable.isdisjoint(fields) for fields in searched.values())
-    return TextFields(searched, frozenset(analyzed), clash)
+    return TextFields(searched, frozenset(analyzed), clash, sorted(semantic))
 
 
 def _analyzed_forms(path: str, field: Json) -> Iterator[str]:

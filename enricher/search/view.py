@@ -35,18 +35,14 @@ class View(Scope):
 
     @property
     def alias_filter(self) -> Json | None:
-        filters = [index.filter for index in self.indices]
-        if all(each == filters[0] for each in filters):
-            return filters[0]
-        each_its_own = [documents.all_of(_among([index]), index.filter) for index in self.indices]
-        return {"bool": {"should": each_its_own, "minimum_should_match": 1}}
+        return documents.alias_filter(self.indices)
 
     @property
     def bounds(self) -> Json | None:
         """Picks this view's documents out of all that the profile's shards hold."""
         if self.name == self.profile.name:
             return self.alias_filter
-        return documents.all_of(_among(self.indices), self.alias_filter)
+        return documents.all_of(documents.among(self.indices), self.alias_filter)
 
     @property
     def result_window(self) -> int:
@@ -78,10 +74,6 @@ class View(Scope):
         return error
 
 
-def _among(some: list[Index]) -> Json:
-    return {"terms": {"_index": [index.name for index in some]}}
-
-
 def load_view(cluster: Cluster, name: str) -> View:
     if not indices.resolve(cluster, name):
         raise NoIndexError(
@@ -90,7 +82,7 @@ def load_view(cluster: Cluster, name: str) -> View:
         )
     scope = profiles.scope(cluster, name)
     profile = scope.profile
-    found = mappings(cluster, name)
+    found = mappings(cluster, scope.indices)
     mapped = [(index, found.get(index.name, {})) for index in scope.indices]
     clashing = [
         index

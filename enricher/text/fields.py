@@ -73,7 +73,13 @@ def _strings(source: Mapping[str, Any], field: str) -> Iterator[str]:
             elif isinstance(node, list | tuple):
                 stack.extend(reversed(node))
             elif isinstance(node, Mapping):
-                stack.extend(node[key] for key in sorted(node, key=str, reverse=True))
+                keys = sorted(node, key=str, reverse=True)
+                stack.extend(node[key] for key in keys if not _is_inference(key, node[key]))
+
+
+def _is_inference(key: object, value: object) -> bool:
+    """Whether it is the model's id and chunks, which legacy `semantic_text` keeps in the source."""
+    return key == "inference" and isinstance(value, Mapping) and "inference_id" in value
 
 
 def _nodes(source: Mapping[str, Any], field: str) -> Iterator[Any]:

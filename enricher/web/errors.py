@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _LONGEST_MESSAGE = 1000
 _MOST_MISTAKES = 3
+# As `Endpoint.url` spells one: always with its port.
+_ADDRESS = re.compile(r"https?://(\[[^]\s]+\]|[\w.-]+):\d+(/[\w%/~-]*(\.[\w%/~-]+)*)?")
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}
 
 
@@ -42,12 +45,17 @@ class RefusedError(EnricherError):
         self.code = code
 
 
+def public(message: str) -> str:
+    """A message without the cluster's address, which is for the log and not for callers."""
+    return _ADDRESS.sub(lambda found: "the cluster" if found.start() else "The cluster", message)
+
+
 def error_response(error: Exception) -> JsonResponse:
     status, code, message = _sorted(error)
     if status in (502, 504) or isinstance(error, OutageError):
         log.warning("%s", message)
     headers = error.headers if isinstance(error, HTTPException) else _HEADERS.get(status)
-    body = {"error": {"code": code, "message": printable(message[:_LONGEST_MESSAGE])}}
+    body = {"error": {"code": code, "message": printable(public(message)[:_LONGEST_MESSAGE])}}
     return JsonResponse(body, status, headers)
 
 

@@ -6,11 +6,11 @@ import pickle
 import struct
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from queue import SimpleQueue
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
-import enricher
+from enricher.batching import batched
 from enricher.enrichment.enrich import extract_isolated, extractor_for, with_counts
 from enricher.enrichment.profile import Text
 from enricher.errors import EnricherError
@@ -20,7 +20,14 @@ from enricher.process import tune
 from enricher.results import Extraction
 from enricher.types import Json
 
+T = TypeVar("T")
+
 LENGTH = struct.Struct("!Q")
+# An empty message, which stops the job under way.
+CANCEL = LENGTH.pack(0)
+PROGRAM = f"from {__name__} import main; main()"
+_CHARACTERS_BETWEEN_LOOKS = 100_000
+_cancelled = threading.Event()
 
 # A function of ours with its arguments, as a `partial`.
 Job = Callable[[], object]
@@ -37,10 +44,20 @@ def load(options: Options) -> None:
 
 
 def extract(options: Options, texts: Sequence[Text]) -> list[Extraction]:
+    extractor = extractor_for(options)
     if uses(options.method, "counts") and not options.counts:
         # As in `enricher extract`, the input is then its own corpus.
-        return extract_isolated(enricher.Extractor.from_options(with_counts(options, texts)), texts)
-    return extract_isolated(extractor_for(options), texts)
+        extractor = extractor.from_options(with_counts(options, _while_wanted(texts)))
+    parts = batched(texts, lambda text: text.size, len(texts), _CHARACTERS_BETWEEN_LOOKS)
+    return [each for part in _while_wanted(parts) for each in extract_isolated(extractor, part)]
+
+
+def _while_wanted(items: Iterable[T]) -> Iterator[T]:
+    """Stops a job between two documents, which spares the process and its loaded models."""
+    for item in items:
+        if _cancelled.is_set():
+            raise EnricherError("The caller has left.")
+        yield item
 
 
 def explain(options: Options, text: str) -> Json:
@@ -63,7 +80,11 @@ def _listen(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
         (size,) = LENGTH.unpack(header)
         if len(data := source.read(size)) < size:
             break
-        jobs.put(data)
+        if data:
+            _cancelled.clear()
+            jobs.put(data)
+        else:
+            _cancelled.set()
     os._exit(0)
 
 
@@ -82,7 +103,3 @@ def main() -> None:
             answers.flush()
     except BrokenPipeError:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -16,7 +16,7 @@ from enricher.options import Options
 from enricher.settings import Settings
 from enricher.web import extraction_process
 from enricher.web.errors import RefusedError
-from enricher.web.extraction_process import LENGTH, Job, framed
+from enricher.web.extraction_process import CANCEL, LENGTH, Job, framed
 from enricher.web.metrics import READY, REPLACED, RUNNING, WAITING
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _LONGEST_PAUSE = 30
+_LOOK_INTERVAL = 0.1
 _BROKEN = (ConnectionError, asyncio.IncompleteReadError)
 
 
@@ -104,7 +105,7 @@ class Pool:
     async def _process(self) -> AsyncIterator[Process]:
         # In a session of its own, Ctrl-C reaches only us, and requests under way can finish.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", extraction_process.__name__),
+            *(sys.executable, "-P", "-c", extraction_process.PROGRAM),
             stdin=PIPE,
             stdout=PIPE,
             env=self._environment,
@@ -148,7 +149,7 @@ class Pool:
                 return
             with RUNNING.track_inprogress():
                 async with asyncio.timeout(self._seconds):
-                    answer = await _ask(process, turn.job)
+                    answer = await _ask_while_wanted(process, turn)
         except TimeoutError:
             answer = RefusedError(
                 504,
@@ -159,6 +160,20 @@ class Pool:
             raise
         finally:
             turn.end(answer)
+
+
+async def _ask_while_wanted(process: Process, turn: _Turn) -> Any:
+    asking = asyncio.create_task(_ask(process, turn.job))
+    try:
+        while not (await asyncio.wait([asking], timeout=_LOOK_INTERVAL))[0]:
+            if process.stdin and await turn.is_abandoned():
+                process.stdin.write(CANCEL)
+                await asking
+                return RefusedError(499, "abandoned", "The caller left before the answer.")
+        return asking.result()
+    finally:
+        asking.cancel()
+        await asyncio.wait([asking])
 
 
 async def _ask(process: Process, job: Job) -> Any:

@@ -146,13 +146,15 @@ class Failure(TypedDict):
 
 
 class IndexStatus(TypedDict):
+    """An index's counts. They are null where they could not be read; `problem` says why."""
+
     profile: str
     index: str
-    documents: int
-    coverage: float
-    fresh: int
-    stale: int
-    failed: int
+    documents: int | None
+    coverage: float | None
+    fresh: int | None
+    stale: int | None
+    failed: int | None
     exact: bool
     lag: int | None
     watcher: str | None
@@ -160,6 +162,7 @@ class IndexStatus(TypedDict):
     languages: dict[str, int]
     failures: list[Failure]
     problem: str | None
+    warnings: list[str]
 
 
 class Statuses(TypedDict):

@@ -14,7 +14,7 @@ from enricher.index import KeyphraseIndex
 from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.view import load_view
 from enricher.types import Json
-from enricher.web.errors import RefusedError
+from enricher.web.errors import RefusedError, public
 
 _MOST_KEPT = 256
 _PROFILE_SECONDS = 2
@@ -58,7 +58,8 @@ class ServedIndices:
     def statuses(self, name: str | None = None) -> list[Json]:
         with _hiding(name or ""):
             scopes: list[Scope] = [load_view(self.cluster, name)] if name else self.scopes()
-        return status.rows(self.cluster, scopes)
+        rows = status.rows(self.cluster, scopes)
+        return [row | {"problem": row["problem"] and public(row["problem"])} for row in rows]
 
 
 def described(name: str, profile: Profile) -> Json:

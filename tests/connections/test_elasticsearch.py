@@ -44,7 +44,8 @@ def test_the_life_of_an_index(site, engine, front):
         site.tagged(index, 7)
         # Counted by a worker's child, and served by the watcher's process.
         wait_until(lambda: metric(port, "enricher_writes_total", outcome="written") == 3)
-        assert metric(port, "enricher_extracted_documents_total", status="ok") == 3
+        assert metric(port, "enricher_extracted_documents_total", status="ok") == 1  # One text.
+        assert metric(port, "enricher_repeated_documents_total") == 2
         assert [probe(port, path) for path in ("/healthz", "/readyz", "/")] == [200, 200, 404]
         assert run.stop() == 0
         assert {line["level"] for line in json_log(run)} == {"info"}  # so no sweep

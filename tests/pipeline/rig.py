@@ -1,13 +1,15 @@
 """The pipeline in one process, on a real cluster, with a queue and a clock that tests control."""
 
+import json
 from collections import deque
 from dataclasses import replace
 
 from pydantic import SecretStr
 
 from enricher import Extractor
-from enricher.app import status
+from enricher.app import coverage
 from enricher.engine import indices
+from enricher.engine.clients import Response
 from enricher.engine.cluster import connect
 from enricher.enrichment.choices import Choices
 from enricher.pipeline.backfill import in_place
@@ -50,6 +52,8 @@ class Clock:
 
 
 class Queue:
+    why_silent = "Is a worker running?"
+
     def __init__(self):
         self.waiting = {"live": deque(), "backlog": deque()}
         self.sent = []
@@ -160,8 +164,20 @@ class Rig:
 
     def status(self, name):
         self.site.ask("POST", f"/{name}/_refresh")
-        (found,) = status.status(self.cluster, profiles.scope(self.cluster, name))
+        (found,) = coverage.status(self.cluster, profiles.scope(self.cluster, name))
         return found
+
+
+def put_raw(site, index, id, body):
+    """Indexes a source byte for byte."""
+    headers = {"content-type": "application/json"}
+    answer = site.http.put(f"/{index}/_doc/{id}?refresh=true", content=body, headers=headers)
+    assert answer.is_success, answer.text
+
+
+def answer(body, status=200):
+    """A response for an intercept to give."""
+    return Response(status, {}, json.dumps(body).encode())
 
 
 def is_write_to(request, index):

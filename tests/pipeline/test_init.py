@@ -8,7 +8,7 @@ from enricher.engine.clients import Response
 from enricher.engine.indices import Index
 from enricher.enrichment.choices import Choices
 from enricher.errors import MissingModelError
-from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.setup import harms, init, preflight
 from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, many, once
 
@@ -44,8 +44,8 @@ def test_an_index_that_writing_would_harm_is_refused_untouched(rig, site, mappin
     ],
 )
 def test_settings_that_rule_updates_out(settings):
-    assert preflight.harm_of_updates(Index("a", "u", settings), {})
-    assert not preflight.harm_of_updates(Index("a", "u", {}), {})
+    assert harms.of_updates(Index("a", "u", settings), {})
+    assert not harms.of_updates(Index("a", "u", {}), {})
 
 
 def test_another_target_field_gets_round_a_clash(rig, site):

@@ -1,5 +1,8 @@
 """`backfill --to`."""
 
+from collections import defaultdict
+from contextlib import nullcontext
+
 import pytest
 
 from enricher import EnricherError
@@ -14,7 +17,7 @@ EXACT = '{"text":"The heat pump failed.","price":1.10,"big":12345678901234567.89
 @pytest.fixture
 def names(rig, site):
     alias = site.name("alias")
-    analysis = {"analyzer": {"own": {"tokenizer": "whitespace"}}}
+    analysis = {"analyzer": {"own": {"tokenizer": "standard"}}}
     mappings = {"dynamic": False, "properties": {"text": {"type": "text", "analyzer": "own"}}}
     aliases = {alias: {"is_write_index": True}}
     old = site.create(
@@ -28,7 +31,8 @@ def names(rig, site):
 
 def copy(rig, name, new, alias=None, wait=30, progress=lambda done, total: None):
     scope = profiles.scope(rig.cluster, name)
-    return Reindex(rig.rounds(scope.profile), scope, new, progress).run(alias, wait)
+    copying = Reindex(rig.cluster, rig.clock, scope, new)
+    return copying.run(rig.rounds(scope.profile), alias, wait, lambda _: nullcontext(progress))
 
 
 def users_part(site, index):
@@ -240,3 +244,39 @@ def test_a_field_mapped_in_the_source_meanwhile_is_pointed_out(rig, site, names,
     site.ask("PUT", f"/{old}/_mapping", {"properties": {"place": {"type": "geo_point"}}})
     copy(rig, alias, new)
     assert "has mapped 'place'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("suffix", "cause"),
+    [
+        ("taken", "exists"),
+        ("closed", "closed index"),
+        ("Upper", "lower-case"),
+        ("a b", "not the name"),
+    ],
+)
+def test_a_dry_run_checks_the_new_name(site, names, suffix, cause):
+    site.create("taken")
+    site.ask("POST", f"/{site.create('closed')}/_close")
+    code = 1 if suffix in ("taken", "closed") else 2
+    done = site.enricher("backfill", names[0], "--to", site.name(suffix), "--dry-run", code=code)
+    assert cause in done.stderr
+
+
+def test_a_dry_run_creates_nothing(site, names):
+    alias, _, new = names
+    assert "30 of 30" in site.enricher("backfill", alias, "--to", new, "--dry-run").stdout
+    assert site.http.get(f"/{new}").status_code == 404
+
+
+def test_no_progress_bar_goes_backwards(rig, names):
+    alias, _, new = names
+    scope, shown = profiles.scope(rig.cluster, alias), defaultdict(list)
+    Reindex(rig.cluster, rig.clock, scope, new).run(
+        rig.rounds(scope.profile),
+        None,
+        0,
+        lambda label: nullcontext(lambda done, _: shown[label].append(done)),
+    )
+    assert list(shown) == ["Copied", "Verified"]
+    assert all(each == sorted(each) and each[-1] == 30 for each in shown.values())

@@ -62,9 +62,6 @@ def as_elasticsearch(call: Call, onward: Onward) -> Reply:
 
 
 def _objection(call: Call) -> str | None:
-    types = [call.headers.get("accept"), *([call.headers.get("content-type")] if call.body else [])]
-    if not all(_VENDOR_TYPE.fullmatch(each or "") for each in types):
-        return f"Accept and Content-Type must both ask for version 8: {types}"
     if call.route not in _APIS:
         return f"{call.route} has not been checked against Elasticsearch's API; add it to _APIS"
     params, members = _known(_APIS[call.route])

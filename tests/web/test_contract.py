@@ -187,7 +187,8 @@ def broken_line():
 def test_the_clusters_trouble_is_reported_and_outlived(server, world, trouble, reply, status, code):
     path = f"/v1/indices/{world.docs}/search"
     trouble.append(reply)
-    assert PASSWORD not in refusal(server.http.post(path), status, code) + server.service.log
+    said = refusal(server.http.post(path), status, code)
+    assert PASSWORD not in said + server.service.log and "127.0.0.1" not in said
     assert server.post("/v1/extract", {"documents": [PUMP]})["results"][0]["status"] == "ok"
     assert "127.0.0.1" not in refusal(server.http.get("/readyz"), 503, "engine_unavailable")
     assert server.http.get("/healthz").status_code == 200

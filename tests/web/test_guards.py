@@ -134,7 +134,8 @@ def test_limits_let_through_what_is_just_within_them(guarded):
 )
 def test_a_mistake_gets_its_status_cause_and_remedy(server, world, route, body, status, code, said):
     path = route if route.startswith("/") else f"/v1/indices/{world.docs}/{route}"
-    assert said in refusal(server.http.post(path, content=body), status, code)
+    message = refusal(server.http.post(path, content=body), status, code)
+    assert said in message and "127.0.0.1" not in message
 
 
 def test_the_page_comes_with_a_strict_policy_and_only_its_own_files(server):

@@ -1,12 +1,20 @@
 """The extraction processes. A suspended one stands for an extraction that takes long."""
 
+import json
 import signal
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 
 import psutil
+import pytest
 
+from enricher import EnricherError
+from enricher.enrichment.profile import Text
+from enricher.options import Options
+from enricher.web import extraction_process
 from tests.support.product import alive, wait_until
 from tests.web.conftest import SAMPLES, TOKEN, refusal, started
 
@@ -93,3 +101,34 @@ def test_sigterm_lets_a_request_finish_and_leaves_no_process(offline):
         assert server.service.process.wait(60) == 0
         assert alive([process]) == []
         assert "error" not in server.service.log and "warning" not in server.service.log
+
+
+def test_an_extraction_whose_caller_leaves_is_stopped_and_its_process_kept(guarded):
+    left = 'requests_total{route="extract",status="499"}'
+    process, before = guarded.extractor(), guarded.metric(left)
+    with closing(HTTPConnection(guarded.url.removeprefix("http://"))) as caller:
+        process.suspend()
+        try:
+            caller.request(
+                "POST", "/v1/extract", json.dumps(BODY), {"authorization": f"Bearer {TOKEN}"}
+            )
+            wait_until(lambda: guarded.metric("running_extractions"), "the extraction")
+            caller.close()
+            time.sleep(0.5)  # Several of the server's looks at the connection.
+        finally:
+            process.resume()
+    wait_until(lambda: guarded.metric(left) == before + 1, "the end of the extraction")
+    assert works(extract(guarded)) and guarded.extractor() == process
+
+
+def test_a_cancelled_job_reads_no_further_document(monkeypatch):
+    seen, cancelled = [], threading.Event()
+    monkeypatch.setattr(extraction_process, "_cancelled", cancelled)
+    monkeypatch.setattr(
+        extraction_process,
+        "extract_isolated",
+        lambda _, part: cancelled.set() or seen.append(part) or [],
+    )
+    with pytest.raises(EnricherError, match="has left"):
+        extraction_process.extract(Options(language="en"), [Text(["pump " * 15_000], None)] * 5)
+    assert list(map(len, seen)) == [1]

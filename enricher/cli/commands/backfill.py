@@ -63,7 +63,7 @@ def backfill(
     job = app.backfill.Backfill(
         *connection.open(), index, flags.choices(), dry_run=dry_run, workers=workers, rate=rate
     )
-    alias = job.check_copy(swap_alias, alias) if to else None
+    alias = job.check_copy(to, swap_alias, alias) if to else None
     if dry_run:
         preview = job.preview(request)
         print_json(preview) if as_json else _print_preview(preview, job.scope.profile.output.target)

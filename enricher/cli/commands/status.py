@@ -29,24 +29,11 @@ def status(connection: Connection, indices: AnyIndices = None, as_json: AsJson =
 def _print_indices(rows: list[Json]) -> None:
     print_table(
         ["index", "documents", "coverage", "fresh", "stale", "failed", "lag", "watcher at work"],
-        [
-            [
-                row["index"],
-                row["documents"],
-                # Rounded down, so that 100% means every document.
-                f"{1000 * row['fresh'] // row['documents'] / 10}%" if row["documents"] else "-",
-                row["fresh"],
-                f"{row['stale']:,}{'' if row['exact'] else '+'}",
-                row["failed"],
-                "-" if row["lag"] is None else row["lag"],
-                row["watcher"] or "-",
-            ]
-            for row in rows
-        ],
+        map(_cells, rows),
     )
     for row in rows:
-        if row["problem"]:
-            say(f"{row['index']}: {row['problem']}")
+        for remark in filter(None, [row["problem"], *row["warnings"]]):
+            say(f"{row['index']}: {remark}")
         if count := row["statuses"].get("unsupported_language"):
             say(f"{row['index']}: {count:,} in a language that the profile lacks; see --languages.")
         for each in row["failures"]:
@@ -54,6 +41,22 @@ def _print_indices(rows: list[Json]) -> None:
                 f"{row['index']}: {each['count']:,} failed, such as {each['example']!r}. "
                 f"{each['reason']}"
             )
+
+
+def _cells(row: Json) -> list[object]:
+    if row["documents"] is None:
+        return [row["index"], *["unknown"] * 5, "-", "-"]
+    return [
+        row["index"],
+        row["documents"],
+        # Rounded down, so that 100% means every document.
+        f"{1000 * row['fresh'] // row['documents'] / 10}%" if row["documents"] else "-",
+        row["fresh"],
+        f"{row['stale']:,}{'' if row['exact'] else '+'}",
+        row["failed"],
+        "-" if row["lag"] is None else row["lag"],
+        row["watcher"] or "-",
+    ]
 
 
 def _print_queue(queue: Json | None) -> None:

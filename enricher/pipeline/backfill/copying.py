@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from enricher.engine import documents, exact
-from enricher.engine.documents import Document, Ref, ShardQuery
+from enricher.engine.documents import Document, Ref, ShardQuery, Whole
 from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.scan.jobs import TagJob, Verdict
@@ -17,15 +17,18 @@ class CopyJob:
 
     original: TagJob
     destination: Destination
+    whole_copy: Whole
     # For each document on its way: the version of its copy when it was found wanting.
     _wanting: dict[Ref, int | None] = field(default_factory=dict)
 
     def shard_query(self, shard: int | None) -> ShardQuery:
-        return ShardQuery(self.original.index, shard, "whole")
+        return ShardQuery(self.original.index, shard, Whole.of(self.original.index))
 
     def judge(self, found: Sequence[Document]) -> list[Verdict]:
         refs = [each.ref for each in found]
-        copies = documents.fetch(self.original.cluster, self.destination.index, refs, "whole")
+        copies = documents.fetch(
+            self.original.cluster, self.destination.index, refs, self.whole_copy
+        )
         verdicts = []
         for document, copy in zip(found, copies, strict=True):
             wanted = copy is None or not self._matches(document, copy)

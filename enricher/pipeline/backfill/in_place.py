@@ -1,10 +1,10 @@
 """`backfill`: tags what is stale in place, and returns when it is done."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeVar
 
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
@@ -12,18 +12,25 @@ from enricher.engine.documents import Document
 from enricher.engine.indices import Index
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
-from enricher.pipeline.backfill.rounds import Rounds, Tally
+from enricher.pipeline.backfill.rounds import Rounds, Span, Tally
 from enricher.pipeline.clock import Clock, retry_outages
-from enricher.pipeline.scan.checkpoints import Checkpoints, visible_checkpoints, walk
+from enricher.pipeline.scan.checkpoints import (
+    Checkpoints,
+    visible_checkpoints,
+    visible_in_each,
+    walk,
+)
 from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.setup.preflight import BlockedError, check_unblocked
 from enricher.pipeline.state import failures, profiles
-from enricher.pipeline.state.profiles import Scope, UnfitIndexError
+from enricher.pipeline.state.profiles import Scope
 from enricher.pipeline.state.progress import BackfillProgress
 from enricher.types import Json, Progress
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # A document edited during a round moves past its end, so further rounds look at what was written
 # meanwhile. Writers that never stop are the watcher's business.
@@ -66,31 +73,49 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
         show(min(progress.notes.get("checked", 0), report.documents), report.documents)
         progress.save_now_and_then()
 
-    def tag(index: Index) -> None:
-        job = retry_outages(clock, partial(_job, cluster, scope, index, redo, request.query))
-        if index.write_block and not any(_stale(clock, job)):
-            return
-        check_unblocked(index)
-        retry_outages(clock, partial(preflight.prepare, cluster, profile, index))
+    def retrying(action: Callable[..., T], *arguments: object) -> T:
+        return retry_outages(clock, partial(action, cluster, *arguments))
+
+    def fit(group: list[Index]) -> list[Index]:
+        """Prepares those that can be written to. A blocked one is reported only if it is stale."""
+        ready = []
+        for job in retrying(_jobs, scope, group, redo, request.query):
+            try:
+                if not job.index.write_block or any(_stale(clock, job)):
+                    check_unblocked(job.index)
+                    ready.append(job.index)
+            except BlockedError as error:
+                report.skipped[job.index.name] = str(error)
+        refused = retrying(preflight.prepare_each, profile, ready)
+        report.skipped |= {name: str(error) for name, error in refused.items()}
+        return [index for index in ready if index.name not in refused]
+
+    def tag(group: list[Index]) -> None:
         for number in range(_MOST_ROUNDS):
-            checkpoints = retry_outages(clock, partial(visible_checkpoints, cluster, index))
-            step = partial(on_step, progress.notes.get("checked", 0), number == 0)
-            tally = rounds.run(job, index, checkpoints, progress.done(index.uuid), step)
+            jobs = retrying(_jobs, scope, group, redo, request.query)
+            ends = retrying(visible_in_each, group)
+            spans = [
+                Span(job, job.index, until, progress.done(job.index.uuid))
+                for job, until in zip(jobs, ends, strict=True)
+            ]
+            tally = rounds.run(
+                spans, partial(on_step, progress.notes.get("checked", 0), number == 0)
+            )
             report.processed += tally.wanted
-            job = retry_outages(clock, partial(_job, cluster, scope, index, redo, request.query))
-            if not tally.wanted and checkpoints == retry_outages(
-                clock, partial(visible_checkpoints, cluster, index)
-            ):
+            if not tally.wanted and ends == retrying(visible_in_each, group):
                 break
-        retry_outages(clock, partial(indices.refresh_if_allowed, cluster, index.name))
-        retry_outages(clock, partial(failures.prune, cluster, index))
+        retrying(indices.refresh_if_allowed, indices.names(group))
+        retrying(failures.prune, group)
 
     with progress.saved_on_interrupt():
-        for index in scope.indices:
-            try:
-                tag(index)
-            except (BlockedError, UnfitIndexError) as error:
-                report.skipped[index.name] = str(error)
+        for group in map(fit, indices.groups(scope.indices)):
+            while group:
+                try:
+                    tag(group)
+                    break
+                except BlockedError as error:
+                    report.skipped[error.index.name] = str(error)
+                    group = [index for index in group if index.uuid != error.index.uuid]
     retry_outages(clock, progress.discard)
     show(report.documents, report.documents)
     return report
@@ -98,16 +123,16 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
 
 def _count(cluster: Cluster, scope: Scope, request: Request) -> int:
     """Counts the matching documents, so a wrong query fails before any work."""
-    total = 0
-    for index in scope.indices:
-        indices.refresh_if_allowed(cluster, index.name)
-        total += documents.count(cluster, index, request.query)
-    return total
+    for group in indices.groups(scope.indices):
+        indices.refresh_if_allowed(cluster, indices.names(group))
+    return documents.count(cluster, scope.indices, request.query)
 
 
-def _job(cluster: Cluster, scope: Scope, index: Index, redo: Redo, query: Json | None) -> TagJob:
-    any_failed = any(failures.recorded(cluster, index.uuid))
-    return TagJob(cluster, scope.profile, index, redo, query, spare_failed=any_failed)
+def _jobs(
+    cluster: Cluster, scope: Scope, found: list[Index], redo: Redo, query: Json | None
+) -> list[TagJob]:
+    failed = {record.body["uuid"] for record in failures.recorded(cluster, found)}
+    return [TagJob(cluster, scope.profile, i, redo, query, i.uuid in failed) for i in found]
 
 
 def _stale(clock: Clock, job: TagJob) -> Iterator[Document]:
@@ -133,8 +158,8 @@ def preview(
     found = Preview(_count(cluster, scope, request))
     # No document has a generation this high, so all that would be redone count.
     redo = Redo(request.redo, 2**62)
-    for index in scope.indices:
-        for document in _stale(clock, _job(cluster, scope, index, redo, request.query)):
+    for job in _jobs(cluster, scope, scope.indices, redo, request.query):
+        for document in _stale(clock, job):
             if scope.profile.output.holds_own_value(document.source):
                 found.own_value += 1
                 continue

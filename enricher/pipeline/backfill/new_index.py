@@ -14,11 +14,13 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
+_NEW_NAME = re.compile(r"[^-+*,][^*,]*")
 # Settings that the engine gives each index itself, or that describe the old one's condition.
+# The lifecycle comes once the copy is whole.
 _NOT_COPIED = re.compile(
     r"index\.(uuid|creation_date.*|provided_name|version\..*|history\.uuid|blocks\..*"
     r"|resize\..*|shrink\..*|routing\.allocation\.initial_recovery\..*|verified_.*"
-    r"|remote_store\..*|store\.snapshot\..*|lifecycle\.indexing_complete)"
+    r"|remote_store\..*|store\.snapshot\..*|lifecycle\..*)"
 )
 
 
@@ -36,12 +38,23 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
             f"{scope.name!r} is behind a filtered alias, so a copy would hold only part of "
             f"{source.name!r}. Tag in place by leaving --to out."
         )
-    preflight.check_rewritable(source, mapping)
+    preflight.check_rewritable(cluster, source, mapping)
     preflight.check_target(scope.profile, source, mapping)
     return source
 
 
-def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
+def check_name(name: str) -> None:
+    if not _NEW_NAME.fullmatch(name) or name != name.lower() or len(name.encode()) > 255:
+        raise UsageError(
+            f"--to takes the name of one new index, not {name!r}. Use up to 255 lower-case "
+            "letters, digits, dots and dashes."
+        )
+
+
+def check_creatable(cluster: Cluster, source: Index, name: str) -> None:
+    if indices.is_taken(cluster, name):
+        raise EnricherError(f"{name!r} is a closed index, or ours. Choose a new name for --to.")
+    indices.check_may_create(cluster, name)
     live = indices.template_aliases(cluster, name) & indices.aliases(cluster, source.name).keys()
     if live:
         raise UsageError(
@@ -49,6 +62,9 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
             "could turn its writers away. Choose a name for --to that the template does not "
             "match, or take the alias out of the template."
         )
+
+
+def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
     mapping = indices.mapping(cluster, source.name)
     mapping["properties"] = mapping.get("properties", {}) | profile.output.mapping()
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}

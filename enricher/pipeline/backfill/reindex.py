@@ -8,17 +8,18 @@ from typing import TypeVar
 from uuid import uuid4
 
 from enricher.engine import documents, indices, writes
-from enricher.engine.documents import Document, ShardQuery
+from enricher.engine.cluster import Cluster
+from enricher.engine.documents import Document, ShardQuery, Whole
 from enricher.engine.errors import UnavailableError
 from enricher.engine.indices import Index
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
-from enricher.errors import EnricherError, UsageError
-from enricher.pipeline.backfill import new_index
+from enricher.errors import EnricherError
+from enricher.pipeline.backfill import lifecycle, new_index
 from enricher.pipeline.backfill.copying import CopyJob
-from enricher.pipeline.backfill.rounds import Rounds, Tally
+from enricher.pipeline.backfill.rounds import Rounds, Span, Tally
 from enricher.pipeline.batch import Destination
-from enricher.pipeline.clock import Every, retry_outages
+from enricher.pipeline.clock import Clock, Every, retry_outages
 from enricher.pipeline.scan.checkpoints import Checkpoints, visible_checkpoints, walk
 from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
@@ -26,7 +27,7 @@ from enricher.pipeline.state import failures, profiles
 from enricher.pipeline.state.profiles import Scope
 from enricher.pipeline.state.progress import BackfillProgress
 from enricher.pipeline.write.retry import obstacle, retry_writes
-from enricher.types import Progress
+from enricher.types import ProgressBar
 
 log = logging.getLogger(__name__)
 
@@ -52,29 +53,30 @@ class Copied:
 class Reindex:
     """One copy of an index, which it only reads. A swap waits for writers to pause."""
 
-    def __init__(self, rounds: Rounds, scope: Scope, name: str, progress: Progress) -> None:
-        self._rounds = rounds
-        self._cluster = rounds.cluster
+    def __init__(self, cluster: Cluster, clock: Clock, scope: Scope, name: str) -> None:
+        self._cluster = cluster
+        self._clock = clock
         self._scope = scope
         self._name = name
-        self._show = progress
         self.source = new_index.only_source(self._cluster, scope)
         key = f"copy:{short_hash([self.source.uuid, name])}"
-        self._progress = BackfillProgress(self._cluster, rounds.clock, scope.profile, key)
+        self._progress = BackfillProgress(self._cluster, clock, scope.profile, key)
 
-    def run(self, alias: str | None, wait: float) -> Copied:
+    def run(self, rounds: Rounds, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
         copy = self._open()
         # Workers write only while this record stands, so none can touch the copy once it is live.
         permit = BackfillProgress(
-            self._cluster, self._rounds.clock, self._scope.profile, f"permit:{copy.uuid}"
+            self._cluster, self._clock, self._scope.profile, f"permit:{copy.uuid}"
         )
         permit.save()
         redo = Redo("failed", profiles.next_generation(self._cluster, self._scope.profile))
         tagging = TagJob(self._cluster, self._scope.profile, self.source, redo)
-        job = CopyJob(tagging, Destination(copy.name, copy.uuid, permit.key))
+        job = CopyJob(tagging, Destination(copy.name, copy.uuid, permit.key), Whole.of(copy))
         try:
             with self._progress.saved_on_interrupt():
-                checkpoints = self._copy(job, copy, wait if alias else None)
+                checkpoints = self._copy(
+                    partial(self._round, rounds, job, copy), copy, wait if alias else None, bar
+                )
         finally:
             permit.discard()
         in_step = self._checkpoints(self.source) == checkpoints
@@ -86,6 +88,7 @@ class Reindex:
             )
         # Before the swap, as the same command cannot be run again after it.
         self._hand_profile_on(copy)
+        self._retrying(lifecycle.hand_on, self.source, copy)
         if alias:
             self._swap(alias, copy, checkpoints)
             self._say_what_stayed(copy)
@@ -95,7 +98,7 @@ class Reindex:
         return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
 
     def _retrying(self, action: Callable[..., T], *arguments: object) -> T:
-        return retry_outages(self._rounds.clock, partial(action, self._cluster, *arguments))
+        return retry_outages(self._clock, partial(action, self._cluster, *arguments))
 
     def _checkpoints(self, index: Index) -> Checkpoints:
         checkpoints = self._retrying(visible_checkpoints, index)
@@ -110,14 +113,16 @@ class Reindex:
         return sum(checkpoint.seq_no + 1 for checkpoint in self._checkpoints(index).values())
 
     def _count(self, index: Index) -> int:
-        return self._retrying(documents.count, replace(index, filter=None))
+        return self._retrying(documents.count, [replace(index, filter=None)])
 
-    def _open(self) -> Index:
-        """The copy is brought in line with the source, so it must hold nobody else's writes."""
+    def check(self) -> Index | None:
+        """Refuses a copy that cannot be made, and writes nothing. Returns one to go on with.
+
+        The copy is brought in line with the source, so it must hold nobody else's writes.
+        """
         cluster, notes, name = self._cluster, self._progress.notes, self._name
         self._checkpoints(self.source)
-        if any(sign in name for sign in "*,"):
-            raise UsageError(f"--to takes the name of one new index, not {name!r}.")
+        new_index.check_name(name)
         if name == self.source.name != self._scope.name:
             raise EnricherError(
                 f"{self._scope.name!r} already stands for {name!r}. If an earlier run moved the "
@@ -125,6 +130,26 @@ class Reindex:
             )
         existing = indices.resolve(cluster, name)
         if not existing:
+            new_index.check_creatable(cluster, self.source, name)
+            return None
+        copy = existing[0]
+        if (
+            notes.get("uuid") != copy.uuid
+            or notes["aliases"] != sorted(indices.aliases(cluster, name))
+            or notes.get("left_at") not in (None, self._writes_to(copy))
+        ):
+            raise EnricherError(
+                f"{name!r} exists, and is not an unused copy of {self.source.name!r}. "
+                "Choose a new name for --to."
+            )
+        return copy
+
+    def _open(self) -> Index:
+        cluster, notes, name = self._cluster, self._progress.notes, self._name
+        if copy := self.check():
+            notes.pop("left_at", None)
+            log.info("Going on with the copy in %r.", name)
+        else:
             copy = new_index.create(cluster, self._scope.profile, self.source, name)
             if self._writes_to(copy):
                 raise EnricherError(
@@ -135,44 +160,40 @@ class Reindex:
             notes.clear()
             notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
             self._progress.done(self.source.uuid).clear()
-        else:
-            copy = existing[0]
-            if (
-                notes.get("uuid") != copy.uuid
-                or notes["aliases"] != sorted(indices.aliases(cluster, name))
-                or notes.pop("left_at", None) not in (None, self._writes_to(copy))
-            ):
-                raise EnricherError(
-                    f"{name!r} exists, and is not an unused copy of {self.source.name!r}. "
-                    "Choose a new name for --to."
-                )
-            log.info("Going on with the copy in %r.", name)
         self._progress.save()
         # A template may have added to what we asked for.
-        preflight.check_rewritable(copy, indices.mapping(cluster, name))
+        preflight.check_rewritable(cluster, copy, indices.mapping(cluster, name))
         for other, _ in profiles.sharing(cluster, [copy]):
             if other.digest != self._scope.profile.digest:
                 raise profiles.overlap_error(copy, other.name)
         return copy
 
-    def _copy(self, job: CopyJob, copy: Index, wait: float | None) -> Checkpoints:
+    def _copy(
+        self,
+        scan: Callable[..., tuple[Checkpoints, Tally]],
+        copy: Index,
+        wait: float | None,
+        bar: ProgressBar,
+    ) -> Checkpoints:
         """Returns the source's checkpoints as of which the copy is whole."""
-        clock = self._rounds.clock
+        clock = self._clock
         done = self._progress.done(self.source.uuid)
         total, before = self._count(self.source), self._count(copy)
-        self._round(job, copy, done, lambda n: self._show(min(before + n, total), total))
+        with bar("Copied") as show:
+            scan(done, lambda n: show(min(before + n, total), total))
         log.info("Verifying %r against %r, document by document.", copy.name, self.source.name)
         checked: Checkpoints = {}
-        self._round(job, copy, checked, lambda n: self._show(min(n, total), total))
+        with bar("Verified") as show:
+            scan(checked, lambda n: show(min(n, total), total))
         self._delete_extra(copy)
         deadline = clock.now() + (wait or 0)
         reminder = Every(clock, 30)
         number = 0
         while True:
             since = dict(checked)
-            checkpoints, tally = self._round(job, copy, checked, lambda _: None)
+            checkpoints, tally = scan(checked, lambda _: None)
             if tally.wanted:
-                self._round(job, copy, since, lambda _: None)  # Reads back what was just copied.
+                scan(since, lambda _: None)  # Reads back what was just copied.
             self._checkpoints(copy)
             if self._count(copy) != self._count(self.source):
                 self._delete_extra(copy)
@@ -195,15 +216,20 @@ class Reindex:
                 log.info("The copy is keeping up. Pause the writers, and the alias will move.")
 
     def _round(
-        self, job: CopyJob, copy: Index, done: Checkpoints, show: Callable[[int], None]
+        self,
+        rounds: Rounds,
+        job: CopyJob,
+        copy: Index,
+        done: Checkpoints,
+        show: Callable[[int], None],
     ) -> tuple[Checkpoints, Tally]:
         def on_step(tally: Tally) -> None:
             show(tally.read - tally.pending)
             self._progress.save_now_and_then()
 
         checkpoints = self._checkpoints(self.source)
-        tally = self._rounds.run(job, copy, checkpoints, done, on_step)
-        for record in failures.recorded(self._cluster, copy.uuid):
+        tally = rounds.run([Span(job, copy, checkpoints, done)], on_step)
+        for record in failures.recorded(self._cluster, [copy]):
             if record.body["generation"] >= job.original.redo.generation:
                 raise EnricherError(
                     f"{copy.name!r} refused document {record.body['document']['id']!r}. "
@@ -224,13 +250,13 @@ class Reindex:
                     indices.still_exists(cluster, i.name, i.uuid) for i in (self.source, copy)
                 )
 
-            results = retry_writes(cluster, self._rounds.clock, copy.name, extra, both_exist)
+            results = retry_writes(cluster, self._clock, copy.name, extra, both_exist)
             if reason := obstacle(results):
                 raise UnavailableError(f"Index {copy.name!r} takes no writes now: {reason}.")
 
         query_of = partial(ShardQuery, copy, wanted=())
-        for found in walk(self._cluster, self._rounds.clock, query_of, self._checkpoints(copy)):
-            retry_outages(self._rounds.clock, partial(delete_among, found))
+        for found in walk(self._cluster, self._clock, query_of, self._checkpoints(copy)):
+            retry_outages(self._clock, partial(delete_among, found))
 
     def _check_counts(self, copy: Index, checkpoints: Checkpoints) -> None:
         self._checkpoints(copy)
@@ -250,11 +276,11 @@ class Reindex:
             )
         new_index.swap(self._cluster, alias, self.source, copy)
         self._retrying(lambda _: self._progress.discard())
-        self._rounds.clock.sleep(1)  # A write that was on its way at the swap lands by now.
+        self._clock.sleep(1)  # A write that was on its way at the swap lands by now.
         late = self._checkpoints(self.source)
         if late != checkpoints:
             query_of = partial(ShardQuery, self.source, wanted=())
-            found = next(walk(self._cluster, self._rounds.clock, query_of, late, checkpoints), [])
+            found = next(walk(self._cluster, self._clock, query_of, late, checkpoints), [])
             raise EnricherError(
                 f"The alias {alias!r} has moved, but writes reached {self.source.name!r} just then "
                 f"and {copy.name!r} lacks them. They are safe in the old index; send them again. "

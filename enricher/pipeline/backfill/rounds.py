@@ -1,8 +1,9 @@
-"""One finite round over an index: all that is visible now, through the queue, until it is done."""
+"""One finite round over some indices: all that is visible now, through the queue, until done."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
@@ -20,16 +21,21 @@ from enricher.pipeline.state import profiles
 _CHECK_INTERVAL = 2.0
 
 
-@dataclass(frozen=True)
-class Tally:
-    read: int = 0
-    wanted: int = 0
-    pending: int = 0
+class Tally(NamedTuple):
+    """The documents of a round so far: those read, those sent, and those not yet done."""
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.read + other.read, self.wanted + other.wanted, self.pending + other.pending
-        )
+    read: int
+    wanted: int
+    pending: int
+
+
+class Span(NamedTuple):
+    """One index's part in a round, from `done` up to `until`. `done` is kept true all along."""
+
+    job: Job
+    written: Index
+    until: Checkpoints
+    done: Checkpoints
 
 
 @dataclass(frozen=True)
@@ -42,49 +48,44 @@ class Rounds:
     profile: Profile
     pause: float
 
-    def run(
-        self,
-        job: Job,
-        written: Index,
-        checkpoints: Checkpoints,
-        done: Checkpoints,
-        on_step: Callable[[Tally], None],
-    ) -> Tally:
-        """Goes from `done` up to `checkpoints`, keeping `done` true all along."""
-        scans = {}
-        for shard, checkpoint in checkpoints.items():
-            scans[shard] = ShardScan(self.cluster, job, shard, resumed(done, shard, checkpoint))
-            scans[shard].end = checkpoint.seq_no
+    def run(self, spans: Sequence[Span], on_step: Callable[[Tally], None]) -> Tally:
+        """Scans a group of indices side by side, until all is done."""
+        parts = [(span, shard) for span in spans for shard in span.until]
+        scans = []
+        for span, shard in parts:
+            end = span.until[shard]
+            scans.append(ShardScan(self.cluster, span.job, shard, resumed(span.done, shard, end)))
+            scans[-1].end = end.seq_no
         check = Every(self.clock, _CHECK_INTERVAL)
         while True:
             if check.due():
                 with suppress(OutageError):  # The scans report it, and wait.
-                    self._check(job.shard_query(None).index, written, checkpoints)
-            eager = self.dispatcher.step(list(scans.values()))
-            done |= {s: replace(checkpoints[s], seq_no=scan.cursor) for s, scan in scans.items()}
-            tally = sum(
-                (Tally(n.read_count, n.wanted_count, n.pending_count) for n in scans.values()),
-                Tally(),
-            )
+                    self._check(spans)
+            eager = self.dispatcher.step(scans)
+            for (span, shard), scan in zip(parts, scans, strict=True):
+                span.done[shard] = replace(span.until[shard], seq_no=scan.cursor)
+            counts = ((s.read_count, s.wanted_count, s.pending_count) for s in scans)
+            tally = Tally(*map(sum, zip(*counts, strict=True)))
             on_step(tally)
-            if all(scan.finished for scan in scans.values()):
+            if all(scan.finished for scan in scans):
                 return tally
             if not eager:
                 self.clock.sleep(self.pause)
 
-    def _check(self, read: Index, written: Index, checkpoints: Checkpoints) -> None:
+    def _check(self, spans: Sequence[Span]) -> None:
         if not profiles.is_in_force(self.cluster, self.profile):
             raise EnricherError(
                 f"The profile of {self.profile.name!r} was changed or removed meanwhile. "
                 "Run the backfill again."
             )
-        check_unblocked(present(self.cluster, written))
-        if read.uuid != written.uuid:
+        read, written = [s.job.shard_query(None).index for s in spans], [s.written for s in spans]
+        for index in present(self.cluster, written):
+            check_unblocked(index)
+        if read != written:
             present(self.cluster, read)
-        if None not in checkpoints:
-            now = indices.checkpoints(self.cluster, read.name).get(read.uuid, {})
-            if any(
-                checkpoint.history != checkpoints[shard].history
-                for shard, checkpoint in now.items()
-            ):
-                raise EnricherError(f"Index {read.name!r} was restored. Run the backfill again.")
+        if None in spans[0].until:
+            return
+        now = indices.checkpoints(self.cluster, indices.names(read))
+        for index, span in zip(read, spans, strict=True):
+            if any(c.history != span.until[s].history for s, c in now.get(index.uuid, {}).items()):
+                raise EnricherError(f"Index {index.name!r} was restored. Run the backfill again.")

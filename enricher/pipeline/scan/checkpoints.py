@@ -1,6 +1,6 @@
 """The checkpoints that bound a finite scan, and a walk up to them that needs no queue."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from enricher.engine import documents, exact, indices
@@ -18,18 +18,24 @@ Checkpoints = dict[int | None, Checkpoint]
 
 def visible_checkpoints(cluster: Cluster, index: Index) -> Checkpoints:
     """The checkpoints, with everything up to them made visible to search."""
+    return visible_in_each(cluster, [index])[0]
+
+
+def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoints]:
+    """The same for a group of indices, in as many requests as for one."""
     try:
-        checkpoints = indices.checkpoints(cluster, index.name).get(index.uuid, {})
-        if len(checkpoints) < index.shards:
-            present(cluster, index)
-            raise UnavailableError(f"A shard of {index.name!r} is down.")
-        indices.refresh(cluster, index.name)
+        found = indices.checkpoints(cluster, indices.names(group))
+        for index in group:
+            if len(found.get(index.uuid, {})) < index.shards:
+                present(cluster, [index])
+                raise UnavailableError(f"A shard of {index.name!r} is down.")
+        indices.refresh(cluster, indices.names(group))
     except EngineError as error:
         if not is_unoffered(error):
             raise
-        indices.refresh_if_allowed(cluster, index.name)
-        return {None: Checkpoint(documents.highest_seq_no(cluster, index), "")}
-    return dict(checkpoints.items())
+        indices.refresh_if_allowed(cluster, indices.names(group))
+        return [{None: Checkpoint(documents.highest_seq_no(cluster, i), "")} for i in group]
+    return [dict(found[index.uuid].items()) for index in group]
 
 
 def resumed(
@@ -71,9 +77,10 @@ def rough_size(document: Document) -> int:
     return len(exact.with_headroom(repr, document.source))
 
 
-def present(cluster: Cluster, index: Index) -> Index:
-    """The index as it is now, with its settings."""
-    for each in indices.resolve(cluster, index.name):
-        if each.uuid == index.uuid:
-            return each
-    raise EnricherError(f"Index {index.name!r} was deleted or closed meanwhile.")
+def present(cluster: Cluster, group: Sequence[Index]) -> list[Index]:
+    """The indices as they are now, with their settings."""
+    now = {each.uuid: each for each in indices.resolve(cluster, indices.names(group))}
+    for index in group:
+        if index.uuid not in now:
+            raise EnricherError(f"Index {index.name!r} was deleted or closed meanwhile.")
+    return [now[index.uuid] for index in group]

@@ -126,7 +126,7 @@ class Dispatcher:
             batch.taken_at = now if batch.taken_at is None else batch.taken_at
         silence = now - max(self._done_at, latest_first[-1].sent_at)
         if queued and silence > _SILENCE_TO_REPORT and self._reminder.due():
-            log.warning("Batches are waiting and none is getting done. Is a worker running?")
+            log.warning("Batches are waiting and none is getting done. %s", self._queue.why_silent)
 
     def _resend(self, scans: Sequence[ShardScan]) -> None:
         in_flight = [(scan, batch) for scan in scans for batch in scan.sent]

@@ -21,9 +21,8 @@ log = logging.getLogger(__name__)
 
 VERSION_NOTICE = (
     "Tagging a document is a write: it raises _seq_no and _version. Writers that use if_seq_no, "
-    "and by-query jobs, must retry on conflict. Writers that use version_type=external must "
-    "change to external_gte, with versions that leave gaps, or tag before indexing. "
-    "See docs/pipeline.md."
+    "and by-query jobs, must retry on conflict. Writers that use version_type=external or "
+    "external_gte must tag before indexing. See docs/pipeline.md."
 )
 
 
@@ -53,13 +52,13 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     else:
         for other, own in profiles.sharing(cluster, found):
             raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
-    mappings = {index.uuid: indices.mapping(cluster, index.name) for index in found}
+    mappings = indices.mappings(cluster, found)
     base = previous or Profile(
         name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
     )
     profile = _chosen(base, choices, is_new=previous is None)
     for index in found:
-        preflight.check(profile, index, mappings[index.uuid])
+        preflight.check(profile, index, mappings[index.name])
     survey = FieldSurvey(cluster, name, found, mappings)
     profile = replace(profile, fields=profile.fields or survey.default_fields())
     if previous is None or profile.shape_digest() != previous.shape_digest():
@@ -102,8 +101,7 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
     for index in planned.indices:
         if index.write_block:
             log.warning("Index %r is left alone while %s is set.", index.name, index.write_block)
-        else:
-            preflight.prepare(cluster, planned.profile, index)
+    preflight.prepare(cluster, planned.profile, *(i for i in planned.indices if not i.write_block))
     if planned.profile == planned.previous:
         return planned
     return replace(planned, profile=profiles.change(cluster, planned.profile.name, merged))
@@ -111,4 +109,4 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:
     indices.refresh_writable(cluster, done.indices)
-    return sum(documents.count(cluster, i, done.profile.outdated_query) for i in done.indices)
+    return documents.count(cluster, done.indices, done.profile.outdated_query)

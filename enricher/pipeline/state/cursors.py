@@ -1,5 +1,6 @@
 """How far each shard of an index is done, and which watcher is working on it."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from enricher.engine import state
@@ -48,10 +49,18 @@ class Cursors:
 
 
 def load(cluster: Cluster, profile: Profile, index: Index) -> Cursors:
-    key = f"cursors:{profile.id}:{index.uuid}"
-    record = state.read(cluster, key) or state.Record(key, {})
-    shards = record.body.get("shards", {})
-    return Cursors(record, {int(shard): ShardCursor(**each) for shard, each in shards.items()})
+    return load_many(cluster, profile, [index])[0]
+
+
+def load_many(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> list[Cursors]:
+    keys = [f"cursors:{profile.id}:{index.uuid}" for index in found]
+    stored = zip(keys, state.read_many(cluster, keys), strict=True)
+    return [
+        Cursors(
+            record, {int(s): ShardCursor(**c) for s, c in record.body.get("shards", {}).items()}
+        )
+        for record in (each or state.Record(key, {}) for key, each in stored)
+    ]
 
 
 def save(

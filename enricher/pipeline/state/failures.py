@@ -49,18 +49,21 @@ def unrecorded(cluster: Cluster, batch: Batch, refs: Sequence[Ref]) -> list[Ref]
     return [ref for ref, found in zip(refs, records, strict=True) if not stands(found, ref)]
 
 
-def recorded(cluster: Cluster, uuid: str) -> Iterator[state.Record]:
-    return chain.from_iterable(state.find(cluster, kind="failure", uuid=uuid))
+def recorded(cluster: Cluster, found: Sequence[Index]) -> Iterator[state.Record]:
+    uuids = [index.uuid for index in found]
+    return chain.from_iterable(state.find(cluster, kind=["failure"], uuid=uuids))
 
 
-def review(cluster: Cluster, index: Index) -> Iterator[tuple[state.Record, bool]]:
-    """Each record, and whether its document is still the version that failed."""
-    for records in state.find(cluster, kind="failure", uuid=index.uuid):
-        refs = [Ref(**each.body["document"]) for each in records]
-        now = documents.fetch(cluster, index.name, refs, ())
-        for each, ref, document in zip(records, refs, now, strict=True):
-            yield each, document is not None and document.ref.seq_no == ref.seq_no
+def review(cluster: Cluster, found: Sequence[Index]) -> Iterator[tuple[Index, state.Record, bool]]:
+    """Each record with its index, and whether its document is still the version that failed."""
+    for page in state.find(cluster, kind=["failure"], uuid=[index.uuid for index in found]):
+        for index in found:
+            records = [each for each in page if each.body["uuid"] == index.uuid]
+            refs = [Ref(**each.body["document"]) for each in records]
+            now = documents.fetch(cluster, index.name, refs, ())
+            for each, ref, document in zip(records, refs, now, strict=True):
+                yield index, each, document is not None and document.ref.seq_no == ref.seq_no
 
 
-def prune(cluster: Cluster, index: Index) -> None:
-    state.delete(cluster, [each.key for each, stands in review(cluster, index) if not stands])
+def prune(cluster: Cluster, found: Sequence[Index]) -> None:
+    state.delete(cluster, [each.key for _, each, stands in review(cluster, found) if not stands])

@@ -1,9 +1,10 @@
 """Profiles in the state index, and the rule that a concrete index has only one."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
@@ -14,8 +15,9 @@ from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import EnricherError
 from enricher.types import Json
 
-# Lists the profiles' names, so that finding them takes no search.
+# Lists the profiles' names, so that finding them takes no search, and the last ids removed.
 _REGISTRY = "profiles"
+_REMOVALS_KEPT = 100
 
 
 class NoProfileError(EnricherError):
@@ -62,6 +64,19 @@ def reload(cluster: Cluster, profile: Profile) -> Profile | None:
     return stored if stored and stored.id == profile.id and not stored.retired else None
 
 
+def successor(cluster: Cluster, profile: Profile) -> Profile | None:
+    """For a profile that `reload` no longer finds: the one that bears its name now.
+
+    None if it was removed. A profile that is merely absent has been lost, and may come back.
+    """
+    stored, registry = load(cluster, profile.name), state.read(cluster, _REGISTRY)
+    if (stored and stored.retired) or (registry and profile.id in registry.body.get("removed", [])):
+        return None
+    if stored is None:
+        raise state.MissingStateError(f"The profile of {profile.name!r}")
+    return stored
+
+
 def is_in_force(cluster: Cluster, profile: Profile) -> bool:
     now = reload(cluster, profile)
     return now is not None and now.digest == profile.digest
@@ -79,7 +94,7 @@ def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Prof
     """Saves a changed profile. `changed` is called again if another process saves first."""
 
     def registered(registry: Json | None) -> Json:
-        return {"names": sorted({name, *(registry["names"] if registry else [])})}
+        return (registry or {}) | {"names": sorted({name, *(registry or {}).get("names", [])})}
 
     def stored(body: Json | None) -> Json:
         profile = changed(Profile.from_json(body["profile"]) if body else None)
@@ -103,14 +118,20 @@ def next_generation(cluster: Cluster, profile: Profile) -> int:
 
 def forget(cluster: Cluster, profile: Profile) -> None:
     """Deletes the profile with its cursors, claims and failure records."""
-    for records in state.find(cluster, profile_id=profile.id):
+
+    def noted(registry: Json | None) -> Json:
+        known: Json = {"names": [], "removed": []} | (registry or {})
+        return known | {"removed": [*known["removed"], profile.id][-_REMOVALS_KEPT:]}
+
+    def unlisted(registry: Json | None) -> Json:
+        known: Json = {"names": []} | (registry or {})
+        return known | {"names": [name for name in known["names"] if name != profile.name]}
+
+    _change(cluster, _REGISTRY, noted)
+    for records in state.find(cluster, profile_id=[profile.id]):
         state.delete(cluster, [each.key for each in records])
     state.delete(cluster, [_key(profile.name)])
-    _change(
-        cluster,
-        _REGISTRY,
-        lambda body: {"names": [n for n in (body or {}).get("names", []) if n != profile.name]},
-    )
+    _change(cluster, _REGISTRY, unlisted)
 
 
 def _covers(cluster: Cluster, name: str, index: Index) -> bool:
@@ -124,16 +145,32 @@ def overlap_error(index: Index, other: str) -> UnfitIndexError:
     )
 
 
-def claim(cluster: Cluster, profile: Profile, index: Index) -> None:
-    """Reserves an index for a profile. Two would each see the other's tags as stale."""
+def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[str, UnfitIndexError]:
+    """Reserves indices for a profile, as two would each see the other's tags as stale.
 
-    def claimed(body: Json | None) -> Json:
+    Returns those that another profile holds, by name.
+    """
+    ours = {"kind": "claim", "profile_id": profile.id, "name": profile.name}
+    keys = [f"claim:{index.uuid}" for index in found]
+
+    def claimed(index: Index, body: Json | None) -> Json:
         other = body["name"] if body and body["name"] != profile.name else None
         if other and load(cluster, other) and _covers(cluster, other, index):
             raise overlap_error(index, other)
-        return {"kind": "claim", "profile_id": profile.id, "name": profile.name}
+        return ours
 
-    _change(cluster, f"claim:{index.uuid}", claimed)
+    records = state.read_many(cluster, keys)
+    if free := [key for key, record in zip(keys, records, strict=True) if record is None]:
+        state.add_missing(cluster, [state.Record(key, ours) for key in free])
+        records = state.read_many(cluster, keys)
+    refused = {}
+    for index, key, record in zip(found, keys, records, strict=True):
+        try:
+            if record is None or record.body != ours:
+                _change(cluster, key, partial(claimed, index))
+        except UnfitIndexError as error:
+            refused[index.name] = error
+    return refused
 
 
 def holder(cluster: Cluster, index: Index) -> str | None:

@@ -175,7 +175,9 @@ class IndexWatcher:
     def _announce(self) -> None:
         if self.scans("backlog") and not self._announced:
             self._announced = True
-            waiting = documents.count(self._watch.cluster, self.index, self._profile.outdated_query)
+            waiting = documents.count(
+                self._watch.cluster, [self.index], self._profile.outdated_query
+            )
             log.info(
                 "%r already holds %s documents to tag; new writes go first.",
                 *(self.index.name, f"{waiting:,}"),

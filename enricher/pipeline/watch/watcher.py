@@ -126,7 +126,9 @@ class ProfileWatcher:
 
     def _resolve(self) -> None:
         cluster = self._watch.cluster
-        profile = profiles.reload(cluster, self.profile)
+        profile = profiles.reload(cluster, self.profile) or profiles.successor(
+            cluster, self.profile
+        )
         if profile is None or profile.ingest_only:
             log.info("The profile of %r was retired; no longer watching it.", self.profile.name)
             self.retired, self._indices = True, {}

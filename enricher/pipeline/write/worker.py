@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -10,21 +10,26 @@ from functools import partial
 from enricher import metrics
 from enricher.engine import documents, indices, state, writes
 from enricher.engine.cluster import Cluster
-from enricher.engine.documents import Document, Ref
+from enricher.engine.documents import Document, Ref, Whole
 from enricher.engine.errors import Outcome
 from enricher.engine.writes import Write
 from enricher.enrichment.enrich import Watchdog, enrich_many
 from enricher.enrichment.profile import Profile
+from enricher.enrichment.recent import RecentFields
 from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.clock import Clock
+from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.state import failures, profiles
 from enricher.pipeline.write.retry import obstacle, retry_writes
+from enricher.pipeline.write.tag_writes import TagWrites
 from enricher.results import Extraction
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
 _MOST_PROFILES = 64
+_FIRST_READ = 25
+_READ_CHARACTERS = 8_000_000
 
 
 class Worker:
@@ -35,21 +40,42 @@ class Worker:
         cluster: Cluster,
         clock: Clock,
         watchdog: Watchdog = nullcontext,
+        recent: RecentFields | None = None,
     ) -> None:
         self._cluster = cluster
         self._clock = clock
         self._watchdog = watchdog
+        self._recent = recent or RecentFields()
         self._profiles: dict[tuple[str, str], Profile] = {}
+        self._read_size, self._last_uuid = _FIRST_READ, ""
 
     def enrich(self, batch: Batch) -> None:
         """Tags one batch. Whatever is left undone, the sender will send again."""
         profile = self._load(batch)
         if profile is None:
             return
-        if batch.destination:
-            self._copy(profile, batch, batch.destination)
-        else:
-            self._update(profile, batch)
+        tag_writes = TagWrites(self._cluster, batch.index, batch.uuid)
+        for part in self._parts(batch):
+            if batch.destination:
+                self._copy(profile, part, batch.destination, tag_writes)
+            else:
+                self._update(profile, part, tag_writes)
+
+    def _parts(self, batch: Batch) -> Iterator[Batch]:
+        """Splits a batch, which is bounded by its text alone, by the size of whole sources."""
+        if batch.uuid != self._last_uuid:
+            self._read_size, self._last_uuid = _FIRST_READ, batch.uuid
+        left = batch.refs
+        while left:
+            refs, left = left[: self._read_size], left[self._read_size :]
+            self._read_size = 1  # The next is small, should this one fail.
+            yield replace(batch, refs=refs)
+
+    def _read(self, batch: Batch, whole: Whole) -> list[Document | None]:
+        read = documents.fetch(self._cluster, batch.index, batch.refs, whole)
+        size = sum(rough_size(each) for each in read if each)
+        self._read_size = max(1, _READ_CHARACTERS * len(read) // size) if size else _FIRST_READ
+        return read
 
     def _load(self, batch: Batch) -> Profile | None:
         key = (batch.profile_id, batch.digest)
@@ -63,8 +89,8 @@ class Worker:
             self._profiles[key] = profile
         return self._profiles[key]
 
-    def _update(self, profile: Profile, batch: Batch) -> None:
-        read = documents.fetch(self._cluster, batch.index, batch.refs, profile.read_fields)
+    def _update(self, profile: Profile, batch: Batch, tag_writes: TagWrites) -> None:
+        read = self._read(batch, Whole.AS_SHOWN)
         # A later version has not passed the filter, and is not to blame for a worker's death.
         pinned = batch.pinned or batch.deaths > 0
         found = [
@@ -76,21 +102,29 @@ class Worker:
         unmarked = {
             d.ref: f"{output.own_value}." for d in found if output.holds_own_value(d.source)
         }
-        tagged = self._tag(profile, batch, found)
-        updates = [writes.update(each, tagged[each.ref]) for each in found if each.ref in tagged]
-        rejected = self._write(profile, batch, updates)
-        marks = [
-            writes.update(each, _failed(profile, batch, each, rejected[each.ref]))
-            for each in found
-            if each.ref in rejected
-        ]
-        unmarked |= {ref: rejected[ref] for ref in self._write(profile, batch, marks)}
+        by_ref = {each.ref: each for each in found}
+
+        def write(fields: dict[Ref, Json]) -> dict[Ref, str]:
+            made = {ref: tag_writes.of(by_ref[ref], each) for ref, each in fields.items()}
+            unmarked.update({ref: each for ref, each in made.items() if isinstance(each, str)})
+            return self._write(profile, batch, [w for w in made.values() if isinstance(w, Write)])
+
+        rejected = write(self._tag(profile, batch, found))
+        marks = {ref: _failed(profile, batch, by_ref[ref], why) for ref, why in rejected.items()}
+        refused = write(marks)
+        unmarked |= {ref: rejected[ref] for ref in refused}
         self._record(profile, batch, unmarked)
 
-    def _copy(self, profile: Profile, batch: Batch, destination: Destination) -> None:
+    def _copy(
+        self, profile: Profile, batch: Batch, destination: Destination, tag_writes: TagWrites
+    ) -> None:
+        # A worker may sign in as another user than the command, which has checked for itself.
+        if tag_writes.harm:
+            self._record(profile, batch, dict.fromkeys(batch.refs, tag_writes.harm))
+            return
         # The copy is read first. A guarded write then never replaces it with an older original.
         copies = documents.fetch(self._cluster, destination.index, batch.refs, ())
-        originals = documents.fetch(self._cluster, batch.index, batch.refs, "whole")
+        originals = self._read(batch, Whole.of(tag_writes.index))
         if batch.deaths:
             originals = [each if each and each.ref in batch.refs else None for each in originals]
         tagged = self._tag(profile, batch, [each for each in originals if each])
@@ -109,22 +143,29 @@ class Worker:
     def _tag(self, profile: Profile, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
         """Our fields, for those of the documents that are stale and ours to tag."""
         stale = [each for each in found if profile.needs_tags(each.source, batch.redo)]
-        started = time.process_time()
-        tagged = (
-            [_failed(profile, batch, each, batch.failure) for each in stale]
-            if batch.failure
-            else enrich_many(
-                profile, [d.source for d in stale], batch.redo.generation, self._watchdog
-            )
-        )
-        metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
-        for document, meta in zip(stale, map(profile.output.stored_meta, tagged), strict=True):
+        terms = f":{profile.output.target}:{batch.redo.generation}"
+        keys = {each.ref: profile.fingerprint(profile.text(each.source)) + terms for each in stale}
+        known = {key: fields for key in keys.values() if (fields := self._recent.get(key))}
+        new = {keys[each.ref]: each for each in stale if keys[each.ref] not in known}
+        metrics.REPEATED.inc(len(stale) - len(new))
+        for key, fields in zip(new, self._extract(profile, batch, list(new.values())), strict=True):
+            known[key], meta = fields, profile.output.stored_meta(fields)
             metrics.EXTRACTED.labels(meta["status"]).inc()
             if meta["status"] == "failed":
                 log.warning(
-                    "Document %r of %r failed: %s", document.ref.id, batch.index, meta["reason"]
+                    "Document %r of %r failed: %s", new[key].ref.id, batch.index, meta["reason"]
                 )
-        return {each.ref: fields for each, fields in zip(stale, tagged, strict=True)}
+            else:
+                self._recent.put(key, fields)
+        return {ref: known[key] for ref, key in keys.items()}
+
+    def _extract(self, profile: Profile, batch: Batch, stale: Sequence[Document]) -> list[Json]:
+        if batch.failure:
+            return [_failed(profile, batch, each, batch.failure) for each in stale]
+        started, sources = time.process_time(), [each.source for each in stale]
+        found = enrich_many(profile, sources, batch.redo.generation, self._watchdog)
+        metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
+        return found
 
     def _write(self, profile: Profile, batch: Batch, pending: Sequence[Write]) -> dict[Ref, str]:
         """Returns the documents that refused the write, each with the engine's reason."""

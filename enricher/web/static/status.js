@@ -8,7 +8,17 @@ const EVERY = 5000;
 // Rounded down, so that 100% means every document.
 const percent = (row) => (row.documents ? `${Math.floor((1000 * row.fresh) / row.documents) / 10}%` : "Empty");
 
+function unknown(row) {
+  return html(
+    "article",
+    { class: "panel status" },
+    html("header", {}, html("h2", {}, row.index), html("strong", {}, "Unknown")),
+    html("p", { class: "remark" }, row.problem),
+  );
+}
+
 function card(row) {
+  if (row.documents === null) return unknown(row);
   const figure = (name, value, kind) =>
     html("div", { class: kind }, html("dt", {}, name), html("dd", {}, value));
   const part = (kind) => html("span", { class: kind, "--share": row[kind] / (row.documents || 1) });
@@ -16,6 +26,7 @@ function card(row) {
   const unsupported = row.statuses.unsupported_language;
   const remarks = [
     row.problem,
+    ...row.warnings,
     unsupported && `${counted(unsupported, "document")} in a language that the profile lacks.`,
     ...row.failures.map((each) => `${number(each.count)} failed, such as “${each.example}”. ${each.reason}`),
   ].filter(Boolean);

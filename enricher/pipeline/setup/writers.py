@@ -1,0 +1,67 @@
+"""Habits of an index's writers that clash with tagging, as far as its documents show them."""
+
+from collections.abc import Iterator, Sequence
+
+from enricher.engine import documents, indices
+from enricher.engine.cluster import Cluster
+from enricher.engine.indices import Index
+from enricher.enrichment.profile import Profile
+from enricher.types import Json
+
+_SAMPLE = 20
+_FEWEST = 5
+# Written, tagged, and written again.
+_REWRITTEN_VERSION = 3
+_UNTAGGED_SHARE = 0.1
+_REWRITTEN_SHARE = 0.8
+
+
+def warnings(
+    cluster: Cluster, profile: Profile, found: Sequence[Index], tagged: bool = True
+) -> Iterator[tuple[str, str]]:
+    """Each warning with its index's name. Missing tags mean nothing until an index is `tagged`."""
+    if profile.ingest_only:
+        return
+    untagged = {"bool": {"must_not": profile.output.tagged_query}}
+    aggs = {
+        "oldest": _versions("asc"),
+        "newest": _versions("desc"),
+        "untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}},
+    }
+    for group in indices.groups(index for index in found if index.has_seq_nos):
+        for name, bucket in documents.by_index(cluster, group, aggs).items():
+            if warning := _external(bucket) or (tagged and _wiping(bucket)):
+                yield name, warning
+
+
+def _versions(order: str) -> Json:
+    shown = {"_source": False, "version": True, "seq_no_primary_term": True}
+    return {"top_hits": {"size": _SAMPLE, "sort": documents.by_seq_no(order), **shown}}
+
+
+def _external(bucket: Json) -> str | None:
+    """A warning if a version is higher than the shard has had writes, as only a writer's can be."""
+    for hit in (*bucket["newest"]["hits"]["hits"], *bucket["oldest"]["hits"]["hits"]):
+        if hit["_version"] > hit["_seq_no"] + 1:
+            return (
+                f"Its writers set external versions (document {hit['_id']!r} has _version "
+                f"{hit['_version']}). Tagging raises _version, so their later updates and deletes "
+                "can be refused. Tag before indexing, with `enricher init --ingest-only`: see "
+                "docs/ingest.md."
+            )
+    return None
+
+
+def _wiping(bucket: Json) -> str | None:
+    untagged = bucket["untagged"]
+    hits = untagged["newest"]["hits"]["hits"]
+    rewritten = sum(hit["_version"] >= _REWRITTEN_VERSION for hit in hits)
+    if untagged["doc_count"] < _UNTAGGED_SHARE * bucket["doc_count"] or rewritten < max(
+        _FEWEST, _REWRITTEN_SHARE * len(hits)
+    ):
+        return None
+    return (
+        f"{rewritten} of the {len(hits)} latest untagged documents have been rewritten again and "
+        "again. A job that writes unchanged documents whole wipes their tags each time: have it "
+        "skip them, send partial updates, or tag before indexing. See docs/pipeline.md."
+    )
