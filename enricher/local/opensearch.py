@@ -68,7 +68,7 @@ def private_node(
             url=f"http://{LOOPBACK}:{port}",
             guard=guard,
             command=_command(prefix, own, jvm_options, confined),
-            is_ready=lambda: _is_ready(port, guard.folder.name),
+            is_ready=lambda: is_ready(port, guard.folder.name),
             # Java decodes file names by the locale.
             environment={"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "4"},
             account=account,
@@ -137,7 +137,7 @@ def _command(prefix: Path, own: Path, jvm_options: Sequence[str], confined: bool
     ]
 
 
-def _is_ready(port: int, cluster: str) -> bool:
+def is_ready(port: int, cluster: str) -> bool:
     """Whether our own node, and no other program on that port, has all its primaries."""
     try:
         with closing(HTTPConnection(LOOPBACK, port, timeout=10)) as connection:

@@ -1,0 +1,34 @@
+"""Servers and plugins that their makers publish as Maven artifacts, unpacked into the cache."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from enricher.cache import cache_folder
+from enricher.local.conda import InstallError, staging
+
+
+def unpacked(group: str, artifact: str, version: str) -> Path:
+    """The contents of an artifact's zip, which `mvn` fetches unless they are in the cache."""
+    name = f"{artifact}-{version}"
+    target = (cache_folder() / "servers").resolve() / name
+    if target.exists():
+        return target
+    if not shutil.which("mvn"):
+        raise InstallError(f"{name} is fetched with Maven. Install it: apt-get install maven")
+    with staging(target.parent, name) as scratch:
+        if not target.exists():
+            repository = scratch / "repository"
+            fetch = ["mvn", "-q", "-B", "dependency:get", "-Dtransitive=false"]
+            fetch += [f"-Dartifact={group}:{artifact}:{version}:zip"]
+            done = subprocess.run(
+                [*fetch, f"-Dmaven.repo.local={repository}"],
+                cwd=scratch,
+                capture_output=True,
+                text=True,
+            )
+            if done.returncode:
+                raise InstallError(f"Maven could not fetch {name}: {done.stdout[:600]}")
+            shutil.unpack_archive(next(repository.rglob(f"{name}.zip")), scratch / "unpacked")
+            (scratch / "unpacked").rename(target)
+    return target
