@@ -18,7 +18,7 @@ from enricher.errors import EnricherError
 
 NAMES = (
     *("speed", "tags", "ranking", "long_text", "memory", "startup"),
-    *("pipeline", "backfill_scale", "search_quality", "http_load"),
+    *("pipeline", "backfill_scale", "many_indices", "rewrites", "search_quality", "http_load"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")
 _VERDICTS = {True: "yes", False: "**no**", None: ""}

@@ -45,9 +45,13 @@ def abstracts(data: Path) -> list[Source]:
 
 
 def filled(site: Site, suffix: str, sources: Iterable[Source], count: int) -> str:
-    """An index of three shards at the default refresh interval. `sources` repeat as needed."""
+    """An index of three shards at the default refresh interval. `sources` repeat as needed.
+
+    Each title ends in the document's number, or the workers would remember a repeated text.
+    """
     index: str = site.create(suffix, shards=3, settings={"refresh_interval": None})
-    numbered = enumerate(islice(cycle(sources), count))
+    repeated = enumerate(islice(cycle(sources), count))
+    numbered = ((n, each | {"title": f"{each['title']} ({n})"}) for n, each in repeated)
     while chunk := list(islice(numbered, _BULK)):
         site.bulk(index, [line for n, each in chunk for line in ({"index": {"_id": n}}, each)])
     site.ask("POST", f"/{index}/_refresh")

@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from benchmarks.cluster_bench import Source, abstracts, bench_site, filled, metered
 from benchmarks.figures import Figure
 from enricher.local.server import free_port
-from enricher.process import VARIABLE
+from enricher.process import METRICS_VARIABLE
 from tests.support.product import Site, wait_until
 from tests.support.servers import private_valkey
 
@@ -42,7 +42,9 @@ def _throughput(
     script = _script_rate(site, sources[:: max(1, len(sources) * 10 // count)], count // 10)
     index = filled(site, "ours", sources, count)
     with tempfile.TemporaryDirectory() as folder:
-        ours = metered(site, ["backfill", index, "--workers", 2, *_ENGLISH], **{VARIABLE: folder})
+        ours = metered(
+            site, ["backfill", index, "--workers", 2, *_ENGLISH], **{METRICS_VARIABLE: folder}
+        )
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry, folder)
         extraction = registry.get_sample_value("enricher_extraction_cpu_seconds_total") or 0
