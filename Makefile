@@ -1,13 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 OPENSEARCH ?= $(ENRICHER_TEST_OPENSEARCH)
-ENGINE ?= $(ENRICHER_TEST_ENGINE)
+ELASTICSEARCH ?= $(ENRICHER_TEST_ELASTICSEARCH)
 SEED ?= 1
 ROUNDS ?= 3
 BIN := $(VENV)/bin
+SERVER := ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ELASTICSEARCH=$(ELASTICSEARCH)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
 
-.PHONY: demo test quick pytest faults bench tables check lint types layers format pins
+.PHONY: demo test quick pytest security faults bench tables check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
 ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
@@ -25,11 +26,13 @@ quick: $(VENV)/.dev
 	$(BIN)/pytest -n 2 -m "not server" $(ARGS)
 
 pytest: $(VENV)/.dev
-	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ENGINE=$(ENGINE) \
-	$(BIN)/pytest -n 4 -m "not faults" $(ARGS)
+	$(SERVER) $(BIN)/pytest -n 4 -m "not faults and not security" $(ARGS)
+
+security: $(VENV)/.dev
+	$(SERVER) $(BIN)/pytest -n 0 tests/security $(ARGS)
 
 faults: $(VENV)/.dev
-	ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \
+	$(SERVER) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \
 	$(BIN)/pytest -s tests/faults $(ARGS)
 
 bench: $(VENV)/.bench

@@ -12,7 +12,7 @@ from enricher.cache import cache_folder
 from enricher.errors import EnricherError
 from enricher.local.models import download_model
 from enricher.local.server import Server
-from tests.support.cluster import as_engine_under_test, borrow_node, engine, lend_node, shared_node
+from tests.support.cluster import borrow_node, lend_node, shared_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site
 from tests.support.schedule import arrange
@@ -30,7 +30,6 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     stack = ExitStack()
     config.add_cleanup(stack.close)
     try:
-        engine()
         stack.enter_context(clean_environment())
     except EnricherError as error:
         pytest.exit(str(error), returncode=1)
@@ -58,8 +57,8 @@ def pytest_runtest_protocol(item: pytest.Item):
 
 
 @pytest.fixture(scope="session")
-def bare_url(pytestconfig: pytest.Config) -> Iterator[str]:
-    """The shared cluster with no gateway before it, whatever the engine under test."""
+def cluster_url(pytestconfig: pytest.Config) -> Iterator[str]:
+    """The cluster that all tests share: use index names of your own, and never stop it."""
     if url := os.environ.get("ENRICHER_TEST_URL"):
         yield url
     elif hasattr(pytestconfig, "workerinput"):
@@ -67,13 +66,6 @@ def bare_url(pytestconfig: pytest.Config) -> Iterator[str]:
     else:
         with shared_node() as node:
             yield node.url
-
-
-@pytest.fixture(scope="session")
-def cluster_url(bare_url: str) -> Iterator[str]:
-    """The cluster that all tests share: use index names of your own, and never stop it."""
-    with as_engine_under_test(bare_url) as url:
-        yield url
 
 
 @pytest.fixture

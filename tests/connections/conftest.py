@@ -1,6 +1,6 @@
 import os
 import ssl
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 import trustme
@@ -9,7 +9,6 @@ from enricher.local.server import LOOPBACK
 from tests.support.cluster import ENGINES
 from tests.support.elasticsearch_face import as_elasticsearch
 from tests.support.gateway import gateway
-from tests.support.product import Site
 
 
 @pytest.fixture(autouse=True)
@@ -20,13 +19,6 @@ def no_real_aws(monkeypatch):
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
         monkeypatch.setenv(name, os.devnull)
-
-
-@pytest.fixture
-def site(bare_url):
-    """These tests put up gateways of their own."""
-    with closing(Site(bare_url)) as own:
-        yield own
 
 
 @pytest.fixture
@@ -41,12 +33,12 @@ def engine(request):
 
 
 @pytest.fixture
-def front(bare_url, engine, stack):
+def front(cluster_url, engine, stack):
     """Opens a gateway with `outer` layers before the engine, and `inner` ones as part of it."""
 
     def opened(*outer, inner=(), tls=None):
         face = [as_elasticsearch] if engine == "elasticsearch" else []
-        return stack.enter_context(gateway(bare_url, *outer, *face, *inner, tls=tls))
+        return stack.enter_context(gateway(cluster_url, *outer, *face, *inner, tls=tls))
 
     return opened
 

@@ -81,8 +81,8 @@ def test_a_wrong_login_port_or_path(broker):
 
 
 @pytest.mark.parametrize("scheme", ["redis", "rediss", "amqps"])
-def test_a_web_server_in_place_of_the_broker(bare_url, scheme):
-    with gateway(bare_url) as gate:
+def test_a_web_server_in_place_of_the_broker(cluster_url, scheme):
+    with gateway(cluster_url) as gate:
         assert "scheme" in failure(broker=gate.url.replace("http", scheme))
 
 

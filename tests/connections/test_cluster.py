@@ -109,9 +109,9 @@ def test_each_client_checks_the_certificate_itself(front, ca, other_ca):
             cluster.request("GET")
 
 
-def test_certificates_are_checked_by_default(bare_url, stack, ca, other_ca):
+def test_certificates_are_checked_by_default(cluster_url, stack, ca, other_ca):
     def url(*name, **options):
-        return stack.enter_context(gateway(bare_url, tls=ca.server(*name, **options))).url
+        return stack.enter_context(gateway(cluster_url, tls=ca.server(*name, **options))).url
 
     expired = url(not_after=datetime(2020, 1, 1, tzinfo=UTC))
     assert "ENRICHER_CA_FILE" in failure(UnavailableError, url=url())
@@ -160,14 +160,14 @@ def test_updates_denied_by_field_level_security_block_the_index(front):
         (Reply(403, b"Forbidden"), "did not let us in"),
     ],
 )
-def test_something_else_answers(bare_url, reply, why):
-    with gateway(bare_url, lambda call, onward: reply) as gate:
+def test_something_else_answers(cluster_url, reply, why):
+    with gateway(cluster_url, lambda call, onward: reply) as gate:
         assert why in failure(EngineError, url=gate.url)
 
 
-def test_nothing_fit_answers(bare_url, monkeypatch):
+def test_nothing_fit_answers(cluster_url, monkeypatch):
     assert "refused" in failure(UnavailableError, url=f"http://u:s3cret@{LOOPBACK}:{free_port()}")
-    with gateway(bare_url) as plain:
+    with gateway(cluster_url) as plain:
         assert "not speak TLS" in failure(UnavailableError, url=plain.url.replace("http", "https"))
     with socket.create_server((LOOPBACK, 0)) as silent:
         url = f"http://{LOOPBACK}:{silent.getsockname()[1]}"

@@ -1,11 +1,11 @@
-"""One OpenSearch node for a whole test run, started when the first test asks for it."""
+"""Nodes of the engine under test. One serves a whole run, from the first test that asks."""
 
 import os
 import shutil
 import socket
 import socketserver
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
@@ -14,8 +14,7 @@ from enricher.errors import EnricherError
 from enricher.local.opensearch import DEFAULT_VERSION, private_node
 from enricher.local.server import LOOPBACK, Server, guarded_folder
 from enricher.local.unprivileged import public_temp_folder, unprivileged_account
-from tests.support.elasticsearch_face import as_elasticsearch
-from tests.support.gateway import gateway
+from tests.support.elasticsearch import elasticsearch_node
 
 ENGINES = ("opensearch", "elasticsearch")
 _MEMORY = Path("/dev/shm")
@@ -25,25 +24,21 @@ def opensearch_version() -> str:
     return os.environ.get("ENRICHER_TEST_OPENSEARCH") or DEFAULT_VERSION
 
 
+def elasticsearch_major() -> str | None:
+    return os.environ.get("ENRICHER_TEST_ELASTICSEARCH") or None
+
+
 def engine() -> str:
-    named = os.environ.get("ENRICHER_TEST_ENGINE") or "opensearch"
-    if named not in ENGINES:
-        raise EnricherError(f"There is no ENGINE {named!r}. Use one of: {', '.join(ENGINES)}.")
-    return named
+    return "elasticsearch" if elasticsearch_major() else "opensearch"
 
 
-@contextmanager
-def as_engine_under_test(url: str) -> Iterator[str]:
-    if engine() == "opensearch":
-        yield url
-    else:
-        with gateway(url, as_elasticsearch, record=False) as front:
-            yield front.url
-
-
-def bare_node() -> AbstractContextManager[Server]:
-    """OpenSearch as itself, whatever the engine under test."""
-    return private_node(opensearch_version())
+def own_node(
+    settings: Mapping[str, object] | None = None, *, confined: bool = True
+) -> AbstractContextManager[Server]:
+    """A node of the engine and version under test, for a test that kills or reconfigures it."""
+    if major := elasticsearch_major():
+        return elasticsearch_node(major, settings=settings)
+    return private_node(opensearch_version(), settings=settings, confined=confined)
 
 
 @contextmanager
@@ -53,16 +48,8 @@ def shared_node() -> Iterator[Server]:
     with guarded_folder("data", _MEMORY if roomy else public_temp_folder()) as data:
         if account := unprivileged_account():
             shutil.chown(data.folder, *account)
-        settings = {"path.data": str(data.folder)}
-        with private_node(opensearch_version(), settings=settings, confined=False) as node:
+        with own_node({"path.data": str(data.folder)}, confined=False) as node:
             yield node
-
-
-@contextmanager
-def own_node() -> Iterator[Server]:
-    """A node of the engine and version under test, for a test that kills or reconfigures it."""
-    with bare_node() as node, as_engine_under_test(node.url) as node.url:
-        yield node
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from enricher.local.server import LOOPBACK
 
 # Left to itself, every httpx client reads all the authorities' certificates again.
 TRUSTED = httpx.create_ssl_context()
+_RETURNED = ("content-type", "x-elastic-product")
 
 
 @dataclass(frozen=True)
@@ -126,8 +127,8 @@ def gateway(
             content=call.body,
             headers={k: v for k, v in call.headers.items() if k in ("content-type", "accept")},
         )
-        kind = answer.headers.get("content-type", "text/plain")
-        return Reply(answer.status_code, answer.content, {"content-type": kind})
+        kept = {k: v for k, v in answer.headers.items() if k in _RETURNED}
+        return Reply(answer.status_code, answer.content, {"content-type": "text/plain"} | kept)
 
     onward: Onward = forward
     for layer in reversed(layers):

@@ -3,12 +3,15 @@
 import pytest
 
 # A test that asks for one of these, directly or through another fixture, needs a server.
-_SERVERS = {"bare_url", "valkey", "rabbitmq", "browser"}
+_SERVERS = {"cluster_url", "valkey", "rabbitmq", "browser"}
 
 
 def arrange(items: list[pytest.Item]) -> None:
     for item in items:
         if _SERVERS & _fixtures(item):
+            item.add_marker("server")
+        if item.nodeid.startswith("tests/security/"):
+            item.add_marker("security")
             item.add_marker("server")
         if group := _group(item):
             item.add_marker(pytest.mark.xdist_group(group))
