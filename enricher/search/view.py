@@ -14,7 +14,7 @@ from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.fields import TextFields, text_fields
 from enricher.types import Json
 
-_TOO_MANY_CLAUSES = re.compile(r"too_many_(nested_)?clauses|maxClauseCount")
+_TOO_MANY_CLAUSES = re.compile(r"too.many.(nested.)?clauses|maxClauseCount")
 
 
 class NoIndexError(NoProfileError):
@@ -61,8 +61,8 @@ class View(Scope):
         if _TOO_MANY_CLAUSES.search(f"{error.kind} {error}"):
             return QueryTooLongError(
                 "The query has more words than the engine takes: each counts once in each of "
-                f"the {self.fields.count} source fields, against a limit that is 1,024 by "
-                "default. Shorten it."
+                f"the {self.fields.count} source fields, against a limit that can be as low as "
+                "1,024. Shorten it."
             )
         if error.kind == "index_not_found_exception":
             return NoIndexError(f"{error} Check the name, or create the index first.")
