@@ -57,7 +57,8 @@ def private_node(
     with guarded_folder("opensearch", public_temp_folder() if account else None) as guard:
         own = guard.folder / "node"
         port = free_port()
-        _configure(own, {**_settings(own, port), **(settings or {})})
+        stated = {**_settings(own, port), **(settings or {})}
+        _configure(own, stated)
         if account:
             prefix = publish(prefix, guard.folder / "programs")
             for path in (own, *own.rglob("*")):
@@ -68,7 +69,7 @@ def private_node(
             url=f"http://{LOOPBACK}:{port}",
             guard=guard,
             command=_command(prefix, own, jvm_options, confined),
-            is_ready=lambda: is_ready(port, guard.folder.name),
+            is_ready=lambda: is_ready(port, str(stated["cluster.name"])),
             # Java decodes file names by the locale.
             environment={"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "4"},
             account=account,

@@ -6,7 +6,7 @@ import pytest
 import trustme
 
 from enricher.local.server import LOOPBACK
-from tests.support.cluster import ENGINES
+from tests.support.cluster import engine as engine_under_test
 from tests.support.elasticsearch_face import as_elasticsearch
 from tests.support.gateway import gateway
 
@@ -27,7 +27,7 @@ def stack():
         yield opened
 
 
-@pytest.fixture(params=ENGINES)
+@pytest.fixture(params=sorted({engine_under_test(), "elasticsearch"}))
 def engine(request):
     return request.param
 
@@ -37,7 +37,7 @@ def front(cluster_url, engine, stack):
     """Opens a gateway with `outer` layers before the engine, and `inner` ones as part of it."""
 
     def opened(*outer, inner=(), tls=None):
-        face = [as_elasticsearch] if engine == "elasticsearch" else []
+        face = [as_elasticsearch] if engine != engine_under_test() else []
         return stack.enter_context(gateway(cluster_url, *outer, *face, *inner, tls=tls))
 
     return opened

@@ -5,6 +5,7 @@ A finding is (what, id, evidence).
 """
 
 from enricher import Extractor
+from tests.faults.spelling import loads
 
 OURS = ("keyphrases", "keyphrases_meta")
 
@@ -65,16 +66,19 @@ def _stale(sources):
 
 
 def every_hit(site, index, query=None):
+    def search(path, body, **params):
+        return loads(site.http.post(path, json=body, params=params).raise_for_status().text)
+
     site.ask("POST", f"/{index}/_refresh")
     body = {"size": 5000, "seq_no_primary_term": True, "query": query or {"match_all": {}}}
-    answer = site.ask("POST", f"/{index}/_search", body, scroll="5m")
+    answer = search(f"/{index}/_search", body, scroll="5m")
     total, hits = answer["hits"]["total"]["value"], {}
     for _ in range(_MOST_PAGES):
         if not answer["hits"]["hits"]:
             break
         hits |= {each["_id"]: each for each in answer["hits"]["hits"]}
         more = {"scroll": "5m", "scroll_id": answer["_scroll_id"]}
-        answer = site.ask("POST", "/_search/scroll", more)
+        answer = search("/_search/scroll", more)
     assert len(hits) == total
     return hits
 

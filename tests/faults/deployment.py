@@ -126,13 +126,18 @@ class Deployment:
         cursors = self.cursors().get("shards", {})
         if self.queued() or self.held() != 0:
             return False
-        stats = self._site.ask("GET", f"/{self._index}/_stats/docs", level="shards")
         return all(
             (cursor := cursors.get(shard))
             and cursor["live"] == primary["seq_no"]["max_seq_no"]
             and cursor["backlog"] >= cursor["backlog_end"]
-            for shard, (primary,) in stats["indices"][self._index]["shards"].items()
+            for shard, primary in self.primaries().items()
         )
+
+    def primaries(self):
+        """The stats of each shard's primary."""
+        stats = self._site.ask("GET", f"/{self._index}/_stats/docs", level="shards")
+        shards = stats["indices"][self._index]["shards"].items()
+        return {n: each for n, copies in shards for each in copies if each["routing"]["primary"]}
 
     def logged(self, words):
         return sum(each.log.count(words) for each in self._started)

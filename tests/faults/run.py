@@ -16,16 +16,22 @@ _SHARDS = 3
 _WRITERS = 4
 _MAPPINGS = {
     "dynamic": False,
-    "properties": {"title": {"type": "text"}, "body": {"type": "text"}, "era": {"type": "long"}},
+    "properties": {
+        "title": {"type": "text"},
+        "body": {"type": "text"},
+        "era": {"type": "long"},
+        "spelled.release": {"type": "keyword"},
+        "spelled.times.at": {"type": "date", "format": "epoch_second"},
+    },
 }
 
 
 @contextmanager
-def fault_run(node, broker, *, seed, documents, without=None):
-    """Yields once the product is up and the writers are at work."""
+def fault_run(node, broker, *, seed, documents, without=None, settings=None):
+    """Yields once the product is up and the writers are at work. `settings` are the index's."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
-        run = Run(node, broker, site, seed, without)
+        run = Run(node, broker, site, seed, without, settings)
         for writer in run.writers:
             stack.callback(writer.http.close)
         stack.enter_context(run.product)
@@ -38,16 +44,16 @@ def fault_run(node, broker, *, seed, documents, without=None):
 class Run:
     """The seed fixes the writes and the faults. How they interleave is up to the machine."""
 
-    def __init__(self, node, broker, site, seed, without):
+    def __init__(self, node, broker, site, seed, without, settings):
         self.node = node
         self.broker = broker
         self.chance = random.Random(seed)
         self.stopping = threading.Event()
-        self._site = site
-        self._index = site.create(shards=_SHARDS, mappings=_MAPPINGS)
-        self.product = Deployment(site, self._index, broker.url, without)
+        self.site = site
+        self.index = site.create(shards=_SHARDS, settings=settings, mappings=_MAPPINGS)
+        self.product = Deployment(site, self.index, broker.url, without)
         self.writers = [
-            Writer(node.url, self._index, f"w{number}", seed, external=number == 0)
+            Writer(node.url, self.index, f"w{number}", seed, external=number == 0)
             for number in range(_WRITERS)
         ]
         self._writing = []
@@ -56,7 +62,7 @@ class Run:
     def start(self, pool, documents):
         """The first faults strike while the watcher has both a backlog and new writes."""
         loading = pool.map(lambda writer: writer.load(documents // _WRITERS), self.writers)
-        self._site.enricher("init", self._index, "--fields", "title,body", "--language", "en")
+        self.site.enricher("init", self.index, "--fields", "title,body", "--language", "en")
         list(loading)
         self.product.revive()
         self._writing = [pool.submit(writer.run, self.stopping) for writer in self.writers]
@@ -92,7 +98,7 @@ class Run:
         tagged = [{"term": {"era": era}}, {"exists": {"field": "keyphrases_meta.status"}}]
         body = {"query": {"bool": {"filter": tagged}}}
         self.wait(
-            lambda: self._site.http.post(f"/{self._index}/_count", json=body).json().get("count"),
+            lambda: self.site.http.post(f"/{self.index}/_count", json=body).json().get("count"),
             "a document written after the fault to be tagged",
         )
 
@@ -108,8 +114,8 @@ class Run:
         self._say("waiting for rest")
         self.wait(self.product.is_at_rest, "the product to come to rest")
         model = {id: source for writer in self.writers for id, source in writer.model.items()}
-        hits = every_hit(self._site, self._index)
-        findings = self.seen_by_writers() + audit(model, hits, recorded_failures(self._site))
+        hits = every_hit(self.site, self.index)
+        findings = self.seen_by_writers() + audit(model, hits, recorded_failures(self.site))
         self._say(f"writes: {dict(self.counts())}")
         noted = ("A worker died", "batches again", "over from the silent", "Waiting to try again")
         self._say(f"log lines: { {words: self.product.logged(words) for words in noted} }")

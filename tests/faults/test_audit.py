@@ -3,6 +3,7 @@
 import pytest
 
 from tests.faults.audit import audit
+from tests.faults.spelling import dumps, loads
 
 WRITTEN = {"revision": 2, "title": "The heat pump", "body": "It is new.", "extra": {"size": 1}}
 TAGGED = WRITTEN | {"keyphrases": ["heat pump"], "keyphrases_meta": {"status": "ok"}}
@@ -22,6 +23,7 @@ RECORDED = {("a", 7)}
         (WRITTEN, TAGGED | {"keyphrases_meta": {"status": "failed"}}, set(), "wrongly failed"),
         (WRITTEN, TAGGED, RECORDED, "wrongly failed"),
         (WRITTEN, TAGGED | {"extra": {}}, set(), "user field changed"),
+        (WRITTEN | loads('{"n": 1.10}'), TAGGED | loads('{"n": 1.1}'), set(), "user field changed"),
         (WRITTEN, TAGGED | {"revision": 1}, set(), "user write lost"),
         (WRITTEN, None, set(), "user write lost"),
         (None, TAGGED, set(), "deleted document back"),
@@ -35,3 +37,9 @@ def test_the_audit_names_the_harm(expected, stored, recorded, finding):
     found = [what for what, _, _ in audit({"a": expected}, hits, recorded)]
 
     assert found == ([finding] if finding else [])
+
+
+def test_the_writers_numbers_are_sent_as_they_are_spelled():
+    text = '{"release": 1.10, "times": [1700000000.123, 1e3, 7], "name": "1.10"}'
+
+    assert dumps(loads(text)) == text

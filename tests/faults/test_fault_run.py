@@ -7,8 +7,8 @@ import pytest
 
 from tests.faults import faults
 from tests.faults.run import fault_run, tally
-from tests.support.cluster import own_node
-from tests.support.servers import private_valkey
+from tests.support.cluster import own_node, two_nodes
+from tests.support.servers import private_redis, private_valkey
 
 SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
@@ -40,7 +40,8 @@ def whole_run(servers, rounds, without=None):
 
 def assert_unharmed(findings, counts):
     assert not findings, (tally(findings), findings[:5])
-    for kind in ("delete", "edit text", "rewrite if_seq_no", "own keyphrases", "with external_gte"):
+    kinds = ("delete", "edit text", "rewrite if_seq_no", "own keyphrases")
+    for kind in (*kinds, "with external_gte", "with spelled numbers"):
         assert counts[kind], kind
 
 
@@ -59,6 +60,42 @@ def test_kills_and_a_lost_queue_lose_or_damage_no_document(cluster_url):
 @pytest.mark.faults
 def test_no_fault_loses_or_damages_a_document(servers):
     assert_unharmed(*whole_run(servers, ROUNDS))
+
+
+@pytest.mark.faults
+def test_a_small_round_on_redis_loses_or_damages_no_document(node):
+    node.start()
+    with private_redis() as broker, fault_run(node, broker, seed=SEED, documents=1000) as run:
+        for fault in faults.schedule(SEED, 1):
+            run.suffer(fault)
+        assert_unharmed(run.finish(), run.counts())
+
+
+@pytest.mark.faults
+def test_promoted_replicas_lose_or_damage_no_document():
+    elsewhere = "routing.allocation.exclude._name"
+    with (
+        two_nodes() as (first, second),
+        private_valkey() as broker,
+        fault_run(first, broker, seed=SEED, documents=5000, settings={elsewhere: "first"}) as run,
+    ):
+
+        def wait_for_replicas():
+            health = f"/_cluster/health/{run.index}"
+            run.wait(lambda: run.site.ask("GET", health)["status"] == "green", "the replicas")
+
+        def kill_the_primaries_node(run):
+            run.wait(run.product.held, "a busy worker")
+            second.kill()
+
+        run.site.ask("PUT", f"/{run.index}/_settings", {elsewhere: None, "number_of_replicas": 1})
+        wait_for_replicas()
+        run.suffer(kill_the_primaries_node)
+        second.start()
+        wait_for_replicas()
+        assert_unharmed(run.finish(), run.counts())
+        described = run.site.ask("GET", f"/_cluster/state/metadata/{run.index}")["metadata"]
+        assert described["indices"][run.index]["primary_terms"] == {"0": 2, "1": 2, "2": 2}
 
 
 @pytest.mark.faults

@@ -1,6 +1,5 @@
 """Users who write to the index, each with a model of what the engine has acknowledged."""
 
-import json
 import random
 import time
 from collections import Counter, deque
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 import httpx
 
 from tests.faults.audit import OURS, mismatch
+from tests.faults.spelling import Number, dumps, loads
 from tests.faults.texts import text
 from tests.support.gateway import TRUSTED
 from tests.support.product import PATIENCE, wait_until
@@ -24,6 +24,7 @@ _KINDS = {
     "own keyphrases": 2,
 }
 _PARTIAL = ("edit text", "edit other field")
+_SPELLED = {"release": Number("1.10"), "times": [{"at": Number("1700000000.123")}]}
 _STEP = 15
 _PAUSE = 0.15
 # Between a writer's read and its write, so that ours sometimes comes in between.
@@ -112,13 +113,17 @@ class Writer:
         if kind != "edit other field":
             fields |= text(self._chance)
         if kind in _PARTIAL:
+            fields["spelled"] = None  # The user's own update would respell them.
             return Change(id, kind, before | fields, partial=fields)
         if kind in ("rewrite keeping tags", "rewrite if_seq_no"):
             return Change(id, kind, before | fields, version=version)
+        share = Number(str(self._chance.randrange(64) / 64))
         fields["extra"] = {
             "big": 2**62 + self._chance.randrange(1000),
-            "mixed": [None, "naïve 東京 🙂", {"share": self._chance.randrange(64) / 64}, []],
+            "mixed": [None, "naïve 東京 🙂", {"share": share}, []],
         }
+        if self._chance.random() < 0.3:
+            fields["spelled"] = _SPELLED
         if kind == "create":
             fields["era"] = self.era
         if kind == "own keyphrases":
@@ -155,7 +160,7 @@ class Writer:
         """Returns the changes to try again, and the ids of those that may have been made."""
         if not pending:
             return [], set()
-        content = "".join(json.dumps(line) + "\n" for each in pending for line in _lines(*each))
+        content = "".join(dumps(line) + "\n" for each in pending for line in _lines(*each))
         headers = {"content-type": "application/x-ndjson"}
         answer = self._post("_bulk", content=content, headers=headers)
         items = [next(iter(each.values())) for each in answer["items"]] if answer else []
@@ -163,7 +168,8 @@ class Writer:
         for (change, _), item in zip(
             pending, items or [{"status": 503}] * len(pending), strict=True
         ):
-            if item["status"] < 300:
+            # A delete that the engine sends again to a promoted replica finds nothing.
+            if item["status"] < 300 or item.get("result") == "not_found":
                 self._acknowledge(change)
             elif item["status"] == 429 or item["status"] >= 500:
                 self.counts["outcome unknown"] += 1
@@ -172,6 +178,7 @@ class Writer:
             elif item["status"] == 409 and not self._external:
                 self.counts["conflict retried"] += 1
                 again.append(change)
+                unknown.add(change.id)  # Likewise, a guarded write can conflict with itself.
             else:
                 self.findings.append(("user write refused", change.id, item))
         return again, unknown
@@ -183,12 +190,13 @@ class Writer:
             # Not a time-out: that request could still land after we had looked.
             return None
         assert response.is_success or response.status_code in (429, 500, 503), response.text
-        return response.json() if response.is_success else None
+        return loads(response.text) if response.is_success else None
 
     def _acknowledge(self, change):
         self.model[change.id] = change.after
         self.counts[change.kind] += 1
         self.counts["with external_gte"] += self._external
+        self.counts["with spelled numbers"] += bool(change.after and change.after.get("spelled"))
 
 
 def _address(id):

@@ -7,16 +7,16 @@ import socketserver
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from enricher.errors import EnricherError
-from enricher.local.opensearch import DEFAULT_VERSION, private_node
-from enricher.local.server import LOOPBACK, Server, guarded_folder
+from enricher.local.opensearch import DEFAULT_VERSION, is_ready, private_node
+from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
 from enricher.local.unprivileged import public_temp_folder, unprivileged_account
 from tests.support.elasticsearch import elasticsearch_node
 
-ENGINES = ("opensearch", "elasticsearch")
 _MEMORY = Path("/dev/shm")
 
 
@@ -36,9 +36,31 @@ def own_node(
     settings: Mapping[str, object] | None = None, *, confined: bool = True
 ) -> AbstractContextManager[Server]:
     """A node of the engine and version under test, for a test that kills or reconfigures it."""
+
+    def know_by_cluster_name(node: Server, config: Path) -> None:
+        if settings and "cluster.name" in settings:
+            node.is_ready = partial(is_ready, urlsplit(node.url).port, settings["cluster.name"])
+
     if major := elasticsearch_major():
-        return elasticsearch_node(major, settings=settings)
+        return elasticsearch_node(major, settings=settings, prepare=know_by_cluster_name)
     return private_node(opensearch_version(), settings=settings, confined=confined)
+
+
+@contextmanager
+def two_nodes() -> Iterator[tuple[Server, Server]]:
+    """A cluster of "first", which is the master, and "second", which it can do without."""
+    port = free_port()
+    common = {
+        "cluster.name": f"enricher-pair-{port}",
+        "discovery.type": "multi-node" if elasticsearch_major() else "zen",
+        "discovery.seed_hosts": [f"{LOOPBACK}:{port}"],
+    }
+    master = {"transport.port": port, "cluster.initial_master_nodes": ["first"]}
+    with (
+        own_node(common | {"node.name": "first", **master}) as first,
+        own_node(common | {"node.name": "second", "node.roles": ["data"]}) as second,
+    ):
+        yield first, second
 
 
 @contextmanager
@@ -48,7 +70,11 @@ def shared_node() -> Iterator[Server]:
     with guarded_folder("data", _MEMORY if roomy else public_temp_folder()) as data:
         if account := unprivileged_account():
             shutil.chown(data.folder, *account)
-        with own_node({"path.data": str(data.folder)}, confined=False) as node:
+        settings: dict[str, object] = {"path.data": str(data.folder)}
+        if elasticsearch_major():
+            # Its limit on clauses is the heap per search thread. This makes it the least, 1,024.
+            settings["thread_pool.search.size"] = 64
+        with own_node(settings, confined=False) as node:
             yield node
 
 

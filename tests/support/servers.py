@@ -7,20 +7,28 @@ with private_valkey() as valkey:
 
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from enricher.local.conda import install_server
 from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
 
 
+def private_valkey() -> AbstractContextManager[Server]:
+    return _in_memory("valkey", "9")
+
+
+def private_redis() -> AbstractContextManager[Server]:
+    return _in_memory("redis", "8")
+
+
 @contextmanager
-def private_valkey() -> Iterator[Server]:
-    """Valkey with no persistence: after `kill()` and `start()` it is empty."""
-    program = install_server("valkey-9", ["valkey-server 9.*"]) / "bin/valkey-server"
-    port = free_port()
-    with guarded_folder("valkey") as guard:
+def _in_memory(name: str, major: str) -> Iterator[Server]:
+    """Valkey or Redis with no persistence: after `kill()` and `start()` it is empty."""
+    prefix = install_server(f"{name}-{major}", [f"{name}-server {major}.*"])
+    program, port = prefix / f"bin/{name}-server", free_port()
+    with guarded_folder(name) as guard:
         server = Server(
-            name="Valkey",
+            name=name.title(),
             url=f"redis://{LOOPBACK}:{port}/0",
             guard=guard,
             command=[str(program), "--bind", LOOPBACK, "--port", str(port), "--save", ""],
@@ -31,9 +39,9 @@ def private_valkey() -> Iterator[Server]:
 
 
 @contextmanager
-def private_rabbitmq() -> Iterator[Server]:
+def private_rabbitmq(major: str = "4", queue_type: str = "classic") -> Iterator[Server]:
     """RabbitMQ with its default guest account. Durable queues survive `kill()`."""
-    prefix = install_server("rabbitmq-4", ["rabbitmq-server 4.*"])
+    prefix = install_server(f"rabbitmq-{major}", [f"rabbitmq-server {major}.*"])
     port = free_port()
     with guarded_folder("rabbitmq") as guard:
         folder = guard.folder
@@ -41,7 +49,9 @@ def private_rabbitmq() -> Iterator[Server]:
         (folder / "programs").symlink_to(prefix)
         erlang = folder / "programs/lib/erlang"
         rabbit = folder / "programs/lib/rabbitmq"
-        (folder / "rabbitmq.conf").write_text(f"listeners.tcp.1 = {LOOPBACK}:{port}\n")
+        (folder / "rabbitmq.conf").write_text(
+            f"listeners.tcp.1 = {LOOPBACK}:{port}\ndefault_queue_type = {queue_type}\n"
+        )
         server = Server(
             name="RabbitMQ",
             url=f"amqp://guest:guest@{LOOPBACK}:{port}//",
