@@ -72,7 +72,6 @@ def test_requests_are_signed(site, engine, front, ca, credentials):
     assert "region" in failure(DeniedError, **settings, aws_region="us-east-1")
 
 
-@pytest.mark.parametrize("engine", ["opensearch"])
 def test_serverless_has_its_own_service_name_and_no_root(site, engine, front, credentials):
     def rootless(call, onward):
         return onward(call) if call.parts else Reply(404, b"")
@@ -81,20 +80,22 @@ def test_serverless_has_its_own_service_name_and_no_root(site, engine, front, cr
     assert_works(site, engine, gate, url=gate.url, aws_region=REGION, aws_service="aoss")
 
 
-def test_expiring_credentials_are_renewed_on_an_open_connection(front, credentials, monkeypatch):
+def test_expiring_credentials_are_renewed_on_an_open_connection(
+    site, front, credentials, monkeypatch
+):
     # With an expiry this near, botocore reads them again for each request, as it does a role's.
     soon = datetime.now(UTC) + timedelta(minutes=9)
     monkeypatch.setenv("AWS_CREDENTIAL_EXPIRATION", soon.isoformat())
-    valid = dict(SECRETS)
+    index, valid = site.create(), dict(SECRETS)
     cluster = connect(Settings(url=front(signed_by(valid)).url, aws_region=REGION))
     del valid["FIRST"]
     with pytest.raises(DeniedError):
-        cluster.request("GET")
+        cluster.request("GET", index, "_mapping")
     credentials("SECOND")
-    assert "version" in cluster.request("GET")
+    assert index in cluster.request("GET", index, "_mapping")
     monkeypatch.setenv("AWS_CREDENTIAL_EXPIRATION", "2020-01-01T00:00:00Z")
     with pytest.raises(UnavailableError, match="Cannot renew the AWS credentials"):
-        cluster.request("GET")
+        cluster.request("GET", index, "_mapping")
 
 
 def test_missing_pieces(monkeypatch):

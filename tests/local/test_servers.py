@@ -16,7 +16,7 @@ from enricher.errors import UsageError
 from enricher.local.opensearch import private_node
 from enricher.local.server import Server, ServerError, guarded_folder
 from enricher.local.unprivileged import publish
-from tests.support.cluster import opensearch_version
+from tests.support.cluster import elasticsearch_major, opensearch_version
 from tests.support.product import alive, wait_until
 from tests.support.servers import private_valkey
 
@@ -95,7 +95,7 @@ def test_the_node_is_the_asked_version_on_loopback_and_takes_snapshots(cluster_u
         repository = {"type": "fs", "settings": {"location": "probe"}}
         assert client.put("/_snapshot/probe", json=repository).json() == {"acknowledged": True}
         client.delete("/_snapshot/probe")
-    assert node["version"].startswith(opensearch_version())
+    assert node["version"].startswith(elasticsearch_major() or opensearch_version())
     bound = node["http"]["bound_address"] + node["transport"]["bound_address"]
     assert {urlsplit(f"//{address}").hostname for address in bound} == {"127.0.0.1"}
 

@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from tests.pipeline.rig import PUMP, WALL, many
+from tests.support.modules import need_modules
 from tests.support.product import alive, wait_until
 
 ENGLISH = ("--language", "en")
@@ -198,6 +199,7 @@ def test_the_demo_serves_a_users_file_and_leaves_nothing_behind(site, users_file
 
 def test_without_keep_the_demo_ends_by_itself(rig, site, users_file, monkeypatch):
     """The shared node stands in for its own, which the test above sees started and removed."""
+    need_modules(site, "analysis-common")  # The demo's index has the `english` analyzer.
     released = []
 
     @contextmanager

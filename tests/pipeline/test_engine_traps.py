@@ -7,6 +7,7 @@ import pytest
 from enricher import EnricherError
 from enricher.engine.clients import Response
 from tests.pipeline.rig import PUMP, WALL, many
+from tests.support.modules import need_modules
 from tests.support.product import wait_until
 
 
@@ -58,29 +59,34 @@ def test_a_data_stream(rig, site):
         site.enricher("remove", stream, "--yes")
         assert tags(site, stream) == {"a": None, "b": None}
     finally:
+        # Without the data-streams module, Elasticsearch makes streams but cannot delete them.
         site.http.delete(f"/_data_stream/{stream}")
-        site.ask("DELETE", f"/_index_template/{stream}")
+        site.http.delete(f"/_index_template/{stream}")
 
 
-def test_routing_joins_and_nested_documents(rig, site):
-    properties = {
-        "family": {"type": "join", "relations": {"post": "reply"}},
-        "parts": {"type": "nested"},
-    }
-    index = site.create(
-        shards=3, mappings={"_routing": {"required": True}, "properties": properties}
-    )
+def test_required_routing_and_nested_documents(rig, site):
+    mappings = {"_routing": {"required": True}, "properties": {"parts": {"type": "nested"}}}
+    index = site.create(shards=3, mappings=mappings)
     for n in range(4):
-        reply = {"family": {"name": "reply", "parent": f"p{n}"}, "parts": [PUMP, {"text": None}]}
-        site.put(
-            index, {f"p{n}": {"family": "post", "parts": [PUMP]}, f"r{n}": reply}, routing=f"é{n}"
-        )
+        site.put(index, {str(n): {"parts": [PUMP, {"text": None}]}}, routing=f"é{n}")
     profile = rig.init(index, fields=("parts.text",))
     rig.settle(rig.watcher(profile), profile)
-    assert list(tags(site, index).values()) == [["heat pump"]] * 8
+    assert list(tags(site, index).values()) == [["heat pump"]] * 4
+
+
+def test_parents_and_children(rig, site):
+    need_modules(site, "parent-join")
+    family = {"type": "join", "relations": {"post": "reply"}}
+    index = site.create(shards=3, mappings={"properties": {"family": family}})
+    reply = {"family": {"name": "reply", "parent": "p"}}
+    site.put(index, {"p": PUMP | {"family": "post"}, "r": WALL | reply}, routing="p")
+    rig.init(index, fields=("text",))
+    rig.backfill(index)
+    assert tags(site, index) == {"p": ["heat pump"], "r": ["sea wall"]}
 
 
 def test_ingest_pipelines_do_not_run_again(rig, site):
+    need_modules(site, "ingest-common")
     pipeline = site.name("append")
     append = {"set": {"field": "trail", "value": "{{trail}}x"}}
     site.ask("PUT", f"/_ingest/pipeline/{pipeline}", {"processors": [append]})

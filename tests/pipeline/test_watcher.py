@@ -1,11 +1,13 @@
 """The watcher's rules: every kind of write, the cursor, and the queue as a mere hint."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 
 from enricher.engine.clients import Response
 from tests.pipeline.rig import PUMP, WALL, many
+from tests.support.modules import need_modules
 
 
 def started(rig, index, **options):
@@ -15,25 +17,40 @@ def started(rig, index, **options):
     return profile, watcher
 
 
-def test_every_kind_of_write_is_caught(rig, site):
-    index, other = site.create(shards=2), site.create("other")
+@contextmanager
+def caught(rig, site, *ids):
+    """Gives an index of tagged documents, and checks that their change to WALL is followed."""
+    index = site.create(shards=2)
     profile, watcher = started(rig, index)
-    kinds = ["index", "update", "bulk-update", "by-query", "read-modify-write", "reindex"]
-    site.put(index, dict.fromkeys(kinds, PUMP))
-    rig.settle(watcher, profile)
-    assert [each["keyphrases"] for each in site.sources(index).values()] == [["heat pump"]] * 6
 
-    site.put(index, {"index": WALL})
-    site.ask("POST", f"/{index}/_update/update", {"doc": WALL})
-    site.bulk(index, [{"update": {"_id": "bulk-update"}}, {"doc": WALL}])
-    script = {"source": "ctx._source.text = params.text", "params": WALL}
-    by_query = {"query": {"ids": {"values": ["by-query"]}}, "script": script}
-    site.ask("POST", f"/{index}/_update_by_query", by_query)
-    site.put(index, {"read-modify-write": site.get(index, "read-modify-write")["_source"] | WALL})
-    site.put(other, {"reindex": WALL})
-    site.ask("POST", "/_reindex", {"source": {"index": other}, "dest": {"index": index}})
-    rig.settle(watcher, profile)
-    assert [each["keyphrases"] for each in site.sources(index).values()] == [["sea wall"]] * 6
+    def assert_all(keyphrase):
+        rig.settle(watcher, profile)
+        found = {id: each["keyphrases"] for id, each in site.sources(index).items()}
+        assert found == {id: [keyphrase] for id in ids}
+
+    site.put(index, dict.fromkeys(ids, PUMP))
+    assert_all("heat pump")
+    yield index
+    assert_all("sea wall")
+
+
+def test_every_kind_of_write_is_caught(rig, site):
+    with caught(rig, site, "index", "update", "bulk-update", "read-first") as index:
+        site.put(index, {"index": WALL})
+        site.ask("POST", f"/{index}/_update/update", {"doc": WALL})
+        site.bulk(index, [{"update": {"_id": "bulk-update"}}, {"doc": WALL}])
+        site.put(index, {"read-first": site.get(index, "read-first")["_source"] | WALL})
+
+
+def test_the_engines_own_writes_are_caught(rig, site):
+    need_modules(site, "reindex", "lang-painless")
+    with caught(rig, site, "by-query", "reindex") as index:
+        script = {"source": "ctx._source.text = params.text", "params": WALL}
+        by_query = {"query": {"ids": {"values": ["by-query"]}}, "script": script}
+        site.ask("POST", f"/{index}/_update_by_query", by_query)
+        other = site.create("other")
+        site.put(other, {"reindex": WALL})
+        site.ask("POST", "/_reindex", {"source": {"index": other}, "dest": {"index": index}})
 
 
 def test_another_fields_edit_causes_no_write_and_rest_causes_no_request_but_looks(rig, site):

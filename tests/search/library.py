@@ -2,7 +2,7 @@
 
 from enricher import Extraction, Keyphrase, KeyphraseIndex
 
-TEXT = {"type": "text", "analyzer": "english"}
+TEXT = {"type": "text"}
 MAPPINGS = {"properties": {"title": TEXT, "text": TEXT, "team": {"type": "keyword"}}}
 
 
@@ -11,11 +11,11 @@ def document(text, keys, team="red", year=2020):
 
 
 DOCUMENTS = {
-    "pump": document("Heat pumps replace gas boilers.", "heat pump, gas boiler"),
+    "pump": document("A heat pump replaces a gas boiler.", "heat pump, gas boiler"),
     "both": document("A heat pump or a gas boiler?", "heat pump, gas boiler, c++ (2)"),
     "radiator": document("A heat pump feeds the radiators.", "heat pump, radiator"),
     "boiler": document("The gas boiler broke.", "gas boiler"),
-    "blue": document("Gas boilers are banned.", "gas boiler, gas ban", team="blue"),
+    "blue": document("The gas boiler is banned.", "gas boiler, gas ban", team="blue"),
     "old": document("An ancient gas boiler.", "gas boiler", year=1990),
     "bees": document("Honey bees fill the hive.", "honey bee, hive", team="blue"),
     "hive": document("A hive of honey bees swarms.", "honey bee, hive, swarm", team="blue"),

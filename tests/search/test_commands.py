@@ -33,7 +33,7 @@ def test_json_is_what_python_returns(run, library):
 @pytest.mark.parametrize(
     ("line", "shown"),
     [
-        (["search", "tide"], ["1 document matches.", "Tides follow the moon.", "moon (1)"]),
+        (["search", "tides"], ["1 document matches.", "Tides follow the moon.", "moon (1)"]),
         (["search", "pump", "--expand", "--clusters"], ["Expanded with: ", "such as"]),
         (["facets", "--prefix", "gas"], ["gas boiler", "gas ban"]),
         (["facets", "bees", "--distinctive"], ["honey bee", "in the whole index"]),

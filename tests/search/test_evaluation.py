@@ -9,6 +9,7 @@ from enricher.evaluation.beir import read_collection
 from enricher.evaluation.clustering import draws, nmi
 from enricher.evaluation.retrieval import average_precision, ndcg
 from tests.search.library import DOCUMENTS
+from tests.support.modules import need_modules
 
 
 def write_lines(path, records):
@@ -59,12 +60,21 @@ def test_bad_judgements_are_reported(beir):
         read_collection(beir, problems.append)
 
 
-def test_evaluate_measures_expansion_and_leaves_no_index(site, beir):
+@pytest.mark.parametrize(
+    ("query", "options"), [("pumps", []), ("pump", ["--analyzer", "standard"])]
+)
+def test_evaluate_measures_expansion_and_leaves_no_index(site, beir, query, options):
+    if not options:
+        need_modules(site, "analysis-common")  # The default analyzer, which finds the singular.
+    write_lines(beir / "queries.jsonl", [{"_id": 1, "text": query}, {"_id": 2, "text": "x"}])
+
     def trials():
         return set(site.ask("GET", "/keyphrase-enricher-trial-*/_alias", expand_wildcards="all"))
 
     before = trials()
-    done = site.enricher("evaluate", beir, "--url", site.url, "--language", "en", "--json")
+    done = site.enricher(
+        "evaluate", beir, "--url", site.url, "--language", "en", "--json", *options
+    )
     (row,) = json.loads(done.stdout)["results"]
     assert (row["documents"], row["queries"], row["plain"]["map"]) == (10, 1, 0.75)
     assert row["expanded"]["map"] > 0.75

@@ -142,8 +142,8 @@ def test_nested_dotted_and_clashing_fields_across_indices(rig):
     third = site.create("d-3", mappings={"properties": {"about.text": {"type": "long"}}})
     profile = rig.init(site.name("d-*"), fields=("title", "parts", "about.text", "absent"))
     keys = {"keyphrases": ["boiler"]}
-    nested = {"parts": [{"body": "Pumps and boilers", "page": 1}]}
-    fill(rig, profile, first, {"a": nested | keys, "b": {"title": "Old pumps"} | keys})
+    nested = {"parts": [{"body": "A pump and a boiler", "page": 1}]}
+    fill(rig, profile, first, {"a": nested | keys, "b": {"title": "An old pump"} | keys})
     fill(rig, profile, second, {"c": {"about": {"text": "A boiler"}} | keys})
     fill(rig, profile, third, {"d": {"about": {"text": 7}} | keys})
     index = opened(rig, site.name("d-*"))

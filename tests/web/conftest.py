@@ -99,7 +99,7 @@ class World:
 def world(cluster_url):
     with closing(Site(cluster_url)) as site:
         rig = Rig(site)
-        text = {"type": "text", "analyzer": "english"}
+        text = {"type": "text"}
         mappings = {"properties": {"title": text, "text": text, "subject": {"type": "keyword"}}}
         docs, odd, private = (site.create(n, mappings=mappings) for n in ("docs", "odd", "private"))
         site.put(docs, {id: each | {"subject": id.split("-")[0]} for id, each in SAMPLES.items()})
