@@ -2,11 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 OPENSEARCH ?= $(ENRICHER_TEST_OPENSEARCH)
 ELASTICSEARCH ?= $(ENRICHER_TEST_ELASTICSEARCH)
+CLIENT :=
 SEED ?= 1
 ROUNDS ?= 3
 BIN := $(VENV)/bin
 SERVER := ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ELASTICSEARCH=$(ELASTICSEARCH)
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --quiet -c constraints.txt
+# Another `elasticsearch` client than the pinned one comes first on the path.
+OTHER_CLIENT := $(if $(CLIENT),build/client-$(CLIENT))
+PYTEST := $(if $(CLIENT),PYTHONPATH="$(abspath $(OTHER_CLIENT))") $(SERVER) $(BIN)/pytest
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
+INSTALL := $(PIP) -c constraints.txt
 
 .PHONY: demo test quick pytest security faults bench tables check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
@@ -25,15 +30,14 @@ test: $(VENV)/.dev
 quick: $(VENV)/.dev
 	$(BIN)/pytest -n 2 -m "not server" $(ARGS)
 
-pytest: $(VENV)/.dev
-	$(SERVER) $(BIN)/pytest -n 4 -m "not faults and not security" $(ARGS)
+pytest: $(VENV)/.dev $(OTHER_CLIENT)
+	$(PYTEST) -n 4 -m "not faults and not security" $(ARGS)
 
-security: $(VENV)/.dev
-	$(SERVER) $(BIN)/pytest -n 0 tests/security $(ARGS)
+security: $(VENV)/.dev $(OTHER_CLIENT)
+	$(PYTEST) -n 0 tests/security $(ARGS)
 
-faults: $(VENV)/.dev
-	$(SERVER) ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) \
-	$(BIN)/pytest -s tests/faults $(ARGS)
+faults: $(VENV)/.dev $(OTHER_CLIENT)
+	ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) $(PYTEST) -s tests/faults $(ARGS)
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -80,6 +84,9 @@ $(VENV)/.bench: $(VENV)/.dev
 	@echo "Installing the benchmarks' peers into $(VENV)." >&2
 	$(INSTALL) -e '.[bench]'
 	@touch $@
+
+build/client-%: | $(BIN)/pip
+	grep -v '^elastic' constraints.txt | $(PIP) -c /dev/stdin --target $@ 'elasticsearch==$*.*'
 
 # pip is the last thing that venv makes, so an interrupted run is made again.
 $(BIN)/pip:
