@@ -3,14 +3,16 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from enricher.app.coverage import count_failed
 from enricher.app.profiles import scope_for
 from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
+from enricher.engine import writes
 from enricher.engine.cluster import Cluster
+from enricher.engine.errors import UnavailableError
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import enrich_many
 from enricher.errors import UsageError
@@ -21,6 +23,7 @@ from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.batch import Queue
 from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.dispatch import Dispatcher
+from enricher.pipeline.setup import preflight
 from enricher.settings import Settings
 from enricher.types import Json, ProgressBar
 
@@ -71,6 +74,10 @@ class Backfill:
 
     def tag(self, request: Request, bar: ProgressBar) -> Json:
         scope = self.scope
+        preflight.check_updatable(scope.profile)
+        with suppress(UnavailableError):  # The backfill waits that out.
+            for index in [index for index in scope.indices if not index.write_block][-1:]:
+                writes.probe(self._cluster, index.name)
         with self._rounds() as rounds, bar("Checked") as show:
             report = in_place.backfill(rounds, scope, request, show)
         failed = count_failed(self._cluster, scope)

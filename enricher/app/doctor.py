@@ -165,9 +165,8 @@ def _watching(cluster: Cluster, settings: Settings, scope: profiles.Scope) -> Ve
             raise
         refused = "Refresh is" if isinstance(error, indices.RefreshRefusedError) else "Stats are"
         return "warning", (
-            f"{refused} refused (HTTP {error.status}), so the watcher will sweep the whole index "
-            f"every {settings.sweep_interval:g} s. To follow each write instead, grant stats and "
-            "refresh: see docs/connecting.md."
+            f"{refused} refused, so the watcher will sweep the whole index every "
+            f"{settings.sweep_interval:g} s, and not follow each write. {error}"
         )
     if not tried:
         return "ok", "May read shard stats. Refresh was not tried, as it is turned off or blocked."

@@ -4,8 +4,9 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
+from enricher.engine import indices
 from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError
+from enricher.engine.errors import EngineError, UnavailableError
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.setup import init, preflight, writers
@@ -73,5 +74,7 @@ def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[P
         profile = profile or set_up(cluster, name, choices).profile
         profiles.check_not_retired(profile)
         preflight.check_updatable(profile)
+        with suppress(UnavailableError):  # The watcher waits that out.
+            indices.granted(cluster, name)
         found.append(profile)
     return found

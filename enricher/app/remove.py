@@ -1,6 +1,7 @@
 """`remove`: retires a profile, then takes our two fields out of its documents."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -47,27 +48,34 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
             f"{name!r} is covered by the profile of {whole!r}. Run: enricher remove '{whole}'"
         )
     # No filter: a document may have left the alias since it was tagged.
-    found = [] if keep_fields else [replace(i, filter=None) for i in indices.resolve(cluster, name)]
+    found = [] if keep_fields else [replace(i, filter=None) for i in indices.granted(cluster, name)]
     tagged = []
     total = 0
     for index in found:
+        if profiles.holder(cluster, index) not in (None, name):
+            continue
+        # First, as field-level security can hide our own fields, from the mapping too.
+        with _or_keep_fields():
+            preflight.check_sees_all(cluster, index)
         mapping = indices.mapping(cluster, index.name)
-        is_ours = profiles.holder(cluster, index) in (None, name)
-        if not (is_ours and preflight.has_our_mapping(profile, mapping)):
+        if not preflight.has_our_mapping(profile, mapping):
             continue
         indices.refresh_if_allowed(cluster, index.name)
-        # Under field-level security our own fields may be hidden, so a count of 0 proves nothing.
-        count = documents.count(cluster, [index], profile.output.tagged_query)
-        try:
-            preflight.check_sees_all(cluster, index)
-            if count:
+        if count := documents.count(cluster, [index], profile.output.tagged_query):
+            with _or_keep_fields():
                 preflight.check_rewritable(cluster, index, mapping)
                 check_unblocked(index)
-        except EnricherError as error:
-            raise EnricherError(f"{error} Or pass --keep-fields.") from None
         tagged.append(index)
         total += count
     return Removal(profile, tagged, total)
+
+
+@contextmanager
+def _or_keep_fields() -> Iterator[None]:
+    try:
+        yield
+    except EnricherError as error:
+        raise EnricherError(f"{error} Or pass --keep-fields.") from None
 
 
 def remove(

@@ -1,5 +1,6 @@
 """The one place that sorts the engine's errors by what can be done about them."""
 
+import re
 from enum import Enum
 from typing import Any
 
@@ -27,6 +28,10 @@ class DeniedError(EngineError):
     """Wrong credentials, or too few privileges."""
 
 
+class RestrictedError(DeniedError):
+    """The user sees only part of an index, so both engines deny every update."""
+
+
 class NotFoundError(EngineError):
     """No such index or document."""
 
@@ -46,13 +51,14 @@ class Outcome(Enum):
 
 
 _INDEX_WIDE = ("cluster_block_exception", "index_closed_exception")
+# Elasticsearch says so with a 400, and OpenSearch with a 500.
+_RESTRICTED = re.compile("field or document level security|FLS or DLS")
 
 
 def item_outcome(status: int, kind: str) -> Outcome:
     if status < 300:
         return Outcome.WRITTEN
-    # Under document- or field-level security, updates are denied with a 400 or a 500.
-    if kind in (*_INDEX_WIDE, "security_exception") or status in (401, 403):
+    if kind in _INDEX_WIDE or status in (401, 403):
         return Outcome.BLOCKED
     if status in (404, 409):
         return Outcome.SUPERSEDED
@@ -81,6 +87,14 @@ def request_error(address: str, status: int, error: Any) -> EngineError:
             f"{address} did not accept the credentials (HTTP 401). Check ENRICHER_USERNAME and "
             "ENRICHER_PASSWORD, or ENRICHER_API_KEY.",
             status,
+            kind,
+        )
+    if kind == "security_exception" and _RESTRICTED.search(reason):
+        return RestrictedError(
+            f"{address} hides fields or documents from this user, so it denies updates, and a "
+            "rewrite would lose what is hidden. Sign in as a user with no field- or "
+            "document-level security and no masked fields: see docs/connecting.md.",
+            403,
             kind,
         )
     if kind in _INDEX_WIDE or status in (408, 429) or status >= 500:

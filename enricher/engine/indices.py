@@ -11,7 +11,14 @@ from urllib.parse import quote
 
 from enricher.batching import batched
 from enricher.engine.cluster import Cluster, serverless_error
-from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, is_unoffered
+from enricher.engine.errors import (
+    DeniedError,
+    EngineError,
+    NotFoundError,
+    UnavailableError,
+    is_unoffered,
+    request_error,
+)
 from enricher.errors import UsageError
 from enricher.types import Json
 
@@ -140,6 +147,18 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
     ]
 
 
+def granted(cluster: Cluster, name: str) -> list[Index]:
+    """As `resolve`, but raises DeniedError where Elasticsearch calls a denied name absent."""
+    if found := resolve(cluster, name):
+        return found
+    try:
+        cluster.request("GET", name, "_alias")
+    except EngineError as error:
+        if isinstance(error, DeniedError):
+            raise
+    return []
+
+
 def _aliases_of(index: str, aliased: Json) -> Json | None:
     """An index's aliases, with those that Elasticsearch lists under its data stream."""
     streams = [key for key in aliased if re.search(rf"\.ds-{re.escape(key)}-[\d.-]+$", index)]
@@ -214,10 +233,10 @@ def refresh(cluster: Cluster, name: str) -> None:
         raise
     if shards.get("failed"):
         # A missing privilege can also come as each shard's own failure, inside HTTP 200.
-        if "security_exception" in str(shards.get("failures")):
-            raise RefreshRefusedError(
-                f"{cluster.address} denied a refresh of {name!r}.", 403, "security_exception"
-            )
+        for cause in (each.get("reason") for each in shards.get("failures", [])):
+            if "security_exception" in str(cause):
+                denial = request_error(cluster.address, 403, cause)
+                raise RefreshRefusedError(str(denial), 403, "security_exception")
         raise UnavailableError(f"A shard of {name!r} failed to refresh.")
 
 
@@ -275,6 +294,26 @@ def check_may_create(cluster: Cluster, name: str) -> None:
 
 def check_may_map(cluster: Cluster, index: str) -> None:
     _try_in_vain(partial(add_fields, cluster, index, {"probe": {"type": "no_such_type"}}))
+
+
+def check_may_alias(cluster: Cluster, index: str) -> None:
+    """Elasticsearch denies this too to a user who sees only part, whatever block the index has."""
+    try:
+        _try_in_vain(partial(change_aliases, cluster, [{"add": {"index": index, "alias": index}}]))
+    except UnavailableError as error:
+        if error.kind != "cluster_block_exception":
+            raise
+
+
+def may_change_settings(cluster: Cluster, name: str) -> bool:
+    """Whether we may, on an index that need not exist yet."""
+    try:
+        change_settings(cluster, name, {"index.number_of_shards": 0})
+    except EngineError as error:
+        if isinstance(error, UnavailableError):
+            raise
+        return not isinstance(error, DeniedError)
+    return True
 
 
 def _try_in_vain(invalid_request: Callable[[], None]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from uuid import uuid4
@@ -9,8 +10,15 @@ from uuid import uuid4
 from enricher.batching import batched
 from enricher.engine import exact
 from enricher.engine.cluster import Cluster, halving
-from enricher.engine.documents import Document, Ref, address
-from enricher.engine.errors import EngineError, Outcome, item_outcome, kind_and_reason
+from enricher.engine.documents import Document, Ref, address, fetch
+from enricher.engine.errors import (
+    EngineError,
+    Outcome,
+    UnavailableError,
+    item_outcome,
+    kind_and_reason,
+    request_error,
+)
 from enricher.types import Json
 
 # Under the smallest usual limit, 10 MiB, even in three bytes each: some gateways hang up unasked.
@@ -27,7 +35,6 @@ class Write:
 class Result:
     outcome: Outcome
     reason: str = ""
-    kind: str = ""
 
 
 def update(document: Document, fields: Json) -> Write:
@@ -53,7 +60,7 @@ def _guarded(action: str, document: Document) -> str:
 
 
 def send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
-    """Sends the writes in bulk, and returns a result for each write, in order."""
+    """Sends the writes in bulk, and returns a result for each, in order. A denial is raised."""
     parts = batched(writes, lambda write: sum(map(len, write.lines)), len(writes), _MOST_CHARACTERS)
     return [each for part in parts for each in halving(partial(_send, cluster, index), part)]
 
@@ -77,11 +84,16 @@ def _send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]
     for item in items:
         (answer,) = item.values()
         kind, reason = kind_and_reason(answer.get("error"))
-        results.append(Result(item_outcome(answer["status"], kind), reason, kind))
+        if kind == "security_exception":
+            raise request_error(cluster.address, answer["status"], answer["error"])
+        results.append(Result(item_outcome(answer["status"], kind), reason))
     return results
 
 
-def probe(cluster: Cluster, index: str) -> Result:
-    """Tries an update that cannot take effect, to learn whether the engine would let us."""
+def probe(cluster: Cluster, index: str, deletes: bool = False) -> Result:
+    """Tries a worker's requests in a form that changes nothing. Raises DeniedError if denied."""
     nowhere = Document(Ref(uuid4().hex, "probe", 0), 1, {})
-    return send(cluster, index, [update(nowhere, {})])[0]
+    with suppress(UnavailableError):
+        fetch(cluster, index, [nowhere.ref], ())
+    tried = [update(nowhere, {}), replace(nowhere, {})] + ([delete(nowhere)] if deletes else [])
+    return send(cluster, index, tried)[0]

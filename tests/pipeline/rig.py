@@ -73,9 +73,9 @@ class Queue:
 class Rig:
     """`intercept` sees each request first, and may answer it in the engine's place."""
 
-    def __init__(self, site):
+    def __init__(self, site, settings=None):
         self.site = site
-        self.settings = Settings(
+        self.settings = settings or Settings(
             url=SecretStr(site.url), state_index=site.environment["ENRICHER_STATE_INDEX"]
         )
         real = self.real = connect(self.settings)

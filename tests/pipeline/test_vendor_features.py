@@ -209,6 +209,14 @@ def test_a_copy_keeps_the_lifecycle_and_its_age(settings, origin):
     assert json.loads(requests[-1].body) == index_with(**settings).settings | dated
 
 
+@pytest.mark.parametrize(("status", "given"), [(403, True), (404, False)])
+def test_a_user_who_may_not_change_settings_gives_the_policy_at_creation(status, given):
+    cluster, _ = scripted(lambda _: answer({"error": {"type": "any"}}, status))
+    source = index_with(**ROLLING, lifecycle__indexing_complete="true")
+    expected = index_with(**ROLLING).settings if given else {}
+    assert lifecycle.at_creation(cluster, source, "copy") == expected
+
+
 def test_the_policy_comes_only_once_the_copy_is_whole_and_a_refusal_is_told(rig, site, caplog):
     index, new = site.create(), site.name("new")
     site.put(index, many(3))
@@ -218,7 +226,7 @@ def test_the_policy_comes_only_once_the_copy_is_whole_and_a_refusal_is_told(rig,
     )
     denied = answer({"error": {"type": "security_exception", "reason": "no"}}, 403)
     rig.intercept = lambda r: (
-        denied if (r.method, r.path) == ("PUT", f"/{new}/_settings") else managed(r)
+        denied if r.path == f"/{new}/_settings" and b"lifecycle" in (r.body or b"") else managed(r)
     )
     copy(rig, index, new)
     changes = [

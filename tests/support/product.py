@@ -96,6 +96,7 @@ class Site:
     def enricher(self, *arguments, code=0, stdin="", own_process=False, **environment):
         """Runs a command to its end. Keywords in capitals are environment variables.
 
+        It must exit with `code`, unless that is None.
         It runs in this process, unless `own_process` or it is `worker`, which would replace us.
         """
         words, variables = list(map(str, arguments)), self.environment | environment
@@ -110,7 +111,7 @@ class Site:
             )
         else:
             done = run_in_process(words, stdin, variables, timeout=5 * PATIENCE)
-        assert done.returncode == code, done.stderr
+        assert code in (None, done.returncode), done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

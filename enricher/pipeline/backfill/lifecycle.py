@@ -11,9 +11,16 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
+_POLICY = ("index.lifecycle.name", "index.lifecycle.rollover_alias")
 _ORIGIN = "index.lifecycle.origination_date"
 # It would read the date from the copy's own name.
 _FROM_NAME = "index.lifecycle.parse_origination_date"
+
+
+def at_creation(cluster: Cluster, source: Index, name: str) -> Json:
+    """The policy, with no age, for a user who could not set it afterwards; otherwise nothing."""
+    policy = {k: source.settings[k] for k in _POLICY if k in source.settings}
+    return {} if not policy or indices.may_change_settings(cluster, name) else policy
 
 
 def hand_on(cluster: Cluster, source: Index, copy: Index) -> None:
@@ -35,7 +42,7 @@ def hand_on(cluster: Cluster, source: Index, copy: Index) -> None:
         if not is_unoffered(error):
             raise
         log.warning(
-            "%r has no lifecycle policy yet. %s Or send: PUT %s/_settings %s",
+            "%r lacks the lifecycle's age and state so far. %s Or send: PUT %s/_settings %s",
             *(copy.name, error, copy.name, json.dumps(settings)),
         )
 

@@ -8,6 +8,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
+from enricher.pipeline.backfill import lifecycle
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
@@ -28,7 +29,8 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
     """The one index to copy, known to give its documents up whole."""
     source, *others = scope.indices
     mapping = indices.mapping(cluster, source.name)
-    if others or "_data_stream_timestamp" in mapping:
+    # A plain logsdb index has that timestamp too, but is not hidden.
+    if others or ("_data_stream_timestamp" in mapping and source.is_on("hidden")):
         raise UsageError(
             f"--to copies one plain index, and {scope.name!r} is a data stream or stands for "
             "several. Name one index, or tag in place by leaving --to out."
@@ -39,6 +41,8 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
             f"{source.name!r}. Tag in place by leaving --to out."
         )
     preflight.check_rewritable(cluster, source, mapping)
+    if source.write_block and cluster.product == "Elasticsearch":
+        indices.check_may_alias(cluster, source.name)
     preflight.check_target(scope.profile, source, mapping)
     return source
 
@@ -68,6 +72,7 @@ def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Inde
     mapping = indices.mapping(cluster, source.name)
     mapping["properties"] = mapping.get("properties", {}) | profile.output.mapping()
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
+    settings |= lifecycle.at_creation(cluster, source, name)
     indices.create(cluster, name, {"settings": settings, "mappings": mapping})
     _leave_aliases_of(cluster, source, name)
     (created,) = indices.resolve(cluster, name)

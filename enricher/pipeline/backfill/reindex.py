@@ -20,7 +20,7 @@ from enricher.pipeline.backfill.copying import CopyJob
 from enricher.pipeline.backfill.rounds import Rounds, Span, Tally
 from enricher.pipeline.batch import Destination
 from enricher.pipeline.clock import Clock, Every, retry_outages
-from enricher.pipeline.scan.checkpoints import Checkpoints, visible_checkpoints, walk
+from enricher.pipeline.scan.checkpoints import Checkpoints, refusal, visible_checkpoints, walk
 from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import failures, profiles
@@ -104,8 +104,8 @@ class Reindex:
         checkpoints = self._retrying(visible_checkpoints, index)
         if None in checkpoints:
             raise EnricherError(
-                "--to needs shard stats and refresh to know that a copy is whole, and this cluster "
-                "refuses them. Grant the privileges in docs/connecting.md, or tag in place."
+                "--to needs shard stats and refresh to know that a copy is whole. "
+                f"{refusal(self._cluster, index)} Or tag in place."
             )
         return checkpoints
 
@@ -150,6 +150,7 @@ class Reindex:
             notes.pop("left_at", None)
             log.info("Going on with the copy in %r.", name)
         else:
+            self._progress.save()  # An index that we could not record would block its name.
             copy = new_index.create(cluster, self._scope.profile, self.source, name)
             if self._writes_to(copy):
                 raise EnricherError(
@@ -161,6 +162,7 @@ class Reindex:
             notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
             self._progress.done(self.source.uuid).clear()
         self._progress.save()
+        writes.probe(cluster, name, deletes=True)
         # A template may have added to what we asked for.
         preflight.check_rewritable(cluster, copy, indices.mapping(cluster, name))
         for other, _ in profiles.sharing(cluster, [copy]):

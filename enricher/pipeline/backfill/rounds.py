@@ -1,11 +1,11 @@
 """One finite round over some indices: all that is visible now, through the queue, until done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from enricher.engine import indices
+from enricher.engine import indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
@@ -61,6 +61,11 @@ class Rounds:
             if check.due():
                 with suppress(OutageError):  # The scans report it, and wait.
                     self._check(spans)
+                    self._check_stuck(
+                        span
+                        for (span, _), scan in zip(parts, scans, strict=True)
+                        if self.dispatcher.is_stuck(scan)
+                    )
             eager = self.dispatcher.step(scans)
             for (span, shard), scan in zip(parts, scans, strict=True):
                 span.done[shard] = replace(span.until[shard], seq_no=scan.cursor)
@@ -71,6 +76,11 @@ class Rounds:
                 return tally
             if not eager:
                 self.clock.sleep(self.pause)
+
+    def _check_stuck(self, stuck: Iterable[Span]) -> None:
+        """Raises DeniedError where batches stay undone for want of a privilege."""
+        for name in {span.written.name for span in stuck}:
+            writes.probe(self.cluster, name)
 
     def _check(self, spans: Sequence[Span]) -> None:
         if not profiles.is_in_force(self.cluster, self.profile):

@@ -38,6 +38,16 @@ def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoint
     return [dict(found[index.uuid].items()) for index in group]
 
 
+def refusal(cluster: Cluster, index: Index) -> str:
+    """The engine's reason for refusing stats or refresh."""
+    try:
+        indices.checkpoints(cluster, index.name)
+        indices.refresh(cluster, index.name)
+    except EngineError as error:
+        return str(error)
+    return "They were refused a moment ago: try again."
+
+
 def resumed(
     done: Mapping[int | None, Checkpoint], shard: int | None, checkpoint: Checkpoint
 ) -> int:

@@ -49,6 +49,9 @@ class Dispatcher:
     def broker_is_away(self) -> bool:
         return self._broker.failing
 
+    def is_stuck(self, scan: ShardScan) -> bool:
+        return self._backoff(scan).failing or any(batch.resends for batch in scan.sent)
+
     def step(self, scans: Sequence[ShardScan]) -> bool:
         """Works for at most about one poll interval. True if it could go on at once."""
         if self._checking.due():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from enricher.engine import indices, writes
 from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError, Outcome
+from enricher.engine.errors import EngineError, Outcome, RestrictedError, UnavailableError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
@@ -86,21 +86,23 @@ def check_rewritable(cluster: Cluster, index: Index, mapping: Json) -> None:
 
 
 def check_sees_all(cluster: Cluster, index: Index) -> None:
-    """Raises UnfitIndexError if the user may see only part: both engines then deny updates."""
-    if (result := writes.probe(cluster, index.name)).kind == "security_exception":
-        raise UnfitIndexError(
-            f"Index {index.name!r} denies this user updates ({result.reason}), so it may be hiding "
-            "fields or documents that a rewrite would lose. Sign in with the role in "
-            "docs/connecting.md, and no field- or document-level security."
-        )
+    """Raises UnfitIndexError if the user may see only part: both engines then deny updates.
+
+    On Elasticsearch a write block answers first, so this proves nothing of a blocked index.
+    """
+    try:
+        result = writes.probe(cluster, index.name)
+    except RestrictedError as error:
+        raise UnfitIndexError(f"Index {index.name!r} cannot be read whole. {error}") from None
+    if result.outcome is Outcome.BUSY:
+        raise UnavailableError(f"Index {index.name!r} takes no writes now: {result.reason}.")
 
 
 def check_writable(cluster: Cluster, index: Index) -> None:
-    """Raises UnfitIndexError if we lack the privilege to update."""
+    """Raises DeniedError if we lack a privilege to write, and UnfitIndexError for a block."""
     if (result := writes.probe(cluster, index.name)).outcome is Outcome.BLOCKED:
         raise UnfitIndexError(
-            f"Index {index.name!r} refuses our writes ({result.reason}). "
-            "Grant the privileges in docs/connecting.md."
+            f"Index {index.name!r} refuses our writes ({result.reason}). Lift the block first."
         )
 
 

@@ -10,7 +10,7 @@ from enricher.engine import state
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
 from enricher.engine.errors import ConflictError
-from enricher.engine.indices import Index, resolve
+from enricher.engine.indices import Index, granted, resolve
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import EnricherError
 from enricher.types import Json
@@ -189,11 +189,11 @@ def sharing(cluster: Cluster, indices: list[Index]) -> list[tuple[Profile, dict[
 
 
 def existing(cluster: Cluster, name: str) -> list[Index]:
-    indices = resolve(cluster, name)
+    indices = granted(cluster, name)
     if not indices:
         raise EnricherError(
             f"No open index, alias or data stream matches {name!r} at {cluster.address}. "
-            "Check the name, or create the index first."
+            "Check the name and that your role covers it, or create the index first."
         )
     return indices
 

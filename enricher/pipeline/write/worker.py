@@ -122,6 +122,8 @@ class Worker:
         if tag_writes.harm:
             self._record(profile, batch, dict.fromkeys(batch.refs, tag_writes.harm))
             return
+        if tag_writes.index.write_block:  # The block has answered in security's place.
+            writes.probe(self._cluster, destination.index)
         # The copy is read first. A guarded write then never replaces it with an older original.
         copies = documents.fetch(self._cluster, destination.index, batch.refs, ())
         originals = self._read(batch, Whole.of(tag_writes.index))
