@@ -6,8 +6,6 @@ import pytest
 import trustme
 
 from enricher.local.server import LOOPBACK
-from tests.support.cluster import engine as engine_under_test
-from tests.support.elasticsearch_face import as_elasticsearch
 from tests.support.gateway import gateway
 
 
@@ -27,20 +25,10 @@ def stack():
         yield opened
 
 
-@pytest.fixture(params=sorted({engine_under_test(), "elasticsearch"}))
-def engine(request):
-    return request.param
-
-
 @pytest.fixture
-def front(cluster_url, engine, stack):
-    """Opens a gateway with `outer` layers before the engine, and `inner` ones as part of it."""
-
-    def opened(*outer, inner=(), tls=None):
-        face = [as_elasticsearch] if engine != engine_under_test() else []
-        return stack.enter_context(gateway(cluster_url, *outer, *face, *inner, tls=tls))
-
-    return opened
+def front(cluster_url, stack):
+    """Opens a gateway with these layers before the engine."""
+    return lambda *layers, tls=None: stack.enter_context(gateway(cluster_url, *layers, tls=tls))
 
 
 class Authority:

@@ -65,19 +65,19 @@ def credentials(monkeypatch):
     return use
 
 
-def test_requests_are_signed(site, engine, front, ca, credentials):
+def test_requests_are_signed(site, front, ca, credentials):
     gate = front(signed_by(SECRETS), under_prefix("/a%20b"), tls=ca.server())
     settings = {"url": gate.url + "/a%20b", "ca_file": ca.file}
-    assert_works(site, engine, gate, **settings, aws_region=REGION)
+    assert_works(site, gate, **settings, aws_region=REGION)
     assert "region" in failure(DeniedError, **settings, aws_region="us-east-1")
 
 
-def test_serverless_has_its_own_service_name_and_no_root(site, engine, front, credentials):
+def test_serverless_has_its_own_service_name_and_no_root(site, front, credentials):
     def rootless(call, onward):
         return onward(call) if call.parts else Reply(404, b"")
 
     gate = front(signed_by(SECRETS, "aoss"), rootless)
-    assert_works(site, engine, gate, url=gate.url, aws_region=REGION, aws_service="aoss")
+    assert_works(site, gate, url=gate.url, aws_region=REGION, aws_service="aoss")
 
 
 def test_expiring_credentials_are_renewed_on_an_open_connection(

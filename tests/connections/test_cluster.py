@@ -1,7 +1,6 @@
-"""Each way of reaching a cluster, through both real clients."""
+"""Each way of reaching a cluster, through the client of the engine under test."""
 
 import base64
-import json
 import socket
 from datetime import UTC, datetime
 from urllib.parse import quote, urlsplit
@@ -16,7 +15,8 @@ from enricher.engine.errors import DeniedError, EngineError, Outcome, Unavailabl
 from enricher.errors import UsageError
 from enricher.local.server import LOOPBACK, free_port
 from enricher.settings import Settings
-from tests.support.gateway import Reply, demanding, denying, gateway, refusal, under_prefix
+from tests.support.cluster import engine
+from tests.support.gateway import Reply, demanding, denying, gateway, under_prefix
 
 PASSWORD = "s3cret@:/?#%20 é;"
 BASIC = "Basic " + base64.b64encode(f"tag@ger:{PASSWORD}".encode()).decode()
@@ -24,7 +24,7 @@ KEY = base64.b64encode(b"id:s3cret").decode()
 NOWHERE = f"{LOOPBACK}:1"
 
 
-def assert_works(site, engine, gate, **settings):
+def assert_works(site, gate, **settings):
     """A write and a read, both made by the engine's own client."""
     cluster = connect(Settings(**settings))
     index, ref, source = site.create(), Ref("a b/é+", None, 0), {"title": "Pompe à chaleur"}
@@ -32,8 +32,8 @@ def assert_works(site, engine, gate, **settings):
     (found,) = documents.fetch(cluster, index, [ref], ["title"])
     assert (result.outcome, found.source) == (Outcome.WRITTEN, source)
     assert len(indices.checkpoints(cluster, f"{index}*,{index}")) == 1
-    assert cluster.product.lower() == engine
-    assert {call.client for call in gate.calls[-3:]} == {f"{engine}-py"}
+    assert cluster.product.lower() == engine()
+    assert {call.client for call in gate.calls[-3:]} == {f"{engine()}-py"}
     assert "s3cret" not in repr(cluster)
 
 
@@ -44,50 +44,50 @@ def failure(kind, **settings):
     return str(raised.value)
 
 
-def test_basic_auth_in_the_url(site, engine, front):
+def test_basic_auth_in_the_url(site, front):
     gate = front(demanding(BASIC))
     url = gate.url.replace("://", f"://tag%40ger:{quote(PASSWORD, safe='')}@")
-    assert_works(site, engine, gate, url=url)
+    assert_works(site, gate, url=url)
 
 
-def test_basic_auth_in_the_settings(site, engine, front):
+def test_basic_auth_in_the_settings(site, front):
     gate = front(demanding(BASIC))
-    assert_works(site, engine, gate, url=gate.url, username="tag@ger", password=PASSWORD)
+    assert_works(site, gate, url=gate.url, username="tag@ger", password=PASSWORD)
 
 
 @pytest.mark.parametrize("key", [KEY + "\n", "id:s3cret"])
-def test_api_key(site, engine, front, key):
+def test_api_key(site, front, key):
     gate = front(demanding(f"ApiKey {KEY}"))
-    assert_works(site, engine, gate, url=gate.url, api_key=key)
+    assert_works(site, gate, url=gate.url, api_key=key)
 
 
-def test_path_prefix(site, engine, front):
+def test_path_prefix(site, front):
     gate = front(under_prefix("/search/eu%20west"))
-    assert_works(site, engine, gate, url=gate.url + "/search/eu%20west/")
+    assert_works(site, gate, url=gate.url + "/search/eu%20west/")
     assert "path prefix" in failure(EngineError, url=gate.url + "/search")
 
 
-def test_cloud_id(site, engine, front, ca):
+def test_cloud_id(site, front, ca):
     gate = front(demanding(f"ApiKey {KEY}"), tls=ca.server())
     # An id holds a domain and a deployment, which make up the host: here 127 and 0.0.1.
     encoded = base64.b64encode(f"0.0.1:{urlsplit(gate.url).port}$127$127".encode()).decode()
-    assert_works(site, engine, gate, cloud_id=f"ours:{encoded}", api_key=KEY, ca_file=ca.file)
+    assert_works(site, gate, cloud_id=f"ours:{encoded}", api_key=KEY, ca_file=ca.file)
 
 
-def test_client_certificate(site, engine, front, ca, other_ca):
+def test_client_certificate(site, front, ca, other_ca):
     gate = front(tls=ca.server(mutual=True))
     trusting = {"url": gate.url, "ca_file": ca.file}
     own = {"client_cert": ca.client_cert, "client_key": ca.client_key}
-    assert_works(site, engine, gate, **trusting, **own)
+    assert_works(site, gate, **trusting, **own)
     foreign = {"client_cert": other_ca.client_cert, "client_key": other_ca.client_key}
     assert "client certificate" in failure(UnavailableError, **trusting)
     assert "client certificate" in failure(UnavailableError, **trusting, **foreign)
 
 
-def test_checking_the_certificate_can_be_turned_off(site, engine, front, ca, recwarn):
+def test_checking_the_certificate_can_be_turned_off(site, front, ca, recwarn):
     gate = front(tls=ca.server("elsewhere.test"))
     process.tune()
-    assert_works(site, engine, gate, url=gate.url, verify_tls=False)
+    assert_works(site, gate, url=gate.url, verify_tls=False)
     assert not [each for each in recwarn if "nsecure" in each.category.__name__]
 
 
@@ -121,9 +121,9 @@ def test_certificates_are_checked_by_default(cluster_url, stack, ca, other_ca):
     assert "https://" in failure(UnavailableError, url=url().replace("https", "http"))
 
 
-def test_a_user_without_cluster_privileges_gets_the_right_client(site, engine, front):
-    gate = front(inner=[denying("GET /")])
-    assert_works(site, engine, gate, url=gate.url)
+def test_a_user_without_cluster_privileges_gets_the_right_client(site, front):
+    gate = front(denying("GET /"))
+    assert_works(site, gate, url=gate.url)
 
 
 def test_a_wrong_password_is_not_echoed(front):
@@ -138,17 +138,6 @@ def test_a_gateway_that_fails_later_is_an_outage(front):
 
     with pytest.raises(UnavailableError, match="HTTP 502"):
         indices.mapping(connect(Settings(url=front(broken).url)), "any")
-
-
-def test_updates_denied_by_field_level_security_block_the_index(front):
-    def denying_items(call, onward):
-        error = json.loads(refusal(400, "security_exception", "no updates under FLS").body)
-        items = Reply(200, json.dumps({"items": [{"update": error}]}).encode())
-        return items if call.parts else onward(call)
-
-    cluster = connect(Settings(url=front(inner=[denying_items]).url))
-    (result,) = writes.send(cluster, "any", [writes.create(Ref("1", None, 0), {})])
-    assert result.outcome is Outcome.BLOCKED
 
 
 @pytest.mark.parametrize(

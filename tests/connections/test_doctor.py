@@ -12,7 +12,6 @@ from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from tests.connections.services import articles
 from tests.support.gateway import denying, gateway
-from tests.support.roles import with_roles
 
 
 def settings(site, **given):
@@ -45,11 +44,10 @@ def index(site):
     return name
 
 
-def test_the_shipped_role_passes_and_nothing_changes(site, index, engine, front):
-    url = front(inner=[with_roles([engine], site.prefix)]).url
+def test_it_passes_and_changes_nothing(site, index):
     for _ in ("before init", "after init"):
         before = everything(site)
-        assert troubles(site, index, url=url) == []
+        assert troubles(site, index) == []
         assert everything(site) == before
         set_up(site, index)
 

@@ -6,7 +6,7 @@ import pytest
 
 from enricher import EnricherError, KeyphraseIndex, UsageError
 from enricher.app import remove
-from enricher.engine import documents, sampling
+from enricher.engine import documents, indices, sampling
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.documents import Ref, ShardQuery, Whole
 from enricher.engine.indices import Index
@@ -78,6 +78,17 @@ def test_serverless_is_refused_in_one_line(rig, site):
     rig.intercept = rewriting(rig, "/_settings", lambda each: each["settings"].pop("index.uuid"))
     with pytest.raises(EnricherError, match=r"serverless .* not supported"):
         rig.init(site.create())
+
+
+def test_a_data_streams_alias_keeps_its_filter():
+    backing, only = ".ds-news-2025.01.31-000001", {"term": {"desk": "energy"}}
+    answers = {
+        "_settings": {backing: {"settings": {"index.uuid": "u"}}},
+        "_alias": {"news": {"aliases": {"energy": {"filter": only}}}},
+    }
+    cluster, _ = scripted(lambda request: answer(answers[request.path.rpartition("/")[2]]))
+    assert indices.resolve(cluster, "energy")[0].filter["bool"]["should"] == [only]
+    assert indices.resolve(cluster, "news")[0].filter is None
 
 
 def test_semantic_text_is_never_rewritten_even_as_a_multi_field():
