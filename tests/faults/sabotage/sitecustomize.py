@@ -18,9 +18,10 @@ def cursor():
 def guard():
     """An update takes effect whatever was written since the document was read."""
     from enricher.engine import writes
+    from enricher.engine.documents import address
 
     assert callable(writes._guarded)
-    writes._guarded = lambda action, document: json.dumps({action: writes._address(document.ref)})
+    writes._guarded = lambda action, document: json.dumps({action: address(document.ref)})
 
 
 if rule := os.environ.get("FAULTS_WITHOUT"):
