@@ -25,6 +25,9 @@ def end_with_parent(queue_folder: str) -> None:
                 os.kill(child.pid, signal.SIGKILL)
                 os.waitpid(child.pid, 0)
         shutil.rmtree(queue_folder, ignore_errors=True)
+        # Celery may have forked replacements meanwhile, which would print tracebacks once alone.
+        with suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(0)
 
     threading.Thread(target=wait, name="lifeline", daemon=True).start()
