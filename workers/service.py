@@ -70,7 +70,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
     languages = dict.fromkeys(code for each in extractors for code in each.options.languages)
 
     def ready(**_: object) -> None:
-        log.info("%d workers are ready, for %s.", processes, ", ".join(languages))
+        log.info("The workers are ready, for %s: %d in all.", ", ".join(languages), processes)
         if settings.metrics_port and not own_profiles:
             metrics.serve(
                 settings.metrics_host,

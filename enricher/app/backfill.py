@@ -4,10 +4,11 @@ import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from enricher.app.coverage import count_failed
-from enricher.app.profiles import scope_for
+from enricher.app.profiles import save, scope_for
 from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
 from enricher.engine import writes
@@ -23,7 +24,8 @@ from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.batch import Queue
 from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.dispatch import Dispatcher
-from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup import preflight, writers
+from enricher.pipeline.state.profiles import Scope
 from enricher.settings import Settings
 from enricher.types import Json, ProgressBar
 
@@ -33,7 +35,7 @@ _SAMPLES = 5
 
 
 class Backfill:
-    """One backfill of a name. It saves the choices as its profile, unless it is a dry run."""
+    """One backfill of a name. The choices are saved as its profile once the work begins."""
 
     def __init__(
         self,
@@ -49,9 +51,11 @@ class Backfill:
         self._settings, self._cluster = settings, cluster
         self._workers, self._rate = workers, rate
         self._broker = _broker(settings, workers) if settings.broker and not dry_run else None
-        self.scope = scope_for(cluster, name, choices, save=not dry_run)
+        self.scope, self._unsaved = scope_for(cluster, name, choices)
 
-    def check_copy(self, to: str, swap: bool, alias: str | None) -> str | None:
+    def check_copy(
+        self, to: str, swap: bool, alias: str | None, ignore_versions: bool
+    ) -> str | None:
         """Refuses what cannot be copied, and returns the alias to move."""
         copying = Reindex(self._cluster, Clock(), self.scope, to)
         chosen = (
@@ -60,6 +64,9 @@ class Backfill:
             else None
         )
         copying.check()
+        if not ignore_versions:
+            harm = "a copy's versions start again at 1, so an old text could overwrite a newer one"
+            writers.check_internal_versions(self._cluster, copying.source, harm)
         return chosen
 
     def preview(self, request: Request) -> Json:
@@ -73,7 +80,7 @@ class Backfill:
         return vars(found) | {"samples": samples}
 
     def tag(self, request: Request, bar: ProgressBar) -> Json:
-        scope = self.scope
+        scope = self._saved()
         preflight.check_updatable(scope.profile)
         with suppress(UnavailableError):  # The backfill waits that out.
             for index in [index for index in scope.indices if not index.write_block][-1:]:
@@ -82,20 +89,24 @@ class Backfill:
             report = in_place.backfill(rounds, scope, request, show)
         failed = count_failed(self._cluster, scope)
         if failed:
-            log.warning("%s documents have failed; `enricher status` says why.", f"{failed:,}")
+            log.warning("Failed documents: %s. `enricher status` says why.", f"{failed:,}")
         return vars(report) | {"failed": failed}
 
     def copy(self, to: str, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
+        scope = self._saved()
         with self._rounds() as rounds:
-            copied = Reindex(self._cluster, rounds.clock, self.scope, to).run(
-                rounds, alias, wait, bar
-            )
+            copied = Reindex(self._cluster, rounds.clock, scope, to).run(rounds, alias, wait, bar)
         if not copied.in_step:
             log.warning(
                 "%r is still being written to. Run the same command again to catch up.",
                 copied.source,
             )
         return copied
+
+    def _saved(self) -> Scope:
+        if self._unsaved:
+            self.scope = replace(self.scope, profile=save(self._cluster, self._unsaved).profile)
+        return self.scope
 
     @contextmanager
     def _rounds(self) -> Iterator[Rounds]:

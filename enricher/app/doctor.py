@@ -134,6 +134,11 @@ def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -
         return "warning", f"It is left alone while {index.write_block} is set. Unset that."
     if semantic := text_fields(profile.fields, [mapping]).semantic:
         return "warning", semantic_notice(semantic)
+    if not is_saved and documents.count(cluster, [index], profile.output.tagged_query):
+        return "warning", (
+            "It has our tags but no profile. If the state index was lost, restore it; otherwise "
+            f"run, with the same options as before: enricher init '{profile.name}'"
+        )
     if not is_saved:
         return "ok", f"Fit for tagging. To begin, run: enricher init '{profile.name}'"
     if not preflight.has_our_mapping(profile, mapping):

@@ -17,8 +17,12 @@ log = logging.getLogger(__name__)
 
 
 def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
-    """Saves a profile with these choices, and logs what follows from it."""
-    done = init.apply(cluster, _plan(cluster, name, choices))
+    return save(cluster, _plan(cluster, name, choices))
+
+
+def save(cluster: Cluster, planned: init.Setup) -> init.Setup:
+    """Saves a planned profile, and logs what follows from it."""
+    done = init.apply(cluster, planned)
     profile = done.profile
     if done.previous is None:
         read = ", ".join(done.present_fields or profile.fields)
@@ -37,10 +41,14 @@ def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
 
 def _plan(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
     planned = init.plan(cluster, name, choices)
-    with suppress(EngineError):  # It is only advice, which a shard that is down must not stop.
-        for index, warning in writers.warnings(cluster, planned.profile, planned.indices, False):
-            log.warning("Index %r: %s", index, warning)
+    _warn_of_writers(cluster, planned.profile, planned.indices)
     return planned
+
+
+def _warn_of_writers(cluster: Cluster, profile: Profile, found: Sequence[indices.Index]) -> None:
+    with suppress(EngineError):  # It is only advice, which a shard that is down must not stop.
+        for index, warning in writers.warnings(cluster, profile, found, tagged=False):
+            log.warning("Index %r: %s", index, warning)
 
 
 def summary(cluster: Cluster, done: init.Setup) -> Json:
@@ -57,24 +65,29 @@ def summary(cluster: Cluster, done: init.Setup) -> Json:
     }
 
 
-def scope_for(cluster: Cluster, name: str, choices: Choices, save: bool) -> profiles.Scope:
-    """The saved profile's scope; or that of a new one, if there is none or a choice was made."""
+def scope_for(
+    cluster: Cluster, name: str, choices: Choices
+) -> tuple[profiles.Scope, init.Setup | None]:
+    """The saved profile's scope; or, with none or with a choice made, a plan and its scope."""
     if not choices:
         with suppress(profiles.NoProfileError):
-            return profiles.scope(cluster, name)
-    done = set_up(cluster, name, choices) if save else _plan(cluster, name, choices)
-    return profiles.Scope(name, done.profile, done.indices)
+            saved = profiles.scope(cluster, name)
+            _warn_of_writers(cluster, saved.profile, saved.indices)
+            return saved, None
+    planned = _plan(cluster, name, choices)
+    return profiles.Scope(name, planned.profile, planned.indices), planned
 
 
 def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[Profile]:
     found = []
     for name in dict.fromkeys(names):
         # A saved profile's indices may come and go, or be unfit; the watcher reports on each.
-        profile = None if choices else profiles.load(cluster, name)
-        profile = profile or set_up(cluster, name, choices).profile
+        saved = None if choices else profiles.load(cluster, name)
+        profile = saved or set_up(cluster, name, choices).profile
         profiles.check_not_retired(profile)
         preflight.check_updatable(profile)
-        with suppress(UnavailableError):  # The watcher waits that out.
-            indices.granted(cluster, name)
+        if saved:
+            with suppress(UnavailableError):  # The watcher waits that out.
+                _warn_of_writers(cluster, saved, indices.granted(cluster, name))
         found.append(profile)
     return found

@@ -14,7 +14,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.checkpoints import visible_checkpoints, walk
-from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup import preflight, writers
 from enricher.pipeline.setup.preflight import check_unblocked
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError
@@ -33,7 +33,7 @@ class Removal:
     documents: int
 
 
-def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
+def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool = False) -> Removal:
     """Finds what there is to remove, and refuses what could not be finished."""
     profile = profiles.load(cluster, name)
     if profile is None:
@@ -65,6 +65,9 @@ def plan(cluster: Cluster, name: str, keep_fields: bool) -> Removal:
             with _or_keep_fields():
                 preflight.check_rewritable(cluster, index, mapping)
                 check_unblocked(index)
+                if not ignore_versions:
+                    harm = "a rewrite raises _version, so their next writes could be refused"
+                    writers.check_internal_versions(cluster, index, harm)
         tagged.append(index)
         total += count
     return Removal(profile, tagged, total)

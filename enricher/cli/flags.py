@@ -35,6 +35,9 @@ AnyIndices = Annotated[
     list[str] | None,
     typer.Argument(metavar="[INDEX]...", help="By default, every profile.", show_default=False),
 ]
+IgnoreVersions = Annotated[
+    bool, typer.Option("--ignore-versions", help="Rewrite documents that have external versions.")
+]
 Encoding = Annotated[str, option("NAME", "The input's encoding, such as cp1252.")]
 Labels = Annotated[
     str | None, option("FIELD", "The field that holds your tags.", ", ".join(LABEL_FIELDS))

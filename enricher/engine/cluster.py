@@ -19,6 +19,7 @@ from enricher.engine.errors import (
     DeniedError,
     EngineError,
     UnavailableError,
+    UnreadableError,
     kind_and_reason,
     request_error,
 )
@@ -70,6 +71,11 @@ class Cluster:
         answer = _object(response, loads)
         if response.status >= 300:
             raise request_error(self.address, response.status, (answer or {}).get("error"))
+        if answer is None and b'"_source":' in response.body and response.body.endswith(b"}"):
+            raise UnreadableError(
+                "A document's source is not valid JSON in UTF-8, so it cannot be read whole. "
+                "Index it again without its bad bytes or closing comment."
+            )
         if answer is None:
             raise UnavailableError(f"{self.address} answered with something that is not JSON.")
         return answer

@@ -32,6 +32,10 @@ class RestrictedError(DeniedError):
     """The user sees only part of an index, so both engines deny every update."""
 
 
+class UnreadableError(EngineError):
+    """An answer holds a source that the engine took, though it is not JSON."""
+
+
 class NotFoundError(EngineError):
     """No such index or document."""
 

@@ -18,8 +18,9 @@ T = TypeVar("T")
 
 _HEADROOM = RLock()
 # The engines accept comments and a byte order mark in a source, and return it as it was sent.
+# A comment that ends a source runs on into the next document, which must not go with it.
 _STRING_OR_NOISE = re.compile(
-    rb'("[^"\\]*(?:\\.[^"\\]*)*")|/\*.*?\*/|//[^\r\n]*|\xef\xbb\xbf', re.S
+    rb'("[^"\\]*(?:\\.[^"\\]*)*")|/\*.*?\*/|//(?:(?!"_index":)[^\r\n])*[\r\n]|\xef\xbb\xbf', re.S
 )
 _JAVA_NUL = b"\xc0\x80"
 

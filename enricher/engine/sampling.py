@@ -23,7 +23,8 @@ def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | No
     body = {
         "size": min(size, index.result_window),
         "query": shuffled(documents.all_of(index.filter), [index]),
-        "_source": True if fields is None else list(fields),
+        # Under any filter the engine writes a source anew, and so as strict JSON.
+        "_source": {"excludes": ["_"]} if fields is None else list(fields),
         "track_total_hits": False,
     }
     # The shards that are up make sample enough.

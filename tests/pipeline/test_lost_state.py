@@ -1,8 +1,12 @@
 """The state index goes, as in a restore: the watcher waits, and goes on when it is back."""
 
+from itertools import count
+
 import pytest
 
-from tests.pipeline.rig import PUMP, WALL, many
+from enricher import EnricherError
+from tests.pipeline.rig import PUMP, WALL, Rig, many
+from tests.pipeline.test_reindex import copy
 
 
 @pytest.fixture
@@ -61,3 +65,49 @@ def test_a_removal_still_ends_it_however_quick(rig, site, watched):
     rig.init(index)
     rig.clock.on_sleep = lambda: rig.clock.time < 1000 or pytest.fail("It is still watching.")
     watcher.run()
+
+
+def restore_in_mid_run(rig, site):
+    """Takes a snapshot of the state now, loses it at the first batch, and restores it later."""
+    repository, state = f"/_snapshot/{site.prefix}", rig.cluster.state_index
+    site.ask("PUT", repository, {"type": "fs", "settings": {"location": site.prefix}})
+    only = {"indices": state, "include_global_state": False}
+    site.ask("PUT", f"{repository}/one", only, wait_for_completion="true")
+    sleeps = count()
+
+    def work():
+        if (number := next(sleeps)) == 0:
+            site.ask("DELETE", f"/{state}")
+        elif number == 14:
+            site.ask("POST", f"{repository}/one/_restore", only, wait_for_completion="true")
+            site.ask("DELETE", repository)
+        assert number < 500, "It hangs."
+        Rig.work(rig)
+
+    rig.work = work
+
+
+def test_a_backfill_waits_for_the_restore(rig, site, caplog):
+    index = site.create()
+    site.put(index, many(3))
+    rig.init(index)
+    restore_in_mid_run(rig, site)
+    rig.backfill(index)
+    assert "as happens during a restore" in caplog.text
+    assert rig.status(index).fresh == 3
+
+
+def test_a_copy_whose_permit_went_with_the_restore_stops_and_can_be_resumed(rig, site):
+    index, new = site.create(), site.name("new")
+    site.put(index, many(3))
+    rig.init(index)
+    restore_in_mid_run(rig, site)
+    with pytest.raises(EnricherError, match="Run the same command again"):
+        copy(rig, index, new)
+    assert copy(rig, index, new).documents == 3
+
+
+def test_doctor_tells_a_lost_profile_from_a_new_index(rig, site, watched):
+    site.ask("POST", f"/{watched[0]}/_refresh")
+    site.ask("DELETE", f"/{rig.cluster.state_index}")
+    assert "restore it" in " ".join(site.enricher("doctor", watched[0]).stdout.split())

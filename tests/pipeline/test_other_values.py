@@ -142,6 +142,22 @@ def test_a_source_that_is_not_strict_json_is_tagged_with_its_batch(rig, site, bo
     assert site.get(index, 1)["_source"]["a"] == other
 
 
+@pytest.mark.parametrize(
+    "body",
+    [b'{"text":"The heat pump failed.","a":"\xc0\xaf"}', b'{"text":"The heat pump failed."} // x'],
+    ids=["overlong UTF-8", "closing comment"],
+)
+def test_a_source_that_cannot_be_read_whole_is_left_and_spares_its_batch(rig, site, body):
+    index = site.create()
+    put_raw(site, index, "odd", body)
+    put_raw(site, index, "next", json.dumps(PUMP) + "\n")
+    rig.init(index)
+    rig.backfill(index)
+    found = rig.status(index)
+    assert (found.fresh, found.failed, site.writes(index)) == (1, 1, 3)
+    assert "not valid JSON" in found.failures[0].reason
+
+
 def test_large_sources_are_read_a_few_at_a_time(rig, site, monkeypatch):
     monkeypatch.setattr("enricher.pipeline.write.worker._READ_CHARACTERS", 50_000)
     index = site.create(mappings={"dynamic": False})

@@ -6,6 +6,8 @@ import os
 import pytest
 
 from enricher import Extractor
+from enricher.app import remove
+from enricher.enrichment.enrich import enrich
 from enricher.enrichment.recent import RecentFields
 from tests.pipeline.rig import PUMP, WALL, many
 
@@ -20,6 +22,28 @@ def test_external_versions_are_named_by_init_doctor_and_status(site):
 
     assert "external versions" not in site.enricher("init", index, "--ingest-only").stderr
     assert "external" not in site.enricher("status").stdout + site.enricher("doctor").stdout
+
+
+def test_backfill_warns_of_external_versions_that_came_after_init(site):
+    index = site.create()
+    site.enricher("init", index, "--language", "en")
+    site.put(index, many(2), version=1000, version_type="external")
+    assert "external versions" in site.enricher("backfill", index, "--dry-run").stderr
+
+
+def test_whole_writes_refuse_external_versions_and_change_nothing(rig, site):
+    index = site.create()
+    site.put(index, many(2), version=1000, version_type="external")
+    copying = site.enricher("backfill", index, "--to", site.name("new"), code=1)
+    assert "could overwrite a newer one" in copying.stderr
+    assert "keyphrases" not in site.http.get(f"/{index}/_mapping").text
+    assert "No index has a profile" in site.enricher("status").stdout
+
+    profile = rig.init(index, ingest_only=True)
+    site.put(index, {"a": PUMP | enrich(profile, PUMP)}, version=1000, version_type="external")
+    assert "--keep-fields" in site.enricher("remove", index, "--yes", code=1).stderr
+    assert site.get(index, "a")["_version"] == 1000
+    assert remove.plan(rig.cluster, index, False, ignore_versions=True).documents == 1
 
 
 def test_internal_versions_however_high_draw_no_warning(rig, site):

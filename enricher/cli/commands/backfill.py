@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, IndexName, Workers, option
+from enricher.cli.flags import AsJson, Connection, IgnoreVersions, IndexName, Workers, option
 from enricher.cli.output import print_json, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
 from enricher.errors import EnricherError, UsageError
@@ -47,6 +47,7 @@ def backfill(
         float,
         typer.Option(min=0, metavar="SECONDS", help="How long a swap waits for writers to pause."),
     ] = 300,
+    ignore_versions: IgnoreVersions = False,
     as_json: AsJson = False,
 ) -> None:
     """Tag the stale documents, and return when that is done. Resumes if interrupted."""
@@ -63,7 +64,7 @@ def backfill(
     job = app.backfill.Backfill(
         *connection.open(), index, flags.choices(), dry_run=dry_run, workers=workers, rate=rate
     )
-    alias = job.check_copy(to, swap_alias, alias) if to else None
+    alias = job.check_copy(to, swap_alias, alias, ignore_versions) if to else None
     if dry_run:
         preview = job.preview(request)
         print_json(preview) if as_json else _print_preview(preview, job.scope.profile.output.target)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import Connection, IndexName
+from enricher.cli.flags import Connection, IgnoreVersions, IndexName
 from enricher.cli.output import progress, say
 from enricher.errors import EnricherError
 from enricher.process import stop_on_signals
@@ -19,11 +19,12 @@ def remove(
     keep_fields: Annotated[
         bool, typer.Option("--keep-fields", help="Remove only the profile; leave the documents.")
     ] = False,
+    ignore_versions: IgnoreVersions = False,
 ) -> None:
     """Stop tagging an index, and take the keyphrases out of its documents."""
     stop_on_signals()
     _, cluster = connection.open()
-    removal = app.remove.plan(cluster, index, keep_fields)
+    removal = app.remove.plan(cluster, index, keep_fields, ignore_versions)
     profile = removal.profile
     what = f"the profile of {profile.name!r}"
     if not keep_fields:

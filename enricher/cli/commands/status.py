@@ -17,7 +17,7 @@ def status(connection: Connection, indices: AnyIndices = None, as_json: AsJson =
     if rows:
         _print_indices(rows)
     elif not scopes:
-        say("No index has a profile. Run: enricher init INDEX")
+        say("No index has a profile. Unless the state is being restored, run: enricher init INDEX")
     for scope in scopes:
         if scope.profile.retired:
             say(f"{scope.name}: being removed. To finish that, run: enricher remove '{scope.name}'")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 from uuid import uuid4
 
-from enricher.engine import documents, indices, writes
+from enricher.engine import documents, indices, state, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, ShardQuery, Whole
 from enricher.engine.errors import UnavailableError
@@ -48,6 +48,13 @@ class Copied:
     documents: int
     in_step: bool
     alias: str | None
+
+
+def _is_permitted(cluster: Cluster, destination: Destination) -> bool:
+    if state.read(cluster, destination.job) is None:
+        state.check_index(cluster)  # While that is away, the permit may yet come back.
+        return False
+    return True
 
 
 class Reindex:
@@ -225,9 +232,17 @@ class Reindex:
         done: Checkpoints,
         show: Callable[[int], None],
     ) -> tuple[Checkpoints, Tally]:
+        look = Every(self._clock, _QUIET)
+
         def on_step(tally: Tally) -> None:
             show(tally.read - tally.pending)
             self._progress.save_now_and_then()
+            if look.due() and not self._retrying(_is_permitted, job.destination):
+                self._progress.save()
+                raise EnricherError(
+                    f"The copy into {copy.name!r} was ended by another command, or by a restore "
+                    "of the state index. Run the same command again."
+                )
 
         checkpoints = self._checkpoints(self.source)
         tally = rounds.run([Span(job, copy, checkpoints, done)], on_step)

@@ -10,7 +10,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, OutageError
-from enricher.pipeline.clock import Clock, Every
+from enricher.pipeline.clock import Clock, Every, retry_outages
 from enricher.pipeline.scan.checkpoints import Checkpoints, present, resumed
 from enricher.pipeline.scan.dispatch import Dispatcher
 from enricher.pipeline.scan.jobs import Job
@@ -82,8 +82,14 @@ class Rounds:
         for name in {span.written.name for span in stuck}:
             writes.probe(self.cluster, name)
 
+    def _is_in_force(self) -> bool:
+        """Raises MissingStateError while the profile is lost, as it may be restored."""
+        cluster, profile = self.cluster, self.profile
+        now = profiles.reload(cluster, profile) or profiles.successor(cluster, profile)
+        return now is not None and (now.id, now.digest) == (profile.id, profile.digest)
+
     def _check(self, spans: Sequence[Span]) -> None:
-        if not profiles.is_in_force(self.cluster, self.profile):
+        if not retry_outages(self.clock, self._is_in_force):
             raise EnricherError(
                 f"The profile of {self.profile.name!r} was changed or removed meanwhile. "
                 "Run the backfill again."

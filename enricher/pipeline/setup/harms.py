@@ -38,7 +38,8 @@ def of_rewrites(index: Index, mapping: Json) -> str | None:
     if (pipeline := index.settings.get("index.final_pipeline", "_none")) != "_none":
         return (
             f"has the final pipeline {pipeline!r}, which would run again on each document and "
-            "could change it. Unset index.final_pipeline for the time being"
+            "could change it. Pause the writers, whose documents would skip it, and unset "
+            "index.final_pipeline for the time being"
         )
     if inferred := _inferred(mapping):
         return (

@@ -6,6 +6,7 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
+from enricher.pipeline.state.profiles import UnfitIndexError
 from enricher.types import Json
 
 _SAMPLE = 20
@@ -23,15 +24,32 @@ def warnings(
     if profile.ingest_only:
         return
     untagged = {"bool": {"must_not": profile.output.tagged_query}}
-    aggs = {
-        "oldest": _versions("asc"),
-        "newest": _versions("desc"),
-        "untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}},
-    }
+    aggs = _both_ends() | {"untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}}}
     for group in indices.groups(index for index in found if index.has_seq_nos):
         for name, bucket in documents.by_index(cluster, group, aggs).items():
-            if warning := _external(bucket) or (tagged and _wiping(bucket)):
+            if external := _external(bucket):
+                yield (
+                    name,
+                    f"Its writers set {external}. Tagging raises _version, so their later updates "
+                    "and deletes can be refused. Tag before indexing, with `enricher init "
+                    "--ingest-only`: see docs/ingest.md.",
+                )
+            elif tagged and (warning := _wiping(bucket)):
                 yield name, warning
+
+
+def check_internal_versions(cluster: Cluster, index: Index, harm: str) -> None:
+    """Raises UnfitIndexError, which names the `harm`, if the index shows external versions."""
+    for bucket in documents.by_index(cluster, [index], _both_ends()).values():
+        if external := _external(bucket):
+            raise UnfitIndexError(
+                f"The writers of {index.name!r} set {external}, and {harm}. Have them index the "
+                "documents anew; or, if they no longer set versions, pass --ignore-versions."
+            )
+
+
+def _both_ends() -> Json:
+    return {"oldest": _versions("asc"), "newest": _versions("desc")}
 
 
 def _versions(order: str) -> Json:
@@ -40,15 +58,10 @@ def _versions(order: str) -> Json:
 
 
 def _external(bucket: Json) -> str | None:
-    """A warning if a version is higher than the shard has had writes, as only a writer's can be."""
+    """The evidence, if a version is higher than its shard has had writes."""
     for hit in (*bucket["newest"]["hits"]["hits"], *bucket["oldest"]["hits"]["hits"]):
         if hit["_version"] > hit["_seq_no"] + 1:
-            return (
-                f"Its writers set external versions (document {hit['_id']!r} has _version "
-                f"{hit['_version']}). Tagging raises _version, so their later updates and deletes "
-                "can be refused. Tag before indexing, with `enricher init --ingest-only`: see "
-                "docs/ingest.md."
-            )
+            return f"external versions (document {hit['_id']!r} has _version {hit['_version']})"
     return None
 
 
@@ -61,7 +74,8 @@ def _wiping(bucket: Json) -> str | None:
     ):
         return None
     return (
-        f"{rewritten} of the {len(hits)} latest untagged documents have been rewritten again and "
-        "again. A job that writes unchanged documents whole wipes their tags each time: have it "
-        "skip them, send partial updates, or tag before indexing. See docs/pipeline.md."
+        f"{rewritten} of the {len(hits)} latest untagged documents have been written again and "
+        "again. If they were tagged before, a job writes them whole, which wipes their tags each "
+        "time: have it skip unchanged ones, send partial updates, or tag before indexing. See "
+        "docs/pipeline.md."
     )

@@ -11,7 +11,7 @@ from enricher import metrics
 from enricher.engine import documents, indices, state, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, Whole
-from enricher.engine.errors import Outcome
+from enricher.engine.errors import Outcome, UnreadableError
 from enricher.engine.writes import Write
 from enricher.enrichment.enrich import Watchdog, enrich_many
 from enricher.enrichment.profile import Profile
@@ -56,10 +56,20 @@ class Worker:
             return
         tag_writes = TagWrites(self._cluster, batch.index, batch.uuid)
         for part in self._parts(batch):
-            if batch.destination:
-                self._copy(profile, part, batch.destination, tag_writes)
+            self._enrich_part(profile, part, tag_writes)
+
+    def _enrich_part(self, profile: Profile, part: Batch, tag_writes: TagWrites) -> None:
+        try:
+            if part.destination:
+                self._copy(profile, part, part.destination, tag_writes)
             else:
                 self._update(profile, part, tag_writes)
+        except UnreadableError as error:
+            if len(part.refs) == 1:
+                self._record(profile, part, {part.refs[0]: str(error)})
+                return
+            for ref in part.refs:
+                self._enrich_part(profile, replace(part, refs=[ref]), tag_writes)
 
     def _parts(self, batch: Batch) -> Iterator[Batch]:
         """Splits a batch, which is bounded by its text alone, by the size of whole sources."""
