@@ -69,7 +69,7 @@ class Worker:
                 self._record(profile, part, {part.refs[0]: str(error)})
                 return
             for ref in part.refs:
-                self._enrich_part(profile, replace(part, refs=[ref]), tag_writes)
+                self._enrich_part(profile, replace(part, refs=(ref,)), tag_writes)
 
     def _parts(self, batch: Batch) -> Iterator[Batch]:
         """Splits a batch, which is bounded by its text alone, by the size of whole sources."""
