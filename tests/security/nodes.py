@@ -24,7 +24,7 @@ from enricher.local.conda import install_server
 from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
 from enricher.local.unprivileged import public_temp_folder, publish, unprivileged_account
 from enricher.types import Json
-from tests.support.cluster import elasticsearch_major
+from tests.support.cluster import elasticsearch_major, quick_data
 from tests.support.elasticsearch import VERSIONS, elasticsearch_node
 from tests.support.maven import unpacked
 from tests.support.product import PATIENCE
@@ -109,14 +109,15 @@ class Node:
 
 @contextmanager
 def secured_node(engine: str) -> Iterator[Node]:
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, quick_data() as data:
         keys, ca = Path(name), trustme.CA()
         ca.cert_pem.write_to_path(keys / "ca.pem")
         for holder in ("node", "admin"):
             issued = ca.issue_cert(LOOPBACK, common_name=holder)
             issued.cert_chain_pems[0].write_to_path(keys / f"{holder}.pem")
             (keys / f"{holder}.key").write_bytes(_pkcs8(issued.private_key_pem.bytes()))
-        with (_elasticsearch if engine == "elasticsearch" else _opensearch)(keys) as node:
+        common = data | {"http.max_content_length": f"{LARGEST_REQUEST}b"}
+        with (_elasticsearch if engine == "elasticsearch" else _opensearch)(keys, common) as node:
             yield node
 
 
@@ -127,7 +128,7 @@ def _pkcs8(key: bytes) -> bytes:
 
 
 @contextmanager
-def _elasticsearch(keys: Path) -> Iterator[Node]:
+def _elasticsearch(keys: Path, common: Json) -> Iterator[Node]:
     password = secrets.token_hex()
 
     def node_of(server: Server) -> Node:
@@ -143,8 +144,7 @@ def _elasticsearch(keys: Path) -> Iterator[Node]:
         _add_email_analysis(server, VERSIONS[major])
         server.is_ready = lambda: node_of(server).answers("/_license")
 
-    settings = {
-        "http.max_content_length": f"{LARGEST_REQUEST}b",
+    settings = common | {
         "xpack.license.self_generated.type": "trial",  # for field- and document-level security
         "xpack.security.enabled": True,
         "xpack.security.authc.password_hashing.algorithm": "bcrypt4",
@@ -171,7 +171,7 @@ def _add_email_analysis(server: Server, version: str) -> None:
 
 
 @contextmanager
-def _opensearch(keys: Path) -> Iterator[Node]:
+def _opensearch(keys: Path, common: Json) -> Iterator[Node]:
     programs = opensearch.install_opensearch("2.19")
     if not any(programs.glob(f"conda-meta/opensearch-{OPENSEARCH}-*")):
         packages = [f"opensearch {OPENSEARCH}", "openjdk 21.*"]
@@ -193,8 +193,7 @@ def _opensearch(keys: Path) -> Iterator[Node]:
         prefix = publish(programs, guard.folder / "programs")  # The cache gets no plugin.
         publish(plugin, prefix / "libexec/opensearch/plugins/opensearch-security")
         settings = {f"plugins.security.{name}": value for name, value in security.items()}
-        settings["http.max_content_length"] = f"{LARGEST_REQUEST}b"
-        opensearch._configure(own, opensearch._settings(own, port) | settings)
+        opensearch._configure(own, opensearch._settings(own, port) | common | settings)
         shutil.copytree(keys, own / "config/keys")
         (own / "config/opensearch-security").mkdir()
         for file, kind in _SECURITY_FILES.items():

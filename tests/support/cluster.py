@@ -64,13 +64,18 @@ def two_nodes() -> Iterator[tuple[Server, Server]]:
 
 
 @contextmanager
-def shared_node() -> Iterator[Server]:
-    """A node for hundreds of short-lived indices, whose cost is nearly all in handling files."""
+def quick_data() -> Iterator[dict[str, object]]:
+    """Settings for hundreds of short-lived indices, whose cost is nearly all in handling files."""
     roomy = _MEMORY.is_dir() and shutil.disk_usage(_MEMORY).free > 2**30
     with guarded_folder("data", _MEMORY if roomy else public_temp_folder()) as data:
         if account := unprivileged_account():
             shutil.chown(data.folder, *account)
-        settings: dict[str, object] = {"path.data": str(data.folder)}
+        yield {"path.data": str(data.folder)}
+
+
+@contextmanager
+def shared_node() -> Iterator[Server]:
+    with quick_data() as settings:
         if elasticsearch_major():
             # Its limit on clauses is the heap per search thread. This makes it the least, 1,024.
             settings["thread_pool.search.size"] = 64
