@@ -131,7 +131,7 @@ def test_a_document_that_kills_or_hangs_a_worker_is_isolated(site, tmp_path):
     site.put(index, many(3) | {id: {"text": id} for id in ("crash", "hang")} | many(3, start=3))
     poisoned = {"PYTHONPATH": str(tmp_path), "ENRICHER_EXTRACTION_TIMEOUT": "2"}
     done = site.enricher("backfill", index, "--workers", 2, *ENGLISH, **poisoned)
-    assert "2 documents have failed" in done.stderr
+    assert "Failed documents: 2." in done.stderr
     metas = {id: each["keyphrases_meta"] for id, each in site.sources(index).items()}
     assert "SIGSEGV" in metas.pop("crash")["reason"]
     assert "more than 2 s" in metas.pop("hang")["reason"]

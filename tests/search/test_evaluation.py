@@ -60,6 +60,7 @@ def test_bad_judgements_are_reported(beir):
         read_collection(beir, problems.append)
 
 
+@pytest.mark.xdist_group("trials")  # Each would take the other's index for one left behind.
 @pytest.mark.parametrize(
     ("query", "options"), [("pumps", []), ("pump", ["--analyzer", "standard"])]
 )
