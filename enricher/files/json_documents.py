@@ -6,6 +6,7 @@ They are streamed, from JSON Lines, arrays or indented JSON.
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from enricher.files.records import (
@@ -13,13 +14,16 @@ from enricher.files.records import (
     TOO_LONG,
     Origin,
     Record,
+    folded,
     read_up_to,
     stated_id,
     whole_lines,
 )
 from enricher.types import Json
 
-_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\]"]|\[\[\[|[^\n]*+\n\s*+\{"[^\n]*\}$)', re.MULTILINE)
+_JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\]"]|\[\[\[|[^\n]*+\n\s*+(?:\{"[^\n]*\}|\[)$)', re.MULTILINE)
+_COMMENT = re.compile(r"\s*+(?://|/\*|#|--)")
+_COMMENT_WITHIN = 100
 # An array of objects, or an object whose first line leaves it open for the second to go on.
 _SPANS_LINES = re.compile(r'\s*+(?:\[(?:\s*+[{\]]|[ \t]*+\n)|\{[^\n]*+(?<!\})\n++[ \t]*+["}])')
 
@@ -39,6 +43,8 @@ def looks_like_json(head: str) -> bool:
 
 def json_documents(head: str, pieces: Iterator[str], origin: Origin) -> Iterator[Record]:
     """Yields the documents. `head` tells the layout, as people give both kinds either suffix."""
+    if _COMMENT.match(head):
+        head, pieces = _past_comment(pieces, origin)
     values = _streamed_values if _SPANS_LINES.match(head) else _line_values
     last_line = on_line = 0
     bulk_id, bulk_line = None, 0
@@ -55,7 +61,26 @@ def json_documents(head: str, pieces: Iterator[str], origin: Origin) -> Iterator
             outer_id = bulk_id if line == bulk_line else None
             if isinstance(source := record.get("_source"), dict):
                 outer_id, record = stated_id(record), source
+            record = _respelled(record, origin)
             yield Record(outer_id or stated_id(record) or place, record)
+
+
+def _past_comment(pieces: Iterator[str], origin: Origin) -> tuple[str, Iterator[str]]:
+    """Reports the lines above the JSON once, and returns the head and pieces with those blank."""
+    top = list(islice(pieces, _COMMENT_WITHIN))
+    start = next((at for at, line in enumerate(top) if line.lstrip().startswith(("[", "{"))), 0)
+    if start:
+        first = next(at for at, line in enumerate(top, 1) if line.strip())
+        origin.report(first, "JSON has no comments. Remove what stands above the documents.")
+        top[:start] = ["\n" * line.endswith("\n") for line in top[:start]]
+    return "".join(top), chain(top, pieces)
+
+
+def _respelled(record: Json, origin: Origin) -> Json:
+    """Gives `Title` the name `title`, as in a table, unless the record has that too."""
+    names = {key: origin.spellings.get(folded(key), key) for key in record}
+    wanted = {name: key for key, name in names.items() if name not in record}
+    return {names[key] if wanted.get(names[key]) == key else key: record[key] for key in record}
 
 
 def _bulk_action(value: Any) -> Json | None:

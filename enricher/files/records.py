@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from enricher.text.fields import encodable
+from enricher.text.fields import DEFAULT_FIELDS, encodable
 from enricher.types import Json, OnError
 
 # Far past the length at which text is cut, yet small enough to parse in a few hundred MB.
@@ -23,7 +24,7 @@ class Record:
     source: Json
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Origin:
     """The file being read. `fields` are the names that the caller will look for."""
 
@@ -31,6 +32,11 @@ class Origin:
     encoding: str
     fields: Sequence[str]
     on_error: OnError
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The names that matter, by their `folded` forms."""
+        return {folded(name): name for name in ("id", "_id", *DEFAULT_FIELDS, *self.fields)}
 
     def report(self, line: int | None, problem: str) -> None:
         self.on_error(f"{self.name}:{line}: {problem}" if line else f"{self.name}: {problem}")
@@ -48,6 +54,11 @@ class Origin:
         if bad:
             self.report_encoding(line + text.count("\n", 0, bad.start()))
         return bad is None
+
+
+def folded(name: str) -> str:
+    """A column's or key's name, whatever its case and spacing."""
+    return "_".join(name.lower().split())
 
 
 def stated_id(record: Mapping[str, Any], names: Sequence[str] = ("id", "_id")) -> str | None:

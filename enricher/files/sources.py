@@ -51,7 +51,7 @@ def read_documents(
     """The documents in files and folders, in order. No path, or "-", is standard input.
 
     Whatever cannot be read goes to `on_error`, with its file and line, and reading goes on.
-    Pass the `fields` that will be read: table headers are matched to them in any case, and a
+    Pass the `fields` that will be read: headers and keys are matched to them in any case, and a
     plain file's text is put in the first.
     """
     try:
@@ -113,6 +113,8 @@ def _read(path: Path, origin: Origin) -> Iterator[Record]:
     if first is None:
         return
     head, pieces = "".join(first), chain(first, pieces)
+    if not head.strip() and len(head) < _PIECE:
+        logger.warning("%s is empty.", origin.name)
     # Binary data, or UTF-16 read as something else: one message says more than one a line.
     if head.count("\0") > len(head) / 10:
         origin.report_encoding(None)

@@ -7,7 +7,15 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from enricher.files.records import MAX_RECORD, TOO_LONG, Origin, Record, stated_id, whole_lines
+from enricher.files.records import (
+    MAX_RECORD,
+    TOO_LONG,
+    Origin,
+    Record,
+    folded,
+    stated_id,
+    whole_lines,
+)
 from enricher.text.fields import DEFAULT_FIELDS
 from enricher.types import Json
 
@@ -32,7 +40,7 @@ def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterat
         delimiters, top = declared[1], top[1:]
     if not top:
         return
-    spelling = {_folded(name): name for name in ("id", "_id", *DEFAULT_FIELDS, *origin.fields)}
+    spelling = origin.spellings
     start, delimiter = _find_header([line for _, line in top], delimiters, spelling)
     if any(line.strip(_DELIMITERS + ' "\n') for _, line in top[:start]):
         logger.warning("%s: skipped what is above the header, line %d.", origin.name, top[start][0])
@@ -41,7 +49,7 @@ def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterat
     for number, cells in _rows(chain(top[start:], lines), delimiter, origin):
         if header is None:
             header = cells
-            names = [spelling.get(name, name) for name in map(_folded, cells)]
+            names = [spelling.get(name, name) for name in map(folded, cells)]
             read = [place for place, name in enumerate(names) if name in sources]
         elif read and len(cells) <= read[0]:
             origin.report(
@@ -69,10 +77,6 @@ def _first_lines(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
     return top
 
 
-def _folded(name: str) -> str:
-    return "_".join(name.lower().split())
-
-
 def _find_header(top: Sequence[str], delimiters: str, known: dict[str, str]) -> tuple[int, str]:
     """The header's place and the delimiter. Spreadsheets often have a title above the header."""
     best, found = (0, 0), (0, delimiters[0])
@@ -82,7 +86,7 @@ def _find_header(top: Sequence[str], delimiters: str, known: dict[str, str]) -> 
             cells = next(
                 csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), []
             )
-            filled = [name for name in map(_folded, cells) if name]
+            filled = [name for name in map(folded, cells) if name]
             named = len(known.keys() & filled)
             # Only the first row, or one wider than all above it, can be the header. A row that
             # names no known column never displaces one that does.

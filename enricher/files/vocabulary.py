@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from enricher.errors import UsageError
-from enricher.options import Vocabulary
+from enricher.options import PHRASE_LISTS, Vocabulary
 from enricher.text.fields import encodable
 from enricher.types import Json
 
@@ -16,7 +16,7 @@ _SECTIONS = [each.name for each in fields(Vocabulary)]
 
 
 def read_vocabulary(path: Path) -> Vocabulary:
-    """The vocabulary in a TOML or JSON file with any of `block`, `prefer` and `synonyms`."""
+    """The vocabulary in a TOML or JSON file with any of its fields."""
     try:
         text = path.read_text(encoding="utf-8-sig")
         is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
@@ -56,7 +56,7 @@ def _toml(text: str) -> Json:
     parsed = tomllib.loads(text)
     table = parsed.get("synonyms")
     for key, listed in table.items() if isinstance(table, dict) else ():
-        if key in ("block", "prefer") and isinstance(listed, list):
+        if key in PHRASE_LISTS and isinstance(listed, list):
             raise ValueError(
                 f"{key} is inside synonyms. Move it above the [synonyms] line, "
                 f"or write {key.title()!r} if it is meant as a key."
@@ -75,9 +75,9 @@ def _tidied(written: Vocabulary) -> Vocabulary:
     for spelled, phrases in written.synonyms.items():
         (key,) = _tidy([spelled])
         synonyms[key] = synonyms.get(key, ()) + _tidy(phrases)
-    block, prefer = _tidy(written.block), _tidy(written.prefer)
+    lists: Json = {name: _tidy(getattr(written, name)) for name in PHRASE_LISTS}
     try:
-        return replace(written, block=block, prefer=prefer, synonyms=synonyms)
+        return replace(written, **lists, synonyms=synonyms)
     except UsageError:  # Only spacing told two keys' phrases apart.
         return written
 

@@ -5,7 +5,8 @@ of keys, nor on fields that were not asked for, nor on numbers, which the engine
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 DEFAULT_FIELDS = (
@@ -20,6 +21,13 @@ DEFAULT_FIELDS = (
 )
 
 _DEEPEST = 5
+# An editor's rich text is a tree of nodes. Each has a type, and may have these, which are no prose.
+_TYPES = frozenset(("type", "_type", "nodeType"))
+_ATTRIBUTES = _TYPES | frozenset(
+    "_key attrs direction format id listItem listType markDefs marks mode style tag uri url".split()  # noqa: SIM905
+)
+# An unread field is worth a warning if it is this many times as long as the fields read, and prose.
+_MUCH_LONGER, _FEWEST_WORDS = 3, 30
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -30,6 +38,32 @@ def field_values(source: Mapping[str, Any], fields: Sequence[str]) -> list[str]:
     ends at an object takes every string inside it.
     """
     return [value for field in fields for value in _strings(source, field)]
+
+
+def prose_values(source: Mapping[str, Any], fields: Sequence[str]) -> list[str]:
+    """`field_values`, with rich text as its reader sees it: paragraphs, and no types or styles."""
+    return [value for field in fields for value in _strings(source, field, as_prose=True)]
+
+
+def unread_warning(sources: Iterable[Mapping[str, Any]], fields: Sequence[str]) -> str | None:
+    """Says so if some other field holds much more prose than `fields` do."""
+    words: Counter[str | None] = Counter()
+    longest: Counter[str] = Counter()
+    for source in sources:
+        words[None] += sum(each.count(" ") + 1 for each in prose_values(source, fields))
+        for path in text_fields(source):
+            if path.split(".")[0] not in fields:
+                spaces = [each.count(" ") for each in prose_values(source, [path])]
+                words[path] += sum(spaces)
+                longest[path] = max([longest[path], *spaces])
+    prose = [path for path in longest if longest[path] >= _FEWEST_WORDS]
+    unread = max(prose, key=words.__getitem__, default=None)
+    if unread is None or words[unread] < _MUCH_LONGER * words[None]:
+        return None
+    return (
+        f"The field {unread[:80]!r} is not read, and has much more text than the default fields. "
+        "To tag it, name every source field with --fields."
+    )
 
 
 def first_value(source: Mapping[str, Any], field: str) -> str | None:
@@ -62,7 +96,7 @@ def encodable(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def _strings(source: Mapping[str, Any], field: str) -> Iterator[str]:
+def _strings(source: Mapping[str, Any], field: str, as_prose: bool = False) -> Iterator[str]:
     for found in _nodes(source, field):
         stack = [found]
         while stack:
@@ -71,10 +105,29 @@ def _strings(source: Mapping[str, Any], field: str) -> Iterator[str]:
                 if node and not node.isspace():
                     yield encodable(node)
             elif isinstance(node, list | tuple):
-                stack.extend(reversed(node))
+                runs = list(map(_run_of_text, node)) if as_prose else [None]
+                stack.extend(reversed(node) if None in runs else [_paragraph(map(str, runs))])
             elif isinstance(node, Mapping):
                 keys = sorted(node, key=str, reverse=True)
+                if as_prose and not _TYPES.isdisjoint(node):
+                    keys = [key for key in keys if key not in _ATTRIBUTES]
                 stack.extend(node[key] for key in keys if not _is_inference(key, node[key]))
+
+
+def _run_of_text(node: object) -> str | None:
+    """The words of a rich text's leaf, which a change of style divides from the next."""
+    if isinstance(node, Mapping) and any(node.get(key) in ("text", "span") for key in _TYPES):
+        text = node.get("text", node.get("value"))
+        return text if isinstance(text, str) else None
+    return None
+
+
+def _paragraph(runs: Iterable[str]) -> str:
+    """Joins runs of text. Those that would touch are blocks, unless punctuation follows."""
+    text = ""
+    for run in runs:
+        text += f"\n\n{run}" if text[-1:].strip() and run[:1].isupper() else run
+    return text
 
 
 def _is_inference(key: object, value: object) -> bool:

@@ -24,6 +24,36 @@ MARKUP = [
     ("<p>heat pump</p><script>var tracker = 1", ["heat pump"]),
     ("Use the <script> tag with care", ["Use the tag with care"]),
 ]
+NOT_PROSE = [
+    ("<nav><nav>Home</nav>Shop</nav><p>Bees</p><footer>Terms</footer>", ["Bees"]),
+    ('<div role="navigation"><div>Home</div>Shop</div><div class="menu">Soup</div>', ["Soup"]),
+    ("<nav>Never closed <p>Bees</p>", ["Never closed", "Bees"]),
+    ("<p>Run this line now</p><pre>make all</pre>", ["Run this line now"]),
+    ("<pre>An archived letter, as plain text</pre>", ["An archived letter, as plain text"]),
+    ('Ask so:\n\n{"query": {"term": "x"}}', ["Ask so:"]),
+    ('<span class="tag">silk</span><span class="tag">linen</span>', ["silk", "linen"]),
+    (
+        "<span>Silk</span><span>Linen</span> <span>li</span><span>nen</span>",
+        ["Silk", "Linen linen"],
+    ),
+    ('[gallery ids="1,2"][b]Rye[/b] bread [sic] {{ price }}', ["Rye bread [sic] —"]),
+    (r"A \textit{graph} of $x^2$ nodes~\cite{lee}.", ["A graph of — nodes — ."]),
+    (r"It costs $5 in C:\Users and $6 here", [r"It costs $5 in C:\Users and $6 here"]),
+    ("Soil (see Lee & Park, 2019a; Roy 2020), as Diaz et al. say", ["Soil —, as — say"]),
+    (
+        "From: Ada\nSubject: Fwd: Leak\n\nHello Bo,\nIt drips.\n\nBest regards,",
+        ["Leak", "It drips."],
+    ),
+    ("It drips.\nLe 3 mai 2024, Bo a écrit :\nEnvoyé de mon iPad", ["It drips."]),
+    ("1\n00:00:01,000 --> 00:00:02,500\nWorms [laughter] eat\n[door slams]", ["Worms eat"]),
+    ("Acme 1\nRoof\n\fAcme 2\nPipes\n\fAcme 3\nDoors\nPage 3 / 3", ["Roof", "Pipes", "Doors"]),
+    ("heat_x000D_\npump_x0009_fault", ["heat pump fault"]),
+    ("lanes😍and🚲🏽", ["lanes — and — —"]),
+    (
+        "les élu·e·s, client(e)s et agriculteur·rice·s; col·legi",
+        ["les élus, clients et agriculteurs; col·legi"],
+    ),
+]
 MARKDOWN = [
     ("# Wind farms #\nGrid storage\n## C#", ["Wind farms", "Grid storage", "C#"]),
     ("wind farms\n=====\ngrid storage", ["wind farms", "grid storage"]),
@@ -76,7 +106,9 @@ ADDRESSES = [
 ]
 
 
-@pytest.mark.parametrize(("value", "expected"), MARKUP + MARKDOWN + CHARACTERS + LAYOUT + ADDRESSES)
+@pytest.mark.parametrize(
+    ("value", "expected"), MARKUP + NOT_PROSE + MARKDOWN + CHARACTERS + LAYOUT + ADDRESSES
+)
 def test_cleaning(value, expected):
     assert passages(value) == expected
 
@@ -113,17 +145,30 @@ def test_the_wrap_width_changes_nothing(width):
     [
         *("a", "<", "<div>", '<a b="<', "<!--", "<script>", "&amp;", "@", "a@", "a.", "a-", "{"),
         *("[", "[a](", "*a ", "_a ", "`", " \n", "a-\n", "\u0301\u0316", "\ufdfa", "\xad "),
+        *(
+            "<nav>",
+            "<pre></pre>",
+            "\\a{",
+            "$a",
+            "[a ",
+            "{{",
+            "(A ",
+            "A 1999; ",
+            "\nOn 1",
+            "a\f",
+            "e)",
+        ),
     ],
 )
 def test_endless_repeats_finish_and_do_not_grow(unit):
     # At this length a quadratic step would run for minutes.
-    value = "x.org <b>a-\nb</b></script>](" + unit * (300_000 // len(unit))
+    value = "Prose\n\nx.org <b>a-\nb</b></script>](" + unit * (300_000 // len(unit))
     assert 0 < sum(map(len, passages(value))) <= len(value)
 
 
 def test_any_mixture_gives_single_spaced_encodable_passages():
     rng = random.Random(2)
-    parts = [value for value, _ in MARKUP + MARKDOWN + CHARACTERS + LAYOUT + ADDRESSES]
+    parts = [value for value, _ in MARKUP + NOT_PROSE + MARKDOWN + CHARACTERS + LAYOUT + ADDRESSES]
     for _ in range(2000):
         pieces = (part[rng.randrange(len(part)) :][:12] for part in rng.sample(parts, 6))
         for passage in passages("".join(pieces)):

@@ -2,7 +2,14 @@ import random
 
 import pytest
 
-from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, has_field, text_fields
+from enricher.text.fields import (
+    DEFAULT_FIELDS,
+    field_values,
+    first_value,
+    has_field,
+    prose_values,
+    text_fields,
+)
 
 
 @pytest.mark.parametrize(
@@ -75,3 +82,15 @@ def test_values_survive_the_engine():
         assert field_values(_as_the_engine_returns(source, field + "."), [field]) == values
         with_text += bool(values)
     assert with_text > 200
+
+
+def test_rich_text_is_read_as_paragraphs_and_hashed_whole():
+    runs = [
+        {"type": "text", "text": "Heat "},
+        {"type": "text", "text": "pumps", "marks": [{"type": "bold"}]},
+    ]
+    heading = {"_type": "block", "style": "h1", "children": [{"_type": "span", "text": "Boilers"}]}
+    source = {"body": {"type": "doc", "content": [{"type": "paragraph", "content": runs}, heading]}}
+    assert prose_values(source, ["body"]) == ["Heat pumps", "Boilers"]
+    assert "paragraph" in field_values(source, ["body"])
+    assert prose_values(source, ["body.type"]) == ["doc"]

@@ -2,7 +2,8 @@ import pytest
 
 from enricher.files import read_documents
 from enricher.text.fields import DEFAULT_FIELDS, field_values
-from enricher.text.language.detection import choose_language, language_code
+from enricher.text.language.detection import choose_language
+from enricher.text.language.names import language_code
 
 ENGLISH = "The council said that it would buy heat pumps for the schools, and they will be cheap. "
 GERMAN = "Die Regierung plant neue Windparks in der Nordsee, weil der Strom knapp wird. "
@@ -19,6 +20,8 @@ GERMAN = "Die Regierung plant neue Windparks in der Nordsee, weil der Strom knap
         (GERMAN.upper(), "de"),
         ("Wärmepumpen sparen Energie.", "de"),
         ("Solarmodule senken die Stromkosten.", "de"),
+        ("Uusi kirjasto avataan", "fi"),
+        ("Kaupungin talousarvio", "fi"),
         ("Las bombas de calor ahorran dinero.", "es"),
         ("Regjeringen vil bygge flere vindmøller, men mange av innbyggerne er ikke enige.", "nb"),
         ("พลังงานลมต้องการระบบกักเก็บพลังงาน", "th"),
@@ -40,6 +43,8 @@ def test_clear_text(text, expected):
         "RAIL FARES ARE RISING",
         "Samsung Galaxy S24 Ultra 256GB Titanium Grey",
         "Spaghetti alla carbonara",
+        "Quantum computation",
+        "Chicken tikka masala",
         "Giuseppe Verdi, Luciano Pavarotti, Riccardo Muti",
         "Hans Müller and Jürgen Schröder visit Düsseldorf",
         "for (int i = 0; i < n; i++) { sum += arr[i]; }",

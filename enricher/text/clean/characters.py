@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from enricher.text.clean.notation import GAP
+
 _REPLACED = {
     **dict.fromkeys("‘’‚‛ʼ´′", "'"),
     **dict.fromkeys("“”„‟″", '"'),
@@ -21,6 +23,7 @@ _REPLACED = {
 _KEPT = frozenset("ªº，！？：；（）\u0e33\u0eb3\u200c\u200d")
 
 _ASCII_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+_EXCEL_ESCAPE = re.compile(r"_x(00[012][0-9A-Fa-f])_")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
 _UNUSUAL = re.compile(r"[^\t\n -~À-ÿ]+")
 _BY_CONTEXT = re.compile(r"[\xad™®℠\u200c\u200d–\ufffd¹²³⁰⁴-⁹]")
@@ -43,6 +46,8 @@ _ENDLESS_MARKS = re.compile(r"([^\x00-\u02ff](?<!\w)[^\w\x00-\u02ff]{29})[^\w\x0
 
 def plain_characters(text: str) -> str:
     """`text` composed, with plain quotes, hyphens, spaces and line ends, and nothing invisible."""
+    if "_x00" in text:
+        text = _EXCEL_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     if text.isascii() and not _ASCII_CONTROL.search(text):
@@ -70,6 +75,8 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf":
         return ""
+    if category in ("So", "Sk") and ("\u2600" <= character <= "\u2bff" or character > "\U0001efff"):
+        return f" {GAP} "  # An emoji, which no tagger has learnt to read.
     if category in ("Cc", "Cs", "Co", "Zs") or character == "\ufffc":
         return " "
     folded = unicodedata.normalize("NFKC", character)

@@ -23,11 +23,16 @@ _INLINE = frozenset(
     s samp small span strike strong sub sup time tt u var wbr
     bold emphasis ext-link inf italic named-content sc underline xref""".split()  # noqa: SIM905
 )
-_HIDDEN = {
-    name: re.compile(rf"</(?:[\w-]{{1,20}}:)?{name}\s*+>", re.IGNORECASE)
-    for name in ("script", "style", "noscript", "template", "svg", "iframe", "select", "rt", "rp")
-}
-_KNOWN = _BLOCK | _INLINE | _HIDDEN.keys()
+_HIDDEN = frozenset("script style noscript template svg iframe select rt rp".split())  # noqa: SIM905
+_KNOWN = _BLOCK | _INLINE | _HIDDEN
+# A reader sees these, but they are not what the page says.
+_FURNITURE = frozenset(("nav", "footer", "pre"))
+_FURNITURE_ROLE = re.compile(
+    r"""\b(?:role|id|class)=["']?(?:site-)?(?:nav(?:bar|igation)?|footer|contentinfo|breadcrumbs?)["'\s>]"""
+)
+# Styles set these apart, where the source has no space.
+_CHIP = re.compile(r"""class=["'][^"'<>]{0,80}?\b(?:badge|chip|label|pill|tag)\b""")
+_NEXT_ELEMENT = re.compile(r"(?:<[a-z][^<>]{0,300}+>){1,3}+[A-ZÀ-Ý][a-zà-ÿ]")
 
 _NAME = r"[A-Za-z][A-Za-z0-9:_-]{0,40}+"
 # A quoted value may hold a few tags, as tooltips do. The bound keeps a failed match short.
@@ -42,6 +47,11 @@ _TAG = re.compile(
     )""",
     re.VERBOSE,
 )
+# What these hold is not markup, so nothing inside them opens an element.
+_RAW = {
+    name: re.compile(rf"<(?P<closing>/)(?P<name>(?:[\w-]{{1,20}}:)?{name})\s*+>", re.IGNORECASE)
+    for name in _HIDDEN
+}
 _CLOSING = re.compile(rf"</({_NAME})\s*+>")
 _ASSIGNMENT = re.compile(r"""\s*+[\w:-]++\s*+=|.{0,200}?=["']""")
 _CODE = re.compile(r"[{=]|\);")
@@ -96,10 +106,13 @@ def _without_tags(text: str) -> str:
         elif name in _HIDDEN:
             position = _hidden_end(text, position, name, closed) if opening else position
             pieces.append("" if name in ("rt", "rp") else " ")
+        elif opening and (name in _FURNITURE or _FURNITURE_ROLE.search(tag[0])):
+            position = _furniture_end(text, position, name, closed)
+            pieces.append(_BREAK)
         elif name == "img":
             pieces.append(" ")
-        elif name == "a" and text.startswith("<a ", position):
-            pieces.append(_BREAK)  # links with nothing between them are a menu, not one word
+        elif name in ("a", "span") and _stands_apart(tag, between):
+            pieces.append(_BREAK)
         elif name and name not in _INLINE:
             pieces.append(_BREAK)
             flowing = opening and name in _FLOWING and name in closed
@@ -122,11 +135,36 @@ def _is_markup(tag: re.Match[str], name: str, closed: set[str]) -> bool:
     return bool(_ASSIGNMENT.match(attributes)) if attributes.strip() else name in _KNOWN
 
 
-def _hidden_end(text: str, start: int, name: str, closed: set[str]) -> int:
+def _stands_apart(tag: re.Match[str], before: str) -> bool:
+    """Whether a tag divides items that touch, as in a menu, and not the parts of one word."""
+    text, end = tag.string, tag.end()
+    if not tag["closing"]:
+        return text.endswith(">", 0, tag.start()) and bool(_CHIP.search(tag[0]))
+    is_menu = tag["name"] == "a" and text.startswith("<a ", end)
+    return is_menu or (before[-1:].islower() and bool(_NEXT_ELEMENT.match(text, end)))
+
+
+def _end(text: str, start: int, name: str, closed: set[str]) -> int | None:
+    """Where the element that has just opened is closed, if it is."""
     if name in closed:
-        if end := _HIDDEN[name].search(text, start):
-            return end.end()
+        depth = 1
+        for tag in _RAW.get(name, _TAG).finditer(text, start):
+            if _local(tag["name"] or "") == name and not tag[0].endswith("/>"):
+                depth += -1 if tag["closing"] else 1
+                if not depth:
+                    return tag.end()
         closed.remove(name)  # so that later openings do not search the rest again
+    return None
+
+
+def _hidden_end(text: str, start: int, name: str, closed: set[str]) -> int:
     # Never closed: a page cut short in its code, or prose about the tag.
     is_code = name in ("script", "style") and _CODE.search(text, start, start + 80)
-    return len(text) if is_code else start
+    return _end(text, start, name, closed) or (len(text) if is_code else start)
+
+
+def _furniture_end(text: str, start: int, name: str, closed: set[str]) -> int:
+    end = _end(text, start, name, closed) or start
+    # Plain text, such as an archived mail, is often published as one preformatted block.
+    is_the_page = name == "pre" and end - start > len(text) / 2 and "<code" not in text[start:end]
+    return start if is_the_page else end

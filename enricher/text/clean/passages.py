@@ -9,12 +9,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from enricher.text.clean.characters import plain_characters
+from enricher.text.clean.furniture import without_furniture, without_running_heads
 from enricher.text.clean.layout import paragraphs
 from enricher.text.clean.markup import without_markup
+from enricher.text.clean.notation import (
+    GAP,
+    is_code,
+    without_citations,
+    without_inclusive_endings,
+    without_notation,
+)
 from enricher.text.clean.wrapping import rejoin_words
-
-# Stands where an address was: punctuation ends a phrase, and a dash does not end the sentence.
-GAP = "—"
 
 _MARKDOWN_LINK = re.compile(
     r"(!?)\[([^\[\]]*+)\](?:\((?:[^()\[\]\s]|\([^()\[\]\s]*+\))*+(?: \"[^\"\[]*+\")?\)"
@@ -57,15 +62,22 @@ def passages(value: str) -> list[str]:
     return list(_prose_passages(without_markup(value)))
 
 
+def clean_phrase(phrase: str) -> str:
+    """A phrase that the user lists, spelt as it would be in a passage."""
+    return " ".join(plain_characters(without_markup(phrase)).split())
+
+
 def _prose_passages(unmarked: str) -> Iterator[str]:
     """Yields the passages of text that `without_markup` has seen."""
-    text = plain_characters(unmarked)
+    text = without_running_heads(unmarked) if "\f" in unmarked else unmarked
+    text = without_notation(without_furniture(plain_characters(text)))
     if "\n" in text:
         text = rejoin_words(text)
     for paragraph in paragraphs(text):
         for part in _without_addresses(_without_markdown(paragraph)).split("•"):
-            if _LETTER_OR_DIGIT.search(part):
-                yield " ".join(part.split())
+            passage = without_citations(" ".join(part.split()))
+            if _LETTER_OR_DIGIT.search(passage) and not is_code(passage):
+                yield without_inclusive_endings(passage)
 
 
 def _without_markdown(text: str) -> str:

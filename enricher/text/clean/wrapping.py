@@ -1,10 +1,12 @@
 """Mends the words that a line break cut in two."""
 
 import re
+from collections.abc import Callable
 
 _WORD = re.compile(r"\w++(?:-\w++)*+")
 # Starts at the hyphen, which the scanner finds quickly; the word before it is read backwards.
 _BROKEN = re.compile(r"-(?<=\w-)[ \t]*+\n[ \t]*+(?=(\w++)(-\w)?)")
+_UNWRAPPED = re.compile(r"(?<![\w-])([^\W\d_]{2,40}+)- ([a-zà-ÿ]{2,40}+)(?![\w-])")
 _LONGEST_HALF = 40
 _UNSPACED = r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _UNSPACED_BREAK = re.compile(rf"\n(?<={_UNSPACED}\n)[ \t]*+(?={_UNSPACED})")
@@ -39,6 +41,16 @@ def rejoin_words(text: str) -> str:
         return _joint(before[0][::-1] if before else "", broken[1], bool(broken[2]), whole_words)
 
     return _BROKEN.sub(joint, text)
+
+
+def rejoin_unwrapped(passage: str, is_word: Callable[[str], bool]) -> str:
+    """Rejoins "treat- ment", whose line break has become a space, unless the hyphen is a dash."""
+
+    def joined(found: re.Match[str]) -> str:
+        whole = found[1] + found[2]
+        return whole if found[2] not in _CONJUNCTIONS and is_word(whole) else found[0]
+
+    return _UNWRAPPED.sub(joined, passage) if "- " in passage else passage
 
 
 def _joint(left: str, right: str, goes_on: bool, whole_words: frozenset[str]) -> str:

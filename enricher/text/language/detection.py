@@ -2,13 +2,13 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from enricher.text.language.names import CODE_BY_NAME
 from enricher.text.models import LANGUAGE_NAMES
+from enricher.text.tokens import Dictionary
 
 # Common words that neighbouring languages rarely use. They settle ordinary prose at a fraction of
 # the detector's cost, and without loading its model, which takes a second and 75 MB.
@@ -25,6 +25,9 @@ _MARKERS = {
 _DISTINCT_MARKERS = 4
 _MARKER_SHARE = 0.12
 
+_SHORTEST_FOREIGN = 25
+_FOREIGN_STOP_SHARE = 0.2
+
 # Characters read at each of three places in the text.
 _MARKER_WINDOW = 160
 _DETECTOR_WINDOW = 70
@@ -35,12 +38,14 @@ _SECOND_WINDOW = 400
 _NEAR_TIE = 1.5
 _LEAD_IN_PROSE = 3.5
 _LEAD_IN_FRAGMENT = 5.0
+_LEAD_IN_SHORT_TITLE = 6.5
 _LEAD_IN_NAMES = 10.0
+
+# Whole phrases come from these, as the names of dishes and species do.
+_LENDERS = ("it", "es", "la")
 
 _CODE_CHARACTER = re.compile(r"[\d_=<>{}\[\]\\|@#$%^*+~]")
 _PUNCTUATION = ".,;:!?¿¡\"'()«»"
-_NAME_END = re.compile(r"[-_.,;@(/\s]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def choose_language(text: str, languages: Sequence[str]) -> str:
@@ -59,12 +64,25 @@ def choose_language(text: str, languages: Sequence[str]) -> str:
     return "xx" if chosen not in languages and "xx" in languages else chosen
 
 
-def language_code(stated: str) -> str | None:
-    """spaCy's code for "en-GB", "fr_CA", "fra", "French" and the like; None if it names none."""
-    name = _NAME_END.split(stated.strip()[:40].lower(), maxsplit=1)[0]
-    if not name.isascii():
-        name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))
-    return CODE_BY_NAME.get(name)
+def own_passages(passages: Sequence[str], language: str, words: Dictionary) -> Sequence[str]:
+    """The passages that are not clearly in another language, or all if few would be left."""
+    if len(passages) < 2:
+        return passages
+    own = [each for each in passages if not _is_foreign(each[:_MARKER_WINDOW], language, words)]
+    return own if 4 * sum(map(len, own)) >= sum(map(len, passages)) else passages
+
+
+def _is_foreign(start: str, language: str, dictionary: Dictionary) -> bool:
+    """Asks the detector only about a sentence with few stop words, and many unknown ones."""
+    if len(start) < _SHORTEST_FOREIGN:
+        return False
+    words = start.split()
+    if sum(map(dictionary.stop_words.__contains__, words)) > _FOREIGN_STOP_SHARE * len(words):
+        return False
+    plain = [word for word in words if len(word) > 1 and word.isalpha() and not word[0].isupper()]
+    is_sentence = len(plain) >= 4 and sum(map(dictionary.knows, plain)) < 0.7 * len(plain)
+    is_other_script = min(start[:8].replace(" ", "")) > "\u036f"
+    return (is_sentence or is_other_script) and choose_language(start, [language]) != language
 
 
 def _sample(text: str, window: int) -> str:
@@ -104,7 +122,9 @@ def _by_detector(sample: str, languages: Sequence[str]) -> str:
     likeliest = max(known, key=scores.__getitem__)
     # Three-letter labels are dialects, creoles and "no language". They attract short texts.
     best = next(code for code in scores if len(code) == 2 or code in languages)
-    if best != likeliest and (scores[best] - scores[likeliest]) / scale >= _lead_needed(words):
+    if best != likeliest and (scores[best] - scores[likeliest]) / scale >= _lead_needed(
+        words, best
+    ):
         # In a near tie, as of Galician and Portuguese, name the one that the user can install.
         usual = next(code for code in scores if code in LANGUAGE_NAMES)
         return usual if (scores[best] - scores[usual]) / scale < _NEAR_TIE else best
@@ -118,7 +138,7 @@ def _is_code(word: str) -> bool:
     return not word.isalpha() and word.isascii() and _CODE_CHARACTER.search(word) is not None
 
 
-def _lead_needed(words: Sequence[str]) -> float:
+def _lead_needed(words: Sequence[str], language: str) -> float:
     """The lead that proves another language. Names and loans look foreign, so they need more."""
     letters = [each for word in words for each in word if each.isalpha()]
     if sum(each > "\u036f" for each in letters) > max(len(letters) / 2, 1):
@@ -137,6 +157,8 @@ def _lead_needed(words: Sequence[str]) -> float:
         return _LEAD_IN_PROSE
     if len(bare) >= 5 and all(map(str.isupper, bare)):
         return _LEAD_IN_FRAGMENT  # capitals hide whether these are names
+    if lower_case >= max(1, len(bare) - 1) and len(bare) > 1 and language not in _LENDERS:
+        return _LEAD_IN_SHORT_TITLE
     return _LEAD_IN_NAMES if len(bare) >= 6 else math.inf
 
 

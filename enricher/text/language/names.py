@@ -1,5 +1,8 @@
 """The ways a field or a user can name a language, each with spaCy's code for it."""
 
+import re
+import unicodedata
+
 # ISO 639-1, then the three-letter codes that spaCy uses for want of a shorter one.
 _CODES = """
 aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
@@ -64,3 +67,14 @@ zh zho chi cmn chinese mandarin 中文
 CODE_BY_NAME = {code: code for code in _CODES.split()} | {
     name: names[0] for names in map(str.split, _NAMES.splitlines()) for name in names
 }
+
+_NAME_END = re.compile(r"[-_.,;@(/\s]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def language_code(stated: str) -> str | None:
+    """spaCy's code for "en-GB", "fr_CA", "fra", "French" and the like; None if it names none."""
+    name = _NAME_END.split(stated.strip()[:40].lower(), maxsplit=1)[0]
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))
+    return CODE_BY_NAME.get(name)
