@@ -1,7 +1,7 @@
 FROM python:3.11-slim AS build
 
-# Such as: --build-arg LANGUAGES="en de zh" --build-arg EXTRAS=aws,zh
-ARG LANGUAGES="en fr"
+# English and French are built in. For more: --build-arg LANGUAGES="de zh" --build-arg EXTRAS=aws,zh
+ARG LANGUAGES=""
 ARG EXTRAS="aws"
 
 ENV ENRICHER_CACHE=/opt/enricher/cache PATH=/opt/enricher/bin:$PATH
@@ -12,7 +12,7 @@ COPY workers workers
 COPY mappings mappings
 RUN python -m venv /opt/enricher \
     && /opt/enricher/bin/pip install --no-cache-dir -c constraints.txt ".[$EXTRAS]" \
-    && enricher models install $LANGUAGES \
+    && { [ -z "$LANGUAGES" ] || enricher models install $LANGUAGES; } \
     && chmod -R a+rX /opt/enricher
 
 

@@ -5,6 +5,7 @@ ELASTICSEARCH ?= $(ENRICHER_TEST_ELASTICSEARCH)
 CLIENT :=
 SEED ?= 1
 ROUNDS ?= 3
+LANGUAGE := en
 BIN := $(VENV)/bin
 SERVER := ENRICHER_TEST_OPENSEARCH=$(OPENSEARCH) ENRICHER_TEST_ELASTICSEARCH=$(ELASTICSEARCH)
 # Another `elasticsearch` client than the pinned one comes first on the path.
@@ -13,7 +14,7 @@ PYTEST := $(if $(CLIENT),PYTHONPATH="$(abspath $(OTHER_CLIENT))") $(SERVER) $(BI
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
 INSTALL := $(PIP) -c constraints.txt
 
-.PHONY: demo test quick pytest security faults bench tables check lint types layers format pins
+.PHONY: demo test quick pytest security faults bench tables tagger check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
 ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
@@ -44,6 +45,9 @@ bench: $(VENV)/.bench
 
 tables: $(VENV)/.runtime
 	$(BIN)/python -m benchmarks.paper_tables $(ARGS)
+
+tagger: $(VENV)/.teachers
+	$(BIN)/python -m distillation $(LANGUAGE) $(ARGS)
 
 check: lint types layers
 
@@ -83,6 +87,12 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 $(VENV)/.bench: $(VENV)/.dev
 	@echo "Installing the benchmarks' peers into $(VENV)." >&2
 	$(INSTALL) -e '.[bench]'
+	@touch $@
+
+# The teachers' own requirements would put an older thinc in place of spaCy's.
+$(VENV)/.teachers: $(VENV)/.runtime
+	$(INSTALL) 'torch>=2.9' 'transformers>=5' safetensors huggingface_hub
+	$(INSTALL) --no-deps spacy-curated-transformers==0.3.1 curated-transformers==0.1.1 curated-tokenizers==0.0.9
 	@touch $@
 
 build/client-%: | $(BIN)/pip

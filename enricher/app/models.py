@@ -10,14 +10,14 @@ from enricher.text.models import LANGUAGE_NAMES, installed_models, unknown_langu
 
 def install(codes: Sequence[str]) -> Iterator[dict[str, str]]:
     """Installs each language's model unless it is there, and yields its description."""
-    from enricher.local.models import install_model  # Its installer is slow to import.
+    from enricher.local.models import install_spacy_model  # Its installer is slow to import.
 
     codes = list(dict.fromkeys(code.lower() for code in codes))
     known = {*LANGUAGE_NAMES, *installed_models()}
     if unknown := [code for code in codes if code not in known]:
         raise UsageError(unknown_language(unknown[0]))
     for code in codes:
-        yield _describe(code, install_model(code))
+        yield _describe(code, install_spacy_model(code))
 
 
 def installed() -> list[dict[str, str]]:

@@ -7,9 +7,11 @@ from enricher.errors import UsageError
 from enricher.local.conda import InstallError, staging, unpack_first
 from enricher.text.models import (
     LANGUAGE_NAMES,
+    OWN_MODELS,
     cached_models,
     installed_models,
     model_sizes,
+    spacy_models,
     unknown_language,
 )
 
@@ -19,6 +21,13 @@ MODEL_VERSION = "3.8.0"
 def install_model(code: str) -> Path:
     """The language's model folder, downloaded into the cache unless there is one already."""
     return installed_models().get(code) or download_model(code, cache_folder() / "models")
+
+
+def install_spacy_model(code: str) -> Path:
+    """The same, but spaCy's model even where our own is the one in use."""
+    if installed_models().get(code) != OWN_MODELS / code:
+        return install_model(code)
+    return spacy_models().get(code) or download_model(code, cache_folder() / "models")
 
 
 def download_model(code: str, folder: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Finds the spaCy model for a language, without importing spaCy."""
+"""Finds a language's model, ours or spaCy's, without importing spaCy or numpy."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from enricher.cache import cache_folder
 from enricher.errors import MissingModelError, UsageError
 from enricher.options import Options
 
+OWN_MODELS = Path(__file__).with_name("data")
 # The languages for which spaCy publishes a model.
 LANGUAGE_NAMES = {
     "en": "English",
@@ -50,19 +51,32 @@ _VARIABLE = re.compile(r"ENRICHER_MODEL_([A-Z]{2,3})")
 
 
 def installed_models() -> dict[str, Path]:
-    """Each installed language's model folder, English first.
+    """The folder of the model in use for each language, English first.
 
-    A folder named by `ENRICHER_MODEL_<CODE>` comes before a pip package, and that before the cache.
+    A folder named by `ENRICHER_MODEL_<CODE>` comes before ours, and ours before spaCy's.
     """
-    packaged = (
-        config for entry in sys.path for config in Path(entry).glob("*_core_*/*-*/config.cfg")
-    )
-    found = cached_models(cache_folder() / "models") | _by_language(packaged) | _named_models()
+    own = {file.parent.name: file.parent for file in OWN_MODELS.glob("*/tagger.npz")}
+    found = spacy_models() | own | _named_models()
     return dict(sorted(found.items(), key=lambda item: (item[0] != "en", item[0])))
 
 
+def spacy_models() -> dict[str, Path]:
+    """The folders of spaCy's installed models. A pip package comes before the cache."""
+    packaged = (
+        config for entry in sys.path for config in Path(entry).glob("*_core_*/*-*/config.cfg")
+    )
+    return cached_models(cache_folder() / "models") | _by_language(packaged)
+
+
+def spacy_folder(language: str) -> Path:
+    """The folder of spaCy's model for a language, even if ours is in use."""
+    if folder := spacy_models().get(language):
+        return folder
+    raise MissingModelError(f"spaCy has no model here. Run: enricher models install {language}")
+
+
 def model_folder(language: str) -> Path:
-    """The folder to give `spacy.load`."""
+    """The folder of the model in use for a language."""
     folder = installed_models().get(language)
     if folder is None:
         if language not in LANGUAGE_NAMES:
@@ -83,7 +97,7 @@ def resolve_languages(options: Options) -> Options:
     that are installed, English first.
     """
     fixed = () if options.language == "auto" else (options.language,)
-    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models() or ["en"]))
+    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models()))
     for language in languages:
         model_folder(language)
     return replace(options, languages=languages)

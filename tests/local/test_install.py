@@ -7,7 +7,7 @@ import pytest
 
 from enricher.errors import UsageError
 from enricher.local.conda import InstallError, install_server
-from enricher.local.models import install_model
+from enricher.local.models import install_model, install_spacy_model
 from enricher.text.models import installed_models
 
 INSTALL_GERMAN = [
@@ -22,7 +22,7 @@ def test_only_the_folder_of_the_small_model_is_kept(mirror, empty_cache, capsys)
     mirror.add_model("de_core_news_sm")
     folder = install_model("de")
     assert folder == empty_cache / "models/de_core_news_sm"
-    assert installed_models() == {"de": folder}
+    assert installed_models()["de"] == folder
     assert [path for path in folder.parent.iterdir() if path.is_dir()] == [folder]
     printed = capsys.readouterr()
     assert printed.out == ""
@@ -37,7 +37,7 @@ def test_the_medium_model_stands_in_for_a_missing_small_one(mirror):
 def test_french_takes_the_medium_model(mirror):
     mirror.add_model("fr_core_news_sm")
     mirror.add_model("fr_core_news_md")
-    assert install_model("fr").name == "fr_core_news_md"
+    assert install_spacy_model("fr").name == "fr_core_news_md"
 
 
 def test_a_model_that_the_channel_lacks_names_the_other_way(mirror):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from enricher.cli.commands.models import group as app
 from enricher.errors import MissingModelError, UsageError
-from enricher.text.models import installed_models, model_folder
+from enricher.text.models import OWN_MODELS, installed_models, model_folder
 
 
 def make_model(folder: Path) -> Path:
@@ -33,13 +33,20 @@ def test_more_languages_come_after_english(more_languages):
 def test_a_named_folder_comes_before_a_pip_package_and_that_before_the_cache(
     empty_cache, tmp_path, monkeypatch
 ):
-    cached = make_model(empty_cache / "models/en_core_web_sm")
-    assert model_folder("en") == cached
-    packaged = make_model(tmp_path / "site/en_core_web_lg/en_core_web_lg-3.8.0")
+    cached = make_model(empty_cache / "models/de_core_news_sm")
+    assert model_folder("de") == cached
+    packaged = make_model(tmp_path / "site/de_core_news_lg/de_core_news_lg-3.8.0")
     monkeypatch.syspath_prepend(tmp_path / "site")
-    assert model_folder("en") == packaged
-    monkeypatch.setenv("ENRICHER_MODEL_EN", str(make_model(tmp_path / "mine")))
-    assert model_folder("en") == tmp_path / "mine"
+    assert model_folder("de") == packaged
+    monkeypatch.setenv("ENRICHER_MODEL_DE", str(make_model(tmp_path / "mine")))
+    assert model_folder("de") == tmp_path / "mine"
+
+
+def test_installing_spacys_english_model_leaves_ours_in_use(mirror):
+    mirror.add_model("en_core_web_sm")
+    result = CliRunner().invoke(app, ["install", "en"])
+    assert "en_core_web_sm" in result.stdout and "ENRICHER_MODEL_EN" in result.stderr
+    assert model_folder("en") == OWN_MODELS / "en"
 
 
 def test_a_named_package_folder_adds_any_language(tmp_path, monkeypatch):
@@ -83,13 +90,7 @@ def test_install_checks_every_code_before_it_downloads(mirror):
 def test_list_shows_each_model_and_its_licence():
     listed = json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)
     assert [(each["model"], each["license"]) for each in listed] == [
-        ("en_core_web_sm", "MIT"),
-        ("fr_core_news_md", "LGPL-LR"),
+        ("en_distilled", "Apache-2.0"),
+        ("fr_distilled", "Apache-2.0; word lists LGPL-LR"),
     ]
     assert listed[1]["path"] in CliRunner().invoke(app, ["list"]).stdout
-
-
-def test_an_empty_list_says_how_to_install(empty_cache):
-    result = CliRunner().invoke(app, ["list"])
-    assert result.stdout == ""
-    assert "enricher models install en" in result.stderr

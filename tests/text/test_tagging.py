@@ -11,9 +11,10 @@ import spacy
 from enricher.errors import MissingModelError
 from enricher.text import models
 from enricher.text.clean.passages import passages
-from enricher.text.models import model_folder
+from enricher.text.models import spacy_folder
 from enricher.text.tagger import network
-from enricher.text.tagger.model import choose_tagger, load_model, load_pipeline, split_passages
+from enricher.text.tagger.model import split_passages
+from enricher.text.tagger.spacy_model import choose_tagger, load_pipeline, load_spacy_model
 from enricher.text.tagger.spacy_tagger import SpacyTagger
 from enricher.text.tagger.splitting import RuleSplitter
 from enricher.text.tagger.tuned_tagger import TunedTagger
@@ -22,7 +23,7 @@ from enricher.text.tokens import Pos
 
 @cache
 def pipeline(language):
-    nlp = load_pipeline(model_folder(language))
+    nlp = load_pipeline(spacy_folder(language))
     nlp.remove_pipe("lemmatizer")
     return nlp, RuleSplitter(nlp.tokenizer)
 
@@ -72,14 +73,14 @@ def test_another_architecture_runs_through_spacy(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("attribute_ruler").add([[{"SUFFIX": "mps"}]], {"POS": "NOUN"})
     nlp.to_disk(tmp_path)
-    model = load_model(tmp_path)
+    model = load_spacy_model(tmp_path)
     assert isinstance(model.tagger, SpacyTagger)
-    assert model.tag([["two pumps"]])[0].pos.tolist() == [Pos.X, Pos.NOUN, Pos.SPACE]
+    assert model.tag([["two pumps"]]).pos.tolist() == [Pos.X, Pos.NOUN, Pos.SPACE]
 
 
 def test_a_broken_model_names_the_remedy(tmp_path):
     with pytest.raises(MissingModelError, match="enricher models install"):
-        load_model(tmp_path)
+        load_spacy_model(tmp_path)
 
 
 def test_a_missing_segmenter_names_the_pip_command(monkeypatch):

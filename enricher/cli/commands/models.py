@@ -1,6 +1,7 @@
 """`enricher models`: install and list language models."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +9,7 @@ import typer
 from enricher import app
 from enricher.cli.flags import AsJson
 from enricher.cli.output import print_json, print_table, say
-from enricher.text.models import missing_requirement
+from enricher.text.models import installed_models, missing_requirement
 
 group = typer.Typer(no_args_is_help=True)
 
@@ -20,11 +21,17 @@ def models() -> None:
 
 @group.command("install")
 def install(
-    codes: Annotated[list[str], typer.Argument(metavar="CODE...", help="Such as en, fr or de.")],
+    codes: Annotated[list[str], typer.Argument(metavar="CODE...", help="Such as de or es.")],
 ) -> None:
-    """Download the model of each language, unless it is installed."""
+    """Download spaCy's model of each language. English and French need none."""
     for model in app.models.install(codes):
         say("{language}: {model} {version} ({license}) in {path}".format_map(model))
+        if installed_models()[code := model["language"]] != Path(model["path"]):
+            variable = f"ENRICHER_MODEL_{code.upper()}"
+            print(
+                f"Our own tagger stays in use, unless {variable} names that folder.",
+                file=sys.stderr,
+            )
         _advise(model)
 
 
@@ -34,10 +41,8 @@ def list_models(as_json: AsJson = False) -> None:
     models = app.models.installed()
     if as_json:
         print_json(models)
-    elif models:
-        print_table(list(models[0]), [list(each.values()) for each in models])
     else:
-        print("No model is installed. Run: enricher models install en", file=sys.stderr)
+        print_table(list(models[0]), [list(each.values()) for each in models])
     for model in models:
         _advise(model)
 

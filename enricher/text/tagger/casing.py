@@ -17,8 +17,6 @@ _CAPITALS_RUN = re.compile(
 )
 # A word that follows a lower-case one, so that its own case is the writer's choice.
 _MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ,][ '(])[^\W\d_]+|(?<= \()[^\W\d_]+")
-_ENDINGS = (("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""), ("ing", ""),
-            ("ing", "e"), ("e", ""), ("ly", ""), ("er", ""), ("nt", "r"), ("", "r"))  # fmt: skip
 
 
 class Recaser:
@@ -36,7 +34,7 @@ class Recaser:
         self._name = re.compile(
             rf"\b(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})\b", re.IGNORECASE
         )
-        self._common = Memo(self._is_common, 10_000)
+        self._common = Memo(dictionary.knows, 10_000)
 
     def __call__(self, passages: Sequence[str]) -> list[str]:
         headline = [self._is_headline(passage) for passage in passages]
@@ -106,10 +104,3 @@ class Recaser:
             return listed if len(listed) == len(written) else written
 
         return self._name.sub(name, _PLAIN_WORD.sub(ordinary, headline))
-
-    def _is_common(self, word: str) -> bool:
-        known = self._dictionary.words
-        if word in known or word in self._dictionary.stop_words:
-            return True
-        bases = (word.removesuffix(end) + base for end, base in _ENDINGS if word.endswith(end))
-        return any(len(base) > 2 and base in known for base in bases)

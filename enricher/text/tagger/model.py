@@ -1,32 +1,18 @@
-"""Loads a language's model, and turns clean passages into tagged tokens."""
+"""A language's model, which turns clean passages into tagged tokens."""
 
-import logging
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import accumulate, islice
-from operator import add
-from pathlib import Path
-from typing import Any
+from itertools import accumulate, chain
+from operator import itemgetter
 
-import spacy
-from spacy.tokenizer import Tokenizer
+import numpy as np
 
-from enricher.errors import MissingModelError
 from enricher.text.tagger.casing import Recaser
-from enricher.text.tagger.labels import UnknownArchitectureError
-from enricher.text.tagger.spacy_tagger import SpacyTagger
-from enricher.text.tagger.splitting import RuleSplitter, segment
-from enricher.text.tagger.tuned_tagger import Tags, TunedTagger
-from enricher.text.tokens import BOUNDARY, Dictionary, Token, Tokens
-
-log = logging.getLogger(__name__)
+from enricher.text.tokens import BOUNDARY, Dictionary, Tags, Token, Tokens
 
 Splitter = Callable[[str], list[Token]]
 Tagger = Callable[[Sequence[Sequence[Token]]], list[Tags]]
-
-_RANKED_WORDS = 40_000
-_NEEDED = {"tok2vec", "transformer", "tagger", "morphologizer", "attribute_ruler", "lemmatizer"}
 
 
 @dataclass(frozen=True)
@@ -37,19 +23,30 @@ class Model:
     split: Splitter
     tagger: Tagger
 
-    def tag(
-        self, documents: Sequence[Sequence[str]], recase: Recaser | None = None
-    ) -> list[Tokens]:
-        """The tokens of each document, given as one or more clean passages."""
-        cased = [recase(passages) for passages in documents] if recase else documents
+    def tag(self, documents: Sequence[Sequence[str]], recase: Recaser | None = None) -> Tokens:
+        """The tokens of some documents, each given as one or more clean passages."""
+        cased = map(recase, documents) if recase else documents
         split = [split_passages(self.split, passages) for passages in cased]
-        return list(map(_assembled, documents, split, self.tagger(split)))
+        tags, tokens = self.tagger(split), list(chain.from_iterable(split))
+        words, bounds = list(map(itemgetter(0), tokens)), [0, *accumulate(map(len, split))]
+        widths = np.fromiter(map(len, words), np.intp, len(words))
+        widths += np.frombuffer(bytes(map(itemgetter(1), tokens)), np.uint8)
 
+        def lemma(at: int) -> str:
+            number = bisect_right(bounds, at) - 1
+            own = tags[number].lemma
+            return own(at - bounds[number]) if own else words[at]
 
-def _assembled(passages: Sequence[str], tokens: Sequence[Token], tags: Tags) -> Tokens:
-    words, spaces, _ = zip(*tokens, strict=True)
-    starts = list(accumulate(map(add, map(len, words), spaces), initial=0))
-    return Tokens("\n".join(passages), words, starts, *tags)
+        return Tokens(
+            "\n".join(chain(*documents, [""])),
+            words,
+            np.concatenate([[0], widths.cumsum()]),
+            bounds,
+            np.concatenate([each.pos for each in tags]),
+            np.concatenate([each.features for each in tags]),
+            np.concatenate([0 * each.pos if each.names is None else each.names for each in tags]),
+            lemma if tags[0].lemma else None,
+        )
 
 
 def split_passages(split: Splitter, passages: Sequence[str]) -> list[Token]:
@@ -57,75 +54,6 @@ def split_passages(split: Splitter, passages: Sequence[str]) -> list[Token]:
     tokens: list[Token] = []
     for passage in passages:
         tokens += split(passage)
-        tokens[-1] = tokens[-1]._replace(spaced=False)
+        tokens[-1] = Token(tokens[-1].text, False, tokens[-1].norm)
         tokens.append(BOUNDARY)
     return tokens
-
-
-def load_model(folder: Path) -> Model:
-    """The model in a folder, on the tuned path if it can take it."""
-    nlp = load_pipeline(folder)
-    dictionary = _take_dictionary(nlp)
-    has_rules = type(nlp.tokenizer) is Tokenizer
-    split: Splitter = RuleSplitter(nlp.tokenizer) if has_rules else partial(segment, nlp)
-    return Model(dictionary, split, choose_tagger(nlp, split))
-
-
-def load_pipeline(folder: Path) -> Any:
-    """The components that tagging needs, and no others."""
-    try:
-        settings = spacy.util.load_config(folder / "config.cfg")
-        unused = set(settings["nlp"]["pipeline"]) - _NEEDED
-        # These lemmatizers need a package of their own, and keys make no use of them.
-        if "pymorphy" in settings["components"].get("lemmatizer", {}).get("mode", ""):
-            unused.add("lemmatizer")
-        return spacy.load(folder, exclude=sorted(unused))
-    except (OSError, ValueError, ImportError, KeyError) as error:
-        cause = " ".join(str(error).split())[:300]
-        raise MissingModelError(
-            f"The model in {folder} cannot be loaded: {cause} "
-            "Install what it lacks, or delete it and run: enricher models install CODE"
-        ) from error
-
-
-def choose_tagger(nlp: Any, split: Splitter) -> Tagger:
-    """The tuned tagger, if it knows the architecture and tags a sample as spaCy does."""
-    stock = SpacyTagger(nlp)
-    words = sorted(nlp.Defaults.stop_words)
-    passage = " ".join(words[:: 1 + len(words) // 150])
-    sample = split_passages(split, ["Nobody's 12 NATO e-bikes (Paris, 2.5%).", f"{passage} ."])
-    try:
-        tuned = TunedTagger(nlp)
-        # One in a hundred may be a tie that rounding breaks the other way.
-        if (tuned([sample])[0].pos == stock([sample])[0].pos).mean() < 0.99:
-            raise UnknownArchitectureError("its tags differ from spaCy's")
-    except UnknownArchitectureError as reason:
-        log.info("The %s model runs through spaCy, which is slower: %s", nlp.lang, reason)
-        return stock
-    return tuned
-
-
-def _take_dictionary(nlp: Any) -> Dictionary:
-    """Keeps the word lists of a rule-based lemmatizer, and removes the lemmatizer."""
-    stop_words = frozenset(nlp.Defaults.stop_words)
-    if "lemmatizer" not in nlp.pipe_names or hasattr(nlp.get_pipe("lemmatizer"), "trees"):
-        return Dictionary(stop_words)
-    lookups = nlp.remove_pipe("lemmatizer")[1].lookups
-    index, exceptions = (lookups.get_table(name, {}) for name in ("lemma_index", "lemma_exc"))
-    lists = [*index.values(), *exceptions.values()]
-    return Dictionary(
-        stop_words,
-        nouns=frozenset(index.get("noun", ())),
-        words=frozenset(word for words in lists for word in words),
-        irregular={form: bases[0] for form, bases in exceptions.get("noun", {}).items() if bases},
-        verbs=frozenset(index.get("verb", ())),
-        adjectives=frozenset(index.get("adj", ())),
-        ranks=_ranks(nlp.vocab),
-    )
-
-
-def _ranks(vocab: Any) -> dict[str, int]:
-    """Ranks words by frequency, which is the order of a table of word vectors."""
-    keys = islice(getattr(vocab.vectors, "key2row", ()), _RANKED_WORDS)
-    words = (vocab.strings[key] for key in keys if key in vocab.strings)
-    return {word: rank for rank, word in enumerate(words) if word.islower()}

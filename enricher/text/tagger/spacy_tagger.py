@@ -7,8 +7,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from enricher.text.tagger.labels import meaning
-from enricher.text.tagger.tuned_tagger import Tags
-from enricher.text.tokens import BOUNDARY, Pos, Token
+from enricher.text.tokens import BOUNDARY, Pos, Tags, Token
 
 # spaCy takes some kilobytes a token, so a longer passage is tagged in parts.
 MAX_PART = 5000

@@ -4,28 +4,20 @@ Each document is run by itself, so its matrix products have the same shapes, and
 rounding, whatever else is in the batch.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from enricher.text.tagger.labels import UnknownArchitectureError, label_table
 from enricher.text.tagger.network import read_encoder, read_head
-from enricher.text.tokens import BOUNDARY, Codes, Floats, Indices, Token
+from enricher.text.tokens import BOUNDARY, Floats, Indices, Tags, Token
 
 CACHED_TOKENS = 60_000
 # Even, and small enough for OpenBLAS's small-matrix kernels and the processor's cache.
 BLOCK = 208
-
-
-class Tags(NamedTuple):
-    """The fields of `Tokens` that a tagger supplies."""
-
-    pos: Codes
-    features: Codes
-    lemma: Callable[[int], str] | None
 
 
 class TunedTagger:

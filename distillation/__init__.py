@@ -1,0 +1,1 @@
+"""Rebuilds our own taggers from spaCy's transformer models: see docs/tagger.md."""

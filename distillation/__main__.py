@@ -1,0 +1,70 @@
+"""`make tagger`: labels the text, fits a language's tagger, and writes its files."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from distillation import student, word_lists
+from distillation.examples import aligned
+from distillation.labels import WORK, headlines_file, read_labels
+from distillation.teacher import SENTENCES_A_FILE, label
+from distillation.texts import SOURCES, Folders, held_out_headlines, sentences
+from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.text.models import OWN_MODELS
+from enricher.text.tagger.casing import Recaser
+from enricher.text.tagger.own_model import read_dictionary
+from enricher.text.tagger.word_features import WordReader
+from enricher.text.tagger.words import SPELLINGS, WordSplitter
+from enricher.text.vectors import read_vectors
+
+
+def label_all(language: str, folders: Folders, model: Path) -> list[Path]:
+    """The files of labels, of which those that are missing are made first."""
+    recase = Recaser(read_dictionary(model), grammar_for(language).names, False)
+    found, size = sentences(language, folders, recase), SENTENCES_A_FILE
+    (folders.work / language).mkdir(exist_ok=True)
+    parts = {
+        folders.work / language / f"{at // size:03}.jsonl.gz": found[at : at + size]
+        for at in range(0, len(found), size)
+    }
+    fitted = list(parts)
+    if language == "en":
+        parts[headlines_file(folders.work)] = held_out_headlines(folders, recase)
+    missing = [file for file in parts if not file.exists()]
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        done = pool.map(partial(label, language, folders.work), map(parts.get, missing), missing)
+        for number, _ in enumerate(done, 1):
+            print(f"Labelled {number} of {len(missing)} files", flush=True)
+    return fitted
+
+
+def fit(language: str, files: list[Path], model: Path) -> None:
+    dictionary = read_dictionary(model)
+    split = WordSplitter(SPELLINGS[language], dictionary.knows)
+    examples = [aligned(each, split, language == "en") for f in files for each in read_labels(f)]
+    print(f"Fitting to {sum(map(len, examples)):,} tokens", flush=True)
+    student.fit(
+        examples, language, WordReader(dictionary, read_vectors(model)), model / "tagger.npz"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Rebuilds one of our own taggers.")
+    parser.add_argument("language", choices=SOURCES)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the data sets")
+    parser.add_argument("--work", type=Path, default=WORK)
+    parser.add_argument("--output", type=Path, default=OWN_MODELS, help="the models' folder")
+    given = parser.parse_args()
+    language, model = given.language, given.output / given.language
+    if not (given.data / "keyphrases").is_dir():
+        parser.error(f"{given.data} has no folder `keyphrases`. Name the data sets with --data.")
+    model.mkdir(parents=True, exist_ok=True)
+    word_lists.write_dictionary(language, given.work, model)
+    word_lists.write_vectors(language, given.work, model)
+    fit(language, label_all(language, Folders(given.work, given.data), model), model)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+"""Loads a model that ships in the package. It needs no spaCy."""
+
+import gzip
+import json
+from pathlib import Path
+
+import numpy as np
+
+from enricher.text.tagger.distilled import DistilledTagger
+from enricher.text.tagger.model import Model
+from enricher.text.tagger.word_features import WordReader
+from enricher.text.tagger.words import SPELLINGS, WordSplitter
+from enricher.text.tokens import Dictionary
+from enricher.text.vectors import read_vectors
+from enricher.types import Json
+
+
+def load_own_model(folder: Path) -> Model:
+    dictionary = read_dictionary(folder)
+    with np.load(folder / "tagger.npz") as stored:
+        tagger = DistilledTagger(stored, WordReader(dictionary, read_vectors(folder)))
+    return Model(dictionary, WordSplitter(SPELLINGS[folder.name], dictionary.knows), tagger)
+
+
+def read_word_lists(folder: Path) -> Json:
+    lists: Json = json.loads(gzip.decompress((folder / "dictionary.json.gz").read_bytes()))
+    return lists
+
+
+def read_dictionary(folder: Path) -> Dictionary:
+    lists = read_word_lists(folder)
+    irregular, others = lists.pop("irregular"), lists.pop("others")
+    sets = {name: frozenset(words) for name, words in lists.items()}
+    words = sets["nouns"].union(sets["verbs"], sets["adjectives"], others)
+    return Dictionary(**sets, words=words, irregular=irregular, ranks=read_vectors(folder).ranks)
