@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from enricher.errors import EnricherError
-from enricher.text.models import model_folder
+from enricher.text.models import spacy_folder
 
 Contender = Callable[[Sequence[str]], object]
 
@@ -35,10 +35,10 @@ def contender(name: str, language: str) -> Contender:
 
 
 def stock_tagger(language: str) -> Any:
-    """The same model as ours, with only the components that give parts of speech."""
+    """spaCy's model, with only the components that give parts of speech."""
     import spacy
 
-    folder = model_folder(language)
+    folder = spacy_folder(language)
     components = spacy.util.load_config(folder / "config.cfg")["components"]
     return spacy.load(folder, exclude=sorted(set(components) - _TAGGING))
 
@@ -62,6 +62,6 @@ def _pytextrank(language: str) -> Contender:
     # Importing it registers the component, and prints a line that would break the table.
     with redirect_stdout(None):
         import_module("pytextrank")
-    nlp = spacy.load(model_folder(language))
+    nlp = spacy.load(spacy_folder(language))
     nlp.add_pipe("textrank")
     return lambda texts: [doc._.phrases[:_TOP] for doc in nlp.pipe(texts)]

@@ -24,9 +24,9 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
     early, late = max(readings[:half]), max(readings[half:])
     yield Figure(
         f"an English process over {documents:,} documents, each with {_NEW_WORDS} new words",
-        f"flat (within {FLAT - 1:.0%}), under 400 MB",
+        f"flat (within {FLAT - 1:.0%}), under 250 MB",
         f"{early:.0f} MB in the first half, {late:.0f} MB in the second, {peak:.0f} MB at the peak",
-        None if quick else late <= FLAT * early and peak < 400,
+        None if quick else late <= FLAT * early and peak < 250,
     )
 
 

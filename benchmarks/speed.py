@@ -1,4 +1,4 @@
-"""Words a second of user CPU time, from raw text, beside spaCy's tagging, YAKE and pytextrank.
+"""Words a second of user CPU time, from raw text, beside the first release and three peers.
 
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
 then see every timed text once. So a cache holds only what other texts put there. They take short
@@ -19,6 +19,7 @@ from benchmarks import corpora
 from benchmarks.contenders import PYTEXTRANK, SPACY, YAKE, Contender, contender, require_peers
 from benchmarks.figures import Figure
 from benchmarks.processes import fresh_process
+from benchmarks.release import COMMIT, import_from, released_source
 from enricher.options import Options
 from enricher.text.models import LANGUAGE_NAMES
 
@@ -27,7 +28,7 @@ PUBLISHED, DEFAULT = "topicrank", Options().method
 WARMING_WORDS, TIMED_WORDS = 4000, 22_000
 TURN_WORDS = 5000
 ROUNDS = 3
-_NAMES = (PUBLISHED, SPACY, DEFAULT, YAKE, PYTEXTRANK)
+_NAMES = (PUBLISHED, SPACY, DEFAULT, COMMIT, YAKE, PYTEXTRANK)
 _QUICK_WORDS = 1000
 
 
@@ -54,6 +55,7 @@ def _round(
     seconds: dict[tuple[str, str], float] = defaultdict(float)
     with ExitStack() as stack:
         processes = {name: stack.enter_context(fresh_process()) for name in _NAMES}
+        processes[COMMIT].submit(import_from, stack.enter_context(released_source())).result()
         for name, process in processes.items():
             process.submit(_seconds, name, language, warming).result()
         for kind, texts in timed.items():
@@ -75,7 +77,7 @@ def _seconds(name: str, language: str, texts: Sequence[str]) -> float:
 
 @cache
 def _loaded(name: str, language: str) -> Contender:
-    work = contender(name, language)
+    work = contender(DEFAULT if name == COMMIT else name, language)
     # Idle BLAS threads spin, which would count against the peers.
     threadpool_limits(1)
     return work
@@ -91,6 +93,12 @@ def _figures(texts: str, rates: Mapping[str, float]) -> Iterator[Figure]:
         "at least 4× spaCy",
         beside(PUBLISHED),
         rates[PUBLISHED] >= 4 * rates[SPACY],
+    )
+    yield Figure(
+        f"default method beside {COMMIT}, {texts}",
+        "at least 1.7×",
+        f"{rates[DEFAULT] / rates[COMMIT]:.2f}×",
+        rates[DEFAULT] >= 1.7 * rates[COMMIT],
     )
     yield Figure(
         f"default method, {texts}",

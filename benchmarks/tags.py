@@ -1,4 +1,4 @@
-"""How many parts of speech equal spaCy's: on the same tokens, and on spaCy's own tokens."""
+"""How many parts of speech equal spaCy's, where we run one of its models in our own way."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from benchmarks.contenders import stock_tagger
 from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process
 from enricher.text.clean.passages import passages
-from enricher.text.models import LANGUAGE_NAMES, model_folder
+from enricher.text.models import LANGUAGE_NAMES, spacy_folder
 from enricher.text.tokens import Pos
 
 WORDS_OF_A_KIND = 6000
@@ -44,18 +44,19 @@ def _share(equal: Counter[bool]) -> str:
 
 
 def _agreement(language: str, texts: Sequence[str]) -> tuple[Counter[bool], Counter[bool]]:
-    from enricher.text.tagger.model import load_model, split_passages
+    from enricher.text.tagger.model import split_passages
+    from enricher.text.tagger.spacy_model import load_spacy_model
     from enricher.text.tagger.spacy_tagger import SpacyTagger
     from enricher.text.tagger.tuned_tagger import TunedTagger
 
-    model, nlp = load_model(model_folder(language)), stock_tagger(language)
+    model, nlp = load_spacy_model(spacy_folder(language)), stock_tagger(language)
     assert isinstance(model.tagger, TunedTagger), "spaCy would be compared with itself"
     stock = SpacyTagger(nlp)
     same: Counter[bool] = Counter()
     own: Counter[bool] = Counter()
     with threadpool_limits(1):
         for clean in (list(passages(text)) for text in texts):
-            (ours,) = model.tag([clean])
+            ours = model.tag([clean])
             (theirs,) = stock([split_passages(model.split, clean)])
             same.update((ours.pos == theirs.pos).tolist())
             tags = dict(zip(zip(ours.starts, ours.words, strict=False), ours.pos, strict=True))

@@ -2,61 +2,60 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from importlib import import_module
-from itertools import repeat, zip_longest
+from itertools import chain
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from enricher.batching import batched
-from enricher.errors import UsageError
+from enricher.collection.boilerplate import find_boilerplate
+from enricher.collection.labels import Labels
+from enricher.collection.learnt import Learnt, read_learnt
+from enricher.collection.survey import Survey
+from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies, read_counts, tally
 from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.grammar import grammar_for
-from enricher.extraction.lexicon.lexicon import Kind, Lexicon
-from enricher.extraction.methods.topicrank_plus import featurize
+from enricher.extraction.lexicon.lexicon import Lexicon
+from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context, RankFunction, Ranking
-from enricher.extraction.scoring.features import FeaturedPhrases
+from enricher.extraction.scoring.features import FeaturedPhrases, with_features
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
+from enricher.extraction.subjects import subject_weights
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
-from enricher.text.clean.passages import passages_within
-from enricher.text.language.detection import choose_language, language_code
-from enricher.text.models import model_folder, resolve_languages
+from enricher.text.documents import CleanText, Text, clean_texts, own_prose
+from enricher.text.language.detection import choose_language
+from enricher.text.language.names import language_code
+from enricher.text.models import OWN_MODELS, model_folder, resolve_languages
 from enricher.text.tagger.casing import Recaser
+from enricher.text.tagger.model import Model
+from enricher.text.tagger.own_model import load_own_model
 from enricher.text.tokens import Tokens
+from enricher.text.vectors import read_vectors
 from enricher.types import Json
-
-if TYPE_CHECKING:
-    from enricher.text.tagger.model import Model
 
 MAX_CHARACTERS = 1_000_000
 _GROUP_CHARACTERS = 50_000
+# The most documents, and characters, that boilerplate is found in.
+_BOILERPLATE_SAMPLE = (2000, 20_000_000)
 
 # Models and their caches are shared by every extractor in the process.
 _LOCK = RLock()
 
-Text = str | Sequence[str]
-
-
-class _CleanText(NamedTuple):
-    """A document's passages, less those with no letter, which can hold no phrase."""
-
-    passages: list[str]
-    stated: str | None
-    blank: bool
-    truncated: bool
+_Found = tuple[tuple[Keyphrase, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
 class Tagged:
-    """A document's tokens, which any method can take: see `Extractor.tag_many`."""
+    """Tokens in one language, which any method can take: see `Extractor.tag_many`."""
 
     language: str
     tokens: Tokens
@@ -73,6 +72,8 @@ class Extractor:
 
     TF-IDF takes its `counts` from `count_words`. Without them every word is equally rare, so
     phrases are ranked by their words' counts in the text alone.
+
+    `learnt` is what `learn` returns.
     """
 
     def __init__(
@@ -86,12 +87,14 @@ class Extractor:
         vocabulary: Vocabulary | None = None,
         scorer: Mapping[str, Any] | None = None,
         counts: Mapping[str, Any] | None = None,
+        learnt: Mapping[str, Any] | None = None,
     ) -> None:
         listed = (languages,) if isinstance(languages, str) else tuple(languages)
         vocabulary = vocabulary or Vocabulary()
         self.options = resolve_languages(
-            Options(method, selection, top, language, listed, vocabulary, scorer, counts)
+            Options(method, selection, top, language, listed, vocabulary, scorer, counts, learnt)
         )
+        self._learnt, self._labels = read_learnt(learnt), Labels(self.options)
         self._counts = read_counts(counts)
         self._scorers = {} if scorer is None else read_scorers(scorer)
         self._folders = {code: model_folder(code) for code in self.options.languages}
@@ -124,10 +127,19 @@ class Extractor:
     ) -> list[Extraction]:
         """Each document's result, in order, and the same as `extract` gives for it alone."""
         results: list[Extraction] = []
-        for group in _groups(_documents(texts, languages)):
+        for group in _groups(self._documents(texts, languages)):
             with _one_thread():
                 codes = [self._language_of(document) for document in group]
-                results += map(self._result, group, codes, self._rank(self._tag(group, codes)))
+                found: dict[int, _Found] = {}
+                for own, tagged in self._tag(group, codes):
+                    found.update(
+                        zip(
+                            own,
+                            self._rank(tagged).results(self.options.top, self._labels),
+                            strict=True,
+                        )
+                    )
+            results += map(self._result, group, codes, map(found.get, range(len(group))))
         return results
 
     def explain(self, text: Text, language: str | None = None) -> Json:
@@ -135,16 +147,17 @@ class Extractor:
 
         `topics` and `edges` hold the best of a long text's, and are empty for a method with none.
         """
-        document = _clean(text, language)
+        (document,) = self._documents([text], [language])
         with _one_thread():
             code = self._language_of(document)
-            (ranking,) = self._rank(self._tag([document], [code]))
-            explained = self._result(document, code, ranking).to_json()
+            ranking = next((self._rank(each) for _, each in self._tag([document], [code])), None)
+            found = next(ranking.results(self.options.top, self._labels)) if ranking else None
+            explained = self._result(document, code, found).to_json()
             keyphrases = explained["keyphrases"]
             reasons = ranking.reasons() if ranking else ()
             for keyphrase, (topic, why) in zip(keyphrases, reasons, strict=False):
                 keyphrase.update(topic=topic, why=why)
-        if ranking is None or ranking.topics is None:
+        if ranking is None or ranking.topics is None or not keyphrases:
             return explained | {"topics": [], "edges": []}
         return explained | graph_of(ranking.topics, [each["topic"] for each in keyphrases])
 
@@ -152,29 +165,66 @@ class Extractor:
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
     ) -> Json:
         """A corpus's `counts` for TF-IDF, as plain JSON. The texts are read one at a time."""
-        return tally(filter(None, map(self._stems, _documents(texts, languages))))
+        return tally(filter(None, map(self._stems, self._documents(texts, languages))))
+
+    def learn(self, texts: Iterable[Text], languages: Iterable[str | None] | None = None) -> Json:
+        """What a collection shows of its boilerplate, subjects, variants and labels, as plain JSON.
+
+        The texts are read once. Give them in random order, as the first must be a fair sample.
+        """
+        own = Extractor.from_options(replace(self.options, vocabulary=Vocabulary(), learnt=None))
+        documents = own._documents(texts, languages)
+        parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
+        first = next(parts, [])
+        boilerplate = find_boilerplate(each.body for each in first)
+        surveys = {code: Survey(code) for code in self._folders}
+        count, seen = 0, set[int]()
+        for group in _groups(
+            each.without(boilerplate) for part in chain([first], parts) for each in part
+        ):
+            count += len(group)
+            # A copy would make its every key a shared subject.
+            new = {hash(tuple(each.body or each.passages)): each for each in group}
+            group = [each for digest, each in new.items() if digest not in seen]
+            seen.update(new)
+            with _one_thread():
+                for _, tagged in own._tag(group, list(map(own._language_of, group))):
+                    surveys[tagged.language].add(own._rank(tagged))
+        keys = {code: each.learnt() for code, each in surveys.items() if each.documents}
+        return Learnt(count, count, boilerplate, keys).to_json()
 
     def tag_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
     ) -> Iterator[Tagged | None]:
         """Yields each text's tagged tokens, or None if it has no words in a language in use."""
-        for group in _groups(_documents(texts, languages)):
+        for group in _groups(self._documents(texts, languages)):
             with _one_thread():
-                tagged = self._tag(group, [self._language_of(document) for document in group])
-            yield from tagged
+                batches = list(self._tag(group, [self._language_of(each) for each in group]))
+            tagged = {
+                at: replace(batch, tokens=batch.tokens.document(number))
+                for own, batch in batches
+                for number, at in enumerate(own)
+            }
+            yield from map(tagged.get, range(len(group)))
 
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
         """Extracts from a tagged text. Tagging costs most, and several extractors can share it."""
         with _one_thread():
-            (ranking,) = self._rank([tagged])
-        return ranking.keyphrases(self.options.top) if ranking else ()
+            return next(self._rank(tagged).results(self.options.top, self._labels))[0]
 
     def describe(self, tagged: Tagged) -> FeaturedPhrases | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with _one_thread():
-            return featurize([tagged.tokens], self._context(tagged)).get(0)
+            pool = find_pool(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
+            return with_features(pool) if pool.phrases.keys else None
 
-    def _language_of(self, document: _CleanText) -> str | None:
+    def _documents(
+        self, texts: Iterable[Text], languages: Iterable[str | None] | None
+    ) -> Iterator[CleanText]:
+        boilerplate = self._learnt.boilerplate
+        return (each.without(boilerplate) for each in clean_texts(texts, languages, MAX_CHARACTERS))
+
+    def _language_of(self, document: CleanText) -> str | None:
         if document.blank:
             return None
         code = language_code(document.stated) if document.stated else None
@@ -184,51 +234,40 @@ class Extractor:
             return self.options.language
         return choose_language("\n".join(document.passages), self.options.languages)
 
-    def _stems(self, document: _CleanText) -> tuple[str, set[str]] | None:
+    def _stems(self, document: CleanText) -> tuple[str, set[str]] | None:
         with _LOCK:
             code = self._language_of(document)
             if code is None or code not in self._folders or not document.passages:
                 return None
             model, _, lexicon = _load(code, self._folders[code])
             seen = {token.text for passage in document.passages for token in model.split(passage)}
-            return code, {
-                lexicon.stems[word] for word in seen if lexicon.kinds[word] != Kind.BARRED
-            }
+            return code, {lexicon.stems[word] for word in seen if lexicon.is_word(word)}
 
-    def _tag(self, group: list[_CleanText], codes: list[str | None]) -> list[Tagged | None]:
-        tagged: list[Tagged | None] = [None] * len(group)
+    def _tag(
+        self, group: list[CleanText], codes: list[str | None]
+    ) -> Iterator[tuple[list[int], Tagged]]:
+        """Yields each language's documents, by their places in the group, and their tokens."""
         for code, folder in self._folders.items():
-            own = [at for at, each in enumerate(group) if codes[at] == code and each.passages]
-            if own:
+            if own := [at for at, each in enumerate(group) if codes[at] == code and each.passages]:
                 model, recase, lexicon = _load(code, folder)
-                found = model.tag([group[at].passages for at in own], recase)
-                for at, tokens in zip(own, found, strict=True):
-                    tagged[at] = Tagged(code, tokens, lexicon)
-        return tagged
+                prose = [own_prose(group[at].passages, code, model.dictionary) for at in own]
+                yield own, Tagged(code, model.tag(prose, recase), lexicon)
 
-    def _rank(self, group: Sequence[Tagged | None]) -> list[Ranking | None]:
-        rankings: dict[int, Ranking | None] = {}
-        for code in self._folders:
-            if own := {at: each for at, each in enumerate(group) if each and each.language == code}:
-                tokens, context = (
-                    [each.tokens for each in own.values()],
-                    self._context(own[min(own)]),
-                )
-                rankings.update(zip(own, self._method(tokens, context), strict=True))
-        return list(map(rankings.get, range(len(group))))
+    def _rank(self, tagged: Tagged) -> Ranking:
+        return self._method(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
 
     def _context(self, tagged: Tagged) -> Context:
         code, lexicon = tagged.language, tagged.lexicon
         if code not in self._contexts:
-            matcher = Matcher(self.options.vocabulary, lexicon)
+            keys = self._learnt.languages.get(code)
+            matcher = Matcher(self.options.vocabulary, lexicon, keys)
+            weights = subject_weights(keys) if keys else None
             scorer = self._scorers.get(code) or shipped_scorer(code)
             frequencies = self._counts.get(code, Frequencies())
-            self._contexts[code] = Context(self.options, lexicon, matcher, scorer, frequencies)
+            self._contexts[code] = Context(self.options, matcher, scorer, frequencies, weights)
         return self._contexts[code]
 
-    def _result(
-        self, document: _CleanText, code: str | None, ranking: Ranking | None
-    ) -> Extraction:
+    def _result(self, document: CleanText, code: str | None, found: _Found | None) -> Extraction:
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
@@ -236,54 +275,30 @@ class Extractor:
                 f"{code}`, and add the language."
             )
             return Extraction("unsupported_language", code, reason=reason)
-        top = self.options.top
-        best, further = (ranking.keyphrases(top), ranking.further(top)) if ranking else ((), ())
+        best, further = found or ((), ())
         if document.truncated:
             reason = f"Only the start was read: at most {MAX_CHARACTERS:,} characters."
             return Extraction("truncated", code, best, reason, further)
         return Extraction("empty" if document.blank else "ok", code, best, None, further)
 
 
-def _documents(
-    texts: Iterable[Text], languages: Iterable[str | None] | None
-) -> Iterator[_CleanText]:
-    if isinstance(texts, str):
-        raise UsageError("This takes a list of texts. For one text, use extract.")
-    if languages is None:
-        yield from map(_clean, texts, repeat(None))
-        return
-    missing: Any = object()
-    for text, stated in zip_longest(texts, languages, fillvalue=missing):
-        if text is missing or stated is missing:
-            raise UsageError(
-                "The texts and the languages differ in number. "
-                "Give one language, or None, for each text."
-            )
-        yield _clean(text, stated)
-
-
-def _groups(documents: Iterable[_CleanText]) -> Iterator[list[_CleanText]]:
-    """Documents to take through each step together, which keeps that step in the CPU's caches."""
-    return batched(documents, lambda each: sum(map(len, each.passages)), 0, _GROUP_CHARACTERS)
-
-
-def _clean(text: Text, stated: str | None) -> _CleanText:
-    values = [text] if isinstance(text, str) else text
-    if not isinstance(values, Sequence) or not all(isinstance(value, str) for value in values):
-        raise UsageError(f"A text is a string or a list of strings, not {text!r:.60}.")
-    clean, cut = passages_within(values, MAX_CHARACTERS)
-    wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
-    return _CleanText(wordy, stated, blank=not clean, truncated=cut)
+def _groups(documents: Iterable[CleanText]) -> Iterator[list[CleanText]]:
+    """Documents to take through each step together, as many as stay in the CPU's caches."""
+    return batched(documents, lambda each: each.size, 0, _GROUP_CHARACTERS)
 
 
 @cache
-def _load(code: str, folder: Path) -> tuple["Model", Recaser, Lexicon]:
-    # spaCy takes a second to import, which blank or unsupported text never needs.
-    from enricher.text.tagger.model import load_model
+def _load(code: str, folder: Path) -> tuple[Model, Recaser, Lexicon]:
+    if folder.parent == OWN_MODELS:
+        model = load_own_model(folder)
+    else:
+        from enricher.text.tagger.spacy_model import load_spacy_model  # It takes a second.
 
-    model, grammar = load_model(folder), grammar_for(code)
+        model = load_spacy_model(folder)
+    grammar = grammar_for(code)
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
-    return model, recase, Lexicon(grammar, model.dictionary)
+    vectors = read_vectors(OWN_MODELS / code) if (OWN_MODELS / code).is_dir() else None
+    return model, recase, Lexicon(grammar, model.dictionary, vectors)
 
 
 @cache

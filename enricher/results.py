@@ -1,6 +1,6 @@
 """What extraction returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from enricher.types import Json
@@ -10,11 +10,12 @@ Status = Literal["ok", "empty", "truncated", "unsupported_language", "failed"]
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
-    """A keyphrase: `phrase` is as the text wrote it, and `key` is the facet value."""
+    """A keyphrase: `phrase` is as the text wrote it, `key` the facet value, `label` for show."""
 
     phrase: str
     key: str
     score: float
+    label: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Extraction:
             "language": self.language,
             "status": self.status,
             "keyphrases": [
-                {"phrase": each.phrase, "key": each.key, "score": each.score}
+                {"phrase": each.phrase, "key": each.key, "score": each.score, "label": each.label}
                 for each in self.keyphrases
             ],
         }

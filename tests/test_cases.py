@@ -13,9 +13,10 @@ def keys(text):
     return [each.key for each in Extractor().extract(text).keyphrases]
 
 
-def test_the_shared_cases(shared):
+@pytest.mark.parametrize("name", ["text", "phrases"])
+def test_the_shared_cases(shared, name):
     found = {}
-    for case in map(json.loads, (shared / "cases/text.jsonl").read_text("utf-8").splitlines()):
+    for case in map(json.loads, (shared / f"cases/{name}.jsonl").read_text("utf-8").splitlines()):
         texts = case["text"] if isinstance(case["text"], list) else [case["text"]]
         values = [str(each) for each in (case.get("title"), *texts) if each is not None]
         result, expect = Extractor().extract(values), case["expect"]
@@ -25,6 +26,7 @@ def test_the_shared_cases(shared):
         assert set(own).isdisjoint(expect.get("lacks", ())), case
         assert all(part in joined for part in expect.get("has_part", ())), case
         assert not any(part in joined for part in expect.get("never", ())), case
+        assert "one_of" not in expect or len({*expect["one_of"]} & {*own}) == 1, case
         assert expect.get("count", len(own)) == len(own), case
         assert expect.get("status", result.status) == result.status, case
         assert expect.get("language", result.language) == result.language, case
@@ -56,6 +58,12 @@ def test_the_shared_cases(shared):
         ("We went from C# and .NET to Vue.js with GPT-4 and 5G.", "c#, .net, vue.js, gpt-4, 5g"),
         ("It was built with scikit-learn.", "scikit-learn"),
         ("Mr Lee said last year that people need more time.", "lee"),
+        ("The filtra- tion plant is costly- nobody pays.", "filtration plant"),
+        (
+            "The ferry needs a new engine and a new crew.\n\nDie Fähre braucht einen neuen Motor.",
+            "ferry, engine, crew",
+        ),
+        ("Les droits de l'homme reculent. On défend les droits de l'homme.", "droits de l'homme"),
         ("Les pommes de terre sont dans la base de données.", "pomme de terre, base de données"),
         ("Les gaz à effet de serre réchauffent les océans.", "gaz à effet de serre, océan"),
         ("Les journaux parlent des élections municipales.", "journal, élection municipale"),

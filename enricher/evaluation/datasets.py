@@ -11,8 +11,14 @@ from typing import Any
 from enricher.enrichment.choices import Choices
 from enricher.errors import EnricherError
 from enricher.files import Record, read_documents
-from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, text_fields
-from enricher.text.language.detection import language_code
+from enricher.text.fields import (
+    DEFAULT_FIELDS,
+    field_values,
+    first_value,
+    prose_values,
+    text_fields,
+)
+from enricher.text.language.names import language_code
 from enricher.types import OnError
 
 log = logging.getLogger(__name__)
@@ -121,7 +127,7 @@ def _labelled(document: Record, layout: Layout) -> Labelled | None:
         raise ValueError(f"{_STEMMED} is {source[_STEMMED]!r:.40}. Write true or false.")
     stated = first_value(source, layout.language)
     language = language_code(stated) if stated else None
-    values = field_values(source, layout.fields)
+    values = prose_values(source, layout.fields)
     return Labelled(document.id, values, _gold(labels), language, stemmed)
 
 

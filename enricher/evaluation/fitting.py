@@ -59,7 +59,7 @@ def _example(document: Labelled, tagged: Tagged, featured: FeaturedPhrases, seed
     (pool, features), language = featured, tagged.language
     gold = gold_stems(document, language)
     accepted = set().union(*gold)
-    offered = [stems_of(pool.phrase(at), language) for at in range(len(pool.keys))]
+    offered = [stems_of(pool.phrases.phrase(at), language) for at in range(len(features))]
     labels = np.array([stems in accepted for stems in offered])
     notable = labels | (features[:, _COUNT] > np.log1p(2.5)) | (features[:, _IN_TITLE] > 0)
     rates = np.where(notable, 1, min(1, _RARE_ROWS / len(labels)))

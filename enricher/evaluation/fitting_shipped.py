@@ -6,8 +6,11 @@ python -m enricher.evaluation.fitting_shipped FOLDER [--validate]
 import argparse
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
+
+import numpy as np
 
 from enricher import extraction
 from enricher.errors import EnricherError
@@ -15,6 +18,7 @@ from enricher.evaluation.datasets import read_labelled
 from enricher.evaluation.fitting import Example, examples_of, fit
 from enricher.evaluation.measures import mean, score
 from enricher.extraction.scoring.choice import choose_rated
+from enricher.extraction.scoring.features import FEATURES
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json
 from enricher.extractor import Extractor
 from enricher.files.scorers import write_scorer
@@ -50,8 +54,13 @@ def read_sets(folder: Path) -> Sets:
     return sets
 
 
-def fit_mix(sets: Sets, mix: Mapping[str, float]) -> Scorer:
-    return fit([(sets[name], mix[name]) for name in mix if name in sets], SEED)
+def fit_mix(sets: Sets, language: str) -> Scorer:
+    # Each language's vectors have their own space, so only English sets can weigh a meaning.
+    kept = np.array([language == "en" or not name.startswith("meaning_") for name in FEATURES])
+    own = {name: [replace(e, features=e.features * kept) for e in sets[name]] for name in sets}
+    return fit(
+        [(own[name], share) for name, share in MIXES[language].items() if name in sets], SEED
+    )
 
 
 def validate(sets: Sets) -> None:
@@ -61,10 +70,10 @@ def validate(sets: Sets) -> None:
         folds = []
         for fold in range(_FOLDS):
             rest = {n: [d for at, d in enumerate(sets[n]) if at % _FOLDS != fold] for n in mix}
-            folds.append(fit_mix(rest, mix))
+            folds.append(fit_mix(rest, language))
         for name in mix:
             crossed = _f1(sets[name], folds)
-            without = fit_mix({other: sets[other] for other in mix if other != name}, mix)
+            without = fit_mix({other: sets[other] for other in mix if other != name}, language)
             print(f"{language:<8}{name:<14}{crossed:>15.1f}{_f1(sets[name], [without]):>10.1f}")
 
 
@@ -76,15 +85,15 @@ def _f1(documents: Sequence[Example], scorers: Sequence[Scorer]) -> float:
         assert featured is not None
         pool, features = featured
         chosen = choose_rated(pool, scorer(features), "first", 10)
-        phrases = [pool.phrase(each.phrase) for each in chosen]
+        phrases = [pool.phrases.phrase(phrase) for phrase, _, _ in chosen]
         scores.append(score(example.gold, phrases, example.tagged.language))
     return mean(scores).f1
 
 
 def write_scorers(sets: Sets, folder: Path) -> None:
-    for language, mix in MIXES.items():
+    for language in MIXES:
         file = folder / f"scorer-{language}.json"
-        write_scorer(file, scorers_to_json({language: fit_mix(sets, mix)}))
+        write_scorer(file, scorers_to_json({language: fit_mix(sets, language)}))
         print(f"Wrote {file}")
 
 

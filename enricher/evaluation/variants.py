@@ -5,19 +5,28 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from enricher.evaluation.measures import Stems, stems_of
-from enricher.extraction.candidates.spans import MAX_CANDIDATES, Candidates, gather, published_spans
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.phrases import MAX_CANDIDATES, Phrases, gather
+from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.methods.singlerank import WINDOW
 from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 from enricher.extraction.topicrank.topics import find_topics, select
-from enricher.extraction.word_graph import content_words, rank_undirected, summed, window_graph
+from enricher.extraction.word_graph import (
+    ContentWords,
+    rank_undirected,
+    stem_scores,
+    summed,
+    window_graph,
+)
 from enricher.extractor import Tagged
-from enricher.text.tokens import Indices
+from enricher.text.tokens import Doubles, Indices
 
 
-def candidates_of(tagged: Tagged) -> Candidates:
+def candidates_of(tagged: Tagged) -> Phrases:
     """The candidates by the published rule."""
-    return gather(tagged.tokens, tagged.lexicon, published_spans(tagged.tokens, tagged.lexicon))
+    batch = Batch(tagged.tokens, tagged.lexicon)
+    return gather(batch, published_spans(batch))
 
 
 def with_phrases(tagged: Tagged) -> list[str]:
@@ -29,10 +38,10 @@ def with_phrases(tagged: Tagged) -> list[str]:
 def with_topics(tagged: Tagged) -> list[str]:
     """SingleRank with topics for nodes."""
     candidates = candidates_of(tagged)
-    return _by_groups(candidates, find_topics(candidates.stems))
+    return _by_groups(candidates, find_topics(candidates.stems, candidates.bounds))
 
 
-def _by_groups(candidates: Candidates, groups: Indices) -> list[str]:
+def _by_groups(candidates: Phrases, groups: Indices) -> list[str]:
     firsts = select(candidates, groups, "first")
     nodes = groups[candidates.owners]
     graph = window_graph(candidates.starts, nodes, len(firsts), WINDOW)
@@ -42,17 +51,17 @@ def _by_groups(candidates: Candidates, groups: Indices) -> list[str]:
 
 def with_complete_graph(tagged: Tagged) -> list[str]:
     """SingleRank with TopicRank's edges between its words."""
-    content = content_words(tagged.tokens, tagged.lexicon)
-    if not content.stems:
-        return []
-    # The graph is dense, so its words are capped as candidates are.
-    commonest = np.argsort(-np.bincount(content.owners), kind="stable")[:MAX_CANDIDATES]
-    kept = np.isin(content.owners, commonest)
-    present, nodes = np.unique(content.owners[kept], return_inverse=True)
-    scores = rank(topic_graph(content.positions[kept], nodes, len(present)))
-    stems = [content.stems[each] for each in present]
+
+    def weigh(content: ContentWords) -> Doubles:
+        # The graph is dense, so its words are capped as candidates are.
+        commonest = np.argsort(-np.bincount(content.owners), kind="stable")[:MAX_CANDIDATES]
+        kept, scores = np.isin(content.owners, commonest), np.zeros(len(content.stems))
+        present, nodes = np.unique(content.owners[kept], return_inverse=True)
+        scores[present] = rank(topic_graph(content.positions[kept], nodes, len(present)))
+        return scores
+
     candidates = candidates_of(tagged)
-    return [candidates.phrase(each) for each, _ in summed(candidates, stems, scores, set())]
+    return list(map(candidates.phrase, summed(candidates, stem_scores(candidates.batch, weigh))[0]))
 
 
 def upper_bound(tagged: Tagged, gold: Sequence[Set[Stems]], language: str, top: int) -> list[str]:
@@ -60,7 +69,7 @@ def upper_bound(tagged: Tagged, gold: Sequence[Set[Stems]], language: str, top: 
     candidates = candidates_of(tagged)
     if not candidates.keys:
         return []
-    ranked = rank_topics([candidates])[0]
+    ranked = rank_topics(candidates)
     wanted = set().union(*gold)
     chosen = []
     for topic in best_first(ranked.scores)[:top]:

@@ -1,11 +1,11 @@
-"""Why a document got its keyphrases, as plain JSON."""
+"""Why a document got its keyphrases, as plain JSON. Each batch here is one document."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from enricher.extraction.candidates.vocabulary import VocabularyMatches
+from enricher.extraction.candidates.phrases import Listed
 from enricher.extraction.ranking import Reason
 from enricher.extraction.scoring.choice import Choice
 from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases
@@ -13,7 +13,7 @@ from enricher.extraction.scoring.pool import PART, WHOLE, Pool
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.extraction.topicrank.graph import best_first
-from enricher.text.tokens import Floats
+from enricher.text.tokens import Floats, Indices
 from enricher.types import Json
 
 MAX_TOPICS = 40
@@ -22,13 +22,14 @@ MAX_EDGES = 150
 
 # A feature belongs to the first family whose pattern its name holds.
 _FAMILIES = {
+    "its meaning": "^like_|^meaning_",
     "its topic": "topic|source_score",
     "the words around it": "^after_|^before_",
     "its acronym": "acronym",
     "its place in the text": "(?:^|_)first$|^first_alone|^relative|place|title|opening|sentence",
     "its frequency": "count|repeated|sources|longer|cohesion",
     "its length": "words$|^one_word|whole|part$|wider",
-    "its kind of words": "_word_",
+    "its kind of words": "_word_|^names_|pieces",
 }
 _FAMILY_OF = [
     next((family for family, held in _FAMILIES.items() if re.search(held, name)), None)
@@ -36,19 +37,19 @@ _FAMILY_OF = [
 ]
 _MEMBERS = np.array([[own == family for family in _FAMILIES] for own in _FAMILY_OF], np.float32)
 _NOTABLE = 0.1
+_LISTED = {
+    Listed.PREFERRED: "Your vocabulary prefers it.",
+    Listed.BOOSTED: "Your vocabulary boosts it.",
+    Listed.NAMED: "Your vocabulary names it.",
+}
 _RULES = {"first": "first", "frequent": "most frequent", "centroid": "most central"}
 
 
-def topicrank_reasons(
-    ranked: RankedTopics,
-    chosen: Sequence[tuple[int, float]],
-    selection: str,
-    matches: VocabularyMatches,
-) -> Iterator[Reason]:
+def topicrank_reasons(ranked: RankedTopics, chosen: Indices, selection: str) -> Iterator[Reason]:
     ranks = _ranks(ranked)
-    for candidate, _ in chosen:
+    for candidate in chosen.tolist():
         topic = int(ranked.topics[candidate])
-        rule = _listed(ranked.candidates.keys[candidate], matches)
+        rule = _LISTED.get(ranked.candidates.listed[candidate])
         rule = rule or f"The {_RULES[selection]} phrase of its topic."
         yield topic, f"{rule} The topic ranks {ranks[topic]} of {len(ranks)}."
 
@@ -56,8 +57,8 @@ def topicrank_reasons(
 def scorer_reasons(
     featured: FeaturedPhrases, scorer: Scorer, chosen: Sequence[Choice], selection: str
 ) -> Iterator[Reason]:
-    pool = featured.pool
-    ranks, counts = _ranks(pool.ranked), pool.counts
+    pool, phrases = featured.pool, featured.pool.phrases
+    ranks, counts = _ranks(pool.ranked), phrases.counts
     effects = scorer.effects(featured.features) @ _MEMBERS
     in_title = featured.features[:, FEATURES.index("in_title")]
     for phrase, _, like in chosen:
@@ -65,28 +66,22 @@ def scorer_reasons(
         times = "once" if counts[phrase] == 1 else f"{counts[phrase]} times"
         rule = "" if selection == "first" else f"The {_RULES[selection]} phrase of its topic."
         sentences = (
-            _listed(pool.keys[phrase], pool.matches) or rule,
+            _LISTED.get(phrases.listed[phrase], rule),
             _origin(pool, phrase),
             f"It occurs {times}{', at the head of the text' if in_title[phrase] else ''}.",
             f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
             _merits(effects[phrase]),
-            "" if like is None else f"Its score is lowered for resembling “{pool.keys[like]}”.",
+            "" if like is None else f"Its score is lowered for resembling “{phrases.keys[like]}”.",
         )
         yield topic, " ".join(filter(None, sentences))
 
 
-def _listed(key: str, matches: VocabularyMatches) -> str:
-    if key in matches.preferred:
-        return "Your vocabulary prefers it."
-    return "Your vocabulary names it." if key in matches.named else ""
-
-
 def _origin(pool: Pool, phrase: int) -> str:
-    at = pool.shown[phrase]
+    at = pool.phrases.shown[phrase]
     if pool.origins[at] == WHOLE:
         return ""
     relation = "A part" if pool.origins[at] == PART else "A longer form"
-    return f"{relation} of “{pool.keys[pool.sources[at]]}”."
+    return f"{relation} of “{pool.phrases.keys[pool.sources[at]]}”."
 
 
 def _merits(effects: Floats) -> str:
@@ -128,7 +123,7 @@ def graph_of(ranked: RankedTopics, wanted: Sequence[int]) -> Json:
         for topic in kept
     ]
     rows, columns = np.array(kept)[np.array(np.triu_indices(len(kept), 1))]
-    weights = ranked.weights[rows, columns].round(6)
+    weights = ranked.weights[0][rows, columns].round(6)
     edges = [
         {"source": int(rows[at]), "target": int(columns[at]), "weight": float(weights[at])}
         for at in best_first(weights)[:MAX_EDGES]

@@ -1,17 +1,20 @@
 """What every method takes and returns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from enricher.extraction.candidates.spans import Phrases
+import numpy as np
+
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies
-from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
-from enricher.options import MAX_TOP, Options
+from enricher.options import Options
 from enricher.results import Keyphrase
-from enricher.text.tokens import Tokens
+from enricher.text.tokens import Doubles, Flags, Indices
 
 KEYS_IN_ALL = 20
 # Query expansion weighs by scores, so rounding must leave them above zero.
@@ -25,37 +28,44 @@ class Context(NamedTuple):
     """What a method needs in one language: the options, and what is built from them."""
 
     options: Options
-    lexicon: Lexicon
     matcher: Matcher
     scorer: Scorer | None = None
     frequencies: Frequencies = Frequencies()
+    weights: dict[str, float] | None = None
 
 
 class Ranking(NamedTuple):
-    """A document's phrases by number, with their scores, best first.
+    """A batch's `chosen` phrases and their scores: by document, and each document's best first.
 
-    Only the first `eligible` may be keyphrases. `reasons` yields one for each of `scored`, and
-    costs nothing until it is called.
+    Only `eligible` phrases may be keyphrases, and they come first. For a batch of one document,
+    `reasons` yields one for each chosen phrase. It costs nothing until it is called.
     """
 
     phrases: Phrases
-    scored: list[tuple[int, float]]
+    chosen: Indices
+    scores: Doubles
     reasons: Callable[[], Iterable[Reason]]
     topics: RankedTopics | None = None
-    eligible: int = MAX_TOP
+    eligible: Flags | None = None
 
-    def keyphrases(self, top: int) -> tuple[Keyphrase, ...]:
-        phrase, keys = self.phrases.phrase, self.phrases.keys
-        return tuple(
-            Keyphrase(phrase(at), keys[at], max(round(score, 4), _LEAST_SCORE))
-            for at, score in self.scored[: min(top, self.eligible)]
-        )
+    def results(
+        self, top: int, labels: Callable[[str], str | None] = lambda key: None
+    ) -> Iterator[tuple[tuple[Keyphrase, ...], tuple[str, ...]]]:
+        """Yields each document's keyphrases, and the keys that follow. `labels` outrank its own."""
+        phrase, label, keys = self.phrases.phrase, self.phrases.label, self.phrases.keys
+        chosen, scores = self.chosen.tolist(), self.scores.round(4).clip(_LEAST_SCORE).tolist()
+        documents = self.phrases.documents[self.chosen]
+        for start, end in pairwise(
+            documents.searchsorted(np.arange(len(self.phrases.bounds))).tolist()
+        ):
+            best = chosen[start : min(end, start + top)]
+            best = best if self.eligible is None else best[: self.eligible[best].sum()]
+            further = chosen[start + len(best) : min(end, start + KEYS_IN_ALL)]
+            found = (
+                Keyphrase(phrase(at), keys[at], score, labels(keys[at]) or label(at) or keys[at])
+                for at, score in zip(best, scores[start:end], strict=False)
+            )
+            yield tuple(found), tuple(map(keys.__getitem__, further))
 
-    def further(self, top: int) -> tuple[str, ...]:
-        """The keys that follow the keyphrases."""
-        rest = self.scored[min(top, self.eligible) : KEYS_IN_ALL]
-        return tuple(self.phrases.keys[at] for at, _ in rest)
 
-
-# Ranks each of some documents in one language. None is for a document with no candidate.
-RankFunction = Callable[[Sequence[Tokens], Context], Iterable[Ranking | None]]
+RankFunction = Callable[[Batch, Context], Ranking]

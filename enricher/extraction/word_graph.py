@@ -1,39 +1,42 @@
 """For methods that score words: the content words, their graph, and phrases' summed scores."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable
 from itertools import repeat
-from math import fsum
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
-from enricher.extraction.candidates.spans import Candidates, gather, published_spans
-from enricher.extraction.candidates.token_classes import published_classes
-from enricher.extraction.lexicon.lexicon import Lexicon
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.phrases import Listed, Phrases, gather
+from enricher.extraction.candidates.spans import published_spans
+from enricher.extraction.candidates.token_classes import among, published_classes
 from enricher.extraction.ranking import Context, Ranking
+from enricher.extraction.subjects import weighed
 from enricher.extraction.topicrank.graph import DAMPING, best_first, rank
-from enricher.text.tokens import Doubles, Indices, Tokens
+from enricher.text.tokens import Doubles, Indices
 
 _DENSE = 300
 
 
 class ContentWords(NamedTuple):
-    """Distinct stems in order of first appearance. The arrays have an entry per occurrence."""
+    """A document's nouns and adjectives: their stems, and each occurrence's place and stem."""
 
-    stems: list[str]
+    stems: Indices
     positions: Indices
     owners: Indices
 
 
-def content_words(tokens: Tokens, lexicon: Lexicon) -> ContentWords:
-    """The nouns, proper nouns and adjectives, less symbols and stop words."""
-    classes = published_classes(tokens, lexicon)
-    positions = [at for at, letter in enumerate(classes) if letter in "ANP"]
-    index: dict[str, int] = {}
-    owners = [index.setdefault(lexicon.stems[tokens.words[at]], len(index)) for at in positions]
-    return ContentWords(list(index), np.array(positions, np.intp), np.array(owners, np.intp))
+def stem_scores(batch: Batch, weigh: Callable[[ContentWords], Doubles]) -> Doubles:
+    """A score for each of the batch's stems, which `weigh` gives for one document's."""
+    (content,) = among(published_classes(batch), "ANP").nonzero()
+    scores = np.zeros(len(batch.stems))
+    for positions in np.split(content, content.searchsorted(batch.bounds[1:-1])):
+        if len(positions):
+            stems, owners = np.unique(batch.stems[positions], return_inverse=True)
+            scores[stems] = weigh(ContentWords(stems, positions, owners))
+    return scores
 
 
 def window_graph(positions: Indices, nodes: Indices, size: int, window: int) -> csr_array:
@@ -63,24 +66,21 @@ def rank_undirected(weights: csr_array) -> Doubles:
     return scores
 
 
-def by_words(
-    tokens: Tokens, context: Context, stems: Sequence[str], scores: Doubles, why: str
-) -> Ranking:
-    """Ranks the published candidates by the `scores` of their stems, which sum to 1."""
-    matches = context.matcher.apply(tokens, published_spans(tokens, context.lexicon))
-    candidates = gather(tokens, context.lexicon, matches.spans, matches.preferred)
-    scored = summed(candidates, stems, scores, matches.preferred)
-    return Ranking(candidates, scored, lambda: repeat((None, why)))
+def by_words(batch: Batch, context: Context, scores: Doubles, why: str) -> Ranking:
+    """Ranks the published candidates by the `scores` of their stems."""
+    spans, listed, *_ = context.matcher.apply(batch, published_spans(batch))
+    candidates = gather(batch, spans, listed)
+    return Ranking(
+        candidates, *summed(candidates, scores, context.weights), lambda: repeat((None, why))
+    )
 
 
 def summed(
-    candidates: Candidates, stems: Sequence[str], scores: Doubles, preferred: Set[str]
-) -> list[tuple[int, float]]:
+    candidates: Phrases, scores: Doubles, weights: dict[str, float] | None = None
+) -> tuple[Indices, Doubles]:
     """Scores each candidate as the sum over its stems, and 1 more if preferred. Best first."""
-    of_stem = dict(zip(stems, scores.tolist(), strict=True))
-    # `fsum` is exact, so the order of a set, which follows the hash seed, cannot show.
-    sums = [
-        fsum([of_stem.get(stem, 0) for stem in own]) + (key in preferred)
-        for key, own in zip(candidates.keys, candidates.stems, strict=True)
-    ]
-    return [(each, sums[each]) for each in best_first(np.array(sums)).tolist()]
+    sums = weighed(candidates.stems @ scores, candidates, weights) + (
+        candidates.listed == Listed.PREFERRED
+    )
+    order = best_first(sums, candidates.documents)
+    return order, sums[order]

@@ -4,24 +4,51 @@ from itertools import accumulate
 
 import numpy as np
 
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.names import name_variants
+from enricher.extraction.candidates.renaming import Renaming
+from enricher.extraction.candidates.spans import phrase_spans
+from enricher.extraction.candidates.token_classes import token_classes
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.text.tokens import Dictionary, Pos, Tokens
 
-_POS = {"N": Pos.NOUN, "P": Pos.PROPN, "A": Pos.ADJ, "V": Pos.VERB, "D": Pos.DET, "R": Pos.PRON}
+_POS = {
+    "N": Pos.NOUN,
+    "P": Pos.PROPN,
+    "A": Pos.ADJ,
+    "V": Pos.VERB,
+    "D": Pos.DET,
+    "R": Pos.PRON,
+    "T": Pos.PART,
+}
 
 
 def tokens_of(tagged: str) -> Tokens:
-    """From "the/D heat/N pump/N , again". A word with no tag is an adverb, or punctuation."""
+    """From "the/D heat/N pump/N , again". A word with no tag is an adverb, or punctuation.
+
+    A digit after a tag is the word's place in a name.
+    """
     pairs = [each.partition("/")[::2] for each in tagged.split()]
-    words = [word for word, _ in pairs]
-    pos = [_POS.get(tag, Pos.ADV if word.isalnum() else Pos.PUNCT) for word, tag in pairs]
-    words, pos = [*words, "\n"], [*pos, Pos.SPACE]
-    starts = list(accumulate((len(word) + 1 for word in words), initial=0))
-    features = np.zeros(len(words), np.uint8)
-    return Tokens(" ".join(words), words, starts, np.array(pos, np.uint8), features)
+    words = [*(word for word, _ in pairs), "\n"]
+    pos = [_POS.get(tag[:1], Pos.ADV if word.isalnum() else Pos.PUNCT) for word, tag in pairs]
+    names = [int(tag[1:] or 0) for _, tag in pairs]
+    starts = np.array(list(accumulate((len(word) + 1 for word in words), initial=0)))
+    codes = np.array([[*pos, Pos.SPACE], [0] * len(words), [*names, 0]], np.uint8)
+    return Tokens(" ".join(words), words, starts, (0, len(words)), *codes)
 
 
 def lexicon_of(language: str, known: str = "") -> Lexicon:
     listed = frozenset(known.split())
     return Lexicon(grammar_for(language), Dictionary(nouns=listed, words=listed))
+
+
+def batch_of(tagged: str, language: str = "en", known: str = "") -> Batch:
+    return Batch(tokens_of(tagged), lexicon_of(language, known))
+
+
+def own_spans(batch: Batch):
+    """The default method's."""
+    classes = token_classes(batch)
+    spans = phrase_spans(batch, classes)
+    return Renaming(batch, spans, name_variants(batch, classes, spans), None)(spans)

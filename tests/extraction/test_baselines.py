@@ -8,6 +8,7 @@ import pytest
 from enricher import Extractor, Vocabulary
 from enricher.errors import UsageError
 from enricher.extraction import counts
+from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies, read_counts, tally
 from enricher.extraction.methods import singlerank, textrank, tfidf
@@ -23,12 +24,12 @@ METHODS = ("tfidf", "textrank", "singlerank")
 
 
 def ranked(method, tokens, top=10, **context):
-    (ranking,) = method.rank([tokens], Context(Options(top=top), LEXICON, PLAIN, **context))
-    return ranking
+    return method.rank(Batch(tokens, LEXICON), Context(Options(top=top), PLAIN, **context))
 
 
 def scored(ranking):
-    return {ranking.phrases.keys[each]: score for each, score in ranking.scored}
+    keys = [ranking.phrases.keys[each] for each in ranking.chosen]
+    return dict(zip(keys, ranking.scores, strict=True))
 
 
 def test_tfidf_sums_counts_times_rarity():
@@ -70,9 +71,9 @@ def test_textrank_joins_only_the_best_words(monkeypatch):
     monkeypatch.setattr(textrank, "BEST_WORDS", 2)
     tokens = tokens_of("cheap/A heat/N pump/N fault/N , waste/N heat/N , pump/N room/N")
     ranking = ranked(textrank, tokens, top=1)
-    keys = list(scored(ranking))
-    assert keys[: ranking.eligible] == ["heat pump", "heat", "pump"]
-    assert "waste heat" in keys[ranking.eligible :]
+    keyphrases, further = next(ranking.results(10))
+    assert [each.key for each in keyphrases] == ["heat pump", "heat", "pump"]
+    assert "waste heat" in further
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,17 +1,19 @@
 from importlib.resources import files
 
+import numpy as np
 import pytest
 
-from enricher.extraction.candidates.spans import Span, gather, phrase_spans, published_spans
+from enricher.extraction.candidates.phrases import Listed, gather
+from enricher.extraction.candidates.spans import Spans, published_spans
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.options import Vocabulary
-from tests.extraction.built import lexicon_of, tokens_of
+from tests.extraction.built import batch_of, own_spans
 
 
-def keys(tagged, language="en", find=phrase_spans):
-    return [span.key for span in find(tokens_of(tagged), lexicon_of(language, "journal national"))]
+def keys(tagged, language="en", find=own_spans):
+    return find(batch_of(tagged, language, "journal national")).keys
 
 
 def test_published_candidates_are_the_longest_runs():
@@ -44,6 +46,24 @@ def test_published_candidates_are_the_longest_runs():
         ("en", "pumps/N like yours/N , hers/N or ours/N", ["pump"]),
         ("fr", "selon Ludwig/P van/N Beethoven/P", ["ludwig van beethoven"]),
         ("fr", "pompes/N pour eux-mêmes/N ou celle/N", ["pompe"]),
+        ("en", "on Monday/P Ada/P1 Park/P2 Friday/P", ["ada park"]),
+        ("en", "on Black/P7 Friday/P8", ["black friday"]),
+        ("en", "at Acme/P3 Ada/P1 Park/P2 and Park/P1", ["acme", "ada park", "ada park"]),
+        ("en", "the Office/P3 for/R4 Rail/P4 and/R4 Road/P4", ["office for rail and road"]),
+        (
+            "en",
+            "so Hodgkin/P 's/T disease/N , Ada/P 's/T pump/N",
+            ["hodgkin 's disease", "ada", "pump"],
+        ),
+        ("en", "freedom/N of speech/N , freedom/N of speech/N", ["freedom of speech"] * 2),
+        ("en", "cost/N of oil/N , " * 2 + "oil/N , oil/N", ["cost", "oil"] * 2 + ["oil"] * 2),
+        ("en", "so Apollo/P 11 , Apollo/P 11 , Gemini/P 4", ["apollo 11", "apollo 11", "gemini"]),
+        ("en", "type/N 2 diabetes/N , " * 2, ["type 2 diabetes"] * 2),
+        ("en", "see Figure/P 3 , Figure/P 3", []),
+        ("en", "max_depth/N limit/N , manœuvre/N", ["max depth limit", "manoeuvre"]),
+        ("fr", "machines/N à laver/V , " * 2, ["machine à laver"] * 2),
+        ("fr", "envie/N de vendre/V des/D pommes/N , " * 2, ["envie", "pomme"] * 2),
+        ("fr", "oeuvre/N , œuvres/N , coefficient/N", ["œuvre", "œuvre", "coefficient"]),
         ("en", "the U.S./P", ["united states"]),
         ("fr", "pompes/N à chaleur/N", ["pompe à chaleur"]),
         ("fr", "bases/N de données/N", ["base de données"]),
@@ -72,20 +92,23 @@ def test_overlong_runs_are_no_candidates():
 
 
 def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
-    monkeypatch.setattr("enricher.extraction.candidates.spans.MAX_CANDIDATES", 3)
-    spans = [Span(at, at + 1, key) for at, key in enumerate("abcdde")]
-    kept = gather(tokens_of("a b c d d e"), lexicon_of("en"), spans, {"e"})
+    monkeypatch.setattr("enricher.extraction.candidates.phrases.MAX_CANDIDATES", 3)
+    spans = Spans(np.arange(6), np.arange(1, 7), list("abcdde"))
+    kept = gather(batch_of("a b c d d e"), spans, np.uint8([0] * 5 + [Listed.PREFERRED]))
     assert [kept.keys[each] for each in kept.owners] == list("adde")
 
 
+def test_a_hyphen_and_a_space_make_one_key():
+    assert best("heat-pump/N , heat/N pump/N , e-bike/N") == ["heat pump", "e-bike"]
+
+
 def best(tagged, **vocabulary):
-    tokens, lexicon = tokens_of(tagged), lexicon_of("en")
-    matches = Matcher(Vocabulary(**vocabulary), lexicon).apply(
-        tokens, phrase_spans(tokens, lexicon)
+    batch = batch_of(tagged)
+    spans, listed, *_ = Matcher(Vocabulary(**vocabulary), batch.lexicon).apply(
+        batch, own_spans(batch)
     )
-    ranked = rank_topics([gather(tokens, lexicon, matches.spans)])[0]
-    chosen = choose(ranked, "first", matches.preferred, matches.named)
-    return [ranked.candidates.keys[each] for each, _ in chosen]
+    ranked = rank_topics(gather(batch, spans, listed))
+    return [ranked.candidates.keys[each] for each in choose(ranked, "first")[0]]
 
 
 def test_blocking_ignores_case_and_number_but_spares_longer_phrases():

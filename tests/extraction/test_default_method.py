@@ -6,11 +6,13 @@ import sys
 from importlib.resources import files
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.extraction import explanation
-from enricher.extraction.candidates.spans import gather, published_spans
+from enricher.extraction.candidates.phrases import gather
+from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.ranking import Ranking
 from enricher.methods import METHODS, Method
 from enricher.text.clean import passages
@@ -71,7 +73,7 @@ def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
         ("We left South Africa but stayed in Africa.", "south africa, africa"),
     ],
 )
-def test_slips_are_mended(text, expected):
+def test_phrases_are_whole_and_hold_no_verb(text, expected):
     assert sorted(keys(text, language="en")) == sorted(expected.split(", "))
 
 
@@ -133,10 +135,9 @@ def test_a_participle_that_the_dictionary_lists_as_plural_still_agrees():
 
 
 def test_a_method_is_one_module_and_one_line_of_the_table(monkeypatch):
-    def rank(documents, context):
-        for tokens in documents:
-            found = gather(tokens, context.lexicon, published_spans(tokens, context.lexicon))
-            yield Ranking(found, [(len(found.keys) - 1, 1.0)], lambda: [(None, "It comes last.")])
+    def rank(batch, context):
+        found = gather(batch, published_spans(batch))
+        return Ranking(found, found.bounds[1:] - 1, np.ones(1), lambda: [(None, "It comes last.")])
 
     monkeypatch.setitem(sys.modules, "enricher.extraction.methods.last", SimpleNamespace(rank=rank))
     monkeypatch.setitem(METHODS, "last", Method("last"))

@@ -4,11 +4,13 @@ import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
 import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.errors import MissingModelError, UsageError
+from enricher.methods import METHODS
 from enricher.options import MAX_KEY, Options
 from enricher.text.models import resolve_languages
 
@@ -42,7 +44,7 @@ def test_batch_order_threads_and_hash_seed_change_nothing():
     script = (
         "import enricher, json, sys; own = enricher.Extractor()\n"
         "print(json.dumps([own.extract(t).to_json() for t in json.load(sys.stdin)]))\n"
-        "assert 'spacy.lang.fr' not in sys.modules"
+        "assert 'spacy' not in sys.modules"
     )
     printed = subprocess.check_output(
         [sys.executable, "-c", script],
@@ -50,6 +52,17 @@ def test_batch_order_threads_and_hash_seed_change_nothing():
         env={**os.environ, "PYTHONHASHSEED": "7"},
     )
     assert json.loads(printed) == [result.to_json() for result in results[::-1]]
+
+
+@pytest.mark.french
+@pytest.mark.parametrize("method", METHODS)
+def test_no_document_changes_its_neighbours_in_a_batch(method):
+    lines = (files("enricher.local") / "data/samples.jsonl").read_text("utf-8").splitlines()
+    texts = [[each["title"], each["text"]] for each in map(json.loads, lines[:25])]
+    texts += ["and so on", FRENCH, "", "Mr Park", "Ada Park met Bo Lee.", "U.S.", prose(1, 400)]
+    vocabulary = Vocabulary(["winter"], ["United States"], {"warmer": ["heat pump"]})
+    own = Extractor(method=method, vocabulary=vocabulary)
+    assert own.extract_many(texts) == list(map(own.extract, texts))
 
 
 @pytest.mark.french

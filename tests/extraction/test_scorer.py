@@ -9,28 +9,28 @@ import pytest
 
 from enricher.errors import UsageError
 from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.methods.topicrank_plus import featurize
+from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context
 from enricher.extraction.scoring import pool
 from enricher.extraction.scoring.choice import CROWDED, NESTED, choose_rated
-from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES, with_features
 from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
 from enricher.options import Options, Vocabulary
-from tests.extraction.built import lexicon_of, tokens_of
+from tests.extraction.built import batch_of
 
 NOUNS = ["quarry", "saddle", "tunnel", "valley", "window", "rocket", "pencil", "orchard", "needle"]
 FILLER = "".join(f" , {noun}/N" for noun in [*NOUNS, "magnet", "ladder"])
 
 
 def featured(tagged, filler=FILLER, **vocabulary):
-    lexicon = lexicon_of("en")
-    matcher = Matcher(Vocabulary(**vocabulary), lexicon)
-    return featurize([tokens_of(tagged + filler)], Context(Options(), lexicon, matcher))[0]
+    batch = batch_of(tagged + filler)
+    matcher = Matcher(Vocabulary(**vocabulary), batch.lexicon)
+    return with_features(find_pool(batch, Context(Options(), matcher)))
 
 
 def chosen(document, ratings, selection="first"):
     """Keys and scores, less the filler's. A phrase that `ratings` leaves out is rated last."""
-    keys = document.pool.keys
+    keys = document.pool.phrases.keys
     rated = np.array([ratings.get(key, 0.001) for key in keys])
     listed = [
         (keys[at], score) for at, score, _ in choose_rated(document.pool, rated, selection, 100)
@@ -42,37 +42,41 @@ def chosen(document, ratings, selection="first"):
 def test_parts_join_the_pool_in_their_source_s_topic():
     found = featured("deep/A neural/A networks/N").pool
     parts = {"deep neural network", "neural network", "network"}
-    assert {key for key in found.keys if "network" in key} == parts
-    assert {found.topics[found.keys.index(key)] for key in parts} == {0}
-    assert found.phrase(found.keys.index("neural network")) == "neural networks"
+    assert {key for key in found.phrases.keys if "network" in key} == parts
+    assert {found.topics[found.phrases.keys.index(key)] for key in parts} == {0}
+    assert found.phrases.phrase(found.phrases.keys.index("neural network")) == "neural networks"
 
 
 def test_a_short_text_and_a_name_are_not_divided():
-    assert featured("deep/A neural/A networks/N", filler="").pool.keys == ["deep neural network"]
-    assert not {"ada", "park"} & set(featured("so Ada/P Park/P").pool.keys)
+    assert featured("deep/A neural/A networks/N", filler="").pool.phrases.keys == [
+        "deep neural network"
+    ]
+    assert not {"ada", "park"} & set(featured("so Ada/P Park/P").pool.phrases.keys)
 
 
 def test_a_phrase_with_a_preposition_must_recur():
     once = "quality/N of service/N"
-    assert "quality of service" not in featured(once).pool.keys
-    assert "quality of service" in featured(f"{once} , {once}").pool.keys
+    assert "quality of service" not in featured(once).pool.phrases.keys
+    assert "quality of service" in featured(f"{once} , {once}").pool.phrases.keys
 
 
 def test_blocked_phrases_do_not_come_back_as_parts():
-    keys = featured("weekly/A press/N release/N", block=["press release"]).pool.keys
+    keys = featured("weekly/A press/N release/N", block=["press release"]).pool.phrases.keys
     assert "weekly press release" in keys
     assert not {"press release", "press", "release"} & set(keys)
 
 
 def test_the_parts_are_capped_by_frequency(monkeypatch):
-    monkeypatch.setattr(pool, "MAX_CANDIDATES", 1)
+    monkeypatch.setattr(pool, "MAX_PHRASES", 15)
     found = featured("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N").pool
-    assert found.keys[len(found.ranked.topics) :] == ["cell"]
+    assert found.phrases.keys[len(found.ranked.topics) :] == ["cell"]
 
 
 def test_features_count_a_phrase_alone_and_inside_others():
     document = featured("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
-    row = dict(zip(FEATURES, document.features[document.pool.keys.index("fuel cell")], strict=True))
+    row = dict(
+        zip(FEATURES, document.features[document.pool.phrases.keys.index("fuel cell")], strict=True)
+    )
     logged = {"count": 3, "count_alone": 1, "sources": 3, "first": 1, "words": 2}
     assert {name: np.expm1(row[name]) for name in logged} == pytest.approx(logged, rel=1e-5)
     assert (row["part"], row["before_noun"]) == pytest.approx((2 / 3, 1 / 3))
@@ -95,7 +99,7 @@ def test_nested_phrases_and_a_crowded_topic_give_way():
 
 def test_an_acronym_is_tied_to_its_long_form():
     document = featured("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
-    keys = document.pool.keys
+    keys = document.pool.phrases.keys
     assert {keys[a]: keys[b] for a, b in document.pool.acronyms.items()} == {"vm": "vector machine"}
     listed = chosen(document, {"vector machine": 0.9, "vm": 0.8, "raid": 0.1})
     assert list(listed)[:3] == ["vector machine", "raid", "vm"]
@@ -130,7 +134,7 @@ def test_a_scorer_is_a_network_that_survives_json():
     ("damage", "message"),
     [
         (lambda whole, _: whole.pop("kind"), "not a keyphrase scorer"),
-        (lambda whole, _: whole.update(format=2), "has format 2"),
+        (lambda whole, _: whole.update(format=3), "has format 3"),
         (lambda whole, _: whole.update(languages={}), "no language"),
         (lambda whole, _: whole.update(languages=[1]), "wrong type"),
         (lambda _, own: own.pop("output"), "lacks 'output'"),
@@ -153,8 +157,16 @@ def test_a_damaged_scorer_is_refused(damage, message):
 def test_english_and_french_ship_small_scorers():
     assert [bool(shipped_scorer(code)) for code in ("en", "fr", "de")] == [True, True, False]
     for file in (files("enricher.extraction") / "data").glob("*.json"):
-        assert file.stat().st_size < 100_000
+        assert file.stat().st_size < 150_000
 
 
 def test_the_features_that_scorers_of_format_1_weigh_are_all_still_there():
-    assert sha256(" ".join(FEATURES[:118]).encode()).hexdigest()[:16] == "7ae7be60660c4974"
+    assert sha256(" ".join(FIRST_FEATURES).encode()).hexdigest()[:16] == "7ae7be60660c4974"
+
+
+def test_a_scorer_of_format_1_gives_the_later_features_no_weight():
+    stored = scorers_to_json({"en": shipped_scorer("en")}) | {"format": 1}
+    own = stored["languages"]["en"]
+    own["weights"] = {name: own["weights"][name] for name in FIRST_FEATURES}
+    weights = read_scorers(stored)["en"].weights
+    assert weights[: len(FIRST_FEATURES)].any() and not weights[len(FIRST_FEATURES) :].any()

@@ -5,11 +5,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
-from enricher.extraction.candidates.spans import Span, gather, published_spans
+from enricher.extraction.candidates.phrases import gather
+from enricher.extraction.candidates.spans import Spans, published_spans
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.extraction.topicrank.topics import find_topics, select, similarities
-from tests.extraction.built import lexicon_of, tokens_of
+from tests.extraction.built import batch_of
 
 EXAMPLE_CANDIDATES = """project euclid, role, research libraries, scholarly publishing, joint
 electronic journal publishing initiative, cornell university library, duke university press,
@@ -18,8 +20,14 @@ aspects, project such, partnerships, creation, economic model, publisher, librar
 relevant experience, management, digital libraries, further skills, new role, life cycle"""
 
 
+def rows_of(sets):
+    return csr_array(
+        np.array([[stem in own for stem in "abcdefghijklx"] for own in sets], np.float32)
+    )
+
+
 def topics_of(*phrases):
-    return find_topics([set(phrase.split()) for phrase in phrases]).tolist()
+    return find_topics(rows_of(phrases), np.array([0, len(phrases)])).tolist()
 
 
 def test_an_overlap_of_exactly_a_quarter_merges():
@@ -36,7 +44,11 @@ def test_linkage_is_by_the_average():
 def test_similarity_is_the_jaccard_overlap(count):
     draw = random.Random(count)
     sets = [set(draw.sample("abcdefghijkl", draw.randint(1, 4))) for _ in range(count)]
-    assert np.allclose(similarities(sets), [[len(a & b) / len(a | b) for b in sets] for a in sets])
+    one, other, overlaps = similarities(rows_of(sets))
+    assert np.allclose(
+        csr_array((overlaps, (one, other))).toarray(),
+        [[len(a & b) / len(a | b) for b in sets] for a in sets],
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,10 +56,9 @@ def test_similarity_is_the_jaccard_overlap(count):
     [("first", "old pump"), ("frequent", "heat pump"), ("centroid", "pump")],
 )
 def test_selections(selection, key):
-    tokens = tokens_of("old/A pump/N , heat/N pump/N , pump/N , heat/N pump/N , tax/N")
-    lexicon = lexicon_of("en")
-    candidates = gather(tokens, lexicon, published_spans(tokens, lexicon))
-    chosen = select(candidates, find_topics(candidates.stems), selection)
+    batch = batch_of("old/A pump/N , heat/N pump/N , pump/N , heat/N pump/N , tax/N")
+    candidates = gather(batch, published_spans(batch))
+    chosen = select(candidates, find_topics(candidates.stems, candidates.bounds), selection)
     assert [candidates.keys[each] for each in chosen] == [key, "tax"]
 
 
@@ -56,13 +67,14 @@ def test_the_papers_worked_example(shared):
         document = next(each for each in map(json.loads, lines) if each["id"] == "240")
     text = re.findall(r"\w+|\S", f"{document['title']} . {document['text']}".lower())
     phrases = sorted((p.split() for p in EXAMPLE_CANDIDATES.split(",")), key=len, reverse=True)
-    spans = [Span(0, 0, "")]
+    spans = [(0, 0, "")]
     for at in range(len(text)):
         phrase = next((p for p in phrases if text[at : at + len(p)] == p), None)
-        if phrase and at >= spans[-1].end:
-            spans.append(Span(at, at + len(phrase), " ".join(phrase)))
-    candidates = gather(tokens_of(" ".join(text)), lexicon_of("en"), spans[1:])
-    ranked = rank_topics([candidates])[0]
+        if phrase and at >= spans[-1][1]:
+            spans.append((at, at + len(phrase), " ".join(phrase)))
+    starts, ends, keys = zip(*spans[1:], strict=True)
+    candidates = gather(batch_of(" ".join(text)), Spans(np.array(starts), np.array(ends), [*keys]))
+    ranked = rank_topics(candidates)
 
     keys = np.array(candidates.keys)
     topics = [set(keys[ranked.topics == topic]) for topic in range(len(ranked.scores))]
@@ -73,7 +85,7 @@ def test_the_papers_worked_example(shared):
         {"research libraries", "cornell university library", "libraries", "digital libraries"},
         {"scholarly publishing", "publishing scene", "publisher"},
     ]
-    best = [keys[each] for each, _ in choose(ranked, "first")]
+    best = [keys[each] for each in choose(ranked, "first")[0]]
     assert best[:3] == ["research libraries", "scholarly publishing", "project euclid"]
     assert set(best[3:8]) == {
         "role",

@@ -1,23 +1,24 @@
 """Token classes: one letter per token, so that patterns can find a document's phrases."""
 
 import re
+from collections import Counter
 from itertools import compress, count
 
 import numpy as np
 
-from enricher.extraction.candidates.verbs import correct_verbs
+from enricher.extraction.batch import Batch
 from enricher.extraction.lexicon.keys import OPENERS
-from enricher.extraction.lexicon.lexicon import Kind, Lexicon
-from enricher.text.tokens import GERUND, PARTICIPLE, Codes, Pos, Tokens
+from enricher.extraction.lexicon.lexicon import Kind
+from enricher.text.tokens import GERUND, MAYBE_VERB, PARTICIPLE, Codes, Flags, Pos
 
 # Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
 # and "x" if tagged as something that no phrase holds. A compound not tagged as a noun is "h".
 _UNSETTLED = re.compile("[nxh]")
 # The phrase goes on, perhaps after a comma or a conjunction.
 _MORE = re.compile(r"\.?[A-Znh]")
-# A pattern backtracks, so it must not meet an endless run of words.
-_ENDLESS = re.compile("([A-Z]{40})[A-Z]")
+_LONGEST_LABEL = 3
 _NAMING = b"Pnx"
+_IN_NAME = re.compile(r"[^\W\d_a-zà-ÿ][\w.'&-]*|[a-zà-ÿ'&]{1,3}|\d{1,4}")
 
 
 def _tables() -> tuple[Codes, Codes]:
@@ -25,7 +26,7 @@ def _tables() -> tuple[Codes, Codes]:
     published = np.full((len(Kind), len(Pos)), ord("."), np.uint8)
     published[:, [Pos.NOUN, Pos.PROPN, Pos.ADJ]] = [*b"NPA"]
     published[[Kind.BARRED, Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.SINGLE]] = ord(".")
-    published[Kind.AMPERSAND] = ord(".")
+    published[[Kind.AMPERSAND, Kind.POSSESSIVE, Kind.NUMBER]] = ord(".")
     # Taggers seldom met these kinds in training, and guess wildly.
     published[Kind.TECHNICAL] = ord("P")
     published[Kind.CAPITALISED, [Pos.NUM, Pos.VERB, Pos.ADV, Pos.X]] = ord("x")
@@ -36,6 +37,7 @@ def _tables() -> tuple[Codes, Codes]:
     plus[[Kind.PLAIN, Kind.COMPOUND], Pos.PROPN] = ord("N")
     plus[Kind.CAPITALISED, Pos.NOUN] = ord("n")
     plus[:, Pos.DET] = ord("d")
+    plus[Kind.PLAIN, Pos.VERB], plus[Kind.NUMBER], plus[Kind.POSSESSIVE, Pos.PART] = b"v9s"
     plus[Kind.COMPOUND, [Pos.ADJ, Pos.VERB, Pos.ADV, Pos.X, Pos.NUM]] = ord("h")
     plus[Kind.ROLE, [Pos.NOUN, Pos.PROPN]] = ord("R")
     plus[Kind.BODY, [Pos.NOUN, Pos.PROPN]] = ord("B")
@@ -46,32 +48,47 @@ def _tables() -> tuple[Codes, Codes]:
 _PUBLISHED, _PLUS = _tables()
 
 
-def published_classes(tokens: Tokens, lexicon: Lexicon) -> str:
+def published_classes(batch: Batch) -> str:
     """N, P and A for the nouns, proper nouns and adjectives that are not stop words."""
-    kinds = _kinds(tokens, lexicon)
-    classes = _PUBLISHED[kinds, tokens.pos]
-    _correct_tags(classes, kinds, tokens, lexicon)
-    classes[np.frombuffer(bytes(map(lexicon.stop_words.__contains__, tokens.words)), bool)] = ord(
-        "."
-    )
-    return _settled(classes, tokens, lexicon)
+    tokens = batch.tokens
+    classes = _PUBLISHED[batch.kinds, tokens.pos]
+    _leave_out_idioms(classes, batch)
+    stops = bytes(map(batch.lexicon.stop_words.__contains__, tokens.words))
+    classes[np.frombuffer(stops, np.bool_)] = ord(".")
+    _leave_out_disagreeing(classes, batch)
+    return _settled(classes, batch)
 
 
-def token_classes(tokens: Tokens, lexicon: Lexicon) -> str:
+def token_classes(batch: Batch) -> str:
     """Each token's class, as one of the letters that `data/default.toml` lists."""
-    kinds = _kinds(tokens, lexicon)
-    classes = _PLUS[kinds, tokens.pos]
-    verbs = (tokens.pos == Pos.VERB.value) & (kinds == Kind.PLAIN.value)
+    tokens = batch.tokens
+    classes = _PLUS[batch.kinds, tokens.pos]
+    verbs = classes == ord("v")
     classes[verbs & (tokens.features & PARTICIPLE > 0)] = ord("E")
     classes[verbs & (tokens.features & GERUND > 0)] = ord("G")
-    _correct_tags(classes, kinds, tokens, lexicon)
-    if lexicon.grammar.verbs_like_nouns:
-        correct_verbs(classes, tokens, lexicon)
-    _join_particles(classes, tokens, lexicon)
-    return _ENDLESS.sub(r"\1.", _settled(classes, tokens, lexicon))
+    # A known word that is tagged as a verb is one, whatever its capitals, unless it is in a name.
+    is_known = ~batch.has("unlisted") & (tokens.names == 0) & batch.has("capital")
+    classes[is_known & ((tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX))] = ord(".")
+    classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = ord(".")
+    _leave_out_idioms(classes, batch)
+    _leave_out_disagreeing(classes, batch)
+    _end_at_likely_verbs(classes, batch)
+    _end_labels(classes, batch)
+    _join_particles(classes, batch)
+    _join_names(classes, batch)
+    return _settled(classes, batch)
 
 
-def _settled(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> str:
+def among(classes: Codes | str, letters: str) -> Flags:
+    """Whether each token has one of these classes."""
+    table = np.zeros(128, np.bool_)
+    table[list(letters.encode())] = True
+    return table[np.frombuffer(classes.encode(), np.uint8) if isinstance(classes, str) else classes]
+
+
+def _settled(classes: Codes, batch: Batch) -> str:
+    tokens, lexicon = batch.tokens, batch.lexicon
+
     def settled(found: re.Match[str]) -> str:
         at = found.start()
         if found[0] == "h":
@@ -85,13 +102,9 @@ def _settled(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> str:
     return _UNSETTLED.sub(settled, classes.tobytes().decode())
 
 
-def _correct_tags(classes: Codes, kinds: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
-    """Corrects two habits of taggers: a verb after a determiner, and nouns inside "in fact"."""
-    if lexicon.grammar.adjectives_agree:
-        suspects = (tokens.pos[:-1] == Pos.DET.value) & (tokens.pos[1:] == Pos.VERB.value)
-        for at in (suspects.nonzero()[0] + 1).tolist():
-            if kinds.item(at) == Kind.PLAIN and lexicon.is_noun(tokens.words[at]):
-                classes[at] = ord("N")
+def _leave_out_idioms(classes: Codes, batch: Batch) -> None:
+    """Leaves out the nouns inside expressions such as "in fact"."""
+    tokens, lexicon = batch.tokens, batch.lexicon
     idioms = lexicon.grammar.idioms
     for end in compress(count(1), map(idioms.__contains__, tokens.words)):
         for idiom in idioms[tokens.words[end - 1]]:
@@ -100,9 +113,66 @@ def _correct_tags(classes: Codes, kinds: Codes, tokens: Tokens, lexicon: Lexicon
                 classes[start:end] = ord(".")
 
 
-def _join_particles(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
+def _leave_out_disagreeing(classes: Codes, batch: Batch) -> None:
+    """Leaves out a singular adjective after a plural noun: it is a verb, or another noun's."""
+    grammar, words = batch.lexicon.grammar, batch.tokens.words
+    if grammar.adjectives_agree and grammar.endings:
+        follows = among(classes[1:], "AE") & (batch.has("plural") & among(classes, "ANEPn"))[:-1]
+        for at in (follows.nonzero()[0] + 1).tolist():
+            if not words[at].endswith(("s", "x")):
+                classes[at] = ord(".")
+
+
+def _end_labels(classes: Codes, batch: Batch) -> None:
+    """Reads a short title as a phrase, though its last word could be a verb: "Bus stops"."""
+    tokens, lexicon = batch.tokens, batch.lexicon
+    (breaks,) = np.nonzero(tokens.pos == Pos.SPACE)
+    starts, lasts = np.append(0, breaks[:-1] + 1), breaks - 1
+    is_doubtful = (
+        (starts < lasts)
+        & (lasts - starts < _LONGEST_LABEL)
+        & (tokens.features[lasts] & MAYBE_VERB > 0)
+    )
+    # "Markets slump" agrees as a clause does, and "Dollar falls" says nothing as a phrase.
+    is_clause = batch.has("plural")[lasts - 1] | batch.has("vague")[lasts]
+    classes[lasts[is_doubtful & batch.has("vague")[lasts] & batch.has("plural")[lasts]]] = ord(".")
+    is_doubtful &= ~is_clause
+    for start, last in zip(starts[is_doubtful].tolist(), lasts[is_doubtful].tolist(), strict=True):
+        is_word = batch.kinds.item(last) in (Kind.PLAIN, Kind.CAPITALISED)
+        is_noun = is_word and lexicon.is_noun(tokens.words[last])
+        if (
+            is_noun
+            and not tokens.names.item(last - 1)
+            and not classes[start:last].tobytes().strip(b"ANPnh")
+        ):
+            classes[last] = ord("N")
+
+
+def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
+    """Ends a phrase at a noun that may be its verb, unless the text has the two words again."""
+    words, stems = batch.tokens.words, batch.stems
+    is_doubtful = (batch.tokens.features & MAYBE_VERB > 0) & (classes == ord("N"))
+    is_doubtful &= np.roll(among(classes, "NPn"), 1)
+    pairs = np.roll(stems, 1) * len(words) + stems
+    (doubtful,) = is_doubtful.nonzero()
+    counts = Counter(pairs[np.isin(pairs, pairs[doubtful])].tolist())
+    classes[[at for at in doubtful.tolist() if counts[pairs.item(at)] == 1]] = ord(".")
+
+
+def _join_names(classes: Codes, batch: Batch) -> None:
+    """Keeps a name that the tagger found in one piece: "Office for National Statistics"."""
+    words, capital = batch.tokens.words, batch.has("capital")
+    for start, end, _ in batch.tokens.typed_names():
+        start += classes.item(start) == ord("t")
+        if end - start > 1 and capital.item(start):
+            ends_well = capital.item(end - 1) or classes.item(end - 1) == ord("9")
+            if ends_well and all(map(_IN_NAME.fullmatch, words[start:end])):
+                classes[start:end] = ord("P")
+
+
+def _join_particles(classes: Codes, batch: Batch) -> None:
     """Joins a name across its particles: "Rio de Janeiro", not "the recycling bin Ada bought"."""
-    particles = lexicon.grammar.particles
+    tokens, particles = batch.tokens, batch.lexicon.grammar.particles
     # From the right, so that the "van" of "van der Waals" finds a name after it.
     for at in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
         first = at - (at > 0 and tokens.words[at - 1] in particles)
@@ -112,7 +182,3 @@ def _join_particles(classes: Codes, tokens: Tokens, lexicon: Lexicon) -> None:
             classes[at : at + 2] = ord("P")
             if follows_name:
                 classes[first - 1] = ord("P")
-
-
-def _kinds(tokens: Tokens, lexicon: Lexicon) -> Codes:
-    return np.frombuffer(bytes(map(lexicon.kinds.__getitem__, tokens.words)), np.uint8)

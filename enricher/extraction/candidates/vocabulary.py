@@ -1,90 +1,151 @@
-"""Applies the user's own phrases to a document's candidates."""
+"""Applies the user's own phrases to a batch's spans."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress, count
+from typing import NamedTuple
 
-from enricher.extraction.candidates.spans import Span
-from enricher.extraction.lexicon.keys import key_of
+import numpy as np
+
+from enricher.collection.learnt import Keys
+from enricher.extraction.arrays import ranges
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.phrases import Listed
+from enricher.extraction.candidates.renaming import Renaming
+from enricher.extraction.candidates.spans import Spans, edges
+from enricher.extraction.lexicon.keys import is_name, key_of
 from enricher.extraction.lexicon.lexicon import Lexicon
-from enricher.options import MAX_KEY, Vocabulary
-from enricher.text.clean.passages import passages
+from enricher.options import MAX_KEY, WILDCARD, Vocabulary, is_pattern
+from enricher.text.clean.passages import clean_phrase
 from enricher.text.memo import Memo
-from enricher.text.tokens import Pos, Tokens
+from enricher.text.tokens import Codes, Flags, Pos, Tokens
 
 # Phrases are compared piece by piece, so that they match however a tokenizer divides them.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(rf"[^\W{_UNSPACED}]+|[^ -]")
+_PIECE = re.compile(rf"[^\W_{_UNSPACED}]+|[^ _-]")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z\d]{2})s\b")
 _FUNCTION_WORDS = {Pos.PRON, Pos.DET, Pos.ADP, Pos.AUX, Pos.CCONJ, Pos.SCONJ, Pos.PART}
 
 Pieces = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class VocabularyMatches:
-    """A document's spans, with the keys among them that the user prefers or has named.
+class VocabularyMatches(NamedTuple):
+    """Spans, and how each is `Listed`. Further spans must be `renamed`, and pass `allows`."""
 
-    `allows` tells whether a further span may be added; None means that any may.
-    """
-
-    spans: Sequence[Span]
-    preferred: set[str] = field(default_factory=set)
-    named: set[str] = field(default_factory=set)
-    allows: Callable[[Span], bool] | None = None
+    spans: Spans
+    listed: Codes
+    renamed: Callable[[Spans], Spans]
+    allows: Callable[[Spans], Flags] = lambda spans: np.ones(len(spans.keys), np.bool_)
 
 
 class Matcher:
     """Finds listed phrases whatever their case, number, hyphens or parts of speech."""
 
-    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._token_pieces = Memo(self._pieces)
+    def __init__(
+        self, vocabulary: Vocabulary, lexicon: Lexicon, learnt: Keys | None = None
+    ) -> None:
+        self._lexicon, self._learnt = lexicon, learnt
+        self._known_pieces = Memo(self._pieces)
         self._synonyms = {
-            self._pieces(_clean(phrase)): _clean(key).lower()
+            self._pieces(clean_phrase(phrase)): clean_phrase(key).lower()
             for key, phrases in vocabulary.synonyms.items()
             for phrase in (key, *phrases)
         }
-        self._blocked = self._with_synonyms(vocabulary.block)
-        self._preferred = self._with_synonyms(vocabulary.prefer)
+        self._blocked = self._with_synonyms([p for p in vocabulary.block if not is_pattern(p)])
+        self._patterns = re.compile(
+            "|".join(map(self._pattern, filter(is_pattern, vocabulary.block))) or "(?!)"
+        )
+        self._standing = dict.fromkeys(self._synonyms, Listed.NAMED)
+        self._standing |= dict.fromkeys(self._with_synonyms(vocabulary.boost), Listed.BOOSTED)
+        self._standing |= dict.fromkeys(self._with_synonyms(vocabulary.prefer), Listed.PREFERRED)
+        self._cased = {
+            self._pieces(clean_phrase(p)): _capitals(clean_phrase(p)) for p in vocabulary.capitals
+        }
         # One preferred phrase is one facet, hyphenated as the user listed it.
-        spelled = [_clean(phrase).lower() for phrase in vocabulary.prefer]
+        spelled = [
+            clean_phrase(phrase).lower() for phrase in (*vocabulary.boost, *vocabulary.prefer)
+        ]
         self._hyphenations = {phrase.replace("-", " "): phrase for phrase in spelled}
-        self._listed = {*self._synonyms, *self._blocked, *self._preferred}
+        self._listed = {*self._standing, *self._blocked}
         self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
+        self._is_blocked = Memo(self._blocks)
+        self._is_idle = not (self._listed or vocabulary.block)
 
-    def apply(self, tokens: Tokens, spans: Sequence[Span]) -> VocabularyMatches:
-        """Puts listed phrases in place of the spans inside them. Blocking wins over preferring."""
-        if not self._listed:
-            return VocabularyMatches(spans)
-        matches = VocabularyMatches([])
-        added = []
-        covered_to = [0] * len(tokens.words)
+    def apply(
+        self, batch: Batch, spans: Spans, own: Mapping[tuple[int, str], str] | None = None
+    ) -> VocabularyMatches:
+        """Merges variants, then puts listed phrases in place of the spans inside them.
+
+        `own` holds the variants that each document shows. Blocking wins over preferring.
+        """
+        variants = Renaming(batch, spans, own or {}, self._learnt)
+        if self._is_idle:
+            return VocabularyMatches(variants(spans), np.zeros(len(spans.keys), np.uint8), variants)
+        tokens, bounds, keys, listed = batch.tokens, [], [], []
+        covered_to = np.zeros(len(tokens.words), np.intp)
+        # Whether each token goes on with a name that the one before it is in.
+        continues = np.zeros(len(tokens.words), np.bool_)
+        continues[ranges(spans.starts + 1, spans.ends)[0]] = True
+        is_named = batch.has("capital") | (tokens.names > 0)
+        continues &= is_named & np.roll(is_named, 1)
         for start, end, pieces in self._matches(tokens):
-            inside_another = covered_to[start] >= end
-            covered_to[start:end] = [max(end, reach) for reach in covered_to[start:end]]
-            if pieces in self._blocked or (inside_another and pieces not in self._preferred):
+            if pieces in self._synonyms and (continues[start] or continues[end]):
                 continue
-            key = self._synonyms.get(pieces) or key_of(tokens, start, end, self._lexicon)
-            key = self._hyphenations.get(key.replace("-", " "), key)
-            if len(key) <= MAX_KEY:
-                added.append(Span(start, end, key))
-                (matches.preferred if pieces in self._preferred else matches.named).add(key)
+            inside_another = covered_to[start] >= end
+            covered_to[start:end] = covered_to[start:end].clip(end)
+            standing = self._standing.get(pieces)
+            if pieces not in self._blocked and not (inside_another and standing == Listed.NAMED):
+                bounds.append((start, end))
+                keys.append(key_of(tokens, start, end, self._lexicon))
+                listed.append(pieces)
 
-        def allows(span: Span) -> bool:
-            if covered_to[span.start] >= span.end:
-                return False
-            return not self._blocked or self._pieces(span.key) not in self._blocked
+        def renamed(spans: Spans) -> Spans:
+            """A variant of a listed phrase follows that phrase."""
+            merged = variants(spans)
+            pairs = zip(spans.keys, merged.keys, strict=True)
+            return merged._replace(
+                keys=[old if new == old else self._key(new) for old, new in pairs]
+            )
 
-        return VocabularyMatches(
-            [*filter(allows, spans), *added], matches.preferred, matches.named, allows
+        def allows(spans: Spans) -> Flags:
+            is_blocked = bytes(map(self._is_blocked.__getitem__, spans.keys))
+            return (covered_to[spans.starts] < spans.ends) & ~np.frombuffer(is_blocked, np.bool_)
+
+        starts, ends = edges(bounds)
+        found = renamed(Spans(starts, ends, keys))
+        found.keys[:] = map(self._key, found.keys, listed)
+        is_fit = np.array(
+            [len(k) <= MAX_KEY and not self._is_blocked[k] for k in found.keys], np.bool_
+        )
+        kept = (merged := renamed(spans)).where(allows(merged))
+        standings = np.array([*map(self._standing.get, listed)], np.uint8)[is_fit]
+        listing = np.concatenate([np.zeros(len(kept.keys), np.uint8), standings])
+        return VocabularyMatches(kept.plus(found.where(is_fit)), listing, renamed, allows)
+
+    def _key(self, key: str, pieces: Pieces = ()) -> str:
+        key = self._synonyms.get(pieces or self._known_pieces[key], key)
+        return self._hyphenations.get(key.replace("-", " "), key)
+
+    def _blocks(self, key: str) -> bool:
+        pieces = self._pieces(key)
+        is_listed = pieces in self._blocked and pieces not in self._cased
+        return is_listed or bool(self._patterns.fullmatch("".join(f"{each} " for each in pieces)))
+
+    def _pattern(self, phrase: str) -> str:
+        """Matches a key's pieces, each with a space after it. A star is one word or more."""
+        parts = (
+            (WILDCARD,) if word == WILDCARD else self._pieces(clean_phrase(word))
+            for word in phrase.split()
+        )
+        return "".join(
+            "(?:.+ )" if p == WILDCARD else re.escape(f"{p} ") for own in parts for p in own
         )
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
         """Yields the listed phrases' occurrences by start, the longest first."""
-        each = [self._token_pieces[word] for word in tokens.words]
-        for start, pieces in enumerate(each):
-            found = []
+        each = list(map(self._known_pieces.__getitem__, tokens.words))
+        for start in compress(count(), map(self._beginnings.__contains__, each)):
+            found, pieces = [], each[start]
             end = start + 1
             while pieces in self._beginnings:
                 if pieces in self._listed and each[end - 1]:
@@ -96,20 +157,26 @@ class Matcher:
             for match in reversed(found):
                 # "US" and "IT" must not match the pronouns.
                 lone_function_word = match[1] == start + 1 and tokens.pos[start] in _FUNCTION_WORDS
-                if not lone_function_word or tokens.words[start].isupper():
+                is_word = not lone_function_word or tokens.words[start].isupper()
+                if is_word and (match[2] not in self._cased or self._has_capitals(tokens, *match)):
                     yield match
 
+    def _has_capitals(self, tokens: Tokens, start: int, end: int, pieces: Pieces) -> bool:
+        """Whether it is written as listed, and not merely because it opens a sentence."""
+        written = _capitals(" ".join(tokens.words[start:end]))
+        return written == self._cased[pieces] and (end - start > 1 or is_name(tokens, start))
+
     def _with_synonyms(self, phrases: Sequence[str]) -> set[Pieces]:
-        listed = {self._pieces(_clean(phrase)) for phrase in phrases}
+        listed = {self._pieces(clean_phrase(phrase)) for phrase in phrases}
         keys = {self._synonyms[pieces] for pieces in listed if pieces in self._synonyms}
         return listed | {pieces for pieces, key in self._synonyms.items() if key in keys}
 
     def _pieces(self, text: str) -> Pieces:
         lexicon = self._lexicon
         base = lexicon.singulars if lexicon.grammar.endings else lexicon.stems
-        lower = _ACRONYM_PLURAL.sub("", text).lower()
+        lower = lexicon.spelling(_ACRONYM_PLURAL.sub("", text))
         return tuple(base[piece] for piece in _PIECE.findall(lower))
 
 
-def _clean(phrase: str) -> str:
-    return " ".join(passages(phrase))
+def _capitals(text: str) -> str:
+    return "".join(filter(str.isupper, text))

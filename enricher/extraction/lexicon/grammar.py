@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -19,6 +19,12 @@ class Grammar:
     part: re.Pattern[str]
     wider: tuple[re.Pattern[str], ...]
     recurring: tuple[re.Pattern[str], ...]
+    terms: tuple[re.Pattern[str], ...]
+    eponymous: frozenset[str]
+    possessives: frozenset[str]
+    spellings: tuple[tuple[str, str], ...]
+    variant_spellings: tuple[tuple[str, str], ...]
+    designators: frozenset[str]
     stemmer: str
     links: frozenset[str]
     name_links: frozenset[str]
@@ -32,7 +38,6 @@ class Grammar:
     general: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
-    verbs_like_nouns: bool
     degrees: tuple[tuple[str, str], ...]
     numbers: frozenset[str]
     adjectives_agree: bool
@@ -45,6 +50,10 @@ class Grammar:
     singular_endings: tuple[str, ...]
     sure_plurals: tuple[str, ...]
     agreement: Mapping[str, Mapping[str, str]]
+
+    @cached_property
+    def invariable_ends(self) -> frozenset[str]:
+        return frozenset(each.rpartition(" ")[2] for each in self.invariable)
 
 
 # How the files write a field of each type. Other types need no parsing.

@@ -2,21 +2,52 @@
 
 import re
 
+import numpy as np
+
+from enricher.extraction.arrays import count_within
+from enricher.extraction.batch import Batch
 from enricher.extraction.lexicon.lexicon import Lexicon
-from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Pos, Tokens
+from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Indices, Pos, Tokens
 
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
 OPENERS = frozenset("\n.!?:\"'([«-–—•*")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z]")
+_LETTER = re.compile(r"[^\W\d_]")
+_LETTERS = re.compile(f"{_LETTER.pattern}+")
 _COUNTED_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
+
+
+def keys_of(batch: Batch, starts: Indices, ends: Indices) -> list[str]:
+    """The key of the tokens from each start up to its end. Most are the text in lower case."""
+    tokens, lexicon, text = batch.tokens, batch.lexicon, batch.tokens.text
+    grammar = lexicon.grammar
+    slices = map(slice, tokens.starts[starts].tolist(), tokens.starts[ends].tolist())
+    keys = list(map(str.lower, map(str.rstrip, map(text.__getitem__, slices))))
+    changes = batch.entries["changes"] | (not grammar.endings)
+    others = count_within(changes | batch.joins, starts, ends - 1) > 0
+    # Where adjectives do not agree, most of the rest only end in a plural.
+    is_simple = ~others & (ends - starts == 1 if grammar.adjectives_agree else True)
+    (own,) = np.nonzero(count_within(changes, starts, ends))
+    for at, start, end, simple in zip(
+        own.tolist(), *(e[own].tolist() for e in (starts, ends, is_simple)), strict=True
+    ):
+        last = tokens.words[end - 1]
+        if (
+            simple
+            and grammar.endings
+            and last.islower()
+            and last.isalpha()
+            and (start + 1 == end or last not in grammar.invariable_ends)
+        ):
+            keys[at] = keys[at][: -len(last)] + lexicon.spelling(lexicon.singulars[last])
+        else:
+            keys[at] = key_of(tokens, start, end, lexicon)
+    return list(map(grammar.aliases.get, keys, keys))
 
 
 def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
     """The key of the tokens from `start` up to `end`."""
     grammar = lexicon.grammar
-    first = tokens.words[start]
-    if end - start == 1 and grammar.endings and first.islower() and first.isalpha():
-        return lexicon.singulars[first]
     written = tokens.words[start:end]
     parts = list(map(str.lower, written))
     head = len(parts)
@@ -38,12 +69,41 @@ def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
         ):
             parts[head - 1] = singular
     plain = " ".join(written)
+    if "." not in plain and plain == tokens.written(start, end):
+        return lexicon.spelling(" ".join(parts))
+    return lexicon.spelling(_joined(tokens, start, parts))
+
+
+def label_of(tokens: Tokens, start: int, end: int, key: str) -> str | None:
+    """A key with these tokens' own capitals. None if it is another phrase's."""
+    words = list(tokens.words[start:end])
+    if key[:1] == words[0][:1] and all(map(str.islower, words)):
+        return key
     if (
-        "." not in plain
-        and len(plain) == tokens.starts[end - 1] + len(written[-1]) - tokens.starts[start]
+        words[0][1:].islower()
+        and not tokens.names.item(start)
+        and _opens(tokens, start)
+        and tokens.pos.item(start) != Pos.PROPN
     ):
-        return " ".join(parts)
-    return _joined(tokens, start, parts)
+        words[0] = words[0].lower()
+    written, own = (
+        _LETTERS.findall(" ".join(words).replace(".", "")),
+        _LETTERS.findall(key.replace(".", "")),
+    )
+    if len(written) != len(own) or any(
+        a[0].lower() != b[0] for a, b in zip(written, own, strict=True)
+    ):
+        return None
+    capitals = (
+        at < len(a) and a[at].isupper()
+        for a, b in zip(written, own, strict=True)
+        for at in range(len(b))
+    )
+    return _LETTER.sub(lambda found: found[0].upper() if next(capitals) else found[0], key)
+
+
+def _opens(tokens: Tokens, index: int) -> bool:
+    return tokens.words[index - 1] in OPENERS
 
 
 def is_name(tokens: Tokens, index: int) -> bool:
@@ -51,8 +111,7 @@ def is_name(tokens: Tokens, index: int) -> bool:
     word = tokens.words[index].rpartition("-")[2]
     if word.islower():
         return False
-    opens = index == 0 or tokens.words[index - 1] in OPENERS
-    return not (opens and word.istitle()) or tokens.pos.item(index) == Pos.PROPN
+    return not (_opens(tokens, index) and word.istitle()) or tokens.pos.item(index) == Pos.PROPN
 
 
 def _agree(tokens: Tokens, start: int, parts: list[str], head: int, lexicon: Lexicon) -> None:
@@ -63,7 +122,9 @@ def _agree(tokens: Tokens, start: int, parts: list[str], head: int, lexicon: Lex
     tags = tokens.pos[start : start + head].tolist()
     noun = next((at for at, tag in enumerate(tags) if tag in (Pos.NOUN, Pos.PROPN)), 0)
     invariable = lexicon.grammar.invariable
-    if is_name(tokens, start + noun) or " ".join(parts[noun : noun + 2]) in invariable:
+    if is_name(tokens, start + noun) or any(
+        " ".join(each).replace("' ", "'") in invariable for each in (parts[noun : noun + 2], parts)
+    ):
         return
     if parts[noun] in invariable and parts[noun] not in lexicon.grammar.irregular.values():
         return
@@ -98,11 +159,13 @@ def _from_lemmas(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> list
 def _joined(tokens: Tokens, start: int, parts: list[str]) -> str:
     """Joins a key with the text's own spacing, "U.S." as "us", and no final full stop."""
     key = ""
-    previous_end = tokens.starts[start]
-    for index, part in enumerate(parts, start):
-        word = tokens.words[index]
+    starts = tokens.starts[start : start + len(parts)].tolist()
+    previous_end = starts[0]
+    for word, begins, part in zip(
+        tokens.words[start : start + len(parts)], starts, parts, strict=True
+    ):
         if "." in word and _INITIALS.fullmatch(word):
             part = part.replace(".", "")
-        key += part if tokens.starts[index] == previous_end else " " + part
-        previous_end = tokens.starts[index] + len(word)
+        key += part if begins == previous_end else " " + part
+        previous_end = begins + len(word)
     return key.rstrip(".")

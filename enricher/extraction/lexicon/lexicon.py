@@ -1,15 +1,18 @@
-"""What extraction knows about a word out of context: its kind, its stem and its singular."""
+"""What extraction knows about a word out of context: its kind, traits, stem and singular."""
 
-import math
 import re
+import struct
 from collections.abc import Sequence
 from enum import IntEnum, auto
 
+import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
 from enricher.extraction.lexicon.grammar import Grammar
 from enricher.text.memo import Memo
 from enricher.text.tokens import Dictionary
+from enricher.text.vectors import WordVectors
 
 MAX_WORD = 48
 TRAITS = (
@@ -17,6 +20,14 @@ TRAITS = (
     "also_adjective", "vague", "general",
 )  # fmt: skip
 _RARE = 50_000
+_COMMONNESS = (
+    (np.rint(4 * np.log2(_RARE / (np.arange(_RARE + 1) + 50) + 1)) - 4).astype("u1").tobytes()
+)
+# `changes`: whether a key may spell it otherwise than in lower case. `pieces`: its vector's rows.
+_ENTRY = np.dtype(
+    [("kind", "u1"), ("changes", "?"), ("traits", "u1", len(TRAITS)), ("pieces", "u2", 3)]
+)
+_PACKED = struct.Struct(f"=B?{len(TRAITS)}B3H")
 
 
 class Kind(IntEnum):
@@ -33,11 +44,14 @@ class Kind(IntEnum):
     NAME_LINK = auto()
     TITLE = auto()
     AMPERSAND = auto()
+    POSSESSIVE = auto()
+    NUMBER = auto()
     STOP = auto()
     CAPITAL_STOP = auto()
     BARRED = 0
 
 
+_PLAIN, _TECHNICAL_KIND = Kind.PLAIN.value, Kind.TECHNICAL.value
 _WORD = re.compile(
     r"\.?\w(?:[\w.&/'*+#-]|[^\x00-\u02ff\u2000-\u2bff\u3000-\u303f\ufe00-\U0001ffff])*"
 )
@@ -45,6 +59,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 _MEASURE = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|m|bn|k|p|km|kg|cm|mm|[ap]m|e|er|re|ème|h\d*|x)")
 # As in "mothers-in-law" and "arcs-en-ciel", where the first part takes the plural.
 _INNER_LINKS = ("in", "of", "de", "en", "à")
+_NUMBER = re.compile(r"\d{1,4}(?:\.\d\d?)?")
+_IDENTIFIER = re.compile(r"(?:\d++[A-Za-z]++){4}")
 _AGE = re.compile(r".*-years?-olds?")
 _TECHNICAL = re.compile(
     r"[^\W\d_].*[\d+#*]|\.\w+|[^\W\d_]\w+\.[a-z]{2,3}|[A-Z\d]+(?:[&/][A-Z\d]+)+|[A-Z]{2,}s?|\d[A-Z]"
@@ -55,36 +71,45 @@ _TECHNICAL = re.compile(
 class Lexicon:
     """One language's words. Each look-up is cached, within a bound."""
 
-    def __init__(self, grammar: Grammar, dictionary: Dictionary) -> None:
-        self.grammar = grammar
+    def __init__(
+        self, grammar: Grammar, dictionary: Dictionary, vectors: WordVectors | None = None
+    ) -> None:
+        self.grammar, self.vectors = grammar, vectors
         self.links = grammar.links | grammar.name_links
         self._dictionary = dictionary
+        self._ranks = dictionary.ranks or (vectors.ranks if vectors else {})
         self._plural_endings = tuple(plural for plural, _ in grammar.endings)
         self._degree_endings = tuple(ending for ending, _ in grammar.degrees)
         self.stop_words = dictionary.stop_words
         self._never = grammar.never or dictionary.stop_words
+        self._special = {*self.links, *grammar.titles, *self._never}
         try:
             stem = Stemmer.Stemmer(grammar.stemmer, 0).stemWord
         except KeyError:
             stem = str
-        self.kinds: Memo[str, Kind] = Memo(self._kind)
-        self.stems: Memo[str, str] = Memo(lambda word: stem(word.lower()))
+        self.stems: Memo[str, str] = Memo(lambda word: stem(self.spelling(word)))
         self.singulars: Memo[str, str] = Memo(self._singular)
-        self.vague: Memo[str, bool] = Memo(self._is_vague)
-        self.verbal: Memo[str, bool] = Memo(self._is_verbal)
-        self.traits: Memo[str, bytes] = Memo(self._traits)
+        self._entries: Memo[str, bytes] = Memo(self._entry)
 
-    def stem_set(self, words: Sequence[str]) -> frozenset[str]:
-        """The stems of a phrase's words, less its prepositions."""
-        return frozenset([self.stems[word] for word in words if word not in self.links])
+    def entries(self, words: Sequence[str]) -> NDArray[np.void]:
+        """A record for each word: see `_ENTRY`."""
+        return np.frombuffer(b"".join(map(self._entries.__getitem__, words)), _ENTRY)
+
+    def spelling(self, word: str) -> str:
+        """A word as a key spells it: in lower case, and in one way where writers have two."""
+        word = word.lower()
+        if "_" in word or "oe" in word or "œ" in word:
+            for pattern, replacement in self.grammar.spellings:
+                word = re.sub(pattern, replacement, word)
+        return word
+
+    def is_word(self, word: str) -> bool:
+        return self._entries[word][0] not in (Kind.BARRED, Kind.NUMBER, Kind.POSSESSIVE)
 
     def is_noun(self, word: str) -> bool:
         """Whether the dictionary lists any form of the word as a noun."""
         lower, dictionary = word.lower(), self._dictionary
         return self.singulars[lower] in dictionary.nouns or lower in dictionary.irregular
-
-    def is_only_noun(self, word: str) -> bool:
-        return self.is_noun(word) and word.lower() not in self._dictionary.adjectives
 
     def is_unlisted(self, word: str) -> bool:
         """Whether the model has a dictionary, and it lacks the word."""
@@ -100,49 +125,43 @@ class Lexicon:
             and singular in dictionary.nouns
         )
 
-    def _is_verbal(self, word: str) -> bool:
-        """Whether a lower-case word could be a verb in the present tense."""
-        return word.islower() and self.singulars[word] in self._dictionary.verbs
-
     def _is_graded(self, word: str) -> bool:
         """Whether a word can only be a comparative or a superlative."""
-        lower, adjectives = word.lower(), self._dictionary.adjectives
-        if not lower.endswith(self._degree_endings):
+        if not word.endswith(self._degree_endings):
             return False
+        lower, adjectives = word.lower(), self._dictionary.adjectives
         degrees = (each for each in self.grammar.degrees if lower.endswith(each[0]))
         plain = [lower.removesuffix(ending) + base for ending, base in degrees]
         plain += [each[:-1] for each in plain if each[-2:-1] == each[-1:]]
         is_graded = any(len(each) > 2 and each in adjectives for each in plain)
         return is_graded and word == lower and lower not in self._dictionary.nouns
 
-    def _traits(self, word: str) -> bytes:
-        """A byte for each of `TRAITS`, so that a document's words join into one array."""
-        lower, dictionary = word.lower(), self._dictionary
-        singular = self.singulars[lower]
-        rank = min(dictionary.ranks.get(lower, _RARE), dictionary.ranks.get(singular, _RARE))
-        return bytes(
-            (
-                min(len(word), 16),
-                round(4 * math.log2(_RARE / (rank + 50) + 1)) - 4 if dictionary.ranks else 0,
-                word[0].isupper(),
-                self.kinds[word] == Kind.TECHNICAL,
-                "-" in word,
-                singular != lower,
-                singular not in dictionary.words,
-                singular in dictionary.verbs,
-                singular in dictionary.adjectives,
-                self.vague[word],
-                singular in self.grammar.general,
-            )
+    def _entry(self, word: str) -> bytes:
+        lower, dictionary, grammar = word.lower(), self._dictionary, self.grammar
+        singular, ranks = self.singulars[lower], self._ranks
+        is_plain = word == lower and word.isalpha() and 1 < len(word) <= MAX_WORD
+        kind = _PLAIN if is_plain and word not in self._special else self._kind(word, lower)
+        is_vague = lower in grammar.vague or singular in grammar.vague or self._is_graded(word)
+        pieces = self.vectors.pieces[lower] if self.vectors and kind else ()
+        is_respelt = "." in word or self.spelling(word) != lower
+        return _PACKED.pack(
+            kind,
+            singular != lower or is_respelt or (kind == _TECHNICAL_KIND and word[-1] == "s"),
+            min(len(word), 16),
+            _COMMONNESS[min(ranks.get(lower, _RARE), ranks.get(singular, _RARE))],
+            word[0].isupper(),
+            kind == _TECHNICAL_KIND,
+            "-" in word,
+            singular != lower,
+            singular not in dictionary.words,
+            singular in dictionary.verbs,
+            singular in dictionary.adjectives,
+            is_vague and not word.isupper(),
+            singular in grammar.general,
+            *(*pieces, 0, 0, 0)[:3],
         )
 
-    def _is_vague(self, word: str) -> bool:
-        lower, vague = word.lower(), self.grammar.vague
-        is_listed = lower in vague or self.singulars[lower] in vague
-        return not word.isupper() and (is_listed or self._is_graded(word))
-
-    def _kind(self, word: str) -> Kind:
-        lower = word.lower()
+    def _kind(self, word: str, lower: str) -> Kind:
         grammar = self.grammar
         acronym = len(word) > 1 and word.isupper() and word.isalpha()
         if lower in self.links and not acronym:
@@ -151,8 +170,10 @@ class Lexicon:
             return Kind.TITLE
         if word == "&":
             return Kind.AMPERSAND
+        if lower in grammar.possessives:
+            return Kind.POSSESSIVE
         if len(word) > MAX_WORD or not (word.isalpha() or _is_wordlike(word)):
-            return Kind.BARRED
+            return Kind.NUMBER if _NUMBER.fullmatch(word) else Kind.BARRED
         if "-" in word and grammar.numbers.issuperset(lower.split("-")):
             return Kind.BARRED
         if lower in self._never and not acronym:
@@ -211,11 +232,12 @@ class Lexicon:
 
 
 def _is_wordlike(word: str) -> bool:
-    """Whether it is letters with digits or joining marks, but no measure like "20th" or "5km"."""
+    """Whether it is letters with digits or joining marks, but no measure like "5km", nor a hash."""
     return bool(
         _WORD.fullmatch(word)
         and _LETTER.search(word)
         and word[-1] not in "-'/"
         and not _MEASURE.fullmatch(word)
         and not _AGE.fullmatch(word)
+        and not _IDENTIFIER.search(word)
     )

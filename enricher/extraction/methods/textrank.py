@@ -4,48 +4,54 @@ The other candidates follow them, but are not eligible.
 """
 
 import re
-from collections.abc import Iterator, Sequence
 from itertools import repeat
 
 import numpy as np
 
-from enricher.extraction.candidates.spans import Span, gather, published_spans
-from enricher.extraction.lexicon.keys import key_of
+from enricher.extraction.arrays import ranges
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.phrases import gather
+from enricher.extraction.candidates.spans import keyed, matched, published_spans
 from enricher.extraction.ranking import Context, Ranking
 from enricher.extraction.topicrank.graph import best_first
-from enricher.extraction.word_graph import content_words, rank_undirected, summed, window_graph
-from enricher.text.tokens import Tokens
+from enricher.extraction.word_graph import (
+    ContentWords,
+    rank_undirected,
+    stem_scores,
+    summed,
+    window_graph,
+)
+from enricher.text.tokens import Doubles
 
 WINDOW = 2
 BEST_WORDS = 10
-_RUN = re.compile(b"\x01+")
+_RUN = re.compile("\x01+")
 _WHY = "It joins neighbours among the best words of the word graph."
 
 
-def rank(documents: Sequence[Tokens], context: Context) -> Iterator[Ranking]:
-    return (_rank(tokens, context) for tokens in documents)
+def rank(batch: Batch, context: Context) -> Ranking:
+    is_best, marked = np.zeros((2, len(batch.stems)), np.bool_)
 
+    def weigh(own: ContentWords) -> Doubles:
+        graph = window_graph(own.positions, own.owners, len(own.stems), WINDOW)
+        scores = rank_undirected(graph.sign())
+        is_best[own.stems[best_first(scores)[: max(context.options.top, BEST_WORDS)]]] = True
+        return scores
 
-def _rank(tokens: Tokens, context: Context) -> Ranking:
-    lexicon = context.lexicon
-    stems, positions, owners = content_words(tokens, lexicon)
-    scores = rank_undirected(window_graph(positions, owners, len(stems), WINDOW).sign())
-    best = best_first(scores)[: max(context.options.top, BEST_WORDS)]
-    marked = np.zeros(len(tokens.words), np.bool_)
-    marked[positions] = np.isin(owners, best)
-    spans, marks = published_spans(tokens, lexicon), marked.tobytes()
-    runs = (run.span() for start, end, _ in spans for run in _RUN.finditer(marks, start, end))
-    joined = [Span(start, end, key_of(tokens, start, end, lexicon)) for start, end in runs]
-    matches = context.matcher.apply(tokens, sorted({*spans, *joined}))
-    candidates = gather(tokens, lexicon, matches.spans, matches.preferred)
-    keywords = {stems[each] for each in best}
-    eligible = [
-        # A phrase that the user has named is never taken apart, so one good word carries it.
-        own <= keywords
-        or key in matches.preferred
-        or (key in matches.named and bool(own & keywords))
-        for key, own in zip(candidates.keys, candidates.stems, strict=True)
-    ]
-    scored = summed(candidates, stems, scores, matches.preferred)
-    scored.sort(key=lambda each: not eligible[each[0]])
-    return Ranking(candidates, scored, lambda: repeat((None, _WHY)), eligible=sum(eligible))
+    weights, whole = stem_scores(batch, weigh), published_spans(batch)
+    inside = ranges(whole.starts, whole.ends)[0]
+    marked[inside] = is_best[batch.stems[inside]]
+    starts, ends = matched(_RUN, marked.tobytes().decode())
+    is_new = ~(np.isin(starts, whole.starts) & np.isin(ends, whole.ends))
+    joined = keyed(batch, starts[is_new], ends[is_new])
+    spans, listed, *_ = context.matcher.apply(batch, whole.plus(joined))
+    candidates = gather(batch, spans, listed)
+    good, sizes = candidates.stems @ is_best.astype(np.float32), np.diff(candidates.stems.indptr)
+    # A phrase that the user has named is never taken apart, so one good word carries it.
+    needed = np.choose(candidates.listed, (sizes, 1, 1, 0))
+    eligible = good >= needed
+    chosen, scores = summed(candidates, weights, context.weights)
+    order = np.lexsort((~eligible[chosen], candidates.documents[chosen]))
+    return Ranking(
+        candidates, chosen[order], scores[order], lambda: repeat((None, _WHY)), None, eligible
+    )

@@ -1,20 +1,23 @@
 """A fitted scorer: a small network, kept as plain JSON, that rates each phrase of a pool."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from enricher.errors import UsageError
-from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES
 from enricher.text.tokens import Doubles, Floats
 from enricher.types import Json
 
-FORMAT = 1
+FORMAT = 2
+# The features that each format weighs. A later one has no weight in an earlier scorer.
+_WEIGHED = {1: FIRST_FEATURES, FORMAT: FEATURES}
 KIND = "keyphrase-enricher scorer"
 MAX_UNITS = 512
 # Features stay below 100, so no sum of weights within this bound can overflow.
@@ -31,9 +34,17 @@ class Scorer:
     output: Floats
     offset: float
 
-    def __call__(self, features: Floats) -> Doubles:
-        """The chance that a person would give each phrase as a keyphrase."""
-        logits = np.maximum(features @ self.weights + self.biases, 0) @ self.output + self.offset
+    def __call__(self, features: Floats, bounds: Sequence[int] = ()) -> Doubles:
+        """The chance that a person would give each phrase as a keyphrase.
+
+        `bounds` divide the rows among documents. Each has a product of its own, since the rounding
+        of a row depends on the shape of its matrix.
+        """
+        units = np.empty((len(features), len(self.biases)), np.float32)
+        for start, end in pairwise(bounds or (0, len(features))):
+            np.matmul(features[start:end], self.weights, out=units[start:end])
+        units += self.biases
+        logits = np.einsum("ij,j->i", units.clip(0, out=units), self.output) + self.offset
         chances: Doubles = 1 / (1 + np.exp(np.minimum(-logits, _MAX_LOGIT), dtype=float))
         return chances
 
@@ -69,13 +80,14 @@ def read_scorers(stored: object, origin: str = "The scorer") -> dict[str, Scorer
     remedy = "Make one with `enricher train`."
     if not isinstance(stored, Mapping) or stored.get("kind") != KIND:
         raise UsageError(f"{origin} is not a keyphrase scorer. {remedy}")
-    if stored.get("format") != FORMAT:
+    if stored.get("format") not in (1, FORMAT):
         raise UsageError(
-            f"{origin} has format {stored.get('format')!r:.20}, and this release reads format "
-            f"{FORMAT}. Use the release that fitted it, or fit it again with `enricher train`."
+            f"{origin} has format {stored.get('format')!r:.20}, and this release reads formats "
+            f"1 to {FORMAT}. Use the release that fitted it, or fit it again with `enricher train`."
         )
     try:
-        scorers = {code: _scorer(each) for code, each in stored["languages"].items()}
+        weighed = _WEIGHED[stored["format"]]
+        scorers = {code: _scorer(each, weighed) for code, each in stored["languages"].items()}
         if not scorers:
             raise ValueError("it serves no language")
     except KeyError as error:
@@ -87,17 +99,17 @@ def read_scorers(stored: object, origin: str = "The scorer") -> dict[str, Scorer
     return scorers
 
 
-def _scorer(stored: Mapping[str, Any]) -> Scorer:
+def _scorer(stored: Mapping[str, Any], weighed: Sequence[str]) -> Scorer:
     units = len(stored["biases"])
     if not 0 < units <= MAX_UNITS:
         raise ValueError(f"it has {units} units, not 1 to {MAX_UNITS}")
     named = stored["weights"]
-    if unknown := sorted(named.keys() - set(FEATURES)):
-        raise ValueError(f"it weighs {unknown[0]!r:.40}, a feature that this release lacks")
-    if missing := sorted(set(FEATURES) - named.keys()):
+    if unknown := sorted(named.keys() - set(weighed)):
+        raise ValueError(f"it weighs {unknown[0]!r:.40}, a feature that its format lacks")
+    if missing := sorted(set(weighed) - named.keys()):
         raise ValueError(f"it has no weights for {missing[0]!r}")
     return Scorer(
-        np.array([_numbers(named[name], units) for name in FEATURES]),
+        np.array([_numbers(named.get(name, [0] * units), units) for name in FEATURES]),
         _numbers(stored["biases"], units),
         _numbers(stored["output"], units),
         float(_numbers([stored["offset"]], 1)[0]),

@@ -1,60 +1,60 @@
 """TopicRank from end to end: candidates, topics, graph, ranks, keyphrases."""
 
-from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
 
-from enricher.extraction.candidates.spans import Candidates
+from enricher.extraction.candidates.phrases import Listed, Phrases
+from enricher.extraction.subjects import weighed
 from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 from enricher.extraction.topicrank.topics import find_topics, select
-from enricher.text.tokens import Doubles, Indices
+from enricher.text.tokens import Doubles, Indices, Pos
+
+_IS_WORD = np.array([pos not in (Pos.PUNCT, Pos.SPACE) for pos in Pos], np.intp)
 
 
 @dataclass(frozen=True, slots=True)
 class RankedTopics:
-    """A document's topics. `topics` is by candidate; `weights` and `scores` are by topic."""
+    """A batch's topics. `topics` is by candidate, `scores` by topic, and the rest by document."""
 
-    candidates: Candidates
+    candidates: Phrases
     topics: Indices
-    weights: Doubles
     scores: Doubles
+    bounds: Indices
+    weights: list[Doubles]
 
 
-def rank_topics(documents: Sequence[Candidates]) -> list[RankedTopics]:
-    """Ranks the topics of documents that each have a candidate.
-
-    All go through one step before the next, which keeps that step in the CPU's caches.
-    """
-    topics = [find_topics(candidates.stems) for candidates in documents]
+def rank_topics(candidates: Phrases) -> RankedTopics:
+    batch = candidates.batch
+    topics = find_topics(candidates.stems, candidates.bounds)
+    # A document's first candidate opens its first topic.
+    bounds = np.append(topics, topics.max(initial=-1) + 1)[candidates.bounds]
+    offsets = _IS_WORD[batch.tokens.pos].cumsum()[candidates.starts]
+    nodes = (topics - bounds[candidates.documents])[candidates.owners]
+    edges = candidates.starts.searchsorted(batch.bounds).tolist()
     weights = [
-        topic_graph(candidates.offsets, own[candidates.owners], int(own.max()) + 1)
-        for candidates, own in zip(documents, topics, strict=True)
+        topic_graph(offsets[start:end], nodes[start:end], size)
+        for start, end, size in zip(edges, edges[1:], np.diff(bounds).tolist(), strict=False)
     ]
-    return list(map(RankedTopics, documents, topics, weights, list(map(rank, weights))))
+    return RankedTopics(
+        candidates, topics, np.concatenate(list(map(rank, weights))), bounds, weights
+    )
 
 
 def choose(
-    ranked: RankedTopics,
-    selection: str,
-    preferred: Set[str] = frozenset(),
-    named: Set[str] = frozenset(),
-) -> list[tuple[int, float]]:
-    """Candidates with their scores, best first: one per topic, after all that are `preferred`.
+    ranked: RankedTopics, selection: str, weights: dict[str, float] | None = None
+) -> tuple[Indices, Doubles]:
+    """Candidates and their scores, each document's best first: the preferred, then one a topic.
 
-    A `named` key stands for its topic in place of the selected one. A preferred key scores 1
+    A named candidate stands for its topic in place of the selected one. A preferred one scores 1
     more than its topic, so that scores still fall down the list.
     """
-    chosen = select(ranked.candidates, ranked.topics, selection)
-    scores = ranked.scores
-    if preferred or named:
-        keys = list(enumerate(ranked.candidates.keys))
-        for candidate, key in reversed(keys):
-            if key in named:
-                chosen[ranked.topics[candidate]] = candidate
-        first = [candidate for candidate, key in keys if key in preferred]
-        taken = set(ranked.topics[first].tolist())
-        chosen = first + [each for topic, each in enumerate(chosen) if topic not in taken]
-        scores = scores[ranked.topics[chosen]] + (np.arange(len(chosen)) < len(first))
-    order = best_first(scores)
-    return [(chosen[i], score) for i, score in zip(order, scores[order].tolist(), strict=True)]
+    candidates, topics = ranked.candidates, ranked.topics
+    chosen = select(candidates, topics, selection)
+    named = np.flatnonzero(candidates.listed)[::-1]
+    chosen[topics[named]] = named
+    is_preferred = candidates.listed == Listed.PREFERRED
+    chosen = np.append(is_preferred.nonzero(), np.delete(chosen, topics[is_preferred]))
+    scores = (weighed(ranked.scores[topics], candidates, weights) + is_preferred)[chosen]
+    order = best_first(scores, candidates.documents[chosen])
+    return chosen[order], scores[order]

@@ -16,6 +16,8 @@ TOLERANCE = 1e-9
 # The error shrinks by the damping factor at each step, so this many always reach the tolerance.
 _MAX_STEPS = 140
 _STEPS_PER_CHECK = 4
+# A small graph takes all its steps at once, by squaring their matrix.
+_SQUARED, _SQUARINGS = 40, 7
 
 
 def topic_graph(offsets: Indices, topics: Indices, size: int) -> Doubles:
@@ -25,12 +27,12 @@ def topic_graph(offsets: Indices, topics: Indices, size: int) -> Doubles:
     """
     if len(offsets) <= BLOCK:
         pairs = (topics[:, None] * size + topics).ravel()
-        closeness = _closeness(offsets.astype(np.float64), offsets.astype(np.float64)).ravel()
-        sums = np.bincount(pairs, closeness, size * size)
+        closeness = 1 / np.abs(offsets[:, None] - offsets).ravel().clip(0.5)
+        sums = np.bincount(pairs, closeness * (closeness < 2), size * size)
         weights: Doubles = np.asarray(sums, np.float64).reshape(size, size)
     else:
-        weights = _in_blocks(offsets.astype(np.float32), topics, size)
-    weights = weights + weights.T
+        weights = _in_blocks((offsets - offsets[0]).astype(np.float32), topics, size)
+        weights = weights + weights.T
     weights.flat[:: size + 1] = 0
     return weights
 
@@ -69,6 +71,11 @@ def rank(weights: Doubles) -> Doubles:
     steps = weights * (DAMPING / np.where(totals > 0, totals, 1))[:, None]
     jump = (1 - DAMPING) / size
     scores = np.full(size, 1 / size)
+    if size <= _SQUARED:
+        steps += jump + (totals == 0)[:, None] * (DAMPING / size)
+        for _ in range(_SQUARINGS):
+            steps = steps.dot(steps)
+        return scores.dot(steps)  # type: ignore[no-any-return]
     for _ in range(_MAX_STEPS // _STEPS_PER_CHECK):
         for _ in range(_STEPS_PER_CHECK):
             previous, scores = scores, scores.dot(steps)
@@ -78,6 +85,6 @@ def rank(weights: Doubles) -> Doubles:
     return scores / scores.sum()  # type: ignore[no-any-return]
 
 
-def best_first(scores: Doubles) -> Indices:
-    """Indices by falling score. Scores equal but for rounding keep their order."""
-    return np.argsort(-scores.round(10), kind="stable")
+def best_first(scores: Doubles, documents: Indices | None = None) -> Indices:
+    """Indices by document and falling score. Scores equal but for rounding keep their order."""
+    return np.lexsort([-scores.round(10), *([] if documents is None else [documents])])

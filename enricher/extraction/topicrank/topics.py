@@ -1,72 +1,83 @@
 """Topics: candidates clustered by the stems they share, and the one that stands for each."""
 
-from collections import Counter
-from collections.abc import Sequence, Set
-from itertools import chain
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
-from scipy.spatial.distance import squareform
 
-from enricher.extraction.candidates.spans import Candidates
+from enricher.extraction.arrays import bounds_of, first_seen, runs_of
+from enricher.extraction.candidates.phrases import Phrases
 from enricher.text.tokens import Doubles, Indices
 
-MIN_SIMILARITY = 0.25
-_DENSE = 150
+# The margin keeps an average of exactly a quarter from being lost to rounding.
+MIN_SIMILARITY = 0.25 - 1e-9
 
 
-def find_topics(stems: Sequence[Set[str]]) -> Indices:
-    """Each candidate's topic, by average linkage. Topics are numbered by first appearance."""
-    uses = Counter(chain.from_iterable(stems))
-    shared = {stem for stem, count in uses.items() if count > 1}
-    # A candidate that shares no stem can join nothing, so it need not be compared.
-    linked = [index for index, own in enumerate(stems) if not shared.isdisjoint(own)]
-    leaders = list(range(len(stems)))
-    if linked:
-        distances = squareform(1 - similarities([stems[i] for i in linked]), checks=False)
-        merges = linkage(distances, "average")
-        # The margin keeps an average of exactly the threshold from being lost to rounding.
-        close = merges[merges[:, 2] <= 1 - MIN_SIMILARITY + 1e-9, :2].astype(np.intp).tolist()
-        roots = list(range(len(linked) + len(close)))
-        for cluster in reversed(range(len(close))):
-            left, right = close[cluster]
-            roots[left] = roots[right] = roots[len(linked) + cluster]
-        for candidate, root in zip(linked, roots, strict=False):
-            leaders[candidate] = len(stems) + root
-    numbers: dict[int, int] = {}
-    return np.array([numbers.setdefault(leader, len(numbers)) for leader in leaders], np.intp)
+def find_topics(stems: csr_array, bounds: Indices) -> Indices:
+    """Each candidate's topic, by average linkage. Topics are numbered by first appearance.
+
+    `stems` has a row for each candidate, and `bounds` divides the rows among documents.
+    """
+    one, other, overlaps = similarities(stems)
+    # A candidate that is close to no other can join nothing, so it need not be compared.
+    is_linked = np.zeros(bounds[-1], np.bool_)
+    is_linked[one[(overlaps >= MIN_SIMILARITY) & (one != other)]] = True
+    places, linked = bounds_of(is_linked), is_linked.nonzero()[0].tolist()
+    firsts = places[bounds]
+    sizes = np.diff(firsts)
+    tables = bounds_of(sizes * (sizes - 1) // 2)
+    own = is_linked[one] & is_linked[other] & (one < other)
+    document = runs_of(bounds)[one[own]]
+    row, column = places[np.array([one[own], other[own]])] - firsts[document]
+    distances = np.ones(tables[-1])
+    cells = tables[document] + row * (2 * sizes[document] - row - 3) // 2 + column - 1
+    distances[cells] -= overlaps[own]
+    leaders = list(range(bounds[-1]))
+    for (start, end), table in zip(
+        pairwise(firsts.tolist()), pairwise(tables.tolist()), strict=True
+    ):
+        if end > start:
+            members = linked[start:end]
+            for candidate, root in zip(members, _roots(distances[slice(*table)]), strict=True):
+                leaders[candidate] = members[root]
+    seen = first_seen(leaders, (0, len(leaders)))
+    return bounds_of(seen == np.arange(len(seen)))[seen]
 
 
-def similarities(stems: Sequence[Set[str]]) -> Doubles:
-    """The Jaccard overlap of every pair of stem sets."""
-    columns: dict[str, int] = {}
-    used = [columns.setdefault(stem, len(columns)) for own in stems for stem in own]
-    sizes = np.array([len(own) for own in stems])
-    rows = np.arange(len(stems)).repeat(sizes)
-    if len(stems) <= _DENSE:
-        members = np.zeros((len(stems), len(columns)))
-        members[rows, used] = 1
-        common = members @ members.T
-        overlap: Doubles = common / np.maximum(sizes[:, None] + sizes - common, 1)
-        return overlap
-    sparse = csr_array((np.ones(len(used)), (rows, used)), shape=(len(stems), len(columns)))
-    pairs = (sparse @ sparse.T).tocoo()
-    overlap = np.zeros((len(stems), len(stems)))
-    overlap[pairs.row, pairs.col] = pairs.data / (sizes[pairs.row] + sizes[pairs.col] - pairs.data)
-    return overlap
+def _roots(distances: Doubles) -> list[int]:
+    """For each candidate of one document, a member of its cluster that stands for all of it."""
+    if len(distances) == 1:
+        return [0, 0]
+    merges = linkage(distances, "average").tolist()
+    clusters = [[each] for each in range(len(merges) + 1)]
+    roots = list(range(len(clusters)))
+    for left, right, distance, _ in merges:
+        if distance > 1 - MIN_SIMILARITY:
+            break
+        small, large = sorted((clusters[int(left)], clusters[int(right)]), key=len)
+        for member in small:
+            roots[member] = large[0]
+        large += small
+        clusters.append(large)
+    return roots
 
 
-def select(candidates: Candidates, topics: Indices, selection: str) -> list[int]:
+def similarities(stems: csr_array) -> tuple[Indices, Indices, Doubles]:
+    """Each pair of rows that share a stem, both ways round, and their Jaccard overlap."""
+    shared, sizes = stems @ stems.T, np.diff(stems.indptr)
+    one, other, common = runs_of(shared.indptr), shared.indices, shared.data.astype(np.float64)
+    return one, other, common / (sizes[one] + sizes[other] - common)
+
+
+def select(candidates: Phrases, topics: Indices, selection: str) -> Indices:
     """One candidate for each topic. Ties go to the first to appear."""
     if selection == "first":
-        merit = np.zeros(len(topics))
+        merit: NDArray[np.number] = np.zeros(len(topics))
     elif selection == "frequent":
         merit = candidates.counts.astype(np.float64)
     else:
-        same_topic = topics[:, None] == topics
-        merit = (similarities(candidates.stems) * same_topic).sum(axis=1).round(10)
-    order = np.lexsort((-merit, topics))
-    firsts = np.searchsorted(topics[order], np.arange(topics.max(initial=-1) + 1))
-    chosen: list[int] = order[firsts].tolist()
-    return chosen
+        one, other, overlaps = similarities(candidates.stems)
+        merit = np.bincount(one, overlaps * (topics[one] == topics[other]), len(topics)).round(10)
+    return np.lexsort((-merit, topics))[bounds_of(np.bincount(topics))[:-1]]

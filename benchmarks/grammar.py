@@ -1,0 +1,127 @@
+"""How often a verb gets into a phrase, and how well names are found, by other people's labels."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence, Set
+from pathlib import Path
+
+from benchmarks import treebanks
+from benchmarks.figures import Figure
+from benchmarks.processes import in_fresh_process
+from benchmarks.release import COMMIT, import_from, released_source
+from distillation.labels import WORK, headlines_file, read_labels
+from enricher.text.models import LANGUAGE_NAMES, OWN_MODELS, spacy_folder
+from enricher.text.tagger.model import Model
+from enricher.text.tagger.own_model import load_own_model
+from enricher.text.tokens import NameType, Pos
+
+MOST_VERBS = {"en": 4.0, "fr": 3.0}
+MOST_IN_HEADLINES = 1.8
+_RUN = re.compile(b"[%c%c%c]+" % (Pos.ADJ, Pos.NOUN, Pos.PROPN))
+_OURS = {NameType.PERSON: "PER", NameType.ORGANIZATION: "ORG", NameType.PLACE: "LOC"}
+_SPACY = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC", "FAC": "LOC"}
+
+Name = tuple[int, int, int, str]
+
+
+def run(data: Path, quick: bool) -> Iterator[Figure]:
+    most = 50 if quick else None
+    with released_source() as release:
+        for language, files in treebanks.GRAMMAR.items():
+            labelled = [each for name in files for each in treebanks.sentences(data, name)][:most]
+            ours, theirs = (
+                in_fresh_process(_verbs, s, language, labelled) for s in (None, release)
+            )
+            rate, before = (1000 * each[True] / each.total() for each in (ours, theirs))
+            yield Figure(
+                f"keyphrases in 1,000 that hold a finite verb, {LANGUAGE_NAMES[language]}",
+                f"at most {MOST_VERBS[language]:g}, with 98% as many as {COMMIT}",
+                f"{rate:.1f} of {ours.total():,}; {COMMIT}: {before:.1f} of {theirs.total():,}",
+                rate <= MOST_VERBS[language] and ours.total() >= 0.98 * theirs.total(),
+            )
+    yield in_fresh_process(_names, list(treebanks.sentences(data, treebanks.NAMES))[:most])
+    yield in_fresh_process(_headlines)
+
+
+def _verbs(
+    source: Path | None, language: str, labelled: Sequence[treebanks.Sentence]
+) -> Counter[bool]:
+    """Counts the keyphrases that hold a finite verb, and the others. A sentence is a document."""
+    if source:
+        import_from(source)
+    from enricher import Extractor
+
+    counts: Counter[bool] = Counter()
+    results = Extractor(language=language).extract_many([each.text for each in labelled])
+    for (text, words), result in zip(labelled, results, strict=True):
+        verbs = [start for start, _, columns in words if "VerbForm=Fin" in columns[3]]
+        for each in result.keyphrases:
+            places = [
+                m.span() for m in re.finditer(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", text)
+            ]
+            counts[bool(places) and all(any(a <= at < b for at in verbs) for a, b in places)] += 1
+    return counts
+
+
+def _names(labelled: Sequence[treebanks.Sentence]) -> Figure:
+    import spacy
+
+    texts = [" ".join(each.text.split()) for each in labelled]
+    gold: list[Name] = []
+    for number, (_, words) in enumerate(labelled):
+        for start, end, (label, *_) in words:
+            if label.startswith("B-"):
+                gold.append((number, start, end, label[2:]))
+            elif label.startswith("I-"):
+                gold[-1] = (*gold[-1][:2], end, gold[-1][3])
+    theirs = {
+        (number, own[0].idx, own[-1].idx + len(own[-1]), _SPACY[name.label_])
+        for number, doc in enumerate(spacy.load(spacy_folder("en")).pipe(texts))
+        for name in doc.ents
+        # Its names take in an article and a possessive ending, which people's labels leave out.
+        if name.label_ in _SPACY and (own := [t for t in name if t.lower_ not in ("the", "'s")])
+    }
+    ours, small = (_f1(found, set(gold)) for found in (set(_own_names(texts)), theirs))
+    measured = f"{ours:.1f}; spaCy's small model: {small:.1f}"
+    return Figure(
+        "typed names, F1 on English web text", "above spaCy's small model", measured, ours > small
+    )
+
+
+def _own_names(texts: Iterable[str]) -> Iterator[Name]:
+    model = load_own_model(OWN_MODELS / "en")
+    for number, text in enumerate(texts):
+        tokens = model.tag([[text]])
+        for start, end, kind in tokens.typed_names():
+            if kind in _OURS:
+                first = int(tokens.starts[start])
+                yield number, first, first + len(tokens.written(start, end)), _OURS[kind]
+
+
+def _f1(found: Set[Name], gold: Set[Name]) -> float:
+    return 200 * len(found & gold) / (len(found) + len(gold))
+
+
+def _headlines() -> Figure:
+    from enricher.text.tagger.spacy_model import load_spacy_model
+
+    what = "noun runs that hold a verb, by the teacher, in headlines kept out of fitting"
+    target = f"at most {MOST_IN_HEADLINES}%"
+    if not headlines_file(WORK).is_file():
+        return Figure(what, target, "not run: `make tagger` makes the teacher's labels", None)
+    ours = _runs_with_a_verb(load_own_model(OWN_MODELS / "en"))
+    small = _runs_with_a_verb(load_spacy_model(spacy_folder("en")))
+    return Figure(
+        what, target, f"{ours:.1f}%; spaCy's small model: {small:.1f}%", ours <= MOST_IN_HEADLINES
+    )
+
+
+def _runs_with_a_verb(model: Model) -> float:
+    counts: Counter[bool] = Counter()
+    for text, _, words, _ in read_labels(headlines_file(WORK)):
+        tokens, verbs = model.tag([[text]]), {each.end for each in words if each.pos == Pos.VERB}
+        ends = [int(at) + len(word) for at, word in zip(tokens.starts, tokens.words, strict=False)]
+        for run in _RUN.finditer(tokens.pos.tobytes()):
+            own = range(*run.span())
+            counts[any(ends[at] in verbs and "-" not in tokens.words[at] for at in own)] += 1
+    return 100 * counts[True] / counts.total()
