@@ -17,7 +17,7 @@ from benchmarks.figures import markdown_head, markdown_row
 from enricher.errors import EnricherError
 
 NAMES = (
-    *("speed", "tags", "ranking", "long_text", "memory", "startup"),
+    *("speed", "grammar", "learning", "tags", "ranking", "long_text", "memory", "startup"),
     *("pipeline", "backfill_scale", "many_indices", "rewrites", "search_quality", "http_load"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")

@@ -12,6 +12,8 @@ from enricher.types import Json
 SELECTIONS = ("first", "frequent", "centroid")
 MAX_TOP = 1000
 MAX_KEY = 100
+PHRASE_LISTS = ("block", "prefer", "boost", "capitals")
+WILDCARD = "*"
 _CODE = re.compile("[a-z]{2,3}")
 # The fields of the first release, which every profile's digest holds. Never add to these.
 _ALWAYS_STORED = "method selection top language languages vocabulary scorer counts"
@@ -20,17 +22,27 @@ _ALWAYS_STORED_OF_VOCABULARY = "block prefer synonyms"
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The user's own phrases. `synonyms` maps a key to the phrases that stand for it."""
+    """The user's own phrases.
+
+    `synonyms` maps a key to the phrases that stand for it, and `labels` to how it is shown. `boost`
+    is a gentler `prefer`. A phrase in `capitals` matches only where the text has those capitals.
+    """
 
     block: Sequence[str] = ()
     prefer: Sequence[str] = ()
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    boost: Sequence[str] = ()
+    capitals: Sequence[str] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.labels, Mapping):
+            raise UsageError("The vocabulary's labels must map each key to its label.")
+        _check_phrases("labels", [*self.labels, *self.labels.values()])
         if not isinstance(self.synonyms, Mapping):
             raise UsageError("The vocabulary's synonyms must map each key to a list of phrases.")
-        _check_phrases("block", self.block)
-        _check_phrases("prefer", self.prefer)
+        for name in PHRASE_LISTS:
+            _check_phrases(name, getattr(self, name))
         _check_phrases("synonyms", list(self.synonyms))
         keys: dict[str, str] = {}
         for key, phrases in self.synonyms.items():
@@ -39,9 +51,18 @@ class Vocabulary:
                 if (other := keys.setdefault(phrase.lower(), key)).split() != key.split():
                     raise UsageError(f"{phrase!r} stands for both {other!r} and {key!r}. Keep one.")
         # One shape, so that a vocabulary equals itself after a trip through JSON.
-        object.__setattr__(self, "block", tuple(self.block))
-        object.__setattr__(self, "prefer", tuple(self.prefer))
+        for name in PHRASE_LISTS:
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        object.__setattr__(self, "labels", dict(self.labels))
         object.__setattr__(self, "synonyms", {k: tuple(v) for k, v in self.synonyms.items()})
+
+    def to_json(self) -> Json:
+        return _stored(self, _ALWAYS_STORED_OF_VOCABULARY)
+
+
+def is_pattern(phrase: str) -> bool:
+    """Whether a blocked phrase has a star for some of its words, and a word beside it."""
+    return {WILDCARD} < set(phrase.split())
 
 
 def _check_phrases(name: str, phrases: object) -> None:
@@ -60,8 +81,8 @@ class Options:
     """The settings of an extraction.
 
     `language` is `auto` or a code; `auto` chooses among `languages` (none: those installed).
-    `scorer` (a user's fitted scorer) and `counts` (corpus word counts, for TF-IDF) are JSON
-    objects that carry their own format numbers.
+    `scorer` (a user's fitted scorer), `counts` (corpus word counts, for TF-IDF) and `learnt` (from
+    the collection) are JSON objects that carry their own format numbers.
     """
 
     method: str = DEFAULT_METHOD
@@ -72,6 +93,7 @@ class Options:
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     scorer: Mapping[str, Any] | None = None
     counts: Mapping[str, Any] | None = None
+    learnt: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -87,8 +109,14 @@ class Options:
 
     def to_json(self) -> Json:
         """Returns the form that a profile stores, and hashes for its digest."""
-        vocabulary = _stored(self.vocabulary, _ALWAYS_STORED_OF_VOCABULARY)
-        return _stored(self, _ALWAYS_STORED) | {"vocabulary": vocabulary}
+        return _stored(self, _ALWAYS_STORED) | {"vocabulary": self.vocabulary.to_json()}
+
+    @property
+    def fit_first_release(self) -> bool:
+        """Whether the first release knows every setting that is in use."""
+        known = {*_ALWAYS_STORED.split(), *_ALWAYS_STORED_OF_VOCABULARY.split()}
+        has_patterns = any(map(is_pattern, self.vocabulary.block))
+        return {*self.to_json(), *self.vocabulary.to_json()} <= known and not has_patterns
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Options":

@@ -1,14 +1,17 @@
 """Random samples of documents: the same ones for as long as the index stays the same."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
 from math import ceil
 
-from enricher.engine import documents
+from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.types import Json
 
 _PROBE = 20
+# The most documents in one response, and about the most that their sizes may sum to.
+_PAGE, _PAGE_SIZE = 2000, 10_000_000
 
 
 def shuffled(query: Json, found: Sequence[Index]) -> Json:
@@ -20,6 +23,12 @@ def shuffled(query: Json, found: Sequence[Index]) -> Json:
 
 def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | None) -> list[Json]:
     """The sources of some documents of one index."""
+    return [hit.get("_source", {}) for hit in _page(cluster, index, size, fields)]
+
+
+def _page(
+    cluster: Cluster, index: Index, size: int, fields: Sequence[str] | None, **paging: object
+) -> list[Json]:
     body = {
         "size": min(size, index.result_window),
         "query": shuffled(documents.all_of(index.filter), [index]),
@@ -28,8 +37,53 @@ def sample(cluster: Cluster, index: Index, size: int, fields: Sequence[str] | No
         "track_total_hits": False,
     }
     # The shards that are up make sample enough.
-    hits = cluster.request("POST", index.name, "_search", body=body)["hits"]["hits"]
-    return [hit.get("_source", {}) for hit in hits]
+    hits: list[Json] = cluster.request("POST", index.name, "_search", body=body | paging)["hits"][
+        "hits"
+    ]
+    return hits
+
+
+def _hits(
+    cluster: Cluster, index: Index, count: int, size: int, fields: Sequence[str]
+) -> Iterator[Json]:
+    seen: set[tuple[str, str | None]] = set()
+    paging: Json = {"sort": ["_score", "_doc"]}
+    while len(seen) < count and (
+        hits := _page(cluster, index, min(size, count - len(seen)), fields, **paging)
+    ):
+        # A document that is written meanwhile takes a new place in the order.
+        new = {key: hit for hit in hits if (key := (hit["_id"], hit.get("_routing"))) not in seen}
+        seen.update(new)
+        yield from new.values()
+        paging["search_after"] = hits[-1]["sort"]
+
+
+def hits_across(
+    cluster: Cluster,
+    found: Sequence[Index],
+    fields: Sequence[str],
+    most: int,
+    budget: int,
+    size_of: Callable[[Json], int],
+) -> Iterator[Json]:
+    """About `most` hits, from each index in proportion to its documents, and from all in turn.
+
+    An index's share shrinks until the sizes of its sources sum to about its share of `budget`.
+    """
+    counts = {
+        k: v for g in indices.groups(found) for k, v in documents.by_index(cluster, g, {}).items()
+    }
+    total, streams = sum(each["doc_count"] for each in counts.values()), []
+    for index in found:
+        share = counts.get(index.name, {}).get("doc_count", 0) / max(total, 1)
+        if share and (probe := sample(cluster, index, _PROBE, fields)):
+            mean = max(sum(map(size_of, probe)) / len(probe), 1)
+            count, page = (
+                ceil(min(most, budget / mean) * share),
+                ceil(min(_PAGE, _PAGE_SIZE / mean) * share),
+            )
+            streams.append(_hits(cluster, index, count, max(page, _PROBE), fields))
+    return (hit for turn in zip_longest(*streams) for hit in turn if hit)
 
 
 def sample_across(
@@ -40,14 +94,7 @@ def sample_across(
     budget: int,
     size_of: Callable[[Json], int],
 ) -> Iterator[Json]:
-    """About `most` sources, from each index in proportion to its documents.
-
-    An index's share comes in one response, so it shrinks until its sizes sum to about `budget`.
-    """
-    counts = [documents.count(cluster, [index]) for index in found]
-    for index, count in zip(found, counts, strict=True):
-        if count and (probe := sample(cluster, index, _PROBE, fields)):
-            fitting = budget / max(sum(map(size_of, probe)) / len(probe), 1)
-            yield from sample(
-                cluster, index, ceil(min(most, fitting) * count / sum(counts)), fields
-            )
+    """The sources of `hits_across`."""
+    return (
+        hit.get("_source", {}) for hit in hits_across(cluster, found, fields, most, budget, size_of)
+    )

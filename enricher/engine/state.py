@@ -14,7 +14,8 @@ from enricher.engine.errors import EngineError, NotFoundError, UnavailableError,
 from enricher.errors import EnricherError
 from enricher.types import Json
 
-FORMAT = 1
+# A record has the first format, unless its body names a later one.
+FORMAT, LATEST_FORMAT = 1, 2
 
 # Another process may have just created the index, and a read does not wait for its shard.
 _STARTING = ("no_shard_available_action_exception", "illegal_index_shard_state_exception")
@@ -100,7 +101,7 @@ def read_many(
 
 def _record(hit: Json) -> Record:
     body = dict(hit["_source"])
-    if (stored := body.pop("format")) > FORMAT:
+    if (stored := body.pop("format")) > LATEST_FORMAT:
         raise EnricherError(
             f"The record {hit['_id']!r} has format {stored}, from a newer keyphrase-enricher. "
             "Upgrade this one."

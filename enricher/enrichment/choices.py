@@ -15,7 +15,7 @@ Config = TypeVar("Config", bound=TaggingConfig)
 class Choices:
     """The settings that were given; `options` holds fields of `Options`. The rest stay as they are.
 
-    An empty `language_field` clears the saved one.
+    An empty `language_field` clears the saved one. With no `learn`, a large new index is learnt.
     """
 
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -24,6 +24,7 @@ class Choices:
     target: str | None = None
     ingest_only: bool | None = None
     recount: bool = False
+    learn: bool | None = None
 
     def __bool__(self) -> bool:
         return self != Choices()

@@ -1,12 +1,13 @@
 """Tags sources. The workers, `KeyphraseIndex` and the HTTP service all do so through here."""
 
 import logging
+import random
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import tee
-from typing import Any
+from typing import Any, TypeVar
 
 import enricher
 from enricher.enrichment.profile import Profile, Text
@@ -16,6 +17,9 @@ from enricher.results import Extraction
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+LEARNT_FROM = 20_000
 
 # Surrounds extraction alone, so that a slow engine or a loading model is never taken for a hang.
 Watchdog = Callable[[], AbstractContextManager[None]]
@@ -39,6 +43,19 @@ def with_counts(options: Options, texts: Iterable[Text]) -> Options:
     extractor = enricher.Extractor.from_options(replace(options, counts=None))
     counts = extractor.count_words((t.values for t in first), (t.language for t in second))
     return replace(options, counts=counts)
+
+
+def sampled(items: Sequence[T]) -> list[T]:
+    """As many as are learnt from, in an order that is random and always the same."""
+    return random.Random(0).sample(items, min(len(items), LEARNT_FROM))
+
+
+def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
+    """The options with what they learn from these texts, a random sample of `total`."""
+    first, second = tee(texts)
+    extractor = enricher.Extractor.from_options(replace(options, learnt=None))
+    learnt = extractor.learn((t.values for t in first), (t.language for t in second))
+    return replace(options, learnt=learnt | {"total": total})
 
 
 def extract_isolated(

@@ -69,6 +69,7 @@ class OutputFields:
                 "reason": found.reason and found.reason[:_LONGEST_REASON],
                 "language": found.language,
                 "scores": [each.score for each in found.keyphrases],
+                "labels": [each.label for each in found.keyphrases],
                 "further": list(found.further),
                 "fingerprint": fingerprint,
                 "profile": digest,

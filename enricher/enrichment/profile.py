@@ -1,24 +1,29 @@
 """A profile: every setting that shapes the result for an index, and the hashes made from it."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
 from enricher.enrichment.output_fields import OutputFields, Redo
-from enricher.options import Options
+from enricher.options import Options, Vocabulary
 from enricher.results import Extraction
-from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value
+from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
 from enricher.types import Json
+
+# Left out of the record while unused, so that the first release can still read it.
+_LATER_FIELDS = ("basis", "revision", "settled")
 
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """All that extraction reads of one document."""
+    """All that extraction reads of one document. The fingerprint takes `strings`, which hold it."""
 
     values: Sequence[str]
     language: str | None
+    strings: Sequence[str] = ()
 
     @property
     def size(self) -> int:
@@ -39,11 +44,19 @@ class TaggingConfig:
 
     def text(self, source: Mapping[str, Any]) -> Text:
         language = first_value(source, self.language_field) if self.language_field else None
-        return Text(field_values(source, self.fields), language)
+        return Text(prose_values(source, self.fields), language, field_values(source, self.fields))
 
     def shape_digest(self) -> str:
         """A hash of these settings. Versions stay out, or an upgrade would rewrite the index."""
         return short_hash([self.fields, self.language_field, self.options.to_json()])
+
+
+@dataclass(frozen=True)
+class Basis:
+    """A profile's digest and vocabulary, from before a change of nothing but the vocabulary."""
+
+    digest: str
+    vocabulary: Vocabulary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +67,10 @@ class Profile(TaggingConfig):
     `digest` is the shape digest as it was when saved, so no release can make a document stale.
     `newest_index` is the latest creation time among the indices at `init`; later ones count as new.
     `ingest_only` forbids updates: such an index is tagged before indexing, or not at all.
+
+    A change of vocabulary keeps the `basis` that documents are stamped with, and alters only the
+    fingerprints of those that it could affect. `revision` counts such changes, and `settled` is the
+    last that every document has been checked against.
     """
 
     name: str
@@ -64,6 +81,50 @@ class Profile(TaggingConfig):
     newest_index: int = 0
     ingest_only: bool = False
     retired: bool = False
+    basis: Basis | None = None
+    revision: int = 0
+    settled: int = 0
+
+    def succeeding(self, previous: "Profile | None") -> "Profile":
+        """These settings, with the digest and basis that they have when they follow `previous`."""
+        if previous is None:
+            return replace(self, digest=self.shape_digest())
+        kept = {name: getattr(previous, name) for name in ("digest", *_LATER_FIELDS)}
+        own, shape = replace(self, **kept), self.shape_digest()
+        if shape == previous.shape_digest():
+            return own
+        if shape != previous.with_vocabulary(self.options.vocabulary).shape_digest():
+            return replace(
+                own, digest=shape, basis=None, revision=own.revision + bool(own.revision)
+            )
+        basis = previous.basis or Basis(previous.digest, previous.options.vocabulary)
+        return replace(
+            own, digest=short_hash([shape, basis.digest]), basis=basis, revision=own.revision + 1
+        )
+
+    def with_vocabulary(self, vocabulary: Vocabulary) -> "Profile":
+        return replace(self, options=replace(self.options, vocabulary=vocabulary))
+
+    @property
+    def stamp(self) -> str:
+        """What a document that is tagged under this profile holds as its `profile`."""
+        return self.basis.digest if self.basis else self.digest
+
+    @property
+    def format(self) -> int:
+        """The first format that can hold it."""
+        return 1 if self.options.fit_first_release and not self.revision else 2
+
+    @cached_property
+    def _changes_for(self) -> Callable[[Sequence[str]], list[str]]:
+        if self.basis is None:
+            return lambda values: []
+        from enricher.collection.reach import Reach  # It brings numpy.
+
+        return Reach(self.basis.vocabulary, self.options)
+
+    def __getstate__(self) -> Json:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def read_fields(self) -> list[str]:
@@ -73,7 +134,7 @@ class Profile(TaggingConfig):
     @property
     def current_query(self) -> Json:
         """Matches the documents tagged under this profile; their text may have changed since."""
-        return {"term": {self.output.meta_path("profile"): self.digest}}
+        return {"term": {self.output.meta_path("profile"): self.stamp}}
 
     @property
     def outdated_query(self) -> Json:
@@ -81,10 +142,12 @@ class Profile(TaggingConfig):
         return {"bool": {"must_not": self.current_query}}
 
     def fingerprint(self, text: Text) -> str:
-        hashed = blake2b(self.digest.encode(), digest_size=16)
-        for value in (text.language or "", *text.values):
+        hashed = blake2b(self.stamp.encode(), digest_size=16)
+        for value in (text.language or "", *text.strings):
             # UTF-8 never holds this byte, so no two lists of values run together alike.
             hashed.update(b"\xff" + value.encode())
+        for change in self._changes_for(text.values):
+            hashed.update(b"\xfe" + change.encode(errors="replace"))
         return hashed.hexdigest()
 
     def is_stale(self, source: Mapping[str, Any], redo: Redo | None = None) -> bool:
@@ -96,16 +159,24 @@ class Profile(TaggingConfig):
 
     def output_values(self, text: Text, found: Extraction, generation: int | None = None) -> Json:
         generation = self.generation if generation is None else generation
-        return self.output.values(found, self.fingerprint(text), self.digest, generation)
+        return self.output.values(found, self.fingerprint(text), self.stamp, generation)
 
     def to_json(self) -> Json:
-        plain = {name: value for name, value in vars(self).items() if name != "output"}
+        plain = {k: v for k, v in self.__getstate__().items() if v or k not in _LATER_FIELDS}
+        if self.basis:
+            plain["basis"] = {
+                "digest": self.basis.digest,
+                "vocabulary": self.basis.vocabulary.to_json(),
+            }
+        del plain["output"]
         return plain | {"options": self.options.to_json(), "target": self.output.target}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
         parsed: Json = dict(stored, fields=tuple(stored["fields"]))
         parsed["options"] = Options.from_json(stored["options"])
+        if basis := stored.get("basis"):
+            parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
         return cls(output=OutputFields(parsed.pop("target")), **parsed)
 
 

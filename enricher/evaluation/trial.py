@@ -10,7 +10,7 @@ from enricher.engine.documents import Ref
 from enricher.engine.errors import Outcome
 from enricher.engine.scratch import scratch_index
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.enrich import enrich_many
+from enricher.enrichment.enrich import enrich_many, sampled, with_learnt
 from enricher.errors import EnricherError
 from enricher.pipeline.setup import init
 from enricher.search.view import View, load_view
@@ -34,7 +34,13 @@ def trial_index(
         "mappings": {"dynamic": False, "properties": dict.fromkeys(choices.fields, text)},
     }
     with scratch_index(cluster, body) as (own, name):
-        planned = init.plan(own, name, replace(choices, ingest_only=True))
+        planned = init.plan(own, name, replace(choices, ingest_only=True, learn=False))
+        if choices.learn:
+            texts = list(map(planned.profile.text, sources.values()))
+            options = with_learnt(planned.profile.options, sampled(texts), len(texts))
+            planned = replace(
+                planned, profile=replace(planned.profile, options=options).succeeding(None)
+            )
         profile, ids = init.apply(own, planned).profile, list(sources)
         for start in range(0, len(ids), _BATCH):
             batch = ids[start : start + _BATCH]

@@ -29,8 +29,8 @@ def _without_ours(source):
     return {name: value for name, value in source.items() if name not in OURS}
 
 
-def audit(model, hits, recorded):
-    """`recorded` holds the (id, sequence number) of each failure in the state index."""
+def audit(model, hits, recorded, **options):
+    """`recorded` holds the (id, sequence number) of each failure. `options` are the extractor's."""
     findings = []
     to_tag = {}
     for id in sorted(model.keys() | hits.keys()):
@@ -47,12 +47,12 @@ def audit(model, hits, recorded):
             findings.append(("wrongly failed", id, source))
         else:
             to_tag[id] = source
-    return findings + _stale(to_tag)
+    return findings + _stale(to_tag, options)
 
 
-def _stale(sources):
+def _stale(sources, options):
     texts = sorted({(each["title"], each["body"]) for each in sources.values()})
-    extractions = Extractor(language="en").extract_many(texts)
+    extractions = Extractor(language="en", **options).extract_many(texts)
     fresh = {
         text: [each.key for each in extraction.keyphrases]
         for text, extraction in zip(texts, extractions, strict=True)
@@ -87,3 +87,9 @@ def recorded_failures(site):
     state = site.environment["ENRICHER_STATE_INDEX"]
     records = every_hit(site, state, {"term": {"kind": "failure"}}).values()
     return {(d["id"], d["seq_no"]) for each in records for d in [each["_source"]["document"]]}
+
+
+def learnt(site):
+    state = site.environment["ENRICHER_STATE_INDEX"]
+    (record,) = every_hit(site, state, {"term": {"kind": "profile"}}).values()
+    return record["_source"]["profile"]["options"].get("learnt")

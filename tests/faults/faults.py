@@ -60,6 +60,18 @@ def crash_engine(run):
     run.node.start()
 
 
+def edit_vocabulary(run):
+    """Workers hold batches of the old vocabulary. A phrase already blocked is let in again."""
+    wait_until(run.product.held, "a busy worker")
+    for phrase in run.chance.sample(["* pump", "* museum", "solar water *", "glass engine"], 3):
+        is_undone = phrase in run.blocked
+        run.blocked.remove(phrase) if is_undone else run.blocked.append(phrase)
+        run.site.enricher(
+            "vocabulary", run.index, "remove" if is_undone else "block", phrase, "--no-backfill"
+        )
+        run.let_writers_work(1)
+
+
 _ROUND = (
     kill_child,
     kill_child,

@@ -7,7 +7,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
-from tests.faults.audit import audit, every_hit, recorded_failures
+from enricher import Vocabulary
+from tests.faults.audit import audit, every_hit, learnt, recorded_failures
 from tests.faults.deployment import Deployment
 from tests.faults.writers import Writer
 from tests.support.product import PATIENCE, Site, wait_until
@@ -27,7 +28,7 @@ _MAPPINGS = {
 
 
 @contextmanager
-def fault_run(node, broker, *, seed, documents, without=None, settings=None):
+def fault_run(node, broker, *, seed, documents, without=None, settings=None, learn=False):
     """Yields once the product is up and the writers are at work. `settings` are the index's."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
@@ -37,7 +38,7 @@ def fault_run(node, broker, *, seed, documents, without=None, settings=None):
         stack.enter_context(run.product)
         pool = stack.enter_context(ThreadPoolExecutor(_WRITERS))
         stack.callback(run.stopping.set)
-        run.start(pool, documents)
+        run.start(pool, documents, learn)
         yield run
 
 
@@ -56,13 +57,16 @@ class Run:
             Writer(node.url, self.index, f"w{number}", seed, external=number == 0)
             for number in range(_WRITERS)
         ]
+        self.blocked = []
         self._writing = []
         self._began = time.monotonic()
 
-    def start(self, pool, documents):
+    def start(self, pool, documents, learn):
         """The first faults strike while the watcher has both a backlog and new writes."""
         loading = pool.map(lambda writer: writer.load(documents // _WRITERS), self.writers)
-        self.site.enricher("init", self.index, "--fields", "title,body", "--language", "en")
+        loading = list(loading) if learn else loading
+        flags = "--fields", "title,body", "--language", "en", "--learn" if learn else "--no-learn"
+        self.site.enricher("init", self.index, *flags)
         list(loading)
         self.product.revive()
         self._writing = [pool.submit(writer.run, self.stopping) for writer in self.writers]
@@ -111,11 +115,16 @@ class Run:
         writing, self._writing = self._writing, []
         for each in writing:
             each.result()
+        if self.blocked:
+            self.site.enricher("backfill", self.index, "--broker", self.broker.url)
         self._say("waiting for rest")
         self.wait(self.product.is_at_rest, "the product to come to rest")
         model = {id: source for writer in self.writers for id, source in writer.model.items()}
         hits = every_hit(self.site, self.index)
-        findings = self.seen_by_writers() + audit(model, hits, recorded_failures(self.site))
+        options = {"vocabulary": Vocabulary(self.blocked), "learnt": learnt(self.site)}
+        findings = self.seen_by_writers() + audit(
+            model, hits, recorded_failures(self.site), **options
+        )
         self._say(f"writes: {dict(self.counts())}")
         noted = ("A worker died", "batches again", "over from the silent", "Waiting to try again")
         self._say(f"log lines: { {words: self.product.logged(words) for words in noted} }")

@@ -72,6 +72,16 @@ def test_a_small_round_on_redis_loses_or_damages_no_document(node):
 
 
 @pytest.mark.faults
+def test_edits_of_a_learnt_profiles_vocabulary_leave_no_document_stale(servers):
+    with fault_run(*servers, seed=SEED, documents=2000, learn=True) as run:
+        for fault in (faults.kill_worker, faults.wipe_broker, faults.kill_watcher):
+            run.suffer(faults.edit_vocabulary)
+            run.suffer(fault)
+        assert run.blocked
+        assert_unharmed(run.finish(), run.counts())
+
+
+@pytest.mark.faults
 def test_promoted_replicas_lose_or_damage_no_document():
     elsewhere = "routing.allocation.exclude._name"
     with (

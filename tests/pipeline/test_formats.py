@@ -118,7 +118,7 @@ def test_only_a_document_that_twice_kills_a_worker_alone_is_given_up():
 @given(st.lists(st.text("ab\x00ÿ"), max_size=3), st.lists(st.text("ab\x00ÿ"), max_size=3))
 def test_different_values_have_different_fingerprints(one, other):
     profile = Profile.from_json(PROFILE_1)
-    same = profile.fingerprint(Text(one, None)) == profile.fingerprint(Text(other, None))
+    same = profile.fingerprint(Text((), None, one)) == profile.fingerprint(Text((), None, other))
     assert same == (one == other)
 
 

@@ -59,6 +59,7 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
     preflight.check_updatable(profile)
     report = Report(retry_outages(clock, partial(_count, cluster, scope, request)))
     key = "backfill:" + short_hash([profile.id, profile.digest, scope.name, vars(request)])
+    key += f":{profile.revision}" if profile.revision else ""  # An undone change has an old digest.
     progress = BackfillProgress(cluster, clock, profile, key)
     if progress.is_stored:
         log.info("Resuming an unfinished backfill of %r.", scope.name)
@@ -116,6 +117,12 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
                 except BlockedError as error:
                     report.skipped[error.index.name] = str(error)
                     group = [index for index in group if index.uuid != error.index.uuid]
+    if (
+        scope.name == profile.name
+        and request.query in (None, profile.current_query)
+        and not report.skipped
+    ):
+        retrying(profiles.settle, profile)
     retry_outages(clock, progress.discard)
     show(report.documents, report.documents)
     return report

@@ -12,6 +12,8 @@ from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup.learning import learnt_if_wanted
+from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles
@@ -64,8 +66,8 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     if previous is None or profile.shape_digest() != previous.shape_digest():
         survey.check(profile, named=bool(choices.fields))
     profile = with_word_counts(cluster, profile, previous, found, choices.recount)
-    if previous is None or profile.shape_digest() != previous.shape_digest():
-        profile = replace(profile, digest=profile.shape_digest())
+    profile = learnt_if_wanted(cluster, profile, found, choices.learn, previous is None)
+    profile = profile.succeeding(previous)
     return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
 
 
@@ -92,7 +94,10 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
         if stored is None:
             return planned.profile
         profiles.check_not_retired(stored)
-        return replace(planned.profile, id=stored.id, generation=stored.generation)
+        own, before = planned.profile, planned.previous
+        if before and before.options.vocabulary == own.options.vocabulary:
+            own = own.with_vocabulary(stored.options.vocabulary)
+        return replace(own, id=stored.id, generation=stored.generation).succeeding(stored)
 
     if planned.profile != planned.previous and not planned.profile.ingest_only:
         for index in [index for index in planned.indices if not index.write_block][-1:]:
@@ -109,4 +114,7 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:
     indices.refresh_writable(cluster, done.indices)
-    return documents.count(cluster, done.indices, done.profile.outdated_query)
+    outdated = documents.count(cluster, done.indices, done.profile.outdated_query)
+    if done.changed and done.previous and done.profile.stamp == done.previous.stamp:
+        return outdated + preview(cluster, done.indices, done.previous, done.profile, 0).stale
+    return outdated

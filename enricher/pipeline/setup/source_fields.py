@@ -8,7 +8,7 @@ from enricher.engine.indices import Index, mapped_fields
 from enricher.engine.sampling import sample
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
-from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields
+from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields, unread_warning
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
@@ -51,6 +51,9 @@ class FieldSurvey:
             )
         if profile.language_field and not self.has(profile.language_field):
             log.warning("%r has no field %r so far.", self._name, profile.language_field)
+        is_default = profile.fields == self.default_fields() and not named
+        if is_default and (unread := unread_warning(self._sources, profile.fields)):
+            log.warning("%r: %s", self._name, unread)
         if named and missing:
             log.warning("%r has no field %s so far.", self._name, ", ".join(map(repr, missing)))
 

@@ -98,7 +98,8 @@ def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Prof
 
     def stored(body: Json | None) -> Json:
         profile = changed(Profile.from_json(body["profile"]) if body else None)
-        return {"kind": "profile", "profile": profile.to_json()}
+        later = {"format": profile.format} if profile.format > state.FORMAT else {}
+        return {"kind": "profile", "profile": profile.to_json(), **later}
 
     state.ensure_index(cluster)
     _change(cluster, _REGISTRY, registered)
@@ -114,6 +115,18 @@ def next_generation(cluster: Cluster, profile: Profile) -> int:
         return replace(stored, generation=max(stored.generation + 1, int(time.time())))
 
     return change(cluster, profile.name, raised).generation
+
+
+def settle(cluster: Cluster, profile: Profile) -> None:
+    """Notes that every document has been checked against this revision of the vocabulary."""
+
+    def settled(stored: Profile | None) -> Profile:
+        if stored is None:
+            raise NoProfileError(f"The profile of {profile.name!r} has just been removed.")
+        return replace(stored, settled=max(stored.settled, profile.revision))
+
+    if profile.settled < profile.revision:
+        change(cluster, profile.name, settled)
 
 
 def forget(cluster: Cluster, profile: Profile) -> None:

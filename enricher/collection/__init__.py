@@ -1,0 +1,1 @@
+"""What is learnt from many documents: boilerplate, shared subjects, variants and labels."""

@@ -1,0 +1,76 @@
+"""A vocabulary as a set of entries, so that an edit can be laid over another, and undone."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from enricher.collection.labels import as_key
+from enricher.errors import UsageError
+from enricher.options import PHRASE_LISTS, Vocabulary
+
+KINDS = (*PHRASE_LISTS, "merge", "label")
+
+
+class Entry(NamedTuple):
+    """One line of a vocabulary. A phrase is merged `into` a key, or labelled by it."""
+
+    kind: str
+    phrase: str
+    into: str = ""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """No two entries that an edit makes have the same."""
+        return self.kind, as_key(self.phrase)
+
+
+class Edit(NamedTuple):
+    added: tuple[Entry, ...] = ()
+    removed: tuple[Entry, ...] = ()
+
+    @property
+    def inverse(self) -> "Edit":
+        return Edit(self.removed, self.added)
+
+    def applied(self, vocabulary: Vocabulary) -> Vocabulary:
+        """An added entry replaces one for the same phrase. Raises UsageError on a clash."""
+        gone = {each.place for each in (*self.added, *self.removed)}
+        kept = [
+            each for each in entries(vocabulary) if each.place not in gone or each in self.added
+        ]
+        # A key that is merged takes its own phrases along.
+        moved = {as_key(e.phrase): e.into for e in self.added if e.kind == "merge"}
+        kept = [
+            e._replace(into=moved.get(as_key(e.into), e.into)) if e.kind == "merge" else e
+            for e in kept
+        ]
+        return vocabulary_of([*kept, *self.added])
+
+
+def difference(before: Vocabulary, after: Vocabulary) -> Edit:
+    old, new = set(entries(before)), set(entries(after))
+    return Edit(tuple(sorted(new - old)), tuple(sorted(old - new)))
+
+
+def entries(vocabulary: Vocabulary) -> Iterator[Entry]:
+    for kind in PHRASE_LISTS:
+        yield from (Entry(kind, phrase) for phrase in getattr(vocabulary, kind))
+    for key, phrases in vocabulary.synonyms.items():
+        yield from (Entry("merge", phrase, key) for phrase in phrases or [key])
+    yield from (Entry("label", key, label) for key, label in vocabulary.labels.items())
+
+
+def vocabulary_of(listed: Iterable[Entry]) -> Vocabulary:
+    lists: dict[str, list[str]] = {kind: [] for kind in PHRASE_LISTS}
+    synonyms: dict[str, list[str]] = {}
+    spelt: dict[str, str] = {}
+    labels = {}
+    for kind, phrase, into in dict.fromkeys(listed):
+        if kind == "merge":
+            synonyms.setdefault(spelt.setdefault(into.lower(), into), []).append(phrase)
+        elif kind == "label":
+            labels[phrase] = into
+        elif kind in lists:
+            lists[kind].append(phrase)
+        else:
+            raise UsageError(f"{kind!r:.40} is no kind of entry. Use one of: {', '.join(KINDS)}.")
+    return Vocabulary(**lists, synonyms=synonyms, labels=labels)

@@ -1,0 +1,122 @@
+"""What was learnt from a collection, and the JSON that a profile keeps it in.
+
+Its tables are strings of lines and tabs, so that a megabyte of them is quick to copy and compare.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from enricher.errors import UsageError
+from enricher.types import Json
+
+FORMAT = 1
+
+
+class Kind(StrEnum):
+    """When a variant takes another key."""
+
+    SPELLING = "spelling"  # always
+    ACRONYM = "acronym"  # unless the document defines it otherwise
+    SURNAME = "surname"  # unless the document has another bearer
+    DEFINED = "defined"  # only where the document has the long form too
+
+
+class Variant(NamedTuple):
+    form: str
+    key: str
+    kind: Kind
+
+
+class Subject(NamedTuple):
+    """A key, how many documents are `about` it and how many `mention` it, and how they write it."""
+
+    key: str
+    about: int
+    mention: int
+    label: str
+
+
+@dataclass(frozen=True)
+class Keys:
+    """What was learnt of one language's keys."""
+
+    documents: int
+    subjects: Mapping[str, Subject]
+    variants: Sequence[Variant]
+
+    @cached_property
+    def meanings(self) -> dict[str, list[Variant]]:
+        """The variants by their form."""
+        found: dict[str, list[Variant]] = {}
+        for each in self.variants:
+            found.setdefault(each.form, []).append(each)
+        return found
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """What was learnt from `documents`, a sample of the `total` that the collection had."""
+
+    documents: int = 0
+    total: int = 0
+    boilerplate: Set[str] = frozenset()
+    languages: Mapping[str, Keys] = field(default_factory=dict)
+
+    @property
+    def variants(self) -> list[Variant]:
+        return [each for keys in self.languages.values() for each in keys.variants]
+
+    def subject(self, key: str) -> Subject | None:
+        """The key in the language that has the most about it."""
+        found = (keys.subjects[key] for keys in self.languages.values() if key in keys.subjects)
+        return max(found, key=lambda each: each.about, default=None)
+
+    def to_json(self) -> Json:
+        languages = {
+            code: {
+                "documents": keys.documents,
+                "subjects": _table(
+                    (*s[:3], s.label * (s.label != s.key)) for s in keys.subjects.values()
+                ),
+                "variants": _table(keys.variants),
+            }
+            for code, keys in self.languages.items()
+        }
+        counts = {"format": FORMAT, "documents": self.documents, "total": self.total}
+        return counts | {"boilerplate": "\n".join(sorted(self.boilerplate)), "languages": languages}
+
+
+def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
+    if stored is None:
+        return Learnt()
+    try:
+        if stored["format"] == FORMAT:
+            languages = {code: _keys(**each) for code, each in stored["languages"].items()}
+            boilerplate = frozenset(filter(None, stored["boilerplate"].split("\n")))
+            return Learnt(int(stored["documents"]), int(stored["total"]), boilerplate, languages)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        pass
+    raise UsageError(
+        f"What was learnt is damaged, or not in format {FORMAT}. Learn again, with "
+        "Extractor.learn or with: enricher learn INDEX"
+    )
+
+
+@lru_cache(maxsize=16)
+def _keys(documents: int, subjects: str, variants: str) -> Keys:
+    return Keys(
+        documents,
+        {k: Subject(k, int(a), int(m), label or k) for k, a, m, label in _rows(subjects)},
+        [Variant(form, key, Kind(kind)) for form, key, kind in _rows(variants)],
+    )
+
+
+def _table(rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(sorted("\t".join(map(str, row)) for row in rows))
+
+
+def _rows(table: str) -> Iterable[list[str]]:
+    return (line.split("\t") for line in table.split("\n") if line)

@@ -1,0 +1,76 @@
+"""What a change of profile would do to the documents, told from a sample. It writes nothing."""
+
+from dataclasses import dataclass
+
+from enricher.engine import documents
+from enricher.engine.cluster import Cluster
+from enricher.engine.indices import Index
+from enricher.engine.sampling import hits_across
+from enricher.enrichment.enrich import LEARNT_FROM, extract_isolated, extractor_for
+from enricher.enrichment.profile import Profile, Text
+from enricher.pipeline.setup.learning import MOST_CHARACTERS
+from enricher.types import Json
+
+_COMPARED, _COMPARED_CHARACTERS = 400, 2_000_000
+_EXAMPLES = 5
+_TITLE = 80
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Of all `documents`, those that become `stale`, and those whose tags or labels are `changed`.
+
+    The counts are estimates unless `exact`.
+    """
+
+    documents: int
+    stale: int
+    changed: int
+    exact: bool
+    examples: list[Json]
+
+
+def preview(
+    cluster: Cluster, found: list[Index], old: Profile, new: Profile, compared: int = _COMPARED
+) -> Preview:
+    total = documents.count(cluster, found)
+    # Under another stamp every document is stale, so only those to compare are read.
+    most = LEARNT_FROM if old.stamp == new.stamp else compared
+    read = stale = size = 0
+    kept: list[tuple[str, Text]] = []
+    for hit in hits_across(
+        cluster, found, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
+    ):
+        text = new.text(hit.get("_source", {}))
+        read += 1
+        if old.fingerprint(text) != new.fingerprint(text):
+            stale += 1
+            if len(kept) < compared and size < _COMPARED_CHARACTERS:
+                kept.append((hit["_id"], text))
+                size += text.size
+    changes = _changes(kept, old, new) if kept else []
+    scale = total / max(read, 1)
+    changed = round(scale * stale * len(changes) / max(len(kept), 1))
+    return Preview(
+        total,
+        round(scale * stale),
+        changed,
+        read == total and len(kept) == stale,
+        changes[:_EXAMPLES],
+    )
+
+
+def _changes(texts: list[tuple[str, Text]], old: Profile, new: Profile) -> list[Json]:
+    before, after = (
+        extract_isolated(extractor_for(p.options), [text for _, text in texts]) for p in (old, new)
+    )
+    found = []
+    for (id, text), *results in zip(texts, before, after, strict=True):
+        had, has = ([(each.key, each.label) for each in own.keyphrases] for own in results)
+        if had != has:
+            title = " ".join(" ".join(text.values[:1])[: 4 * _TITLE].split())[:_TITLE]
+            removed, added = (
+                [tag[1] for tag in a if tag not in b] for a, b in ((had, has), (has, had))
+            )
+            found.append({"id": id, "title": title, "removed": removed, "added": added})
+    return sorted(found, key=lambda each: not each["removed"] + each["added"])

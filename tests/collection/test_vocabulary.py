@@ -1,0 +1,125 @@
+"""What an entry does, and which texts a change of entries reaches."""
+
+import random
+
+import pytest
+
+from enricher import Extractor, UsageError, Vocabulary
+from enricher.collection.edits import Edit, Entry, difference
+from enricher.collection.reach import Reach
+from enricher.options import Options
+from tests.collection.stories import texts
+
+
+def keys(text, **vocabulary):
+    found = Extractor(language="en", top=30, vocabulary=Vocabulary(**vocabulary)).extract(text)
+    return [each.key for each in found.keyphrases]
+
+
+def test_a_synonym_does_not_fire_inside_a_longer_name():
+    synonyms = {"labour party": ["Labour"]}
+    assert keys("The International Labour Organisation met.", synonyms=synonyms) == [
+        "international labour organisation"
+    ]
+    assert "labour party" in keys("They met a Labour candidate.", synonyms=synonyms)
+
+
+def test_an_entry_can_require_its_capitals():
+    text = "We ate an apple. The shares of Apple rose."
+    merged = keys(text, synonyms={"apple inc": ["Apple"]}, capitals=["Apple"])
+    assert {"apple", "apple inc"} <= set(merged)
+    assert keys("We live in Bath.", block=["Bath"], capitals=["Bath"]) == []
+    assert keys("We ran a bath.", block=["Bath"], capitals=["Bath"]) == ["bath"]
+
+
+def test_a_block_can_be_a_pattern():
+    text = "A police spokesman and army spokesmen met the police chief."
+    assert keys(text, block=["* spokesman"]) == ["police chief"]
+    assert "police chief" not in keys(text, block=["police *"])
+
+
+def test_a_boost_lifts_a_phrase_without_putting_a_passing_mention_first():
+    text = [
+        "Heat pumps",
+        f"A heat pump is cheap, and heat pumps are clean. {texts(1)[0][1]} It has a valve.",
+    ]
+    assert 0 < keys(text, boost=["valve"]).index("valve") < keys(text).index("valve")
+    assert keys(text, prefer=["valve"])[0] == "valve"
+
+
+def test_an_edit_replaces_a_phrases_entry_and_its_inverse_undoes_it():
+    before = Vocabulary(["tax"], synonyms={"car": ["auto"]}, labels={"car": "Car"})
+    edit = Edit((Entry("merge", "Car", "vehicle"), Entry("label", "car", "Cars")))
+    after = edit.applied(before)
+    assert (after.synonyms, after.labels) == ({"vehicle": ("auto", "Car")}, {"car": "Cars"})
+    assert difference(before, after).inverse.applied(after) == before
+    with pytest.raises(UsageError, match="no kind of entry"):
+        Edit((Entry("ban", "tax"),)).applied(before)
+
+
+PHRASES = [
+    "mouse",
+    "woman",
+    "United States",
+    "heat-pump",
+    "treatment",
+    "GPU",
+    "Maria Okafor",
+    "World Trade Organization",
+    "battery",
+]
+TEXTS = [
+    *(
+        "Two mice ran.",
+        "The women left.",
+        "The U.S. voted.",
+        "<b>Heat</b>&nbsp;pumps hum.",
+        "The treat- ment works.",
+    ),
+    *(
+        "GPUs are hot.",
+        "Ms Okafor spoke.",
+        "The WTO met.",
+        "Bat\xadteries leak.",
+        "A heat_pump is near the old mouse.",
+    ),
+]
+
+
+def test_a_text_whose_tags_a_change_alters_is_always_reached():
+    sentence = "Maria Okafor of the World Trade Organization (WTO) saw"
+    learnt = Extractor(language="en").learn(
+        [[t, f"{sentence} {t.lower()}. {x}"] for t, x in texts(6)]
+    )
+    draw, altered = random.Random(0), set()
+
+    def drawn():
+        a, b, c, d, e, f = draw.sample(PHRASES, 6)
+        entries = [
+            Entry("block", a),
+            Entry("block", f"* {b}"),
+            Entry("prefer", c),
+            Entry("merge", d, e),
+            Entry("label", f, "X"),
+            Entry("boost", e),
+        ]
+        vocabulary = Edit(tuple(draw.sample(entries, draw.randint(0, 4)))).applied(Vocabulary())
+        return Options(language="en", languages=("en",), vocabulary=vocabulary, learnt=learnt)
+
+    def tags(options):
+        found = Extractor.from_options(options).extract_many(TEXTS)
+        return [[(k.key, k.score, k.label) for k in each.keyphrases] for each in found]
+
+    for _ in range(25):
+        basis, one, other = drawn().vocabulary, drawn(), drawn()
+        reaches = Reach(basis, one), Reach(basis, other)
+        for text, before, after in zip(TEXTS, tags(one), tags(other), strict=True):
+            if before != after:
+                altered.add(text)
+                assert reaches[0]([text]) != reaches[1]([text]), (
+                    text,
+                    one.vocabulary,
+                    other.vocabulary,
+                )
+        assert reaches[0](["The pump is in the state of Ohio."]) == []
+    assert altered == set(TEXTS)
