@@ -98,12 +98,16 @@ class KeyphraseIndex:
                 {
                     "id": hit["_id"],
                     "score": hit["_score"],
-                    "keyphrases": tags_of(view.profile, hit.get("_source", {})).keys,
+                    "keyphrases": tags.keys,
+                    "labels": [
+                        view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)
+                    ],
                     "source": {k: v for k, v in hit.get("_source", {}).items() if k != meta},
                 }
                 for hit in hits
+                for tags in [tags_of(view.profile, hit.get("_source", {}))]
             ],
-            "facets": facets.counted(answer),
+            "facets": facets.counted(view, answer),
             "expansion": widened.listed(),
             "clusters": _clustered(view, hits) if clusters else [],
         }
@@ -192,6 +196,9 @@ def _clustered(view: View, hits: list[Json]) -> list[Json]:
     from enricher.search.clusters import cluster, member
 
     profile, sources = view.profile, [(hit["_id"], hit.get("_source", {})) for hit in hits]
-    return cluster(
+    found = cluster(
         [member(profile, id, source, tags_of(profile, source)) for id, source in sources]
     )
+    return [
+        c | {"label": (c["keyphrases"] and view.labels(c["label"])) or c["label"]} for c in found
+    ]

@@ -11,13 +11,16 @@ if TYPE_CHECKING:
     from enricher.app import demo as demo
     from enricher.app import doctor as doctor
     from enricher.app import evaluate as evaluate
+    from enricher.app import evaluate_facets as evaluate_facets
     from enricher.app import evaluate_search as evaluate_search
     from enricher.app import extract as extract
+    from enricher.app import learn as learn
     from enricher.app import models as models
     from enricher.app import profiles as profiles
     from enricher.app import remove as remove
     from enricher.app import status as status
     from enricher.app import train as train
+    from enricher.app import vocabulary as vocabulary
     from enricher.app import watch as watch
 
 

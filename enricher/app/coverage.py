@@ -13,7 +13,7 @@ from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.scan.pager import Pager
-from enricher.pipeline.setup import preflight, writers
+from enricher.pipeline.setup import learning, preflight, writers
 from enricher.pipeline.state import cursors, failures
 from enricher.pipeline.state.profiles import Scope, UnfitIndexError
 from enricher.types import Json
@@ -57,6 +57,7 @@ class IndexStatus:
     failures: list[Failure] = field(default_factory=list)
     problem: str | None = None
     warnings: list[str] = field(default_factory=list)
+    advice: str | None = None
 
     @property
     def coverage(self) -> float | None:
@@ -77,7 +78,10 @@ def status(cluster: Cluster, scope: Scope) -> list[IndexStatus]:
         # One index in trouble fails the requests of all, so find it.
         return of(group[: len(group) // 2]) + of(group[len(group) // 2 :])
 
-    return [each for group in indices.groups(scope.indices) for each in of(group)]
+    found = [each for group in indices.groups(scope.indices) for each in of(group)]
+    for each in found[-1:]:
+        each.advice = learning.advice(scope.profile, sum(own.documents or 0 for own in found))
+    return found
 
 
 def count_failed(cluster: Cluster, scope: Scope) -> int:
@@ -195,6 +199,8 @@ def _beyond_cursors(
             each.watcher = stored.owner
         for shard, cursor in shards.items():
             both = (cursor.live, ends[shard].seq_no), (cursor.backlog, cursor.backlog_end)
+            if profile.settled < profile.revision:
+                both = (-1, ends[shard].seq_no), (0, 0)  # The change may reach any document.
             ranges[shard] += [(index, after, end) for after, end in both if after < end]
     return ranges
 

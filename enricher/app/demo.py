@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.resources import as_file, files
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from enricher.app.connection import private_cluster
@@ -26,7 +26,7 @@ from enricher.pipeline.setup import init
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
-from enricher.text.fields import field_values
+from enricher.text.fields import prose_values
 from enricher.types import Json, OnError, Progress
 
 log = logging.getLogger(__name__)
@@ -56,9 +56,17 @@ def documents_of(
         for each in first:
             check.see(each, has_text=False)
         check.require_some()
-        yield chain(first, found)
+        yield chain(first, found) if paths else map(_as_crawled, first, count(1))
     for problem in problems:
         on_error(problem)
+
+
+def _as_crawled(sample: Record, number: int) -> Record:
+    """A sample with a site's footer, for learning to take out."""
+    footer = (
+        f"Issue {number} of our weekly newsletter. Read the privacy policy and cookie settings."
+    )
+    return Record(sample.id, sample.source | {"text": f"{sample.source['text']}\n\n{footer}"})
 
 
 @contextmanager
@@ -77,27 +85,30 @@ def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
             cluster, INDEX, {"settings": {"index.number_of_replicas": 0}, "mappings": mappings}
         )
         profile = init.apply(
-            cluster, init.plan(cluster, INDEX, replace(choices, fields=fields))
+            cluster, init.plan(cluster, INDEX, replace(choices, fields=fields, learn=False))
         ).profile
         with own_workers(settings, workers, [profile]) as queue:
             queue.keep_running()
-            yield Demo(settings, cluster, profile, queue)
+            yield Demo(settings, cluster, profile, queue, choices.learn is not False)
 
 
 class Demo:
     """The demo's index, with a watcher and workers on it."""
 
     def __init__(
-        self, settings: Settings, cluster: Cluster, profile: Profile, queue: OwnWorkers
+        self,
+        settings: Settings,
+        cluster: Cluster,
+        profile: Profile,
+        queue: OwnWorkers,
+        learns: bool,
     ) -> None:
         self.settings, self.cluster, self.profile, self._queue = settings, cluster, profile, queue
-        self._clock = Clock()
+        self._clock, self._learns = Clock(), learns
         self.ids: list[str] = []
 
     def tag(self, found: Iterable[Record], progress: Progress, on_error: OnError) -> None:
-        """Indexes the documents under a running watcher, and returns when all have tags."""
-        watcher = self._watcher()
-        watcher.step()
+        """Indexes the documents, learns them, and returns when a watcher has had all tagged."""
         pending: list[writes.Write] = []
         size = 0
         for document in found:
@@ -109,8 +120,12 @@ class Demo:
             if size > _BULK_CHARACTERS:
                 self._index(pending, on_error)
                 pending, size = [], 0
-                watcher.step()
         self._index(pending, on_error)
+        if self._learns and self.ids:
+            self.profile = init.apply(
+                self.cluster, init.plan(self.cluster, INDEX, Choices(learn=True))
+            ).profile
+        watcher = self._watcher()
         counting = Every(self._clock, 0.5)
         done = 0
         while done < len(self.ids):
@@ -123,10 +138,10 @@ class Demo:
                 progress(done, len(self.ids))
         watcher.release()
 
-    def keep_tagging(self, check: Callable[[], None]) -> None:
+    def keep_tagging(self, *chores: Callable[[], None]) -> None:
         def between_steps() -> None:
-            check()
-            self._queue.keep_running()
+            for chore in (*chores, self._queue.keep_running):
+                chore()
 
         self._watcher().run(between_steps)
 
@@ -137,7 +152,7 @@ class Demo:
 
     def _source(self, document: Record) -> Json:
         """The document's text alone: whatever else it holds could clash with the mapping."""
-        values = {name: field_values(document.source, [name]) for name in self.profile.input_fields}
+        values = {name: prose_values(document.source, [name]) for name in self.profile.input_fields}
         return {name: each[0] if len(each) == 1 else each for name, each in values.items() if each}
 
     def _index(self, pending: Sequence[writes.Write], on_error: OnError) -> None:

@@ -15,7 +15,7 @@ from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options
-from enricher.pipeline.setup import init, preflight, writers
+from enricher.pipeline.setup import init, learning, preflight, writers
 from enricher.pipeline.state import profiles
 from enricher.search.fields import semantic_notice, text_fields
 from enricher.settings import Settings
@@ -115,6 +115,10 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
     with suppress(EngineError):  # The checks above have reported it.
         for index_name, warning in writers.warnings(cluster, profile, scope.indices, is_saved):
             yield Finding("writers", index_name, "warning", warning)
+        if is_saved and (
+            advice := learning.advice(profile, documents.count(cluster, scope.indices))
+        ):
+            yield Finding("learning", name, "warning" if profile.options.learnt else "ok", advice)
     if not profile.ingest_only:
         yield _finding("watching", name, partial(_watching, cluster, settings, scope))
 
@@ -123,7 +127,7 @@ def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:
     """The scope and whether its profile is saved; if not, it has the one that `init` would save."""
     with suppress(profiles.NoProfileError):
         return profiles.scope(cluster, name), True
-    planned = init.plan(cluster, name, Choices())
+    planned = init.plan(cluster, name, Choices(learn=False))
     return profiles.Scope(name, planned.profile, planned.indices), False
 
 

@@ -5,6 +5,8 @@ from itertools import count, islice
 from pathlib import Path
 
 from enricher.enrichment.choices import Choices
+from enricher.enrichment.enrich import sampled, with_learnt
+from enricher.enrichment.profile import Text
 from enricher.errors import UsageError
 from enricher.evaluation.beir import is_collection
 from enricher.evaluation.clustering import CLASS_FIELD, class_of
@@ -62,10 +64,13 @@ def keyphrases(
     total, done = sum(len(documents) for _, documents in sets), count(1)
     with bar("Evaluating") as show:
         for file, documents in sets:
+            texts = [
+                Text(d.values, d.language if choices.language_field else None) for d in documents
+            ]
             measured = compare(
                 documents,
                 wanted,
-                options,
+                with_learnt(options, sampled(texts), len(texts)) if choices.learn else options,
                 detect=not choices.language_field,
                 on_tagged=lambda _: show(next(done), total),
             )

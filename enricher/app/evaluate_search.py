@@ -8,7 +8,7 @@ from pathlib import Path
 
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.enrich import extract_isolated, extractor_for
+from enricher.enrichment.enrich import extract_isolated, extractor_for, sampled, with_learnt
 from enricher.errors import UsageError
 from enricher.evaluation.beir import FIELDS, read_collection
 from enricher.evaluation.clustering import CLASS_FIELD, agreement, classified, draws
@@ -77,11 +77,14 @@ def clusters(task: Task, class_field: str | None) -> Iterator[Json]:
     """Yields each file's agreement between its classes and our clusters."""
     task.check("clusters")
     config, class_field = task.choices.config(), class_field or CLASS_FIELD
-    extractor = extractor_for(config.options)
     for file in task.files:
         wanted = [*config.fields, class_field]
         documents = read_documents([file], task.on_error, encoding=task.encoding, fields=wanted)
         found = classified(documents, config.fields, class_field, str(file))
+        texts = list(map(config.text, found.sources.values())) if task.choices.learn else []
+        extractor = extractor_for(
+            with_learnt(config.options, sampled(texts), len(texts)) if texts else config.options
+        )
         pages = draws(found.classes)
         drawn = list(dict.fromkeys(id for page in pages for id in page))
         members = {}

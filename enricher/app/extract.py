@@ -1,33 +1,28 @@
 """`extract`: files in, each document's keyphrases out."""
 
-import json
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
 
 from enricher.app.field_check import FieldCheck
+from enricher.app.spool import Named, Spool
 from enricher.batching import batched
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.enrich import extract_isolated, with_counts
-from enricher.enrichment.profile import TaggingConfig, Text
-from enricher.errors import EnricherError
+from enricher.enrichment.enrich import extract_isolated, with_counts, with_learnt
+from enricher.enrichment.profile import TaggingConfig
 from enricher.extractor import Extractor
 from enricher.files import Record, read_documents
 from enricher.methods import uses
-from enricher.options import Options
 from enricher.types import Json, OnError
 
 _BATCH_DOCUMENTS = 128
 _BATCH_CHARACTERS = 500_000
 _MAX_HELD = 50_000
 
-Named = tuple[str, Text]
-
 
 def extract(
     paths: Sequence[Path],
+    profile: TaggingConfig | None,
     choices: Choices,
     encoding: str,
     explain: bool,
@@ -35,15 +30,18 @@ def extract(
     on_warning: OnError,
 ) -> Iterator[list[Json]]:
     """Yields the results in batches, in the order of the input. No path is standard input."""
-    config = choices.config()
+    config = choices.over(profile or TaggingConfig())
     documents = read_documents(paths, on_error, encoding=encoding, fields=config.input_fields)
     check = FieldCheck(config.fields, [*choices.fields, *filter(None, [config.language_field])])
-    options, texts = config.options, _texts(documents, config, check)
+    options = config.options
+    texts: Iterable[Named] = _texts(documents, config, check)
     with ExitStack() as stack:
-        if uses(options.method, "counts"):
+        must_count = uses(options.method, "counts") and options.counts is None
+        if must_count or choices.learn:
             # Standard input can be read only once, and a bad line should be reported only once.
-            spool = stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
-            options, texts = _counted(options, texts, spool)
+            texts = spool = stack.enter_context(Spool(texts))
+            options = with_counts(options, (text for _, text in spool)) if must_count else options
+            options = with_learnt(options, spool.sample(), len(spool)) if choices.learn else options
         extractor = Extractor.from_options(options)
         for batch in batched(
             texts, lambda t: len(t[0]) + t[1].size, _BATCH_DOCUMENTS, _BATCH_CHARACTERS
@@ -59,27 +57,6 @@ def extract(
             yield results
     for warning in check.warnings():
         on_warning(warning)
-
-
-def _counted(
-    options: Options, texts: Iterable[Named], spool: IO[str]
-) -> tuple[Options, Iterator[Named]]:
-    """The options with the whole input's word counts, and the texts over again."""
-
-    def spooled() -> Iterator[Text]:
-        for id, text in texts:
-            spool.write(json.dumps([id, text.values, text.language]) + "\n")
-            yield text
-
-    try:
-        counted = with_counts(options, spooled())
-        spool.seek(0)
-    except OSError as error:
-        raise EnricherError(
-            f"{options.method} keeps a copy of the input in {tempfile.gettempdir()}: "
-            f"{error.strerror}. Make room there, or set TMPDIR to another folder."
-        ) from error
-    return counted, ((id, Text(*text)) for id, *text in map(json.loads, spool))
 
 
 def _texts(

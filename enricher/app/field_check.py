@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from enricher.errors import EnricherError
 from enricher.files import Record
-from enricher.text.fields import has_field, text_fields
+from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields, unread_warning
+from enricher.types import Json
 
 _MAX_SUGGESTED = 30
+_SURVEYED = 20
 
 
 @dataclass
@@ -20,10 +22,13 @@ class FieldCheck:
     lacking: int = 0
     first_lacking: str = ""
     others: set[str] = field(default_factory=set)
+    first_sources: list[Json] = field(default_factory=list)
 
     def see(self, document: Record, has_text: bool) -> None:
         source = document.source
         self.documents += 1
+        if self.documents <= _SURVEYED and self.fields == DEFAULT_FIELDS:
+            self.first_sources.append(source)
         self.unseen = [name for name in self.unseen if not has_field(source, name)]
         lacks = not has_text and not any(has_field(source, name) for name in self.fields)
         if lacks:
@@ -41,6 +46,8 @@ class FieldCheck:
     def warnings(self) -> Iterator[str]:
         if self.documents and self.unseen:
             yield f"No document has {_listed(self.unseen)}. {self._remedy()}"
+        if unread := unread_warning(self.first_sources, self.fields):
+            yield unread
         if self.lacking:
             yield (
                 f"{self.lacking} of {self.documents} documents have none of the source fields, "

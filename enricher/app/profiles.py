@@ -51,6 +51,10 @@ def _warn_of_writers(cluster: Cluster, profile: Profile, found: Sequence[indices
             log.warning("Index %r: %s", index, warning)
 
 
+def profile_of(cluster: Cluster, name: str) -> Profile:
+    return profiles.scope(cluster, name).profile
+
+
 def summary(cluster: Cluster, done: init.Setup) -> Json:
     profile = done.profile
     return {

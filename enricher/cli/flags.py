@@ -48,6 +48,9 @@ Port = Annotated[
         "--port", min=0, max=65535, metavar="PORT", help="0 takes a free one.", show_default="8000"
     ),
 ]
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show what would change, and write nothing.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Workers = Annotated[
     int | None,

@@ -16,6 +16,7 @@ from enricher.cli.commands import (
     evaluate,
     extract,
     init,
+    learn,
     models,
     remove,
     search,
@@ -23,6 +24,7 @@ from enricher.cli.commands import (
     services,
     status,
     train,
+    vocabulary,
 )
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError
@@ -31,6 +33,7 @@ from enricher.process import report, tune
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
+    "Improve the tags": [learn.learn, vocabulary.vocabulary],
     "Use the tags": [search.search, search.facets, search.clusters, search.expand, serve.serve],
     "Measure": [evaluate.evaluate, train.train],
     "Look after it": [status.status, doctor.doctor, remove.remove, models.models],

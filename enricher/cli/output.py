@@ -81,6 +81,27 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)
 
 
+def print_learnt(found: Json) -> None:
+    say(f"Learnt from {found['sampled']:,} documents.")
+    for name in ("boilerplate", "subjects", "variants"):
+        such = "; ".join(each[:50] for each in found[name]["examples"])
+        say(f"{name:<12} {found[name]['count']:,}{such and ', such as: '}{such}")
+
+
+def print_preview(found: Json) -> None:
+    """Prints what a change of profile would do."""
+    say(
+        f"{'' if found['exact'] else 'About '}{found['changed']:,} "
+        f"of {found['documents']:,} documents "
+        f"would change, and {found['stale']:,} be tagged again. Nothing was written."
+    )
+    if rows := [
+        (e["id"], e["title"], ", ".join(e["removed"]), ", ".join(e["added"]))
+        for e in found["examples"]
+    ]:
+        print_table(["id", "text", "loses", "gains"], rows)
+
+
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
     """Yields a function of the documents done and in all: a bar on a terminal, else log lines."""

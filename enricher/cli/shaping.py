@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import typer
+
 from enricher.cli.flags import option
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.output_fields import DEFAULT_TARGET
@@ -16,7 +18,7 @@ from enricher.files.vocabulary import read_vocabulary
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
-from enricher.text.language.detection import language_code
+from enricher.text.language.names import language_code
 
 SHIPPED = "shipped"
 
@@ -92,6 +94,18 @@ class ShapingFlags(TextFlags):
             SHIPPED,
         ),
     ] = None
+
+    learn: Annotated[
+        bool | None,
+        typer.Option(
+            "--learn/--no-learn",
+            help="First learn the collection's boilerplate, subjects, variants and labels.",
+            show_default="for a new profile, with 200 documents or more",
+        ),
+    ] = None
+
+    def choices(self) -> Choices:
+        return replace(super().choices(), learn=self.learn)
 
     def _options(self) -> dict[str, Any]:
         given = super()._options()

@@ -14,7 +14,7 @@ from enricher.enrichment.profile import TaggingConfig
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search.labels import labels
 from enricher.search.tags import Tags, stemmed, stems
-from enricher.text.fields import field_values
+from enricher.text.fields import prose_values
 from enricher.types import Json
 
 NEIGHBOURS = 15
@@ -36,7 +36,7 @@ class Member:
 
 
 def member(config: TaggingConfig, id: str, source: Json, tags: Tags) -> Member:
-    values = (value[:OPENING_CHARACTERS] for value in field_values(source, config.fields))
+    values = (value[:OPENING_CHARACTERS] for value in prose_values(source, config.fields))
     return Member(id, tags, " ".join(values)[:OPENING_CHARACTERS])
 
 

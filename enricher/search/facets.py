@@ -25,8 +25,13 @@ def _over_keys(view: View, size: int) -> Json:
     return {"field": view.profile.output.target, "size": size, **depth}
 
 
-def counted(answer: Json) -> list[Json]:
-    return [{"key": each["key"], "count": each["doc_count"]} for each in _buckets(answer)]
+def counted(view: View, answer: Json) -> list[Json]:
+    return [_facet(view, each) for each in _buckets(answer)]
+
+
+def _facet(view: View, bucket: Json) -> Json:
+    key = bucket["key"]
+    return {"key": key, "count": bucket["doc_count"], "label": view.labels(key) or key}
 
 
 def _buckets(answer: Json) -> list[Json]:
@@ -36,25 +41,20 @@ def _buckets(answer: Json) -> list[Json]:
 
 def commonest(view: View, query: Json, size: int, **options: object) -> list[Json]:
     aggs = counting(view, size, **options)
-    return counted(view.search(query, size=0, track_total_hits=False, aggs=aggs))
+    return counted(view, view.search(query, size=0, track_total_hits=False, aggs=aggs))
 
 
 def distinctive(view: View, query: Json, size: int, without: Sequence[str]) -> list[Json]:
     """The keys much commoner among the matches than in the whole view, by the JLH score."""
     options = _over_keys(view, size) | {"min_doc_count": _LEAST_DISTINCTIVE}
     if without:
-        options["exclude"] = list(without)
+        options["exclude"] = [key for each in without for key in view.keys_for(each)]
     if view.bounds:
         # The engine leaves an alias's filter out of the background.
         options["background_filter"] = view.bounds
     answer = view.search(query, size=0, aggs={"keys": {"significant_terms": options}})
     return [
-        {
-            "key": each["key"],
-            "count": each["doc_count"],
-            "background": each["bg_count"],
-            "score": round(each["score"], 4),
-        }
+        _facet(view, each) | {"background": each["bg_count"], "score": round(each["score"], 4)}
         for each in _buckets(answer)
     ]
 

@@ -27,7 +27,7 @@ class Selection:
     def as_query(self, view: View) -> Json:
         must = [view.fields.match(self.text)] if self.text else []
         must += [self.query] if self.query else []
-        filters = [{"term": {view.profile.output.target: key}} for key in self.keys]
+        filters = [{"terms": {view.profile.output.target: view.keys_for(key)}} for key in self.keys]
         if filters or len(must) > 1:
             return {"bool": {"must": must, "filter": filters}}
         return must[0] if must else {"match_all": {}}

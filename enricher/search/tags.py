@@ -26,6 +26,7 @@ class Tags:
     scores: Sequence[float] = ()
     further: Sequence[str] = ()
     language: str = ""
+    labels: Sequence[str] = ()
 
     @classmethod
     def of(cls, found: Extraction, languages: Sequence[str]) -> "Tags":
@@ -49,6 +50,7 @@ def tags_of(profile: Profile, source: Json) -> Tags:
         scores if sound and scores else [1.0] * len(keys),
         _strings(meta.get("further")),
         _among(meta.get("language"), profile.options.languages),
+        labels if len(labels := _strings(meta.get("labels"))) == len(keys) else keys,
     )
 
 

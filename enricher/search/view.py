@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
+from enricher.collection.labels import Labels
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
@@ -32,6 +34,19 @@ class View(Scope):
     cluster: Cluster
     fields: TextFields
     clashing: list[Index]
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.profile.options)
+
+    def keys_for(self, typed: str) -> list[str]:
+        """The keys that a filter stands for. One that documents have stands for itself alone."""
+        meant = self.labels.keys_for(typed)
+        if meant != [typed]:
+            tagged = {"term": {self.profile.output.target: typed}}
+            if not self.search(tagged, size=0, terminate_after=1)["hits"]["total"]["value"]:
+                return meant
+        return [typed]
 
     @property
     def alias_filter(self) -> Json | None:

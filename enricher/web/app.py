@@ -26,8 +26,10 @@ from enricher.web.errors import JsonResponse, RefusedError, on_error
 from enricher.web.metrics import REGISTRY
 from enricher.web.middleware import Middleware
 from enricher.web.pool import Pool
+from enricher.web.rewriter import Rewriter
 from enricher.web.routes.extraction import extraction_routes
 from enricher.web.routes.indices import index_routes
+from enricher.web.routes.vocabulary import vocabulary_routes
 from enricher.web.served import ServedIndices
 
 _STATIC = Path(__file__).parent / "static"
@@ -45,8 +47,12 @@ def application(
     cluster: Cluster | None,
     default: TaggingConfig,
     workers: int,
+    rewriter: Rewriter | None = None,
 ) -> ASGIApp:
-    """The whole service. `default` shapes the extractions that name no index."""
+    """The whole service. `default` shapes the extractions that name no index.
+
+    It saves edits only if it has a `rewriter`.
+    """
     pool = Pool(settings, default.options, workers)
     served = ServedIndices(cluster)
     app = FastAPI(
@@ -62,7 +68,7 @@ def application(
         generate_unique_id_function=lambda route: route.name,
     )
     extracting = extraction_routes(served, pool, default, settings.http_max_documents)
-    for routes in (extracting, index_routes(served)):
+    for routes in (extracting, index_routes(served), vocabulary_routes(served, rewriter)):
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
     _add_probes(app, pool, cluster)
     _add_page(app)

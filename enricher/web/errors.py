@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from enricher.app.vocabulary import StaleEditError
 from enricher.engine.errors import EngineError, NotFoundError
 from enricher.errors import EnricherError, MissingModelError, OutageError, UsageError
 from enricher.logs import printable
@@ -78,6 +79,8 @@ def _sorted(error: Exception) -> tuple[int, str, str]:
             return 400, "not_json", "The body cannot be read. Send a JSON object, in UTF-8."
         case NoProfileError() | NotFoundError():
             return 404, "no_index", said
+        case StaleEditError():
+            return 409, "stale_edit", said
         case UnfitIndexError():
             return 409, "unfit_index", said
         case OutageError():

@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from enricher.collection.edits import KINDS, Edit, Entry
 from enricher.index import FACETS
 from enricher.methods import METHODS
-from enricher.options import MAX_TOP, SELECTIONS
+from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
 from enricher.search.selection import MAX_KEYPHRASES, MAX_SIZE, MAX_TEXT
 from enricher.text.fields import encodable
 from enricher.web.own_query import ALLOWED
@@ -109,3 +110,26 @@ class RelatedRequest(_Request):
 class CompleteRequest(_Request):
     prefix: Words = Field(default="", examples=["hea"])
     size: Size = 10
+
+
+class EntryRequest(_Request):
+    kind: str = Field(default="block", json_schema_extra={"enum": [*KINDS]})
+    phrase: Annotated[str, Field(max_length=MAX_KEY), _Mended] = Field(
+        default="", examples=["press release"]
+    )
+    into: Annotated[str, Field(max_length=MAX_KEY), _Mended] = Field(
+        default="", description="A merge's key, or a label."
+    )
+
+
+class EditRequest(_Request):
+    added: list[EntryRequest] = Field(default=[], max_length=MAX_SIZE)
+    removed: list[EntryRequest] = Field(default=[], max_length=MAX_SIZE)
+
+    def edit(self) -> Edit:
+        return Edit(
+            *(
+                tuple(Entry(e.kind, e.phrase, e.into) for e in own)
+                for own in (self.added, self.removed)
+            )
+        )

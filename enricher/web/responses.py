@@ -24,6 +24,7 @@ class Keyphrase(TypedDict):
     phrase: str
     key: str
     score: float
+    label: str
 
 
 class Result(TypedDict):
@@ -76,6 +77,7 @@ class Hit(TypedDict):
     id: str
     score: float | None
     keyphrases: list[str]
+    labels: list[str]
     source: dict[str, Any]
 
 
@@ -84,6 +86,7 @@ class Facet(TypedDict):
 
     key: str
     count: int
+    label: str
     background: NotRequired[int]
     score: NotRequired[float]
 
@@ -163,7 +166,53 @@ class IndexStatus(TypedDict):
     failures: list[Failure]
     problem: str | None
     warnings: list[str]
+    advice: str | None
 
 
 class Statuses(TypedDict):
     indices: list[IndexStatus]
+
+
+class Entry(TypedDict):
+    kind: str
+    phrase: str
+    into: str
+
+
+class Vocabulary(TypedDict):
+    """`pending` holds while documents that an edit reaches may not have been tagged again."""
+
+    entries: list[Entry]
+    editable: bool
+    pending: bool
+
+
+class Suggestion(Entry):
+    documents: int
+    evidence: str
+
+
+class Suggestions(TypedDict):
+    suggestions: list[Suggestion]
+
+
+class Example(TypedDict):
+    id: str
+    title: str
+    removed: list[str]
+    added: list[str]
+
+
+class Edited(TypedDict):
+    """The entries that really changed. To undo, send them back the other way round."""
+
+    added: list[Entry]
+    removed: list[Entry]
+
+
+class Previewed(Edited):
+    documents: int
+    stale: int
+    changed: int
+    exact: bool
+    examples: list[Example]

@@ -52,6 +52,11 @@ class ServedIndices:
         with _hiding(name):
             return self._profile(name, int(time.monotonic() / _PROFILE_SECONDS))
 
+    def forget(self) -> None:
+        """Makes the next requests read their profiles anew."""
+        self._index.cache_clear()
+        self._profile.cache_clear()
+
     def scopes(self) -> list[Scope]:
         return [s for s in status.scopes(self.cluster) if s.indices and not s.profile.retired]
 

@@ -18,12 +18,15 @@ from enricher.settings import Settings
 from enricher.text.models import resolve_languages
 from enricher.web.access import Access
 from enricher.web.app import application
+from enricher.web.rewriter import Rewriter
 from enricher.web.server import access_for, listen, serving, url_of
 
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, port: int | None, default: TaggingConfig, workers: int) -> None:
+def serve(
+    settings: Settings, port: int | None, default: TaggingConfig, workers: int, edit: bool = False
+) -> None:
     """Serves until interrupted. `default` shapes the extractions that name no index."""
     access = access_for(settings)
     default = replace(default, options=resolve_languages(default.options))
@@ -31,10 +34,15 @@ def serve(settings: Settings, port: int | None, default: TaggingConfig, workers:
         cluster = connect(settings) if settings.url or settings.cloud_id else None
         if cluster is None:
             log.info("No cluster is set, so this server only extracts. To search, give --url.")
-        with serving(application(settings, access, cluster, default, workers), listener) as check:
+        rewriter = Rewriter(settings, cluster) if edit and cluster else None
+        with serving(
+            application(settings, access, cluster, default, workers, rewriter), listener
+        ) as check:
             log.info("Serving the page and the API at %s", url_of(listener))
             while True:
                 check()
+                if rewriter:
+                    rewriter.work()
                 time.sleep(1)
 
 
@@ -53,8 +61,9 @@ def demo_port(port: int | None) -> Iterator[tuple[Access, socket]]:
 
 
 def serve_demo(demo: "app.demo.Demo", access: Access, listener: socket) -> None:
-    page = application(demo.settings, access, demo.cluster, demo.profile, workers=1)
+    rewriter = Rewriter(demo.settings, demo.cluster)
+    page = application(demo.settings, access, demo.cluster, demo.profile, 1, rewriter)
     with serving(page, listener) as check:
         log.info("Still tagging what you write to %s/%s.", demo.cluster.address, app.demo.INDEX)
         log.info("The page is at %s (Ctrl-C ends the demo).", url_of(listener))
-        demo.keep_tagging(check)
+        demo.keep_tagging(check, rewriter.work)

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from enricher.cli.commands.extract import extract
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError, UsageError
+from tests.collection.stories import story
 
 PROGRAM = "import sys; from enricher.cli.main import main; sys.argv[1:1] = ['extract']; main()"
 
@@ -53,6 +54,26 @@ def test_missing_fields_are_warned_of():
     assert [each["status"] for each in printed] == ["empty", "ok"]
     assert "No document has 'bdy', 'lng'" in result.stderr
     assert "1 of 2 documents" in result.stderr
+
+
+def test_a_much_longer_field_that_is_not_read_is_warned_of():
+    lines = [{"title": "Pumps", "body_content": "The pump is here. " * 20, "url": "x" * 900}]
+    assert "'body_content' is not read" in run(lines=lines)[0].stderr
+    assert run("--fields", "title", lines=lines)[0].stderr == ""
+
+
+def test_keys_match_in_any_case_unless_the_exact_one_is_there():
+    lines = [{"ID": "a", "Title": "Heat pumps"}, {"Body": "Taxis", "body": "Bus stops"}]
+    first, second = run(lines=lines)[1]
+    assert (first["id"], first["keyphrases"][0]["key"]) == ("a", "heat pump")
+    assert [each["key"] for each in second["keyphrases"]] == ["bus stop"]
+
+
+def test_learning_from_the_input_takes_its_footer_out():
+    lines = [story(n, "Read our privacy policy.") for n in range(12)]
+    assert "privacy policy" in str(run(lines=lines)[1])
+    learnt = run("--learn", lines=lines)[1]
+    assert len(learnt) == 12 and "privacy policy" not in str(learnt)
 
 
 def test_the_language_field_overrides_detection():

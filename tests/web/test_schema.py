@@ -33,7 +33,10 @@ def schema_of(description, part):
 
 def body_schema(description, operation):
     schema = schema_of(description, operation["requestBody"])
-    return description["components"]["schemas"].get(schema.get("$ref", "").split("/")[-1], schema)
+    name = schema.get("$ref", "").split("/")[-1]
+    return description["components"]["schemas"].get(name, {}) | {
+        key: value for key, value in schema.items() if key != "$ref"
+    }
 
 
 def check(description, operation, response):

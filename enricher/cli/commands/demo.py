@@ -11,7 +11,7 @@ import typer
 import enricher
 from enricher import app
 from enricher.cli.flags import Encoding, Port, Workers, files_argument, option
-from enricher.cli.output import Problems, print_table, progress, say
+from enricher.cli.output import Problems, print_learnt, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
 from enricher.logs import start_logging
 from enricher.process import stop_on_signals
@@ -69,12 +69,15 @@ def _print(running: "app.demo.Demo", query: str | None) -> None:
     if len(running.ids) > len(tagged):
         say(f"... and {len(running.ids) - len(tagged):,} more.")
     say()
+    if running.profile.options.learnt:
+        print_learnt(app.learn.summary(running.profile))
+        say()
     index = enricher.KeyphraseIndex.on(running.cluster, app.demo.INDEX)
     facets = index.facets(size=_FACETS)
     if not facets:
         say("No document has keyphrases, so there is nothing to expand or to cluster.")
         return
-    print_table(["top facets", "documents"], [(each["key"], each["count"]) for each in facets])
+    print_table(["top facets", "documents"], [(each["label"], each["count"]) for each in facets])
     say()
     # Of the commonest keys, a phrase of several words is the likeliest to name one subject.
     keys = [each["key"] for each in facets]

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+
 from enricher import app
 from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argument, option
-from enricher.cli.output import Problems, print_json, print_table, progress
+from enricher.cli.output import Problems, print_json, print_table, progress, say
 from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
 from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries
 from enricher.logs import start_logging
@@ -78,11 +80,16 @@ def evaluate(
     analyzer: Annotated[
         str, option("NAME", "The engine's analyzer for a BEIR folder's text.")
     ] = "english",
+    facets: Annotated[
+        bool, typer.Option("--facets", help="Measure the tags as facets, which needs no labels.")
+    ] = False,
     encoding: Encoding = "UTF-8",
     as_json: AsJson = False,
 ) -> None:
-    """Measure on labelled data: the methods' F1 side by side, query expansion, or clusters."""
-    subject = app.evaluate.subject_of(files, classes, bool(labels), encoding)
+    """Measure the methods' F1 side by side, query expansion, clusters or facets."""
+    subject = (
+        "facets" if facets else app.evaluate.subject_of(files, classes, bool(labels), encoding)
+    )
     with Problems() as problems:
         if subject == "keyphrases":
             choices = replace(flags, method=None, selection=None).choices()
@@ -93,7 +100,10 @@ def evaluate(
             _print_keyphrases(list(found), top, as_json)
             return
         task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
-        if subject == "expansion":
+        if subject == "facets":
+            rows = list(app.evaluate_facets.facets(task))
+            print_json({"results": rows}) if as_json else _print_facets(rows)
+        elif subject == "expansion":
             rows = list(app.evaluate_search.expansion(task, analyzer, _cluster(connection)))
             print_json({"results": rows}) if as_json else _print_expansion(rows)
         else:
@@ -145,3 +155,15 @@ def _print_clusters(rows: Sequence[Json]) -> None:
         [*counts, "NMI", "clusters found"],
         ([*(r[name] for name in counts), f"{r['nmi']:.3f}", f"{r['clusters']:.1f}"] for r in rows),
     )
+
+
+def _print_facets(rows: Sequence[Json]) -> None:
+    print_table(
+        ["file", "documents", "tags shared", "reach of 50 facets", "title subjects tagged"],
+        (
+            [r["file"], r["documents"], *(f"{r[m]:.1f}%" for m in ("shared", "reach", "found"))]
+            for r in rows
+        ),
+    )
+    for row in rows:
+        say(f"{row['file']}: " + ", ".join(f"{label} ({count:,})" for label, count in row["top"]))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import Encoding, files_argument
+from enricher.cli.flags import Connection, Encoding, files_argument, option
 from enricher.cli.output import Problems, print_lines
 from enricher.cli.shaping import ShapingFlags
 from enricher.errors import UsageError
@@ -23,7 +23,11 @@ Files = Annotated[
 
 def extract(
     flags: ShapingFlags,
+    connection: Connection,
     files: Files = None,
+    index: Annotated[
+        str | None, option("INDEX", "Start from this index's profile, to get its tags.")
+    ] = None,
     encoding: Encoding = "UTF-8",
     explain: Annotated[
         bool,
@@ -36,8 +40,9 @@ def extract(
     choices = flags.choices()
     if not files and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError("Nothing to read. Name a file or a folder, or pipe text in.")
+    profile = app.profiles.profile_of(connection.open()[1], index) if index else None
     with Problems() as problems:
         for batch in app.extract.extract(
-            files or [], choices, encoding, explain, problems, problems.warn
+            files or [], profile, choices, encoding, explain, problems, problems.warn
         ):
             print_lines(batch)

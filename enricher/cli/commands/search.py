@@ -11,7 +11,7 @@ import enricher
 from enricher.cli.flags import AsJson, Connection, IndexName, option
 from enricher.cli.output import print_json, print_table, say
 from enricher.errors import UsageError
-from enricher.text.fields import field_values
+from enricher.text.fields import prose_values
 from enricher.types import Json
 
 _KEYS_SHOWN = 5
@@ -27,7 +27,10 @@ Words = Annotated[
 Keys = Annotated[
     list[str] | None,
     typer.Option(
-        "--keyphrase", "-k", metavar="KEY", help="Only documents with this key. May be repeated."
+        "--keyphrase",
+        "-k",
+        metavar="KEY",
+        help="Only documents with this key or label. May be repeated.",
     ),
 ]
 Dsl = Annotated[
@@ -79,7 +82,7 @@ def search(
         print_table(["id", "score", "text", "keyphrases"], [_row(h, fields) for h in found["hits"]])
     if found["facets"]:
         say()
-        say("Facets: " + ", ".join(f"{f['key']} ({f['count']:,})" for f in found["facets"]))
+        say("Facets: " + ", ".join(f"{f['label']} ({f['count']:,})" for f in found["facets"]))
     if found["clusters"]:
         say()
         _print_clusters(found["clusters"])
@@ -119,7 +122,7 @@ def facets(
     elif not found:
         say("No keyphrases found.")
     else:
-        columns = {"key": "keyphrase", "count": "documents", "background": "in the whole index"}
+        columns = {"label": "keyphrase", "count": "documents", "background": "in the whole index"}
         shown = [name for name in columns if name in found[0]]
         print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in found])
 
@@ -177,9 +180,9 @@ def _parsed(dsl: str | None) -> Any:
 
 
 def _row(hit: Json, fields: tuple[str, ...]) -> list[str]:
-    start = " ".join(field_values(hit["source"], fields)[:1])[: 4 * _TEXT_SHOWN]
+    start = " ".join(prose_values(hit["source"], fields)[:1])[: 4 * _TEXT_SHOWN]
     text = textwrap.shorten(start, _TEXT_SHOWN, placeholder="…")
-    return [hit["id"], f"{hit['score'] or 0:.2f}", text, ", ".join(hit["keyphrases"][:_KEYS_SHOWN])]
+    return [hit["id"], f"{hit['score'] or 0:.2f}", text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 
 def _print_clusters(found: list[Json]) -> None:

@@ -22,16 +22,20 @@ def serve(
     host: Host = None,
     port: Port = None,
     workers: Processes = 2,
+    edit: Annotated[
+        bool, typer.Option("--edit", help="Let the page and the API change vocabularies.")
+    ] = False,
 ) -> None:
     """Serve the HTTP API and the page, until stopped.
 
     The options that shape extraction are for requests that name no index.
     """
-    if flags.target_field:
-        raise UsageError(
-            "--target-field belongs to an index's profile. Give it to `enricher init`."
-        )
+    if flags.target_field or flags.learn:
+        flag = "--target-field" if flags.target_field else "--learn"
+        raise UsageError(f"{flag} belongs to an index's profile. Give it to `enricher init`.")
     with until_stopped():
         from enricher.web import service  # FastAPI is slow to import.
 
-        service.serve(connection.settings(http_host=host), port, flags.choices().config(), workers)
+        service.serve(
+            connection.settings(http_host=host), port, flags.choices().config(), workers, edit
+        )

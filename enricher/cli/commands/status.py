@@ -32,7 +32,7 @@ def _print_indices(rows: list[Json]) -> None:
         map(_cells, rows),
     )
     for row in rows:
-        for remark in filter(None, [row["problem"], *row["warnings"]]):
+        for remark in filter(None, [row["problem"], *row["warnings"], row["advice"]]):
             say(f"{row['index']}: {remark}")
         if count := row["statuses"].get("unsupported_language"):
             say(f"{row['index']}: {count:,} in a language that the profile lacks; see --languages.")

@@ -14,7 +14,7 @@ from enricher.enrichment.profile import TaggingConfig, Text
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
 from enricher.text.fields import has_field, text_fields
-from enricher.text.language.detection import language_code
+from enricher.text.language.names import language_code
 from enricher.types import Json
 from enricher.web import extraction_process, requests, responses
 from enricher.web.errors import JsonResponse, RefusedError

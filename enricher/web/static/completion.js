@@ -23,11 +23,11 @@ function choose(key) {
 }
 
 function offer(found) {
-  const option = ({ key, count }, at) =>
+  const option = ({ key, count, label }, at) =>
     html(
       "li",
       { id: `completion-${at}`, role: "option", click: () => choose(key) },
-      html("span", {}, key),
+      html("span", {}, label),
       html("span", { class: "count" }, number(count)),
     );
   fill(list, found.map(option));

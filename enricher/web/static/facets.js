@@ -7,12 +7,12 @@ import { go } from "./state.js";
 export const narrow = matchMedia("(max-width: 760px)");
 let openWhenNarrow = false;
 
-function facetRow({ key, count }, most, state) {
-  const label = [html("span", {}, key), " ", html("span", { class: "count" }, number(count))];
+function facetRow({ key, count, label }, most, state) {
+  const content = [html("span", {}, label), " ", html("span", { class: "count" }, number(count))];
   return html(
     "li",
     {},
-    button(label, () => toggleKey(key), {
+    button(content, () => toggleKey(key), {
       class: "facet",
       "aria-pressed": String(state.keyphrases.includes(key)),
       "data-focus": `facet ${key}`,
@@ -51,7 +51,7 @@ export function facetPanel(facets, related, state) {
       : html("p", { class: "quiet" }, none),
     related.length > 0 && [
       html("h2", {}, `Related to “${state.keyphrases.at(-1)}”`),
-      html("div", { id: "related", class: "chips" }, related.map(({ key }) => tag(key, state, "related"))),
+      html("div", { id: "related", class: "chips" }, related.map((each) => tag(each, state, "related"))),
     ],
   );
   return panel;

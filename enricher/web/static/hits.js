@@ -17,10 +17,10 @@ export function toggleKey(key) {
   refine({ keyphrases: keyphrases.includes(key) ? others : [...others, key] });
 }
 
-export function tag(key, state, place) {
+export function tag({ key, label }, state, place) {
   const pressed = String(state.keyphrases.includes(key));
   const attributes = { class: "chip", "aria-pressed": pressed, "data-focus": `${place} ${key}` };
-  return button(key, () => toggleKey(key), attributes);
+  return button(label, () => toggleKey(key), attributes);
 }
 
 // The strings at a dotted path, through objects, lists and keys that themselves hold dots.
@@ -79,7 +79,7 @@ export function hitCard(hit, index, state) {
   const kindOf = (key) => (!keys.includes(key) ? "word" : isAsked(key) ? "asked" : null);
   const marks = find(text);
 
-  const tags = hit.keyphrases.slice(0, MOST_TAGS).map((key) => tag(key, state, `hit ${hit.id}`));
+  const tags = hit.keyphrases.slice(0, MOST_TAGS).map((key, at) => tag({ key, label: hit.labels[at] }, state, `hit ${hit.id}`));
   return html(
     "article",
     { class: "hit" },

@@ -6,8 +6,10 @@ import { showGraph } from "./graph.js";
 import { showSearch } from "./search.js";
 import { current, go, refine, urlOf, watch } from "./state.js";
 import { showStatus } from "./status.js";
+import { showVocabulary } from "./vocabulary.js";
 
-const TITLES = { search: "Search", graph: "Topic graph", status: "Status" };
+const TITLES = { search: "Search", graph: "Topic graph", vocabulary: "Vocabulary", status: "Status" };
+const SHOW = { search: showSearch, graph: showGraph, vocabulary: showVocabulary, status: showStatus };
 const PROBLEMS = {
   no_cluster: "No cluster is set",
   no_profiles: "No index is tagged yet",
@@ -59,12 +61,11 @@ async function show() {
     link.setAttribute("aria-current", view === state.view ? "page" : "false");
     byId(`${view}-view`).hidden = view !== state.view;
   }
-  if (state.view !== "search") byId("index-choice").hidden = true;
+  if (["graph", "status"].includes(state.view)) byId("index-choice").hidden = true;
   fill(byId("problem"));
   byId("content").setAttribute("aria-busy", "true");
   try {
-    if (state.view === "search") await showSearch(state, () => chooseIndex(state, signal), signal);
-    else await (state.view === "graph" ? showGraph : showStatus)(state, signal);
+    await SHOW[state.view](state, signal, () => chooseIndex(state, signal));
   } catch (error) {
     if (!signal.aborted) showProblem(error);
   }

@@ -123,7 +123,7 @@ async function search(index, state, signal) {
   return { ...found, ...distinctive, related: [], ...related };
 }
 
-export async function showSearch(state, chooseIndex, signal) {
+export async function showSearch(state, signal, chooseIndex) {
   closeCompletions();
   byId("q").value = state.q;
   byId("expand").checked = state.expand;

@@ -1,6 +1,6 @@
 // The page's state is its URL. Pasted text goes in the fragment, which no server or proxy logs.
 
-const VIEWS = ["search", "graph", "status"];
+const VIEWS = ["search", "graph", "vocabulary", "status"];
 const LONGEST_FRAGMENT = 16000;
 
 let onChange = () => {};

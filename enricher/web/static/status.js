@@ -27,6 +27,7 @@ function card(row) {
   const remarks = [
     row.problem,
     ...row.warnings,
+    row.advice,
     unsupported && `${counted(unsupported, "document")} in a language that the profile lacks.`,
     ...row.failures.map((each) => `${number(each.count)} failed, such as “${each.example}”. ${each.reason}`),
   ].filter(Boolean);

@@ -1,0 +1,105 @@
+"""`vocabulary`, and the page's editor: previews and saves edits, and rewrites what they reach."""
+
+import logging
+from contextlib import suppress
+
+from enricher.collection.edits import Edit, Entry, difference, entries
+from enricher.engine.cluster import Cluster
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError, UsageError
+from enricher.pipeline.backfill.in_place import Request
+from enricher.pipeline.backfill.rounds import ProfileChangedError
+from enricher.pipeline.setup.preview import preview
+from enricher.pipeline.state import profiles
+from enricher.search.suggestions import suggestions
+from enricher.search.view import load_view
+from enricher.settings import Settings
+from enricher.types import Json, ProgressBar
+
+log = logging.getLogger(__name__)
+
+MOST_ENTRIES = 20_000
+
+
+class StaleEditError(EnricherError):
+    """An entry to be removed has been changed by someone else."""
+
+
+def listed(cluster: Cluster, name: str) -> list[Entry]:
+    return list(entries(profiles.scope(cluster, name).profile.options.vocabulary))
+
+
+def exported(cluster: Cluster, name: str) -> Json:
+    """The vocabulary, as `--vocabulary` reads it."""
+    return profiles.scope(cluster, name).profile.options.vocabulary.to_json()
+
+
+def suggested(cluster: Cluster, name: str) -> list[Json]:
+    return suggestions(load_view(cluster, name))
+
+
+def removal(cluster: Cluster, name: str, phrases: list[str]) -> Edit:
+    """The edit that takes out every entry for these phrases."""
+    found, wanted = listed(cluster, name), {Entry("", each).place[1]: each for each in phrases}
+    if missing := wanted.keys() - {each.place[1] for each in found}:
+        raise UsageError(
+            f"The vocabulary has no entry for {wanted[missing.pop()]!r}. `list` shows those it has."
+        )
+    return Edit(removed=tuple(each for each in found if each.place[1] in wanted))
+
+
+def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
+    """Returns the entries `added` and `removed`, and on a dry run the preview.
+
+    The edit is laid over the vocabulary as it is when saved, so no other editor's is lost.
+    """
+    scope = profiles.scope(cluster, name)
+    before = scope.profile
+
+    def edited(stored: Profile | None) -> Profile:
+        nonlocal before
+        if stored is None:
+            raise profiles.NoProfileError(f"The profile of {name!r} has just been removed.")
+        profiles.check_not_retired(stored)
+        before, present = stored, set(entries(stored.options.vocabulary))
+        if gone := set(edit.removed) - present:
+            raise StaleEditError(
+                f"The entry for {gone.pop().phrase!r} has changed meanwhile. "
+                "Look at the vocabulary again."
+            )
+        if len(present) + len(edit.added) > MOST_ENTRIES:
+            raise UsageError(f"A vocabulary takes {MOST_ENTRIES:,} entries. Remove some first.")
+        vocabulary = edit.applied(stored.options.vocabulary)
+        return (
+            stored
+            if set(entries(vocabulary)) == present
+            else stored.with_vocabulary(vocabulary).succeeding(stored)
+        )
+
+    after = edited(before) if dry_run else profiles.change(cluster, before.name, edited)
+    made = difference(before.options.vocabulary, after.options.vocabulary)
+    report = {part: [each._asdict() for each in own] for part, own in made._asdict().items()}
+    return report | (vars(preview(cluster, scope.indices, before, after)) if dry_run else {})
+
+
+def rewrite(
+    settings: Settings, cluster: Cluster, name: str, workers: int | None, bar: ProgressBar
+) -> int:
+    """Tags again the tagged documents that the saved edits reach, and returns how many."""
+    from enricher.app.backfill import Backfill  # Celery is slow to import.
+
+    count = 0
+    while (profile := profiles.scope(cluster, name).profile).settled < profile.revision:
+        if profile.ingest_only:
+            log.info("%r is tagged before indexing, so only new documents get the change.", name)
+            break
+        job = Backfill(
+            settings, cluster, profile.name, Choices(), dry_run=False, workers=workers, rate=None
+        )
+        with suppress(ProfileChangedError):  # Another edit came, and the next round takes both.
+            report = job.tag(Request(job.scope.profile.current_query), bar)
+            count += report["processed"]
+            if report["skipped"]:
+                raise EnricherError(" ".join(report["skipped"].values()))
+    return count

@@ -1,0 +1,36 @@
+"""`enricher learn`."""
+
+from typing import Annotated
+
+import typer
+
+from enricher import app
+from enricher.cli.flags import AsJson, Connection, DryRun, IndexName
+from enricher.cli.output import print_json, print_learnt, print_preview, say
+
+
+def learn(
+    index: IndexName,
+    connection: Connection,
+    sample: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Documents to read, at most.", show_default="20,000"),
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Drop what was learnt instead.")] = False,
+    dry_run: DryRun = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn an index's boilerplate, shared subjects, variants and labels, for better facets."""
+    found = app.learn.learn(connection.open()[1], index, sample, forget, dry_run)
+    if as_json:
+        print_json(found)
+        return
+    if not forget:
+        print_learnt(found)
+    if dry_run:
+        print_preview(found)
+    else:
+        say(
+            f"That leaves {found['stale']:,} documents stale. "
+            f"Run: enricher backfill '{found['profile']}'"
+        )

@@ -1,0 +1,123 @@
+"""`enricher vocabulary`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from enricher import app
+from enricher.cli.flags import AsJson, Connection, DryRun, IndexName, Workers
+from enricher.cli.output import print_json, print_preview, print_table, progress, say
+from enricher.collection.edits import Edit, Entry
+from enricher.errors import UsageError
+from enricher.process import stop_on_signals
+from enricher.types import Json
+
+Action = StrEnum("Action", "list export suggest block prefer boost merge label remove")
+_READS = ("list", "export", "suggest")
+
+
+def vocabulary(
+    index: IndexName,
+    connection: Connection,
+    action: Annotated[Action, typer.Argument(metavar="[ACTION]", show_default=False)] = Action.list,
+    phrases: Annotated[
+        list[str] | None, typer.Argument(metavar="[PHRASE]...", show_default=False)
+    ] = None,
+    capitals: Annotated[
+        bool, typer.Option("--capitals", help="Match the phrases only with these capitals.")
+    ] = False,
+    dry_run: DryRun = False,
+    backfill: Annotated[
+        bool, typer.Option(help="Then tag again the documents that the change reaches.")
+    ] = True,
+    workers: Workers = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Block, merge, prefer and label an index's keyphrases, with a preview.
+
+    \b
+    list | export | suggest   show the entries, their file, or what to merge and block
+    block PHRASE...           never a key; a * stands for any words
+    prefer PHRASE...          first wherever the text has it
+    boost PHRASE...           more likely, but not forced
+    merge PHRASE... KEY       each phrase takes the last one's key
+    label KEY LABEL           how a key is shown
+    remove PHRASE...          drop these phrases' entries
+    """
+    given = phrases or []
+    _check(action, given)
+    settings, cluster = connection.open()
+    if action == "export":
+        print_json(app.vocabulary.exported(cluster, index))
+    elif action == "list":
+        _print_rows(
+            "entries", [each._asdict() for each in app.vocabulary.listed(cluster, index)], as_json
+        )
+    elif action == "suggest":
+        _print_rows("suggestions", app.vocabulary.suggested(cluster, index), as_json)
+    else:
+        stop_on_signals()
+        edit = (
+            app.vocabulary.removal(cluster, index, given)
+            if action == "remove"
+            else _edit(action, given, capitals)
+        )
+        made = app.vocabulary.change(cluster, index, edit, dry_run)
+        if not as_json:
+            _print_change(made, dry_run)
+        if backfill and not dry_run:
+            made["rewritten"] = app.vocabulary.rewrite(settings, cluster, index, workers, progress)
+        if as_json:
+            print_json(made)
+        elif not dry_run:
+            say(
+                f"Tagged {made['rewritten']:,} documents again."
+                if backfill
+                else "`enricher backfill` applies it."
+            )
+
+
+def _check(action: str, phrases: list[str]) -> None:
+    if action in _READS:
+        fits, form = not phrases, ""
+    elif action == "label":
+        fits, form = len(phrases) == 2, " KEY LABEL"
+    else:
+        fits, form = (
+            (len(phrases) > 1, " PHRASE... KEY")
+            if action == "merge"
+            else (bool(phrases), " PHRASE...")
+        )
+    if not fits:
+        raise UsageError(
+            f"Write: enricher vocabulary INDEX {action}{form}. "
+            "Put a phrase of several words in quotes."
+        )
+
+
+def _edit(action: str, phrases: list[str], capitals: bool) -> Edit:
+    listed, into = (phrases[:-1], phrases[-1]) if action in ("merge", "label") else (phrases, "")
+    kinds = [str(action), "capitals"] if capitals else [str(action)]
+    return Edit(
+        tuple(Entry(kind, each, into * (kind == action)) for each in listed for kind in kinds)
+    )
+
+
+def _print_rows(name: str, rows: list[Json], as_json: bool) -> None:
+    if as_json:
+        print_json({name: rows})
+    elif rows:
+        print_table(list(rows[0]), [list(each.values()) for each in rows])
+    else:
+        say(f"There are no {name}.")
+
+
+def _print_change(made: Json, dry_run: bool) -> None:
+    for part, sign in (("removed", "-"), ("added", "+")):
+        for each in made[part]:
+            say(f"{sign} {each['kind']} {each['phrase']}{each['into'] and ' → '}{each['into']}")
+    if not made["added"] + made["removed"]:
+        say("The vocabulary is like that already.")
+    elif dry_run:
+        print_preview(made)

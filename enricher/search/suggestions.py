@@ -1,0 +1,83 @@
+"""Merges and blocks that an editor may want, each with the evidence for it."""
+
+from collections.abc import Iterator, Mapping
+
+from enricher.collection.edits import Entry
+from enricher.collection.learnt import read_learnt
+from enricher.collection.variants import bare, initials
+from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.search import facets
+from enricher.search.view import View
+from enricher.types import Json
+
+_KEYS, _MOST = 1000, 25
+# A key on this share of the documents tells few of them apart.
+_EVERYWHERE = 0.25
+# A key is seldom the point if fewer than this share of the documents that mention it are about it.
+_SELDOM = 0.2
+
+
+def suggestions(view: View) -> list[Json]:
+    """Those for the commonest keys first."""
+    answer = view.search(
+        {"match_all": {}}, size=0, track_total_hits=True, aggs=facets.counting(view, _KEYS)
+    )
+    counts = {
+        each["key"]: each["count"] for each in facets.counted(view, answer) if each["count"] > 1
+    }
+    found = [
+        *list(_merges(counts, view.profile.options.languages[0]))[:_MOST],
+        *list(_blocks(view, counts, answer["hits"]["total"]["value"]))[:_MOST],
+    ]
+    return [
+        entry._asdict() | {"documents": counts[entry.phrase], "evidence": why}
+        for entry, why in found
+    ]
+
+
+def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, str]]:
+    """Each rarer key that resembles a commoner one. `counts` has the commonest first."""
+    grammar, spellings = grammar_for(language), {key: bare(key, language) for key in counts}
+    by_start: dict[str, list[str]] = {}
+    for key in counts:
+        for common in by_start.setdefault(key[0], []):
+            short, long = sorted((key, common), key=len)
+            words, others = short.split(), long.split()
+            if spellings[short].removesuffix("s") == spellings[long].removesuffix("s"):
+                relation = "They differ only in spelling"
+            elif len(short) > 1 and short in initials(long):
+                relation = "One is the other's initials"
+            elif len(words) == len(others) > 1 and all(
+                len(a) > 2 and b.startswith(a) for a, b in zip(words, others, strict=True)
+            ):
+                relation = "One abbreviates the other"
+            elif others[:-1] == words and others[-1] in grammar.designators:
+                relation = f"One only adds “{others[-1]}”"
+            else:
+                continue
+            yield (
+                Entry("merge", key, common),
+                f"{relation}. They tag {counts[key]:,} and {counts[common]:,} documents.",
+            )
+            break
+        by_start[key[0]].append(key)
+
+
+def _blocks(view: View, counts: Mapping[str, int], total: int) -> Iterator[tuple[Entry, str]]:
+    options = view.profile.options
+    learnt, general = read_learnt(options.learnt), grammar_for(options.languages[0]).general
+    for key, count in counts.items():
+        subject = learnt.subject(key)
+        if count >= max(_EVERYWHERE * total, 10):
+            yield Entry("block", key), f"It tags {count / total:.0%} of all documents."
+        elif subject and subject.about < _SELDOM * subject.mention:
+            yield (
+                Entry("block", key),
+                f"{subject.mention:,} sampled documents mention it, "
+                f"and only {subject.about:,} are about it.",
+            )
+        elif key in general:
+            yield (
+                Entry("block", key),
+                f"It tags {count:,} documents, and is a word at home in any subject.",
+            )

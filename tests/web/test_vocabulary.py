@@ -1,0 +1,49 @@
+"""The vocabulary's routes and view."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.collection.stories import story
+from tests.pipeline.rig import Rig
+from tests.web.conftest import ATTACK, refusal, started
+
+BLOCK = {"added": [{"kind": "block", "phrase": "heat pump"}]}
+
+
+def test_without_edit_a_change_can_be_previewed_and_not_saved(server, world):
+    route = f"/v1/indices/{world.heating}/vocabulary"
+    found = server.post(f"{route}/preview", BLOCK)
+    assert found["changed"] and all(each["id"].startswith("heating") for each in found["examples"])
+    assert "--edit" in refusal(server.http.post(route, json=BLOCK), 403, "read_only")
+    assert server.http.get(route).json() == {"entries": [], "editable": False, "pending": False}
+    refusal(server.http.get(f"/v1/indices/{world.private}/vocabulary"), 404, "no_index")
+
+
+@pytest.mark.long
+def test_an_editor_previews_saves_and_undoes(page, site):
+    def labels():
+        return site.sources(index)["0"]["keyphrases_meta"]["labels"]
+
+    index, rig = site.create(), Rig(site)
+    site.put(index, {str(n): story(n, "We bought a ferry." * (n < 2)) for n in range(5)})
+    rig.init(index)
+    rig.backfill(index)
+    with started(site, "--edit") as server:
+        foreign = {"origin": "https://example.org"}
+        route = f"/v1/indices/{index}/vocabulary"
+        refusal(server.http.post(route, json=BLOCK, headers=foreign), 403, "cross_site")
+        page.goto(f"{server.url}/?view=vocabulary")
+        expect(page.locator("#entries")).to_have_text("None yet.")
+        page.get_by_label("Change").select_option("label")
+        page.get_by_label("Phrase", exact=True).fill("ferry")
+        page.get_by_label("As", exact=True).fill(ATTACK)
+        page.locator("#edit-form").get_by_role("button", name="Preview").click()
+        expect(page.locator("#edit-result")).to_contain_text("2 of 5 documents would change")
+        assert ATTACK not in labels()
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("#edit-result")).to_contain_text("up to date")
+        expect(page.locator("#entries")).to_contain_text(ATTACK)
+        assert ATTACK in labels()
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator("#edit-result")).to_have_text("UndoneThe documents are up to date.")
+        assert "ferry" in labels() and page.evaluate("window.attacked") is None
