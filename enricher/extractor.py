@@ -31,7 +31,7 @@ from enricher.extraction.subjects import subject_weights
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction, Keyphrase
-from enricher.text.documents import CleanText, Text, clean_texts, own_prose
+from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, own_prose
 from enricher.text.language.detection import choose_language
 from enricher.text.language.names import language_code
 from enricher.text.models import OWN_MODELS, model_folder, resolve_languages
@@ -42,7 +42,6 @@ from enricher.text.tokens import Tokens
 from enricher.text.vectors import read_vectors
 from enricher.types import Json
 
-MAX_CHARACTERS = 1_000_000
 _GROUP_CHARACTERS = 50_000
 # The most documents, and characters, that boilerplate is found in.
 _BOILERPLATE_SAMPLE = (2000, 20_000_000)
@@ -153,6 +152,7 @@ class Extractor:
             ranking = next((self._rank(each) for _, each in self._tag([document], [code])), None)
             found = next(ranking.results(self.options.top, self._labels)) if ranking else None
             explained = self._result(document, code, found).to_json()
+            explained["method"] = self.options.method
             keyphrases = explained["keyphrases"]
             reasons = ranking.reasons() if ranking else ()
             for keyphrase, (topic, why) in zip(keyphrases, reasons, strict=False):

@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.sampling import shuffled
@@ -12,7 +13,10 @@ from enricher.enrichment.enrich import enrich
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
 from enricher.search import expansion, facets
+from enricher.search.expanding import USUAL, Expanding
+from enricher.search.expansion import Expansion
 from enricher.search.fields import semantic_notice
+from enricher.search.hits import shown
 from enricher.search.selection import Selection, checked_number, checked_text, select
 from enricher.search.tags import tags_of
 from enricher.search.view import View, load_view
@@ -25,6 +29,7 @@ FACETS = 20
 _VIEW_SECONDS = 5
 
 Query = Mapping[str, Any]
+T = TypeVar("T")
 
 
 class KeyphraseIndex:
@@ -58,12 +63,14 @@ class KeyphraseIndex:
                 self._loaded = (time.monotonic(), load_view(self._cluster, self.name))
             return self._loaded[1]
 
-    def _as_query(self, view: View, selection: Selection) -> Json:
-        query = selection.as_query(view)
+    def _run(
+        self, view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json], T]
+    ) -> tuple[Expansion, T]:
+        """The expansion that was used, and what `ask` makes of its query."""
         if selection.text and view.fields.semantic and not self._has_warned:
             self._has_warned = True
             log.warning("%s", semantic_notice(view.fields.semantic))
-        return query
+        return expansion.run(view, selection, how, ask)
 
     @property
     def source_fields(self) -> tuple[str, ...]:
@@ -80,33 +87,27 @@ class KeyphraseIndex:
         expand: bool = False,
         clusters: bool = False,
         query: Query | None = None,
+        text: bool = False,
+        reach: str = USUAL.reach,
+        terms: int = USUAL.terms,
+        weight: float = USUAL.weight,
     ) -> Json:
-        """Finds `total`, `hits` and `facets`; `expansion` and `clusters` only if asked for."""
-        selection = select(q, keyphrases, query)
+        """Finds `total`, `hits` and `facets`; `expansion`, `clusters` and clean `text` if asked."""
+        selection, how = select(q, keyphrases, query), Expanding(reach, terms, weight)
         checked_number("size", size, 0)
         view = self._view()
         _check_page(view, size, offset)
-        page = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
-        widened, answer = expansion.search(
-            view, self._as_query(view, selection), expand, track_total_hits=True, **page
-        )
-        meta = view.profile.output.meta
+        page: Json = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
+
+        def ask(wanted: Json) -> Json:
+            order = _fairly(view, selection, wanted) if clusters else wanted
+            return view.search(order, track_total_hits=True, **page)
+
+        widened, answer = self._run(view, selection, how if expand else None, ask)
         hits = answer["hits"]["hits"]
         return {
             "total": answer["hits"]["total"]["value"],
-            "hits": [
-                {
-                    "id": hit["_id"],
-                    "score": hit["_score"],
-                    "keyphrases": tags.keys,
-                    "labels": [
-                        view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)
-                    ],
-                    "source": {k: v for k, v in hit.get("_source", {}).items() if k != meta},
-                }
-                for hit in hits
-                for tags in [tags_of(view.profile, hit.get("_source", {}))]
-            ],
+            "hits": [shown(view, hit, widened.has_added(hit), text) for hit in hits],
             "facets": facets.counted(view, answer),
             "expansion": widened.listed(),
             "clusters": _clustered(view, hits) if clusters else [],
@@ -120,32 +121,67 @@ class KeyphraseIndex:
         query: Query | None = None,
         size: int = FACETS,
         distinctive: bool = False,
+        expand: bool = False,
+        reach: str = USUAL.reach,
+        terms: int = USUAL.terms,
+        weight: float = USUAL.weight,
     ) -> list[Json]:
         """The matches' commonest keyphrases, or those that set them apart from the whole."""
-        selection = select(q, keyphrases, query)
+        selection, how = select(q, keyphrases, query), Expanding(reach, terms, weight)
         checked_number("size", size, 1)
         view = self._view()
-        if distinctive:
-            return facets.distinctive(view, self._as_query(view, selection), size, selection.keys)
-        return facets.commonest(view, self._as_query(view, selection), size)
 
-    def related(self, key: str, *, size: int = FACETS) -> list[Json]:
-        """The keyphrases that are distinctive of the documents tagged with `key`."""
-        return self.facets(keyphrases=[key], size=size, distinctive=True)
+        def ask(wanted: Json) -> list[Json]:
+            if distinctive:
+                return facets.distinctive(view, wanted, size, selection.keys)
+            return facets.commonest(view, wanted, size)
 
-    def complete(self, prefix: str, *, size: int = 10) -> list[Json]:
-        """The commonest keyphrases that start with `prefix`."""
-        start = checked_text("prefix", prefix)
-        return facets.completions(self._view(), start, checked_number("size", size, 1))
+        return self._run(view, selection, how if expand else None, ask)[1]
 
-    def expand(self, q: str = "", *, query: Query | None = None) -> Json:
-        """The `terms` that expansion adds, and the whole `query` as Query DSL."""
-        selection = select(q, (), query)
+    def related(
+        self,
+        key: str,
+        *,
+        size: int = FACETS,
+        q: str = "",
+        keyphrases: Sequence[str] = (),
+        query: Query | None = None,
+    ) -> list[Json]:
+        """The keyphrases that are distinctive of the matches that are tagged with `key`."""
+        keys = [*select(keyphrases=keyphrases).keys, key]
+        return self.facets(q, keyphrases=keys, query=query, size=size, distinctive=True)
+
+    def complete(
+        self,
+        prefix: str,
+        *,
+        size: int = 10,
+        q: str = "",
+        keyphrases: Sequence[str] = (),
+        query: Query | None = None,
+    ) -> list[Json]:
+        """The matches' commonest keyphrases that have `prefix` at the start of a word."""
+        start, selection = checked_text("prefix", prefix), select(q, keyphrases, query)
+        checked_number("size", size, 1)
         view = self._view()
-        widened = expansion.expand(view, self._as_query(view, selection))
+        return facets.completions(view, selection.as_query(view), start, size)
+
+    def expand(
+        self,
+        q: str = "",
+        *,
+        query: Query | None = None,
+        reach: str = USUAL.reach,
+        terms: int = USUAL.terms,
+        weight: float = USUAL.weight,
+    ) -> Json:
+        """The `terms` that expansion adds, and the whole `query` as Query DSL."""
+        selection, how = select(q, (), query), Expanding(reach, terms, weight)
+        view = self._view()
+        widened, own = self._run(view, selection, how, dict)
         # The caller may send it under any name.
-        bounded = {"bool": {"must": widened.query, "filter": view.alias_filter}}
-        return {"terms": widened.listed(), "query": bounded if view.alias_filter else widened.query}
+        bounded = {"bool": {"must": own, "filter": view.alias_filter}}
+        return {"terms": widened.listed(), "query": bounded if view.alias_filter else own}
 
     def clusters(
         self,
@@ -159,9 +195,7 @@ class KeyphraseIndex:
         selection = select(q, keyphrases, query)
         checked_number("size", size, 1)
         view = self._view()
-        wanted = self._as_query(view, selection)
-        if not (selection.text or selection.query):
-            wanted = shuffled(wanted, view.indices)
+        _, wanted = self._run(view, selection, None, partial(_fairly, view, selection))
         answer = view.search(
             wanted,
             size=min(size, view.result_window),
@@ -190,6 +224,11 @@ def _check_page(view: View, size: int, offset: int) -> None:
             f"The index shows only the first {view.result_window:,} hits "
             "(index.max_result_window). Ask for earlier ones, or narrow the search."
         )
+
+
+def _fairly(view: View, selection: Selection, query: Json) -> Json:
+    """With nothing to rank by, the first hits are the oldest, and only a sample speaks for all."""
+    return query if selection.is_ranked else shuffled(query, view.indices)
 
 
 def _clustered(view: View, hits: list[Json]) -> list[Json]:

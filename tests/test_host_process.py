@@ -7,7 +7,7 @@ PROGRAM = """
 import gc, logging, os, signal, sys, warnings
 
 # These libraries' own imports are not ours to answer for.
-import elasticsearch, networkx, nltk, opensearchpy, py3langid, scipy.sparse, spacy
+import elasticsearch, nltk, opensearchpy, py3langid, scipy.sparse, spacy
 
 def state():
     handlers = [signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)]

@@ -70,9 +70,10 @@ def by_seq_no(order: str) -> list[Json]:
     return [{"_seq_no": {"order": order, "unmapped_type": "long"}}]
 
 
-def search(cluster: Cluster, name: str, body: Json) -> Json:
+def search(cluster: Cluster, name: str, body: Json, preference: str | None = None) -> Json:
     """A search that every shard answered."""
-    return _complete(name, cluster.request("POST", name, "_search", body=body))
+    params = {"preference": preference} if preference else {}
+    return _complete(name, cluster.request("POST", name, "_search", params=params, body=body))
 
 
 def count(cluster: Cluster, found: Iterable[Index], query: Json | None = None) -> int:

@@ -147,6 +147,18 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
     ]
 
 
+def closed(cluster: Cluster, name: str) -> list[str]:
+    """The names of the closed indices behind a name; none if that cannot be read."""
+    params = {"expand_wildcards": "open,closed", "flat_settings": "true"}
+    try:
+        found = cluster.request(
+            "GET", name, "_settings", "index.verified_before_close", params=params
+        )
+    except EngineError:
+        return []
+    return sorted(each for each, own in found.items() if "true" in own["settings"].values())
+
+
 def granted(cluster: Cluster, name: str) -> list[Index]:
     """As `resolve`, but raises DeniedError where Elasticsearch calls a denied name absent."""
     if found := resolve(cluster, name):

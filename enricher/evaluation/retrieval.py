@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from enricher.evaluation.beir import Topic
 from enricher.search import expansion
+from enricher.search.expanding import USUAL
 from enricher.search.selection import select
 from enricher.search.view import View
 
@@ -31,8 +33,8 @@ def measure(topics: Sequence[Topic], ranking: Callable[[str], Sequence[str]]) ->
 
 def ranked_ids(view: View, expanded: bool, text: str) -> list[str]:
     """The ids as `KeyphraseIndex.search` ranks them, without the cost of their sources."""
-    query = select(text).as_query(view)
-    _, answer = expansion.search(view, query, expanded, size=DEPTH, _source=False)
+    ask = partial(view.search, size=DEPTH, _source=False)
+    _, answer = expansion.run(view, select(text), USUAL if expanded else None, ask)
     return [hit["_id"] for hit in answer["hits"]["hits"]]
 
 

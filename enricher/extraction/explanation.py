@@ -1,7 +1,7 @@
 """Why a document got its keyphrases, as plain JSON. Each batch here is one document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -37,6 +37,7 @@ _FAMILY_OF = [
 ]
 _MEMBERS = np.array([[own == family for family in _FAMILIES] for own in _FAMILY_OF], np.float32)
 _NOTABLE = 0.1
+_EARLY = 1 / 3
 _LISTED = {
     Listed.PREFERRED: "Your vocabulary prefers it.",
     Listed.BOOSTED: "Your vocabulary boosts it.",
@@ -55,22 +56,37 @@ def topicrank_reasons(ranked: RankedTopics, chosen: Indices, selection: str) -> 
 
 
 def scorer_reasons(
-    featured: FeaturedPhrases, scorer: Scorer, chosen: Sequence[Choice], selection: str
+    featured: FeaturedPhrases,
+    scorer: Scorer,
+    chosen: Sequence[Choice],
+    selection: str,
+    weights: Mapping[str, float],
 ) -> Iterator[Reason]:
     pool, phrases = featured.pool, featured.pool.phrases
     ranks, counts = _ranks(pool.ranked), phrases.counts
     effects = scorer.effects(featured.features) @ _MEMBERS
-    in_title = featured.features[:, FEATURES.index("in_title")]
+    columns = [
+        FEATURES.index(each) for each in ("in_title", "relative_first", "has_acronym", "is_acronym")
+    ]
     for phrase, _, like in chosen:
-        topic = int(pool.topics[phrase])
+        topic, key = int(pool.topics[phrase]), phrases.keys[phrase]
+        in_title, place, *acronym = featured.features[phrase, columns]
+        # Features overlap, so a family can weigh in its favour although the plain fact does not.
+        facts = {
+            "its frequency": counts[phrase] > 1,
+            "its topic": ranks[topic] <= (len(ranks) + 1) / 2,
+            "its place in the text": in_title or place < _EARLY,
+            "its acronym": any(acronym),
+        }
         times = "once" if counts[phrase] == 1 else f"{counts[phrase]} times"
         rule = "" if selection == "first" else f"The {_RULES[selection]} phrase of its topic."
         sentences = (
             _LISTED.get(phrases.listed[phrase], rule),
             _origin(pool, phrase),
-            f"It occurs {times}{', at the head of the text' if in_title[phrase] else ''}.",
+            f"It occurs {times}{', at the head of the text' if in_title else ''}.",
             f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
-            _merits(effects[phrase]),
+            _merits(effects[phrase], facts),
+            "Other documents are about it too." if weights.get(key, 0) > 1 else "",
             "" if like is None else f"Its score is lowered for resembling “{phrases.keys[like]}”.",
         )
         yield topic, " ".join(filter(None, sentences))
@@ -84,9 +100,9 @@ def _origin(pool: Pool, phrase: int) -> str:
     return f"{relation} of “{pool.phrases.keys[pool.sources[at]]}”."
 
 
-def _merits(effects: Floats) -> str:
-    families = list(_FAMILIES)
-    best = [families[at] for at in np.argsort(-effects)[:2] if effects[at] > _NOTABLE]
+def _merits(effects: Floats, facts: Mapping[str, object]) -> str:
+    ranked = sorted(zip(effects.tolist(), _FAMILIES, strict=True), reverse=True)
+    best = [name for effect, name in ranked if effect > _NOTABLE and facts.get(name, True)][:2]
     return f"The scorer favours {' and '.join(best)}." if best else ""
 
 

@@ -4,16 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
-import networkx
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from enricher.enrichment.profile import TaggingConfig
-from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search.labels import labels
-from enricher.search.tags import Tags, stemmed, stems
+from enricher.search.louvain import communities
+from enricher.search.tags import Tags, prose_stems
 from enricher.text.fields import prose_values
 from enricher.types import Json
 
@@ -25,7 +25,6 @@ REST_LABEL = "other"
 _HITS_PER_NEIGHBOUR = 6
 _FEWEST_NEIGHBOURS = 2
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;")
-_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +41,18 @@ def member(config: TaggingConfig, id: str, source: Json, tags: Tags) -> Member:
 
 def cluster(members: Sequence[Member]) -> list[Json]:
     """The clusters, largest first, with ids in the order given; then the rest, if any."""
-    groups = [group for group in _communities(members) if len(group) > 1]
+    # Tags alone share too few stems to link documents.
+    texts = [
+        prose_stems(
+            " ".join([_MARKUP.sub(" ", each.opening), *each.tags.keys, *each.tags.further]),
+            each.tags.language,
+        )
+        for each in members
+    ]
+    counts = list(map(Counter, texts))
+    groups = [group for group in _communities(counts) if len(group) > 1]
     groups.sort(key=lambda group: (-len(group), group))
-    named = labels(groups, [each.tags for each in members])
+    named = labels(groups, [each.tags for each in members], texts)
     kept = [(group, keys) for group, keys in zip(groups, named, strict=True) if keys]
     found: list[Json] = [
         {"label": keys[0], "keyphrases": keys, "ids": [members[at].id for at in group]}
@@ -56,46 +64,33 @@ def cluster(members: Sequence[Member]) -> list[Json]:
     return found
 
 
-def _communities(members: Sequence[Member]) -> list[list[int]]:
-    counts = list(map(_stem_counts, members))
+def _communities(counts: Sequence[Counter[str]]) -> list[list[int]]:
     if not any(counts):
         return []
     similar = _similarities(counts)
-    most = min(NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(members) // _HITS_PER_NEIGHBOUR))
+    most = min(NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(counts) // _HITS_PER_NEIGHBOUR))
     nearest = np.argsort(-similar, axis=1, kind="stable")[:, :most]
     links = np.zeros_like(similar)
     np.put_along_axis(links, nearest, np.take_along_axis(similar, nearest, axis=1), axis=1)
     # Neighbours of each other count twice.
-    links = np.triu(links + links.T)
-    rows, columns = links.nonzero()
-    if not len(rows):
-        return []
-    graph = networkx.Graph()
-    edges = zip(rows.tolist(), columns.tolist(), links[rows, columns].tolist(), strict=True)
-    graph.add_weighted_edges_from(edges)
-    return [sorted(group) for group in networkx.community.louvain_communities(graph, seed=0)]
-
-
-def _stem_counts(member: Member) -> Counter[str]:
-    """The stems of the tags and of the opening: tags alone share too few to link documents."""
-    tags = member.tags
-    never = grammar_for(tags.language).never
-    written = _WORD.findall(_MARKUP.sub(" ", member.opening).lower())
-    counts = Counter(stems([word for word in written if word not in never], tags.language))
-    keys = (*tags.keys, *tags.further)
-    counts.update(stem for key in keys for _, stem in stemmed(key, tags.language))
-    return counts
+    return communities(links + links.T)
 
 
 def _similarities(counts: Sequence[Counter[str]]) -> NDArray[np.float64]:
     """Cosines of sublinear TF-IDF vectors, with document frequencies from these hits alone."""
-    numbers: dict[str, int] = {}
-    columns = np.array([numbers.setdefault(s, len(numbers)) for each in counts for s in each])
+    every = list(chain.from_iterable(counts))
+    # A stem's column is the place where it first stands.
+    firsts: dict[str, int] = {}
+    columns = np.fromiter(map(firsts.setdefault, every, count()), np.intp, len(every))
     rows = np.repeat(np.arange(len(counts)), [len(each) for each in counts])
-    weights = 1 + np.log([count for each in counts for count in each.values()])
-    weights *= np.log((1 + len(counts)) / np.bincount(columns))[columns]
+    holders = np.bincount(columns)[columns]
+    weights = 1 + np.log(np.fromiter(chain.from_iterable(c.values() for c in counts), float))
+    weights *= np.log((1 + len(counts)) / holders)
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-    vectors = sparse.csr_array((weights, (rows, columns)), shape=(len(counts), len(numbers)))
+    shared = holders > 1
+    vectors = sparse.csr_array(
+        (weights[shared], (rows[shared], columns[shared])), shape=(len(counts), len(every))
+    )
     similar: NDArray[np.float64] = (vectors @ vectors.T).toarray()
     np.fill_diagonal(similar, 0)
     return similar

@@ -23,7 +23,7 @@ class Parts:
     constraint: Json | None = None
 
 
-def take_apart(query: Json, fields: TextFields) -> Parts:
+def take_apart(query: Json | None, fields: TextFields) -> Parts:
     """Splits a query. All but text clauses on the source fields stays a constraint."""
     parts = Parts()
     parts.constraint = _without_inner_hits(_relaxed(query, fields, parts.texts))

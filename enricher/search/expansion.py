@@ -1,89 +1,182 @@
-"""Query expansion: the words of the best hits' keyphrases join the query."""
+"""Query expansion: the best hits' keyphrases reorder the matches, and admit a few more."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
+from statistics import median_low
+from typing import TypeVar
 
+from enricher.engine.documents import all_of, any_of
+from enricher.enrichment.profile import short_hash
+from enricher.search import feedback
 from enricher.search.constraints import take_apart
-from enricher.search.tags import Tags, stemmed, tags_of, words
+from enricher.search.expanding import Expanding
+from enricher.search.feedback import Word
+from enricher.search.selection import Selection
+from enricher.search.tags import stemmed, tags_of, words
 from enricher.search.view import QueryTooLongError, View
 from enricher.types import Json
 
 FEEDBACK_HITS = 10
-SHARPNESS = 4
-TERMS = 30
-EXPANSION_SHARE = 0.6
-# The further keys have no stored score, so each takes this share of the lowest.
-FURTHER_SHARE = 0.7
+# The agreement among the best hits from which added words begin to count, and count in full: in
+# reordering, and in admitting documents.
+REORDERING, ADMITTING = (0.005, 0.04), (0.05, 0.3)
+# A document is admitted if the hits' shared new words score it this share of their median hit.
+CLOSENESS = 1 / 3
+# At most as many are admitted as match, but within these bounds.
+ADMITTED = (5, 20)
+# The name of the unexpanded query, which a hit's `matched_queries` holds unless it was added.
+PLAIN = "unexpanded"
 
 # The engines' default limit is 1,024; the rest is room for filters.
 _CLAUSES = 900
+_SPARE_WORDS = 20
+_COUNTED_A_SHARD = 5000
+
+Search = Callable[..., Json]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Expansion:
-    """An expanded query and its added words, heaviest first, with weights that sum to 1."""
+    """A query, and any words added to it: heaviest first, with weights that sum to 1."""
 
-    terms: dict[str, float]
     query: Json
+    terms: dict[str, float] = field(default_factory=dict)
 
     def listed(self) -> list[Json]:
         return [{"term": term, "weight": weight} for term, weight in self.terms.items()]
 
-
-def search(view: View, query: Json, expanded: bool, **body: object) -> tuple[Expansion, Json]:
-    """The expansion that was used, and the engine's answer."""
-    if expanded and (widened := expand(view, query)).terms:
-        # An analyzer can make many clauses of one word, and a cluster can lower the limit.
-        with suppress(QueryTooLongError):
-            return widened, view.search(widened.query, **body)
-    return Expansion({}, query), view.search(query, **body)
+    def has_added(self, hit: Json) -> bool:
+        return bool(self.terms) and PLAIN not in hit.get("matched_queries", ())
 
 
-def expand(view: View, query: Json) -> Expansion:
-    """Expands a query, by one search. With no text, hits or tags, it comes back as it was."""
-    parts = take_apart(query, view.fields)
-    length = max((len(words(text)) for text in parts.texts), default=0)
-    room = min(TERMS, _CLAUSES // max(view.fields.count, 1) - length)
+def run(
+    view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json], T]
+) -> tuple[Expansion, T]:
+    """Expands if `how` is given and the best hits have words to add, and asks with the query.
+
+    The keys only filter the result, so a facet's count is the total that choosing it gives.
+    """
+    # An analyzer can make many clauses of one word, and a cluster can lower the limit.
+    with suppress(QueryTooLongError):
+        if how and how.weight and (found := _expanded(view, replace(selection, keys=()), how)):
+            return found, ask(selection.filtered(view, found.query))
+    plain = selection.as_query(view)
+    return Expansion(plain), ask(plain)
+
+
+def _expanded(view: View, selection: Selection, how: Expanding) -> Expansion | None:
+    parts = take_apart(selection.query, view.fields)
+    texts = [selection.text, *parts.texts]
+    length = max(len(words(text)) for text in texts)
+    room = _CLAUSES // max(view.fields.count, 1) - length
     if not length or room <= 0:
-        return Expansion({}, query)
-    profile = view.profile
-    hits = view.search(
-        query,
+        return None
+    plain = selection.as_query(view)
+    # Copies of a shard score differently, and the same words must always get the same expansion.
+    search = partial(view.search, preference=short_hash(texts))
+    best = search(
+        plain,
         size=min(FEEDBACK_HITS, view.result_window),
-        track_total_hits=False,
-        _source=profile.output.names,
-    )["hits"]["hits"]
-    feedback = [(hit["_score"] or 0, tags_of(profile, hit.get("_source", {}))) for hit in hits]
-    terms = weigh_terms(feedback, room)
-    if not terms:
-        return Expansion({}, query)
+        track_total_hits=ADMITTED[1],
+        _source=view.profile.output.names,
+    )["hits"]
+    suggested, hits = _suggested(view, best["hits"], texts)
+    if not suggested:
+        return None
+    counted = _counted(view, search, _with_new(suggested, how.terms + _SPARE_WORDS))
+    suggested = feedback.not_everywhere(suggested, *counted)
+    agreement = feedback.agreement(suggested, hits)
+    chosen = _with_new(feedback.by_rarity(suggested, *counted), how.terms)[:room]
+    new, say = [each for each in chosen if not each.asked], _ramp(agreement, *REORDERING)
+    if not (new and say):
+        return None
     # A query's score grows with its length, and the added words must keep their share of it.
-    mass = length * EXPANSION_SHARE / (1 - EXPANSION_SHARE)
-    added = [view.fields.match_term(term, round(mass * share, 4)) for term, share in terms.items()]
-    widened: Json = {"should": [query, *added], "minimum_should_match": 1}
-    if parts.constraint:
-        widened["filter"] = parts.constraint
-    return Expansion(terms, {"bool": widened})
+    scale = say * length * how.weight / (1 - how.weight) / sum(each.weight for each in chosen)
+    clauses = {w: view.fields.match_term(w.text, round(scale * w.weight, 4)) for w in chosen}
+    added = list(clauses.values())
+    named = {"bool": {"must": plain, "_name": PLAIN}}
+    if how.reach == "unbounded":
+        query = any_of([named, *added])
+        query["bool"] |= {"filter": parts.constraint} if parts.constraint else {}
+    else:
+        trust = _ramp(agreement, *ADMITTING)
+        most = round(trust * max(best["total"]["value"], ADMITTED[0])) * (how.reach == "widen")
+        shared = [clauses[each] for each in new if each.hits >= min(hits, 2)]
+        close = _close(view, search, plain, parts.constraint, shared, best["hits"], most)
+        matches = any_of([named, all_of(_among(view, close), parts.constraint)]) if close else named
+        query = {"bool": {"must": matches, "should": added}}
+    total = sum(each.weight for each in new)
+    return Expansion(query, {each.text: round(each.weight / total, 4) for each in new})
 
 
-def weigh_terms(feedback: Sequence[tuple[float, Tags]], most: int) -> dict[str, float]:
-    """One word for each of the heaviest stems. `feedback` is each hit's score and tags."""
-    top = max((score for score, _ in feedback), default=0)
-    weights: dict[str, float] = {}
-    spellings: dict[str, Counter[str]] = {}
-    for score, tags in feedback:
-        own: dict[str, float] = {}
-        further = dict.fromkeys(tags.further, FURTHER_SHARE * min(tags.scores, default=0))
-        for key, weight in (*zip(tags.keys, tags.scores, strict=True), *further.items()):
-            for word, stem in stemmed(key, tags.language):
-                own[stem] = own.get(stem, 0) + weight
-                spellings.setdefault(stem, Counter())[word] += 1
-        trust = (score / top if top else 1) ** SHARPNESS / (sum(own.values()) or 1)
-        for stem, weight in own.items():
-            weights[stem] = weights.get(stem, 0) + trust * weight
-    best = sorted(weights, key=lambda stem: (-weights[stem], stem))[:most]
-    total = sum(weights[stem] for stem in best) or 1
-    shares = {spellings[s].most_common(1)[0][0]: round(weights[s] / total, 4) for s in best}
-    return {word: share for word, share in shares.items() if share}
+def _suggested(view: View, hits: Sequence[Json], texts: Sequence[str]) -> tuple[list[Word], int]:
+    """The words of the hits' tags, and how many hits have tags."""
+    tagged = [(hit["_score"] or 0, tags_of(view.profile, hit.get("_source", {}))) for hit in hits]
+    tagged = [each for each in tagged if each[1].keys]
+    languages = {tags.language for _, tags in tagged}
+    asked = {stem for text in texts for code in languages for _, stem in stemmed(text, code)}
+    return feedback.suggested(tagged, asked), len(tagged)
+
+
+def _ramp(value: float, least: float, full: float) -> float:
+    return max(0, min(1, (value - least) / (full - least)))
+
+
+def _with_new(found: Sequence[Word], most: int) -> list[Word]:
+    """The first words, up to `most` that the query lacks."""
+    new = [at for at, each in enumerate(found) if not each.asked]
+    return list(found[: new[most] if len(new) > most else None])
+
+
+def _counted(view: View, search: Search, found: Sequence[Word]) -> tuple[dict[str, int], int]:
+    """How many of each shard's first documents hold each word, and how many were counted."""
+    filters = [view.fields.match_term(each.text, 1) for each in found]
+    answer = search(
+        {"match_all": {}},
+        size=0,
+        terminate_after=_COUNTED_A_SHARD,
+        aggs={"words": {"filters": {"filters": [{"match_all": {}}, *filters]}}},
+    )
+    documents, *counts = (each["doc_count"] for each in answer["aggregations"]["words"]["buckets"])
+    return {each.text: count for each, count in zip(found, counts, strict=True)}, documents
+
+
+def _close(
+    view: View,
+    search: Search,
+    plain: Json,
+    constraint: Json | None,
+    added: list[Json],
+    best: list[Json],
+    most: int,
+) -> list[Json]:
+    """The hits that do not match, and that the added words score nearly as they do the `best`."""
+    if not (most and added):
+        return []
+    either = any_of([_among(view, best), {"bool": {"must_not": plain}}])
+    hits = search(
+        {"bool": {"must": any_of(added), "filter": all_of(either, constraint)}},
+        size=min(most + len(best), view.result_window),
+        track_total_hits=False,
+        _source=False,
+    )["hits"]["hits"]
+    # One of the best that is not listed scores less than all who are.
+    scores = {(hit["_index"], hit["_id"]): 0.0 for hit in best}
+    others = [hit for hit in hits if (hit["_index"], hit["_id"]) not in scores]
+    scores |= {key: h["_score"] for h in hits if (key := (h["_index"], h["_id"])) in scores}
+    least = CLOSENESS * median_low(scores.values())
+    return [hit for hit in others if hit["_score"] >= least][:most]
+
+
+def _among(view: View, hits: Sequence[Json]) -> Json:
+    """A query for just these hits. Two indices may use one id."""
+    ids: dict[str, list[str]] = {}
+    for hit in hits:
+        ids.setdefault(hit["_index"], []).append(hit["_id"])
+    own = [{"ids": {"values": sorted(each)}} for each in ids.values()]
+    if len(view.indices) == 1:
+        return own[0]
+    return any_of(all_of({"term": {"_index": name}}, q) for name, q in zip(ids, own, strict=True))

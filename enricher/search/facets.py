@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
+from enricher.engine.documents import all_of
+from enricher.extraction.lexicon.roots import Roots
+from enricher.options import MAX_KEY
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -10,7 +14,8 @@ from enricher.types import Json
 _SHARD_SIZE = 500
 # Tags are sparse, and the engine's default of 3 leaves a small result set with nothing.
 _LEAST_DISTINCTIVE = 2
-_LONGEST_KEY = 256
+_GAP = r"[ \-]"
+_roots = cache(Roots)
 
 
 def counting(view: View, size: int, **options: object) -> Json:
@@ -59,12 +64,22 @@ def distinctive(view: View, query: Json, size: int, without: Sequence[str]) -> l
     ]
 
 
-def completions(view: View, prefix: str, size: int) -> list[Json]:
-    start = re.sub(r"\s+", " ", prefix.lower().replace("’", "'")).lstrip()
-    if len(start) > _LONGEST_KEY:
+def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
+    """The matches' commonest keys in which a word starts as `prefix` does, in either number."""
+    typed = re.sub(r"\s+", " ", prefix.lower().replace("’", "'")).lstrip()
+    if len(typed) > MAX_KEY:
         return []
-    # In Lucene's expressions a backslash makes any sign literal, but a letter a class.
-    literal = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", start)
-    holders = {"prefix": {view.profile.output.target: start}} if start else {"match_all": {}}
+    roots = _roots(view.profile.options.languages)
+    spelt = (
+        f"({'|'.join(map(_literal, sorted(roots[word])))})" if word else ""
+        for word in re.split("[ -]", typed)
+    )
     # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
-    return commonest(view, holders, size, include=literal + ".{0,}")
+    pattern = f"(.+[ '\\-])?{_GAP.join(spelt)}.{{0,}}"
+    holders = {"regexp": {view.profile.output.target: pattern}} if typed else None
+    return commonest(view, all_of(query, holders), size, include=pattern)
+
+
+def _literal(text: str) -> str:
+    """In Lucene's expressions a backslash makes any sign literal, but a letter a class."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)

@@ -1,45 +1,52 @@
-"""Names for clusters: keyphrases that are common inside one and rare outside it."""
+"""Names for clusters: keyphrases that describe most of one, and little outside it."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from enricher.search.tags import Tags, stemmed
+from enricher.search.tags import Tags, prose_stems, stemmed
 
 PER_CLUSTER = 3
 
 # "gas boiler" tells a reader more than "gas".
 _PHRASE_BONUS = 1.3
-# A key beyond the indexed ones is less of what its document is about.
-_FURTHER_WEIGHT = 0.5
+# How far a key describes a document that has it beyond the indexed ones, or only mentions it.
+_FURTHER, _MENTIONED = 0.7, 0.5
+# Describing the cluster counts for more than describing nothing else.
+_COVERAGE = 2
+_CANDIDATES = 15
 
 
-def labels(groups: Sequence[Sequence[int]], tags: Sequence[Tags]) -> list[list[str]]:
+def labels(
+    groups: Sequence[Sequence[int]], tags: Sequence[Tags], stems: Sequence[list[str]]
+) -> list[list[str]]:
     """Each group's best keys, of which no first is another's; none for a group without tags."""
-    held = [dict.fromkeys(t.further, _FURTHER_WEIGHT) | dict.fromkeys(t.keys, 1.0) for t in tags]
-    everywhere = _summed(held)
+    held = [dict.fromkeys(t.further, _FURTHER) | dict.fromkeys(t.keys, 1.0) for t in tags]
+    texts = [f" {' '.join(each)} " for each in stems]
+    words = list(map(set, stems))
     taken: set[str] = set()
     found = []
     for group in groups:
-        inside = _summed([held[at] for at in group])
         # Only an indexed key works as a filter when the label is clicked.
         languages = {key: tags[at].language for at in group for key in tags[at].keys}
-        merit = {
-            key: inside[key] ** 2 / everywhere[key] * (_PHRASE_BONUS if " " in key else 1)
-            for key in languages
-            if key not in taken
-        }
-        # The sort is stable, so a tie goes to the better hit's better key.
-        ranked = sorted(merit, key=merit.__getitem__, reverse=True)
-        found.append(_varied(ranked, languages))
+        # Both sorts are stable, so a tie goes to the better hit's better key.
+        counts = Counter(key for at in group for key in tags[at].keys if key not in taken)
+        merits = {}
+        for key, _ in counts.most_common(_CANDIDATES):
+            own = prose_stems(key, languages[key])
+            # What is left of "US court" without its short word would be found too often.
+            first = own[0] if len(own) >= len(stemmed(key, languages[key])) > 0 else None
+            phrase = f" {' '.join(own)} "
+            fits = [
+                keys.get(key) or _MENTIONED * (first in known and phrase in text)
+                for keys, known, text in zip(held, words, texts, strict=True)
+            ]
+            inside = sum(fits[at] for at in group)
+            merits[key] = (
+                inside ** (1 + _COVERAGE) / sum(fits) * (_PHRASE_BONUS if " " in key else 1)
+            )
+        found.append(_varied(sorted(merits, key=merits.__getitem__, reverse=True), languages))
         taken.update(found[-1][:1])
     return found
-
-
-def _summed(held: Sequence[dict[str, float]]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for each in held:
-        total.update(each)
-    return total
 
 
 def _varied(ranked: Sequence[str], languages: dict[str, str]) -> list[str]:

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from enricher.engine.documents import any_of
 from enricher.errors import UsageError
+from enricher.options import MAX_KEY
 from enricher.search.view import View
 from enricher.text.fields import encodable
 from enricher.types import Json
@@ -18,19 +20,34 @@ MAX_DEPTH = 100
 
 @dataclass(frozen=True)
 class Selection:
-    """Documents that hold any of `text`'s words and all of `keys`, and match `query`."""
+    """Documents that have a word of `text` or all of it as a tag, `keys`, and match `query`."""
 
     text: str
     keys: tuple[str, ...]
     query: Json | None
 
     def as_query(self, view: View) -> Json:
-        must = [view.fields.match(self.text)] if self.text else []
+        must = [self._words(view)] if self.text else []
         must += [self.query] if self.query else []
+        whole = {"bool": {"must": must}} if len(must) > 1 else next(iter(must), {"match_all": {}})
+        return self.filtered(view, whole)
+
+    def filtered(self, view: View, query: Json) -> Json:
+        """The query, among the documents that have the keys."""
         filters = [{"terms": {view.profile.output.target: view.keys_for(key)}} for key in self.keys]
-        if filters or len(must) > 1:
-            return {"bool": {"must": must, "filter": filters}}
-        return must[0] if must else {"match_all": {}}
+        return {"bool": {"must": query, "filter": filters}} if filters else query
+
+    @property
+    def is_ranked(self) -> bool:
+        return bool(self.text or self.query)
+
+    def _words(self, view: View) -> Json:
+        """A tag's own words find its documents, although the text may spell them otherwise."""
+        matching = view.fields.match(self.text)
+        if len(self.text) > MAX_KEY:
+            return matching
+        tagged = {"terms": {view.profile.output.target: view.labels.keys_for(self.text)}}
+        return any_of([matching, tagged])
 
 
 def select(

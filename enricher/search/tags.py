@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from threading import Lock
 
 import Stemmer
@@ -16,6 +17,7 @@ from enricher.types import Json
 
 # Keeps "node.js" and "don't" whole, as the engines' standard tokenizer does. Marks are no \w.
 _WORD = re.compile(r"[^\s\-/,;:!?()\[\]{}<>\"“”«»|=&*_’'.]+(?:[.'][^\W_]+)*")
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,19 @@ def _is_telling(word: str) -> bool:
 
 def stems(some: list[str], language: str) -> list[str]:
     return list(map(_stemmer(language).__getitem__, some))
+
+
+def prose_stems(text: str, language: str) -> list[str]:
+    """The stems of a text's words in order, less the shortest and those that tell nothing."""
+    return list(chain.from_iterable(map(_between_spaces(language).__getitem__, text.split())))
+
+
+@cache
+def _between_spaces(language: str) -> Memo[str, list[str]]:
+    never = grammar_for(language).never
+    return Memo(
+        lambda run: stems([w for w in _LETTERS.findall(run.lower()) if w not in never], language)
+    )
 
 
 @cache

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from enricher.collection.labels import Labels
+from enricher.collection.learnt import Learnt, read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
@@ -39,6 +41,10 @@ class View(Scope):
     def labels(self) -> Labels:
         return Labels(self.profile.options)
 
+    @cached_property
+    def learnt(self) -> Learnt:
+        return read_learnt(self.profile.options.learnt)
+
     def keys_for(self, typed: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""
         meant = self.labels.keys_for(typed)
@@ -63,12 +69,17 @@ class View(Scope):
     def result_window(self) -> int:
         return min(index.result_window for index in self.indices)
 
-    def search(self, query: Json, **body: object) -> Json:
-        """Searches by the profile's own name, so the engine applies that filter as it is now."""
+    def search(self, query: Json, preference: str | None = None, **body: Any) -> Json:
+        """Searches by the profile's own name, so the engine applies that filter as it is now.
+
+        Searches with one `preference` go to the same copies of the shards, and so score alike.
+        """
         if self.name != self.profile.name:
             query = {"bool": {"must": query, "filter": self.bounds}}
         try:
-            return documents.search(self.cluster, self.profile.name, {"query": query, **body})
+            return documents.search(
+                self.cluster, self.profile.name, {"query": query, **body}, preference
+            )
         except EngineError as error:
             raise self._explained(error) from None
 

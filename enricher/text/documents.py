@@ -13,7 +13,8 @@ from enricher.text.tokens import Dictionary
 
 Text = str | Sequence[str]
 
-_LONGEST_TITLE = 200
+MAX_CHARACTERS = 1_000_000
+LONGEST_TITLE = 200
 
 
 class CleanText(NamedTuple):
@@ -67,7 +68,7 @@ def _clean(text: Text, stated: str | None, limit: int) -> CleanText:
     clean, cut = passages_within(values, limit)
     wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
     return CleanText(
-        wordy, stated, not clean, cut, len(values) > 1 and len(values[0]) < _LONGEST_TITLE
+        wordy, stated, not clean, cut, len(values) > 1 and len(values[0]) < LONGEST_TITLE
     )
 
 

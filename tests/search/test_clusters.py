@@ -1,10 +1,14 @@
 import json
+from dataclasses import replace
 from importlib.resources import files
 
+import numpy as np
 import pytest
 
 from enricher.search.clusters import Member, cluster
-from enricher.search.tags import Tags
+from enricher.search.labels import labels
+from enricher.search.louvain import communities
+from enricher.search.tags import Tags, prose_stems
 from tests.search.library import DOCUMENTS, MAPPINGS, opened
 
 
@@ -50,3 +54,26 @@ def test_documents_with_nothing_in_common_are_the_rest(keys):
 def test_a_key_that_all_share_labels_no_subject():
     found = cluster(members(*[["news", "heat pump"]] * 6, *[["news", "honey bee"]] * 5))
     assert {each["label"] for each in found} == {"heat pump", "honey bee"}
+
+
+def test_a_label_describes_most_of_its_cluster():
+    about = "Officials in China block the internet and censor websites."
+    keys = [["pc", "internet"]] * 2 + [["pc"]] + [[f"w{n}"] for n in range(5)]
+    china = [replace(each, opening=about) for each in members(*keys)]
+    tides = [Member(f"t{n}", Tags(["tide"], [1], language="en"), "The moon.") for n in range(8)]
+    texts = [prose_stems(each.opening, "en") for each in china + tides]
+    found = labels([range(8), range(8, 16)], [each.tags for each in china + tides], texts)
+    assert [each[0] for each in found] == ["internet", "tide"]
+
+
+def test_with_no_query_a_clustered_search_takes_the_same_sample_as_clusters(library):
+    index = opened(library)
+    assert index.search(size=6, clusters=True)["clusters"] == index.clusters(size=6)
+
+
+def test_communities_join_what_is_densely_linked():
+    ring = np.kron(np.eye(4), np.ones((3, 3))) - np.eye(12)
+    for at in range(0, 12, 3):
+        ring[at, at - 1] = ring[at - 1, at] = 1
+    assert sorted(communities(ring)) == [[0, 1, 2], [3, 4, 5], [6, 7, 8], [9, 10, 11]]
+    assert communities(np.zeros((2, 2))) == [[0], [1]]

@@ -51,7 +51,8 @@ def test_tables(run, line, shown):
     "line",
     [
         ["facets", "--distinctive"],
-        ["facets", "pump", "--prefix", "g"],
+        ["facets", "pump", "--prefix", "g", "--expand"],
+        ["search", "pump", "--reach", "far"],
         ["search", "--dsl", "{"],
         ["clusters", "--size", "0"],
         ["expand"],

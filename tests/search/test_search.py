@@ -18,10 +18,13 @@ def test_the_answer_has_the_contracts_shape(library):
     assert hit.pop("score") > 0
     assert hit == {
         "id": "radiator",
+        "index": library.name,
+        "added": False,
         "keyphrases": ["heat pump", "radiator"],
+        "labels": ["heat pump", "radiator"],
         "source": DOCUMENTS["radiator"],
     }
-    facets = [{"key": "heat pump", "count": 1}, {"key": "radiator", "count": 1}]
+    facets = [{"key": key, "count": 1, "label": key} for key in ("heat pump", "radiator")]
     assert answer == {"total": 1, "facets": facets, "expansion": [], "clusters": []}
 
 
@@ -43,10 +46,10 @@ def test_text_is_never_syntax(library, q):
     assert ids(opened(library).search(q, expand=True)) == {"tide"}
 
 
-def test_a_plain_search_is_one_request_and_an_expanded_one_two(library, monkeypatch):
+def test_a_plain_search_is_one_request_and_an_expanded_one_four(library, monkeypatch):
     monkeypatch.setattr(index_module, "_VIEW_SECONDS", 3600)
     index = opened(library)
-    for expand, expected in [(False, 1), (True, 2)]:
+    for expand, expected in [(False, 1), (True, 4)]:
         library.requests.clear()
         index.search("pump", expand=expand, clusters=True)
         assert len(library.requests) == expected
@@ -54,7 +57,7 @@ def test_a_plain_search_is_one_request_and_an_expanded_one_two(library, monkeypa
 
 def test_distinctive_related_and_completed_keys(library):
     index = opened(library)
-    assert index.facets(size=1) == [{"key": "gas boiler", "count": 5}]
+    assert index.facets(size=1) == [{"key": "gas boiler", "count": 5, "label": "gas boiler"}]
     assert index.facets("pump", distinctive=True)[0]["key"] == "heat pump"
     assert counts(index.related("honey bee")) == {"hive": 2}
     assert counts(index.complete(" GAS  b")) == {"gas boiler": 5, "gas ban": 1}
@@ -62,6 +65,41 @@ def test_distinctive_related_and_completed_keys(library):
     assert counts(index.complete("hive")) == {"hive": 2}
     for prefix in ["zebra", ".*", "g.s", "[", "\\", '"', "@", "<1-2>", "~", "\\d", "é" * 5000]:
         assert index.complete(prefix) == []
+
+
+def test_completion_takes_any_word_and_plurals_and_keeps_to_the_filters(library):
+    index = opened(library)
+    for typed in ["pump", "pumps", "heat-pumps", "Heat Pumps"]:
+        assert counts(index.complete(typed)) == {"heat pump": 3}
+    assert index.complete("ump") == []
+    assert counts(index.complete("gas", keyphrases=["heat pump"])) == {"gas boiler": 2}
+    assert counts(index.complete("gas", q="banned")) == {"gas boiler": 1, "gas ban": 1}
+    assert counts(index.related("honey bee", q="wax")) == {}
+
+
+def test_a_tags_own_words_find_its_documents_whatever_the_analyzer(library):
+    assert ids(opened(library).search("Radiator")) == {"radiator"}
+    assert ids(opened(library).search("swarm")) == {"hive"}
+
+
+def test_a_hits_text_is_what_the_tagger_read(rig):
+    rig.name = rig.site.create(mappings=MAPPINGS)
+    page = (
+        '<nav>Home</nav><p>A <a href="https://example.org/pump">pump</a> &amp; more.</p><p>End.</p>'
+    )
+    sources = {
+        "a": {"title": "<b>Pumps</b>", "text": page},
+        "b": {"text": "Bare."},
+        "c": {"title": "Alone"},
+    }
+    rig.init(rig.name)
+    rig.site.put(rig.name, sources)
+    found = {h["id"]: (h["title"], h["passages"]) for h in opened(rig).search(text=True)["hits"]}
+    assert found == {
+        "a": ("Pumps", ["A pump & more.", "End."]),
+        "b": ("", ["Bare."]),
+        "c": ("Alone", []),
+    }
 
 
 @pytest.mark.parametrize(

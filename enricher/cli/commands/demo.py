@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _MOST_PRINTED = 100
 _FACETS = 20
 _HITS = 8
+_RANKED = 100
 _TERMS = 12
 _EXAMPLES = 4
 
@@ -90,15 +91,16 @@ def _print(running: "app.demo.Demo", query: str | None) -> None:
 
 
 def _print_search(index: "enricher.KeyphraseIndex", query: str) -> None:
-    plain, wide = index.search(query, size=_HITS), index.search(query, size=_HITS, expand=True)
+    plain, wide = index.search(query, size=_RANKED), index.search(query, size=_HITS, expand=True)
     say(f'Search for "{query}": {plain["total"]:,} found, and {wide["total"]:,} with expansion.')
     if terms := [each["term"] for each in wide["expansion"]]:
         more = f" and {len(terms) - _TERMS} more" if len(terms) > _TERMS else ""
         say(f"Expanded with: {', '.join(terms[:_TERMS])}{more}.")
     before = {hit["id"]: rank for rank, hit in enumerate(plain["hits"], 1)}
     rows = [
-        (rank, before.get(hit["id"], "new"), hit["id"], ", ".join(hit["keyphrases"][:_EXAMPLES]))
+        (rank, "new" if hit["added"] else was, hit["id"], ", ".join(hit["labels"][:_EXAMPLES]))
         for rank, hit in enumerate(wide["hits"], 1)
+        for was in [before.get(hit["id"], f"over {_RANKED}")]
     ]
     if rows:
         print_table(["rank", "was", "hit", "first keyphrases"], rows)

@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +11,7 @@ import enricher
 from enricher.cli.flags import AsJson, Connection, IndexName, option
 from enricher.cli.output import print_json, print_table, say
 from enricher.errors import UsageError
-from enricher.text.fields import prose_values
+from enricher.search.expanding import REACHES, USUAL
 from enricher.types import Json
 
 _KEYS_SHOWN = 5
@@ -36,6 +36,9 @@ Keys = Annotated[
 Dsl = Annotated[
     str | None, typer.Option("--dsl", metavar="JSON", help="A Query DSL clause of your own.")
 ]
+Expanded = Annotated[
+    bool, typer.Option("--expand", help="Add the words of the best hits' keyphrases.")
+]
 
 
 def _size(what: str) -> Any:
@@ -51,24 +54,38 @@ class Narrowing:
         return {"keyphrases": self.keyphrases or (), "query": _parsed(self.dsl)}
 
 
+@dataclass(frozen=True)
+class ExpansionFlags:
+    reach: Annotated[
+        str | None,
+        option("REACH", f"What added words may find: {', '.join(REACHES)}.", USUAL.reach),
+    ] = None
+    terms: Annotated[int | None, option("N", "The most words to add.", str(USUAL.terms))] = None
+    weight: Annotated[
+        float | None, option("SHARE", "Their share of the score.", str(USUAL.weight))
+    ] = None
+
+    def arguments(self) -> Json:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
 def search(
     index: IndexName,
     connection: Connection,
     narrowing: Narrowing,
+    expanding: ExpansionFlags,
     q: Words = "",
     size: Annotated[int, _size("hits")] = 10,
     offset: Annotated[int, typer.Option("--from", metavar="N", help="Hits to skip.")] = 0,
-    expanded: Annotated[
-        bool, typer.Option("--expand", help="Add the words of the best hits' keyphrases.")
-    ] = False,
+    expanded: Expanded = False,
     clustered: Annotated[bool, typer.Option("--clusters", help="Group the hits.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Search an index, and show each hit's keyphrases and the commonest of all."""
-    arguments = narrowing.arguments()
-    opened = _open(connection, index)
-    found = opened.search(
-        q, size=size, offset=offset, expand=expanded, clusters=clustered, **arguments
+    how = expanding.arguments()
+    arguments: Json = narrowing.arguments() | how | {"expand": expanded or bool(how)}
+    found = _open(connection, index).search(
+        q, size=size, offset=offset, clusters=clustered, text=not as_json, **arguments
     )
     if as_json:
         print_json(found)
@@ -78,8 +95,7 @@ def search(
         say("Expanded with: " + ", ".join(each["term"] for each in found["expansion"]))
     if found["hits"]:
         say()
-        fields = opened.source_fields
-        print_table(["id", "score", "text", "keyphrases"], [_row(h, fields) for h in found["hits"]])
+        print_table(["id", "score", "text", "keyphrases"], map(_row, found["hits"]))
     if found["facets"]:
         say()
         say("Facets: " + ", ".join(f"{f['label']} ({f['count']:,})" for f in found["facets"]))
@@ -92,13 +108,15 @@ def facets(
     index: IndexName,
     connection: Connection,
     narrowing: Narrowing,
+    expanding: ExpansionFlags,
     q: Words = "",
     size: Annotated[int, _size("keyphrases")] = 20,
+    expanded: Expanded = False,
     distinctive: Annotated[
         bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
     ] = False,
     related: Annotated[str | None, option("KEY", "Those that go with this keyphrase.")] = None,
-    prefix: Annotated[str | None, option("TEXT", "Those that start with this text.")] = None,
+    prefix: Annotated[str | None, option("TEXT", "Those with a word that starts so.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List keyphrases: the commonest, the distinctive, the related, or by their first letters."""
@@ -107,15 +125,17 @@ def facets(
         arguments["keyphrases"] = [*arguments["keyphrases"], related]
         distinctive = True
     narrowed = bool(q.strip() or any(arguments.values()))
-    if prefix is not None and (narrowed or distinctive):
-        raise UsageError("--prefix completes from the whole index. Give it alone, or with --size.")
+    how = expanding.arguments()
+    expanded = expanded or bool(how)
+    if prefix is not None and (distinctive or expanded):
+        raise UsageError("--prefix lists the commonest keys. Give it with only a query or keys.")
     if distinctive and not narrowed:
         raise UsageError("--distinctive compares matches with the whole. Give a query or a key.")
     opened = _open(connection, index)
     found = (
-        opened.facets(q, size=size, distinctive=distinctive, **arguments)
+        opened.facets(q, size=size, distinctive=distinctive, expand=expanded, **arguments, **how)
         if prefix is None
-        else opened.complete(prefix, size=size)
+        else opened.complete(prefix, size=size, q=q, **arguments)
     )
     if as_json:
         print_json({"facets": found})
@@ -149,6 +169,7 @@ def clusters(
 def expand(
     index: IndexName,
     connection: Connection,
+    expanding: ExpansionFlags,
     q: Words = "",
     dsl: Dsl = None,
     as_json: Annotated[
@@ -159,13 +180,13 @@ def expand(
     query = _parsed(dsl)
     if not (q.strip() or query):
         raise UsageError("There is nothing to expand. Give a query, or --dsl.")
-    found = _open(connection, index).expand(q, query=query)
+    found = _open(connection, index).expand(q, query=query, **expanding.arguments())
     if as_json:
         print_json(found)
     elif found["terms"]:
         print_table(["term", "weight"], [[t["term"], f"{t['weight']:.3f}"] for t in found["terms"]])
     else:
-        say("No terms to add: expansion needs a text query whose best hits have keyphrases.")
+        say("No terms to add: expansion needs a text query whose best hits share keyphrases.")
 
 
 def _open(connection: Connection, name: str) -> "enricher.KeyphraseIndex":
@@ -179,10 +200,11 @@ def _parsed(dsl: str | None) -> Any:
         raise UsageError(f"--dsl is not JSON: {error}. Check its quoting.") from None
 
 
-def _row(hit: Json, fields: tuple[str, ...]) -> list[str]:
-    start = " ".join(prose_values(hit["source"], fields)[:1])[: 4 * _TEXT_SHOWN]
+def _row(hit: Json) -> list[str]:
+    start = (hit["title"] or " ".join(hit["passages"][:1]))[: 4 * _TEXT_SHOWN]
+    score = f"{hit['score'] or 0:.2f}{' (added)' if hit['added'] else ''}"
     text = textwrap.shorten(start, _TEXT_SHOWN, placeholder="…")
-    return [hit["id"], f"{hit['score'] or 0:.2f}", text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
+    return [hit["id"], score, text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 
 def _print_clusters(found: list[Json]) -> None:

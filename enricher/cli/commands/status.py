@@ -38,9 +38,13 @@ def _print_indices(rows: list[Json]) -> None:
             say(f"{row['index']}: {count:,} in a language that the profile lacks; see --languages.")
         for each in row["failures"]:
             say(
-                f"{row['index']}: {each['count']:,} failed, such as {each['example']!r}. "
+                f"{row['index']}: {each['count']:,} failed, such as {_listed(each['examples'])}. "
                 f"{each['reason']}"
             )
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(map(repr, ids))
 
 
 def _cells(row: Json) -> list[object]:

@@ -28,7 +28,9 @@ def rank(batch: Batch, context: Context) -> Ranking:
     ratings = weighed(ratings, pool.phrases, context.weights)
     choices = choose_rated(pool, ratings, options.selection, max(options.top, KEYS_IN_ALL))
     chosen, scores, _ = zip(*choices, strict=True)
-    reasons = partial(scorer_reasons, featured, scorer, choices, options.selection)
+    reasons = partial(
+        scorer_reasons, featured, scorer, choices, options.selection, context.weights or {}
+    )
     return Ranking(pool.phrases, np.array(chosen), np.array(scores), reasons, pool.ranked)
 
 

@@ -1,0 +1,36 @@
+"""An engine's hit as callers get it: with labels, and if asked the text that the tagger read."""
+
+import re
+
+from enricher.search.tags import tags_of
+from enricher.search.view import View
+from enricher.text.documents import LONGEST_TITLE, MAX_CHARACTERS, clean_texts
+from enricher.text.fields import prose_values
+from enricher.types import Json
+
+_TITLE_FIELD = re.compile("title|headline|name$", re.IGNORECASE)
+
+
+def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
+    profile, source = view.profile, hit.get("_source", {})
+    tags = tags_of(profile, source)
+    return {
+        "id": hit["_id"],
+        "index": hit["_index"],
+        "score": hit["_score"],
+        "added": added,
+        "keyphrases": tags.keys,
+        "labels": [view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)],
+        "source": {name: value for name, value in source.items() if name != profile.output.meta},
+    } | (_text(view, source) if with_text else {})
+
+
+def _text(view: View, source: Json) -> Json:
+    fields = view.profile.fields
+    values = prose_values(source, fields)
+    (clean,) = clean_texts([values], None, MAX_CHARACTERS)
+    passages = clean.without(view.learnt.boilerplate).passages
+    titles = prose_values(source, list(filter(_TITLE_FIELD.search, fields)))
+    is_alone = values == titles and len(passages) == 1 and len(passages[0]) < LONGEST_TITLE
+    titled = bool(passages) and (clean.titled or is_alone)
+    return {"title": passages[0] if titled else "", "passages": passages[titled:]}
