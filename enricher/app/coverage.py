@@ -23,6 +23,7 @@ _MOST_READ = 20_000
 # Short ranges of sequence numbers share a request, up to this many numbers in all.
 _POOLED = 250
 _MOST_REASONS = 5
+_MOST_EXAMPLES = 10
 
 # An index, and the sequence numbers after the first up to the second.
 Range = tuple[Index, int, int]
@@ -33,6 +34,7 @@ class Failure:
     reason: str
     count: int
     example: str
+    examples: list[str]
 
 
 @dataclass
@@ -81,7 +83,12 @@ def status(cluster: Cluster, scope: Scope) -> list[IndexStatus]:
     found = [each for group in indices.groups(scope.indices) for each in of(group)]
     for each in found[-1:]:
         each.advice = learning.advice(scope.profile, sum(own.documents or 0 for own in found))
-    return found
+    return found + [
+        IndexStatus(
+            name, exact=False, problem=f"Index {name!r} is closed. Open it to have it tagged."
+        )
+        for name in indices.closed(cluster, scope.name)
+    ]
 
 
 def count_failed(cluster: Cluster, scope: Scope) -> int:
@@ -115,8 +122,9 @@ def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> lis
         marked = current.get("failed", {})
         each.statuses, each.languages = _counts(current, "statuses"), _counts(current, "languages")
         each.failures = [
-            Failure(reason["key"], reason["doc_count"], reason["example"]["hits"]["hits"][0]["_id"])
+            Failure(reason["key"], reason["doc_count"], ids[0], ids)
             for reason in marked.get("reasons", {}).get("buckets", [])
+            for ids in [[hit["_id"] for hit in reason["example"]["hits"]["hits"]]]
         ] + recorded[name][:_MOST_REASONS]
         total, tagged, failed = (part.get("doc_count", 0) for part in (bucket, current, marked))
         each.documents, each.fresh = total, tagged - failed - edited[name]
@@ -137,7 +145,7 @@ def _aggregations(profile: Profile) -> Json:
     def terms(name: str, size: int) -> Json:
         return {"terms": {"field": profile.output.meta_path(name), "size": size}}
 
-    example = {"example": {"top_hits": {"size": 1, "_source": False}}}
+    example = {"example": {"top_hits": {"size": _MOST_EXAMPLES, "_source": False}}}
     failed = {
         "filter": _failed_query(profile),
         "aggs": {"reasons": terms("reason", _MOST_REASONS) | {"aggs": example}},
@@ -155,14 +163,16 @@ def _recorded_failures(
 ) -> dict[str, list[Failure]]:
     """Each index's failures that are kept in the state index, the commonest first."""
     counts: Counter[tuple[str, str]] = Counter()
-    examples: dict[tuple[str, str], str] = {}
+    examples: dict[tuple[str, str], list[str]] = defaultdict(list)
     for index, record, stands in failures.review(cluster, found):
         if stands and record.body["digest"] == profile.digest:
             counts[key := (index.name, record.body["reason"])] += 1
-            examples.setdefault(key, record.body["document"]["id"])
+            if counts[key] <= _MOST_EXAMPLES:
+                examples[key].append(record.body["document"]["id"])
     recorded = defaultdict(list)
     for (name, reason), count in counts.most_common():
-        recorded[name].append(Failure(reason, count, examples[name, reason]))
+        ids = examples[name, reason]
+        recorded[name].append(Failure(reason, count, ids[0], ids))
     return recorded
 
 

@@ -1,6 +1,7 @@
 """The application: the API under /v1, the probes, the metrics and the page."""
 
 import mimetypes
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -44,7 +45,7 @@ _BEARER = Security(HTTPBearer(auto_error=False, description="ENRICHER_TOKEN, if 
 def application(
     settings: Settings,
     access: Access,
-    cluster: Cluster | None,
+    connect: Callable[[], Cluster] | None,
     default: TaggingConfig,
     workers: int,
     rewriter: Rewriter | None = None,
@@ -54,7 +55,7 @@ def application(
     It saves edits only if it has a `rewriter`.
     """
     pool = Pool(settings, default.options, workers)
-    served = ServedIndices(cluster)
+    served = ServedIndices(connect)
     app = FastAPI(
         title="keyphrase-enricher",
         summary="Keyphrases, and the facets, query expansion and clusters made from them.",
@@ -70,13 +71,13 @@ def application(
     extracting = extraction_routes(served, pool, default, settings.http_max_documents)
     for routes in (extracting, index_routes(served), vocabulary_routes(served, rewriter)):
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
-    _add_probes(app, pool, cluster)
+    _add_probes(app, pool, connect)
     _add_page(app)
     app.add_middleware(Middleware, access=access, most_bytes=settings.http_max_body)
     return app
 
 
-def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
+def _add_probes(app: FastAPI, pool: Pool, connect: Callable[[], Cluster] | None) -> None:
     # Load balancers and `wget --spider` probe with HEAD.
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["service"], response_model=responses.Health)
@@ -91,8 +92,8 @@ def _add_probes(app: FastAPI, pool: Pool, cluster: Cluster | None) -> None:
         if not pool.ready:
             raise RefusedError(503, "starting", "The models are still loading. Try again shortly.")
         try:
-            if cluster:
-                await run_in_threadpool(state.read, cluster, "any record")
+            if connect:
+                await run_in_threadpool(lambda: state.read(connect(), "any record"))
         except EnricherError:
             # Anyone may ask this, so the cluster's address stays out.
             said = "The cluster does not answer. `enricher doctor` says why."

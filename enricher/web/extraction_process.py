@@ -60,8 +60,8 @@ def _while_wanted(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def explain(options: Options, text: str) -> Json:
-    return extractor_for(options).explain(text)
+def explain(options: Options, text: Text) -> Json:
+    return extractor_for(options).explain(text.values, text.language)
 
 
 def _answer(job: Job) -> object:

@@ -8,6 +8,7 @@ from enricher.collection.edits import KINDS, Edit, Entry
 from enricher.index import FACETS
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
+from enricher.search.expanding import MAX_TERMS, MAX_WEIGHT, REACHES, USUAL
 from enricher.search.selection import MAX_KEYPHRASES, MAX_SIZE, MAX_TEXT
 from enricher.text.fields import encodable
 from enricher.web.own_query import ALLOWED
@@ -69,7 +70,7 @@ class ExplainRequest(Shaping):
     text: Text = Field(default="", examples=["A heat pump cuts heating costs."])
 
 
-class ExpandRequest(_Request):
+class Querying(_Request):
     q: Words = Field(
         default="", description="Matches any of its words; empty matches all.", examples=["heat"]
     )
@@ -80,20 +81,34 @@ class ExpandRequest(_Request):
     )
 
 
-class _Selecting(ExpandRequest):
+class ExpandRequest(Querying):
+    reach: Name = Field(
+        default=USUAL.reach,
+        description="Whether added words only reorder, admit close documents too, or admit any.",
+        json_schema_extra={"enum": [*REACHES]},
+    )
+    terms: int = Field(default=USUAL.terms, ge=0, le=MAX_TERMS, description="The most to add.")
+    weight: float = Field(
+        default=USUAL.weight, ge=0, le=MAX_WEIGHT, description="Their share of the score."
+    )
+
+
+class _Selecting(Querying):
     keyphrases: list[Words] = Field(
         default=[], max_length=MAX_KEYPHRASES, description="Keys that must all be present."
     )
 
 
-class SearchRequest(_Selecting):
+class SearchRequest(_Selecting, ExpandRequest):
     size: int = Field(default=10, ge=0, le=MAX_SIZE)
     offset: int = Field(default=0, ge=0, alias="from")
     expand: bool = False
     clusters: bool = False
+    text: bool = Field(default=False, description="Give each hit the text that the tagger read.")
 
 
-class FacetsRequest(_Selecting):
+class FacetsRequest(_Selecting, ExpandRequest):
+    expand: bool = False
     size: Size = FACETS
     distinctive: bool = Field(default=False, description="Rank against the whole index.")
 
@@ -102,14 +117,19 @@ class ClustersRequest(_Selecting):
     size: Size = Field(default=100, description="How many documents to group.")
 
 
-class RelatedRequest(_Request):
+class RelatedRequest(_Selecting):
     key: Words = Field(default="", examples=["heat pump"])
     size: Size = FACETS
 
 
-class CompleteRequest(_Request):
+class CompleteRequest(_Selecting):
     prefix: Words = Field(default="", examples=["hea"])
     size: Size = 10
+
+
+class DocumentRequest(_Request):
+    id: Words = Field(default="", examples=["a1"])
+    index: Name | None = Field(default=None, description="A hit's `index`, where ids repeat.")
 
 
 class EntryRequest(_Request):

@@ -64,7 +64,12 @@ class Edge(TypedDict):
     weight: float
 
 
+class Methods(TypedDict):
+    methods: list[str]
+
+
 class Explanation(TypedDict):
+    method: str
     language: str | None
     status: Status
     reason: NotRequired[str]
@@ -74,11 +79,21 @@ class Explanation(TypedDict):
 
 
 class Hit(TypedDict):
+    """`added` if expansion found it. `title` and `passages` are what the tagger read."""
+
     id: str
+    index: str
     score: float | None
+    added: bool
     keyphrases: list[str]
     labels: list[str]
     source: dict[str, Any]
+    title: NotRequired[str]
+    passages: NotRequired[list[str]]
+
+
+class Document(Hit):
+    reasons: list[ExplainedKeyphrase]
 
 
 class Facet(TypedDict):
@@ -146,6 +161,7 @@ class Failure(TypedDict):
     reason: str
     count: int
     example: str
+    examples: list[str]
 
 
 class IndexStatus(TypedDict):

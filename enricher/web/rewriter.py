@@ -1,6 +1,7 @@
 """Tags again, in the background, the documents that an edit on the page reaches."""
 
 import logging
+from collections.abc import Callable
 from contextlib import nullcontext
 from queue import SimpleQueue
 
@@ -15,8 +16,8 @@ log = logging.getLogger(__name__)
 class Rewriter:
     """Takes names from any thread. The main thread does the work, so Ctrl-C ends its workers."""
 
-    def __init__(self, settings: Settings, cluster: Cluster) -> None:
-        self._settings, self._cluster = settings, cluster
+    def __init__(self, settings: Settings, connect: Callable[[], Cluster]) -> None:
+        self._settings, self._connect = settings, connect
         self._asked: SimpleQueue[str] = SimpleQueue()
 
     def ask(self, name: str) -> None:
@@ -27,7 +28,7 @@ class Rewriter:
             name = self._asked.get()
             try:
                 count = vocabulary.rewrite(
-                    self._settings, self._cluster, name, 1, lambda _: nullcontext(lambda *_: None)
+                    self._settings, self._connect(), name, 1, lambda _: nullcontext(lambda *_: None)
                 )
             except EnricherError as error:
                 log.warning("The edit is saved. %s Then run: enricher backfill '%s'", error, name)

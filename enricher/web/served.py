@@ -1,12 +1,13 @@
 """The indices that the service shows: those with a profile, and no others."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 from enricher.app import status
 from enricher.engine.cluster import Cluster
+from enricher.engine.documents import all_of
 from enricher.engine.errors import EngineError
 from enricher.enrichment.profile import Profile
 from enricher.errors import OutageError, UsageError
@@ -23,20 +24,20 @@ _PROFILE_SECONDS = 2
 class ServedIndices:
     """The served indices, by name. Every method waits for the engine, so call it from a thread."""
 
-    def __init__(self, cluster: Cluster | None) -> None:
-        self._cluster = cluster
+    def __init__(self, connect: Callable[[], Cluster] | None) -> None:
+        self._connect = connect
         self._index = lru_cache(_MOST_KEPT)(self._open)
         self._profile = lru_cache(_MOST_KEPT)(self._load)
 
     @property
     def cluster(self) -> Cluster:
-        if self._cluster is None:
+        if self._connect is None:
             raise RefusedError(
                 503,
                 "no_cluster",
                 "This server only extracts. To search, start it with --url or ENRICHER_URL.",
             )
-        return self._cluster
+        return self._connect()
 
     def _open(self, name: str) -> KeyphraseIndex:
         return KeyphraseIndex.on(self.cluster, name)
@@ -52,6 +53,20 @@ class ServedIndices:
         with _hiding(name):
             return self._profile(name, int(time.monotonic() / _PROFILE_SECONDS))
 
+    def document(self, name: str, id: str, index: str | None) -> Json:
+        """A document as a hit with its text. A search finds it, so an alias's filter holds."""
+        query = all_of({"ids": {"values": [id]}}, {"term": {"_index": index}} if index else None)
+        hits: list[Json] = (
+            self.index(name).search(query=query, size=1, text=True)["hits"] if id else []
+        )
+        if not hits:
+            raise RefusedError(
+                404,
+                "no_document",
+                f"{name!r} has no document {id[:200]!r}. It may have been deleted.",
+            )
+        return hits[0]
+
     def forget(self) -> None:
         """Makes the next requests read their profiles anew."""
         self._index.cache_clear()
@@ -61,8 +76,11 @@ class ServedIndices:
         return [s for s in status.scopes(self.cluster) if s.indices and not s.profile.retired]
 
     def statuses(self, name: str | None = None) -> list[Json]:
-        with _hiding(name or ""):
-            scopes: list[Scope] = [load_view(self.cluster, name)] if name else self.scopes()
+        if name:
+            with _hiding(name):
+                scopes: list[Scope] = [load_view(self.cluster, name)]
+        else:
+            scopes = [each for each in status.scopes(self.cluster) if not each.profile.retired]
         rows = status.rows(self.cluster, scopes)
         return [row | {"problem": row["problem"] and public(row["problem"])} for row in rows]
 

@@ -3,17 +3,18 @@
 import logging
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from socket import socket
 
 from pydantic import SecretStr
 
 from enricher import app
-from enricher.engine.cluster import connect
+from enricher.engine.cluster import Cluster, connect
 from enricher.enrichment.profile import TaggingConfig
-from enricher.errors import EnricherError
+from enricher.errors import EnricherError, OutageError
 from enricher.settings import Settings
 from enricher.text.models import resolve_languages
 from enricher.web.access import Access
@@ -31,9 +32,7 @@ def serve(
     access = access_for(settings)
     default = replace(default, options=resolve_languages(default.options))
     with listen(access, settings.http_port if port is None else port) as listener:
-        cluster = connect(settings) if settings.url or settings.cloud_id else None
-        if cluster is None:
-            log.info("No cluster is set, so this server only extracts. To search, give --url.")
+        cluster = _connection(settings)
         rewriter = Rewriter(settings, cluster) if edit and cluster else None
         with serving(
             application(settings, access, cluster, default, workers, rewriter), listener
@@ -44,6 +43,19 @@ def serve(
                 if rewriter:
                     rewriter.work()
                 time.sleep(1)
+
+
+def _connection(settings: Settings) -> Callable[[], Cluster] | None:
+    """What gives the cluster, connecting until that has worked once. Wrong settings fail now."""
+    if not (settings.url or settings.cloud_id):
+        log.info("No cluster is set, so this server only extracts. To search, give --url.")
+        return None
+    cluster = cache(lambda: connect(settings))
+    try:
+        cluster()
+    except OutageError as error:
+        log.warning("%s Starting without the cluster: searches work once it answers.", error)
+    return cluster
 
 
 @contextmanager
@@ -61,8 +73,8 @@ def demo_port(port: int | None) -> Iterator[tuple[Access, socket]]:
 
 
 def serve_demo(demo: "app.demo.Demo", access: Access, listener: socket) -> None:
-    rewriter = Rewriter(demo.settings, demo.cluster)
-    page = application(demo.settings, access, demo.cluster, demo.profile, 1, rewriter)
+    rewriter = Rewriter(demo.settings, lambda: demo.cluster)
+    page = application(demo.settings, access, lambda: demo.cluster, demo.profile, 1, rewriter)
     with serving(page, listener) as check:
         log.info("Still tagging what you write to %s/%s.", demo.cluster.address, app.demo.INDEX)
         log.info("The page is at %s (Ctrl-C ends the demo).", url_of(listener))

@@ -28,7 +28,16 @@ ODD = {
     ATTACK: {"title": f"Markup {ATTACK}", "text": f"</p></mark>{ATTACK} Heat pumps &amp; more."},
     "plurals": {"title": "Plurals", "text": "BATTERIES failed. The children saw Heat-Pumps."},
     "wide": {"title": "Wide " + "w" * 150, "text": "Long words stay. " + "x" * 300},
-    "far": {"title": "Far", "text": "The rain fell. " * 300 + "The tidal barrage opened."},
+    "far": {
+        "title": "Far",
+        "text": "The rain fell. " * 4000 + "The tidal barrage opened in the EU.",
+    },
+    "untitled/1": {
+        "text": '<p>Sea walls stand. <a href="https://example.org/wall">More</a> on sea walls.</p>',
+        "url": "https://example.org/a?b=1",
+        "trap": "javascript:window.attacked=1",
+        "by": {"name": ATTACK},
+    },
 }
 # Keys come from writers too, so they can hold anything.
 ODD_KEYS = {

@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
+from tests.support.gateway import gateway
 from tests.support.gateway import refusal as engine_refusal
-from tests.web.conftest import PASSWORD, SAMPLES, refusal
+from tests.web.conftest import PASSWORD, SAMPLES, refusal, started
 
 PUMP = "The heat pump failed."
 
@@ -109,7 +110,8 @@ def test_facets_related_completion_and_clusters(server, world):
 def test_the_list_and_the_status_show_only_indices_with_a_profile(server, world):
     listed = {each["name"] for each in server.http.get("/v1/indices").json()["indices"]}
     rows = {each["index"]: each for each in server.http.get("/v1/status").json()["indices"]}
-    assert {world.docs, world.odd} <= listed == rows.keys() and world.private not in listed
+    opened = {name for name, each in rows.items() if each["documents"] is not None}
+    assert {world.docs, world.odd} <= listed == opened and world.private not in listed
     assert (rows[world.docs]["fresh"], rows[world.docs]["coverage"]) == (len(SAMPLES), 1)
 
 
@@ -208,3 +210,48 @@ def test_metrics_count_by_route_and_are_all_documented(server, world, pytestconf
     for line in exposed.splitlines():
         if line.startswith("# TYPE enricher_") and "_created" not in line:
             assert f"`{line.split()[2]}" in page
+
+
+def test_a_document_comes_with_the_reasons_for_its_stored_tags_inside_an_alias(server, world):
+    found = server.post(f"/v1/indices/{world.heating}/document", {"id": "heating-01"})
+    assert found["title"] == SAMPLES["heating-01"]["title"]
+    assert [each["key"] for each in found["reasons"]] == found["keyphrases"]
+    hidden = next(id for id in SAMPLES if not id.startswith("heating"))
+    for body in ({"id": hidden}, {"id": "heating-01", "index": world.private}, {}):
+        answer = server.http.post(f"/v1/indices/{world.heating}/document", json=body)
+        refusal(answer, 404, "no_document")
+
+
+def test_no_reason_favours_what_the_facts_deny(server):
+    reasons = [
+        each["why"]
+        for sample in list(SAMPLES.values())[:30]
+        for each in server.post("/v1/explain", {"text": sample["text"]})["keyphrases"]
+    ]
+    assert any("its frequency" in each for each in reasons)
+    assert not [each for each in reasons if "occurs once" in each and "its frequency" in each]
+
+
+def test_a_closed_index_stays_in_the_status(server, world):
+    world.site.create("shut-1"), world.site.create("shut-2")
+    world.rig.init(world.site.name("shut-*"))
+    for closed in (1, 2):
+        world.site.ask("POST", f"/{world.site.name(f'shut-{closed}')}/_close")
+        rows = [r for r in server.http.get("/v1/status").json()["indices"] if "shut" in r["index"]]
+        assert len(rows) == 2 and sum("is closed" in (r["problem"] or "") for r in rows) == closed
+
+
+def test_serve_starts_without_its_cluster_and_says_so(world):
+    down = [True]
+
+    def troubled(call, onward):
+        return broken_line() if down else onward(call)
+
+    with (
+        gateway(world.site.url, troubled) as gate,
+        started(world.site, ENRICHER_URL=gate.url) as own,
+    ):
+        assert "Starting without the cluster" in own.service.log
+        refusal(own.http.post(f"/v1/indices/{world.docs}/search"), 503, "engine_unavailable")
+        down.clear()
+        assert own.post(f"/v1/indices/{world.docs}/search")["total"] == len(SAMPLES)

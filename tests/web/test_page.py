@@ -2,6 +2,7 @@
 
 import re
 from itertools import combinations
+from threading import Event
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
@@ -74,7 +75,7 @@ def test_search_facets_and_expansion_live_in_the_url(page, visit, server, world)
     page.get_by_role("button", name="Distinctive").click()
     body = {"q": "heat", "distinctive": True}
     facets = server.post(f"/v1/indices/{world.docs}/facets", body)["facets"]
-    expect(page.locator("#facets span:first-child")).to_have_text([each["key"] for each in facets])
+    expect(page.locator("#facets span:first-child")).to_have_text([f["label"] for f in facets])
 
 
 def test_clusters_group_the_hits(page, visit, server, world):
@@ -82,7 +83,13 @@ def test_clusters_group_the_hits(page, visit, server, world):
     visit(clusters=1)
     expect(page.locator(".cluster h2")).to_have_text([c["label"] for c in found["clusters"]])
     page.locator("#cluster-choice button").nth(1).click()
-    assert sorted(shown_ids(page)) == sorted(found["clusters"][0]["ids"])
+    ids = found["clusters"][0]["ids"]
+    assert sorted(shown_ids(page)) == sorted(ids)
+    expect(page.locator("#summary")).to_contain_text(f"{len(ids)} documents in the cluster")
+    facet = page.locator("#facets button").nth(1)
+    count = int(facet.locator(".count").inner_text())
+    facet.click()
+    assert len(shown_ids(page)) == count < len(ids) and set(shown_ids(page)) < set(ids)
 
 
 def test_the_keyboard_alone_completes_filters_and_keeps_its_place(page, visit):
@@ -111,6 +118,8 @@ def test_keyphrases_are_marked_as_the_text_wrote_them(page, visit, world):
     assert {"BATTERIES", "children", "Heat-Pumps"} <= set(page.locator("mark").all_inner_texts())
     visit(index=world.odd, q="barrage")
     expect(page.locator("mark.asked")).to_have_text("tidal barrage")
+    visit(index=world.odd, q="EU")
+    expect(page.locator(".hit .asked")).to_have_text("EU")
     cases = [
         ("pompe à chaleur", "fr", "Les POMPES À CHALEUR d’ici", ["POMPES À CHALEUR"]),
         ("journal local", "fr", "İ des journaux locaux", ["journaux locaux"]),
@@ -133,7 +142,7 @@ def test_markup_stays_text_everywhere(page, visit, world):
         return planted == 0 and page.evaluate("window.attacked") is None
 
     visit(index=world.odd, clusters=1, expand=1, q=f"wide markup {ATTACK}")
-    expect(page.locator(".hit h3", has_text="Markup")).to_have_text(f"Markup {ATTACK}")
+    expect(page.locator(".hit h3", has_text="Markup")).to_have_text("Markup")
     assert is_harmless()
     page.locator("#facets button", has_text="<img").click()
     assert shown_ids(page) == ["wide"] and is_harmless()
@@ -153,7 +162,7 @@ def test_the_graph_is_legible_and_answers_the_keyboard(page, visit, server, size
     draw(page, TEXT)
     assert "text" not in state_of(page)
     page.reload()
-    phrases = [each["phrase"] for each in explained["keyphrases"]]
+    phrases = [each["label"] for each in explained["keyphrases"]]
     expect(page.locator("#keyphrases button span:first-child")).to_have_text(phrases)
     boxes = page.locator(".topic text").evaluate_all(
         "all => all.map(n => n.getBoundingClientRect())"
@@ -165,14 +174,36 @@ def test_the_graph_is_legible_and_answers_the_keyboard(page, visit, server, size
         assert across <= 0 or min(a["bottom"], b["bottom"]) <= max(a["top"], b["top"])
     page.get_by_role("button", name="Use an example").focus()
     page.keyboard.press("Tab")
-    expect(page.locator("figcaption")).to_contain_text("score")
-    expect(page.locator("#keyphrases .active .why").first).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.locator("#keyphrases li:first-child .why")).to_be_in_viewport(ratio=1)
+    for each in explained["keyphrases"]:
+        expect(page.locator(".topic text", has_text=each["label"][:20]).first).to_be_attached()
+    for _ in phrases:
+        page.keyboard.press("Tab")
+    for _ in range(12):
+        page.keyboard.press("ArrowRight")
+        node, caption = (
+            page.locator(each).bounding_box() for each in (".topic:focus", "figcaption")
+        )
+        assert node["y"] + node["height"] <= caption["y"] + 3
+    page.locator(".topic").first.focus()
+    focused = page.locator(".topic:focus").get_attribute("aria-label")
+    page.set_viewport_size(size | {"width": size["width"] + 20})
+    expect(page.locator(".topic.active:focus")).to_have_attribute("aria-label", focused)
 
 
 def test_every_view_fits_a_phone(page, visit, world):
     page.set_viewport_size(PHONE)
     wide = {"index": world.odd, "keyphrase": "w" * 150, "q": "wide", "expand": 1}
-    for state in ({"clusters": 1}, wide, {"view": "status"}, {"index": "n" * 150}):
+    opened = {"view": "document", "index": world.odd, "id": "wide"}
+    for state in (
+        {"clusters": 1},
+        wide,
+        opened,
+        {"view": "graph"},
+        {"view": "status"},
+        {"index": "n" * 150},
+    ):
         visit(**state)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     visit()
@@ -182,7 +213,7 @@ def test_every_view_fits_a_phone(page, visit, world):
     expect(page.locator("#filters .filter")).to_have_count(1)
 
 
-def test_status_shows_coverage_and_follows_it(page, visit, world):
+def test_status_shows_coverage_and_follows_it(page, visit, world, trouble):
     name = world.site.create("half", mappings={"properties": {"text": {"type": "text"}}})
     world.site.put(name, {"1": {"text": "The heat pump failed."}})
     world.rig.init(name)
@@ -195,6 +226,15 @@ def test_status_shows_coverage_and_follows_it(page, visit, world):
     world.site.put(name, {"2": {"text": "Sea walls were raised."}})
     page.clock.fast_forward(6000)
     expect(card.locator("strong")).to_have_text("50%")
+    expect(card).to_contain_text("No watcher")
+    card.locator("h2").select_text()
+    world.rig.backfill(name)
+    with page.expect_response("**/v1/status"):
+        page.clock.fast_forward(6000)
+    trouble.append(lambda: refusal(503, "unavailable", "no master"))
+    page.clock.resume()
+    expect(page.get_by_role("alert").filter(has_text="out of date")).to_be_visible()
+    assert page.evaluate("String(getSelection())").strip() == name
 
 
 def test_empty_and_failed_searches_say_what_to_do(page, visit, trouble):
@@ -205,8 +245,8 @@ def test_empty_and_failed_searches_say_what_to_do(page, visit, trouble):
     expect(page.locator("#problem")).to_contain_text("The cluster is unavailable")
     expect(page.locator("#found")).to_be_hidden()
     trouble.clear()
-    page.get_by_role("button", name="Try again").click()
-    assert len(shown_ids(page)) == 10
+    expect(page.locator(".hit")).to_have_count(10)
+    expect(page.locator("#problem")).to_be_empty()
     visit(view="graph")
     draw(page, "1 2 3")
     expect(page.get_by_role("heading", name="No topics were found")).to_be_visible()
@@ -222,7 +262,11 @@ def test_the_page_works_under_a_path_prefix(page, server, world):
 def test_the_token_is_asked_for_once_and_stays_out_of_the_url(page, guarded):
     page.goto(guarded.url)
     expect(page.get_by_role("dialog")).to_be_visible()
-    page.keyboard.press("Escape")
+    page.locator("#token").fill("refused")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("That token is wrong")
+    page.get_by_role("button", name="Cancel").click()
+    assert page.evaluate("sessionStorage.length") == 0
     page.get_by_role("button", name="Try again").click()
     for token in ("wrong", TOKEN):
         expect(page.locator("#token")).to_be_focused()
@@ -236,3 +280,78 @@ def test_the_token_is_asked_for_once_and_stays_out_of_the_url(page, guarded):
     page.get_by_role("button", name="Use an example").click()
     expect(page.locator("svg")).to_contain_text("salt marsh")
     assert TOKEN not in page.url
+
+
+def test_a_hit_opens_as_a_document_with_its_own_link(page, visit, world):
+    visit(index=world.odd, q="walls")
+    expect(page.locator(".hit p")).to_have_text("Sea walls stand. More on sea walls.")
+    page.get_by_role("link", name="Sea walls stand.").click()
+    page.reload()
+    expect(page.locator(".document article p mark")).to_have_text(["Sea walls", "sea walls"])
+    expect(page.locator(".reasons li").first).to_contain_text("It occurs 2 times")
+    expect(page.locator(".fields a")).to_have_attribute("href", "https://example.org/a?b=1")
+    expect(page.locator(".fields")).to_contain_text(f"by.name{ATTACK}")
+    page.locator(".reasons button").first.click()
+    assert shown_ids(page) == ["untitled/1"]
+    visit(view="document", id="absent")
+    expect(page.locator("#problem")).to_contain_text("no document 'absent'")
+
+
+def test_added_hits_and_the_words_that_added_them_are_marked(page, visit, server, world):
+    found = server.post(f"/v1/indices/{world.docs}/search", {"q": "boiler", "expand": True})
+    visit(q="boiler", expand=1)
+    added = page.locator(".hit", has_text="Added by expansion")
+    expect(added.locator(".id")).to_have_text([h["id"] for h in found["hits"] if h["added"]])
+    expect(added.first.locator(".added").first).to_be_visible()
+    assert "boiler" not in page.locator(".term").all_inner_texts()
+
+
+def test_the_link_the_scroll_the_cross_and_a_double_click(page, server, world):
+    page.goto(server.url)
+    settled(page)
+    assert state_of(page)["index"]
+    page.locator("#index").select_option(world.docs)
+    settled(page)
+    last = page.locator(".hit .chip").last
+    last.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    last.dblclick(delay=100)
+    settled(page)
+    assert len(state_of(page)["keyphrase"]) == 1 and page.evaluate("scrollY") == 0 < place
+    page.go_back()
+    expect(page.locator(".hit")).to_have_count(10)
+    assert page.evaluate("scrollY") == place
+    page.locator("#q").fill("zzzz")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hit")).to_have_count(0)
+    box = page.locator("#q").bounding_box()
+    page.locator("#q").click(position={"x": box["width"] - 20, "y": box["height"] / 2})
+    expect(page.locator(".hit")).to_have_count(10)
+
+
+def test_the_graph_follows_an_index_or_a_method_and_keeps_what_was_typed(page, visit, world):
+    name = world.site.create("three")
+    world.rig.init(name, options={"top": 3, "method": "topicrank"})
+    visit(view="graph", index=name)
+    box = page.get_by_role("textbox", name="Text")
+    box.fill(TEXT)
+    for each in ("Status", "Topic graph"):
+        page.get_by_role("link", name=each).click()
+    for each in ("Use an example", "Back to my text"):
+        page.get_by_role("button", name=each).click()
+    expect(box).to_have_value(TEXT)
+    expect(page.locator("#graph-summary")).to_contain_text("3 keyphrases by topicrank.")
+    page.locator("#top").fill("4")
+    page.locator("#method").select_option("tfidf")
+    expect(page.locator("#graph-summary")).to_contain_text("4 keyphrases by tfidf.")
+    expect(page.locator("#keyphrases li")).to_have_count(4)
+
+
+def test_a_hung_cluster_is_said_to_be_slow(page, server, world, trouble):
+    woken = Event()
+    trouble.append(lambda: woken.wait(20) and refusal(503, "unavailable", "no master"))
+    page.goto(f"{server.url}/?view=status")
+    expect(page.locator("#waiting")).to_contain_text("Still waiting")
+    trouble.clear()
+    woken.set()
+    expect(page.locator(".status").first).to_be_visible()

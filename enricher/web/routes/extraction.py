@@ -13,6 +13,7 @@ from enricher.enrichment.enrich import enrich as enrich_source
 from enricher.enrichment.profile import TaggingConfig, Text
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
+from enricher.methods import METHODS
 from enricher.text.fields import has_field, text_fields
 from enricher.text.language.names import language_code
 from enricher.types import Json
@@ -61,8 +62,25 @@ def extraction_routes(
     @routes.post("/explain", response_model=responses.Explanation)
     async def explain(body: requests.ExplainRequest, request: Request) -> JsonResponse:
         """One text's topics, the graph that ranks them, and why each keyphrase was chosen."""
-        job = partial(extraction_process.explain, (await shaped(body)).options, body.text)
+        text = Text([body.text], None)
+        job = partial(extraction_process.explain, (await shaped(body)).options, text)
         return JsonResponse(await pool.run(job, request.is_disconnected))
+
+    @routes.get("/methods", response_model=responses.Methods)
+    async def methods() -> JsonResponse:
+        """The extraction methods."""
+        return JsonResponse({"methods": list(METHODS)})
+
+    @routes.post("/indices/{index}/document", response_model=responses.Document)
+    async def document(
+        index: IndexName, body: requests.DocumentRequest, request: Request
+    ) -> JsonResponse:
+        """One document as a hit with its text, and the `reasons` for the tags it would get now."""
+        hit = await run_in_threadpool(served.document, index, body.id, body.index)
+        profile = await run_in_threadpool(served.profile, index)
+        job = partial(extraction_process.explain, profile.options, profile.text(hit["source"]))
+        explained = await pool.run(job, request.is_disconnected)
+        return JsonResponse(hit | {"reasons": explained["keyphrases"]})
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
     async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:

@@ -15,10 +15,11 @@ IndexName = Annotated[
 ]
 
 
-def _own(body: requests.ExpandRequest) -> Json | None:
+def _arguments(body: requests.Querying) -> Json:
+    """A body's fields, which are named as the arguments of `KeyphraseIndex`'s methods."""
     if body.query:
         check_query(body.query)
-    return body.query or None
+    return dict(body)
 
 
 def index_routes(served: ServedIndices) -> APIRouter:
@@ -49,52 +50,31 @@ def index_routes(served: ServedIndices) -> APIRouter:
     @routes.post("/indices/{index}/search", response_model=responses.Found)
     def search(index: IndexName, body: requests.SearchRequest) -> JsonResponse:
         """Hits and their facets; if asked, with the query expanded and the hits clustered."""
-        found = served.index(index).search(
-            body.q,
-            size=body.size,
-            offset=body.offset,
-            keyphrases=body.keyphrases,
-            expand=body.expand,
-            clusters=body.clusters,
-            query=_own(body),
-        )
-        return JsonResponse(found)
+        return JsonResponse(served.index(index).search(**_arguments(body)))
 
     @routes.post("/indices/{index}/expand", response_model=responses.Expansion)
     def expand(index: IndexName, body: requests.ExpandRequest) -> JsonResponse:
         """The terms that expansion adds, and Query DSL for a search of your own."""
-        return JsonResponse(served.index(index).expand(body.q, query=_own(body)))
+        return JsonResponse(served.index(index).expand(**_arguments(body)))
 
     @routes.post("/indices/{index}/facets", response_model=responses.Facets)
     def facets(index: IndexName, body: requests.FacetsRequest) -> JsonResponse:
         """The matches' commonest keyphrases, or their most distinctive."""
-        found = served.index(index).facets(
-            body.q,
-            keyphrases=body.keyphrases,
-            query=_own(body),
-            size=body.size,
-            distinctive=body.distinctive,
-        )
-        return JsonResponse({"facets": found})
+        return JsonResponse({"facets": served.index(index).facets(**_arguments(body))})
 
     @routes.post("/indices/{index}/clusters", response_model=responses.Clusters)
     def clusters(index: IndexName, body: requests.ClustersRequest) -> JsonResponse:
         """Labelled groups among the best matches, or among a sample if there is no query."""
-        found = served.index(index).clusters(
-            body.q, keyphrases=body.keyphrases, query=_own(body), size=body.size
-        )
-        return JsonResponse({"clusters": found})
+        return JsonResponse({"clusters": served.index(index).clusters(**_arguments(body))})
 
     @routes.post("/indices/{index}/related", response_model=responses.Related)
     def related(index: IndexName, body: requests.RelatedRequest) -> JsonResponse:
-        """The keyphrases that go with one key."""
-        return JsonResponse({"related": served.index(index).related(body.key, size=body.size)})
+        """The keyphrases that go with one key, among the matches."""
+        return JsonResponse({"related": served.index(index).related(**_arguments(body))})
 
     @routes.post("/indices/{index}/complete", response_model=responses.Completions)
     def complete(index: IndexName, body: requests.CompleteRequest) -> JsonResponse:
-        """The commonest keyphrases that start with a prefix."""
-        return JsonResponse(
-            {"completions": served.index(index).complete(body.prefix, size=body.size)}
-        )
+        """The matches' commonest keyphrases that have a prefix at the start of a word."""
+        return JsonResponse({"completions": served.index(index).complete(**_arguments(body))})
 
     return routes

@@ -28,6 +28,8 @@ function askForToken() {
   asking ??= new Promise((resolve) => {
     byId("token-problem").textContent = token ? "That token is wrong. Try again." : "";
     byId("token").value = "";
+    token = null;
+    stored((storage) => storage.removeItem(STORED));
     const end = (given) => {
       asking = dialog.oncancel = null;
       dialog.close();
@@ -39,7 +41,7 @@ function askForToken() {
       stored((storage) => storage.setItem(STORED, token));
       end(true);
     };
-    dialog.oncancel = () => end(false);
+    dialog.oncancel = byId("token-cancel").onclick = () => end(false);
     dialog.showModal();
   });
   return asking;
@@ -64,7 +66,7 @@ export async function call(path, body, signal) {
     const answer = await response.json().catch(() => null);
     signal.throwIfAborted();
     if (response.ok && answer) return answer;
-    if (response.status === 401 && (sent !== token || (await askForToken()))) continue;
+    if (response.status === 401 && ((token && sent !== token) || (await askForToken()))) continue;
     const fallback = `The server answered HTTP ${response.status}. Check any proxy before it.`;
     throw new ApiError(answer?.error?.code ?? "failed", answer?.error?.message ?? fallback);
   }

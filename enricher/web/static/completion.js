@@ -1,7 +1,8 @@
-// The search box's list of keyphrases that start with what has been typed.
+// The search box's list of keyphrases that what has been typed could become, within the filters.
 
 import { call, onIndex } from "./api.js";
-import { byId, fill, html, number } from "./dom.js";
+import { byId, fill, html, number, pause } from "./dom.js";
+import { remember } from "./tags.js";
 import { current, refine } from "./state.js";
 
 const PAUSE = 120;
@@ -30,6 +31,7 @@ function offer(found) {
       html("span", {}, label),
       html("span", { class: "count" }, number(count)),
     );
+  remember(found);
   fill(list, found.map(option));
   list.hidden = !found.length;
   input.setAttribute("aria-expanded", !list.hidden);
@@ -46,9 +48,10 @@ async function complete() {
   const { signal } = (running = new AbortController());
   const [prefix, index] = [input.value.trimStart(), byId("index").value];
   if (!prefix || !index) return offer([]);
-  await new Promise((resolve) => setTimeout(resolve, PAUSE));
+  await pause(PAUSE);
   try {
-    offer((await call(onIndex(index, "complete"), { prefix, size: 8 }, signal)).completions);
+    const body = { prefix, keyphrases: current().keyphrases, size: 8 };
+    offer((await call(onIndex(index, "complete"), body, signal)).completions);
   } catch {
     // Completion is only a help: the search itself will say what is wrong.
     if (!signal.aborted) offer([]);

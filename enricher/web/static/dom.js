@@ -39,6 +39,10 @@ export function button(label, click, attributes = {}) {
   return html("button", { type: "button", click, ...attributes }, label);
 }
 
+export const option = (value, label = value) => html("option", { value }, label);
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 // Drawing replaces the control that was just used, which would send the keyboard back to the top.
 export function keepingFocus(draw, fallback) {
   const before = document.activeElement;

@@ -1,8 +1,8 @@
 // The side column: the result set's keyphrases, and those related to the last one chosen.
 
 import { button, html, number } from "./dom.js";
-import { tag, toggleKey } from "./hits.js";
 import { go } from "./state.js";
+import { chosenKeys, labelOf, tag, toggling } from "./tags.js";
 
 export const narrow = matchMedia("(max-width: 760px)");
 let openWhenNarrow = false;
@@ -12,9 +12,9 @@ function facetRow({ key, count, label }, most, state) {
   return html(
     "li",
     {},
-    button(content, () => toggleKey(key), {
+    button(content, toggling(key), {
       class: "facet",
-      "aria-pressed": String(state.keyphrases.includes(key)),
+      "aria-pressed": String(chosenKeys(state).includes(key)),
       "data-focus": `facet ${key}`,
       "--share": count / most,
     }),
@@ -45,12 +45,12 @@ export function facetPanel(facets, related, state) {
     "details",
     { class: "panel", open: !narrow.matches || openWhenNarrow },
     html("summary", { click: () => (openWhenNarrow = !panel.open) }, "Keyphrases"),
-    isNarrowed(state) && orders(state),
+    isNarrowed(state) && !state.cluster && orders(state),
     facets.length
       ? html("ul", { id: "facets" }, facets.map((each) => facetRow(each, most, state)))
       : html("p", { class: "quiet" }, none),
     related.length > 0 && [
-      html("h2", {}, `Related to “${state.keyphrases.at(-1)}”`),
+      html("h2", {}, `Related to ${state.keyphrases.map((key) => `“${labelOf(key)}”`).join(" and ")}`),
       html("div", { id: "related", class: "chips" }, related.map((each) => tag(each, state, "related"))),
     ],
   );

@@ -1,24 +1,30 @@
 // Shows the view that the URL names, and whatever goes wrong on the way.
 
 import { ApiError, call } from "./api.js";
-import { button, byId, fill, html, notice } from "./dom.js";
+import { showDocument } from "./document.js";
+import { button, byId, fill, html, notice, option, pause } from "./dom.js";
 import { showGraph } from "./graph.js";
 import { showSearch } from "./search.js";
-import { current, go, refine, urlOf, watch } from "./state.js";
+import { amend, current, following, go, refine, restoreScroll, urlOf, watch } from "./state.js";
 import { showStatus } from "./status.js";
 import { showVocabulary } from "./vocabulary.js";
 
-const TITLES = { search: "Search", graph: "Topic graph", vocabulary: "Vocabulary", status: "Status" };
-const SHOW = { search: showSearch, graph: showGraph, vocabulary: showVocabulary, status: showStatus };
+const TITLES = { search: "Search", document: "Document", graph: "Topic graph", vocabulary: "Vocabulary", status: "Status" };
+const SHOW = { search: showSearch, document: showDocument, graph: showGraph, vocabulary: showVocabulary, status: showStatus };
 const PROBLEMS = {
   no_cluster: "No cluster is set",
   no_profiles: "No index is tagged yet",
   no_index: "This index is not served",
+  no_document: "This document is not there",
   no_token: "A token is needed",
   wrong_token: "A token is needed",
   engine_unavailable: "The cluster is unavailable",
   unreachable: "The server is unreachable",
 };
+// These pass, so the view is tried again by itself.
+const PASSING = ["engine_unavailable", "unreachable", "starting", "busy"];
+const RETRY = 3000;
+const SLOW = 2000;
 
 const links = document.querySelectorAll("a[data-view]");
 let running = null;
@@ -29,7 +35,9 @@ async function chooseIndex(state, signal) {
   if (!served.length) throw new ApiError("no_profiles", "To tag one, run: enricher run INDEX");
   const name = state.index || served[0].name;
   const names = new Set([...served.map((each) => each.name), name]);
-  fill(byId("index"), [...names].map((each) => html("option", { value: each }, each)));
+  fill(byId("index"), [...names].map((each) => option(each)));
+  // So that a copied link opens the same index, whichever others there are by then.
+  amend({ index: name });
   byId("index").value = name;
   byId("index-choice").hidden = false;
   // An alias is served too, under the profile of the index behind it.
@@ -37,49 +45,56 @@ async function chooseIndex(state, signal) {
   return listed ?? call(`indices/${encodeURIComponent(name)}`, null, signal);
 }
 
-function showProblem(error) {
+async function showProblem(error, signal) {
   if (!(error instanceof ApiError)) console.error(error);
-  const actions = [button("Try again", show)];
+  const actions = [button("Try again", () => show())];
   if (["no_cluster", "no_profiles"].includes(error.code)) {
     actions.push(button("Draw a text’s topic graph", () => go({ view: "graph" })));
-  } else if (current().view === "search" && location.search) {
-    actions.push(button("Start over", () => refine({ index: "", q: "", keyphrases: [] })));
+  } else if (["search", "document"].includes(current().view) && !PASSING.includes(error.code)) {
+    const index = error.code === "no_index" ? "" : current().index;
+    actions.push(button("Start over", () => refine({ view: "search", index, q: "", keyphrases: [] })));
   }
   const title = PROBLEMS[error.code] ?? "That did not work";
-  fill(byId("problem"), notice(title, error.message, actions));
+  // Said again, it would be read aloud at every try.
+  if (!byId("problem").textContent.includes(error.message)) fill(byId("problem"), notice(title, error.message, actions));
+  if (!PASSING.includes(error.code)) return;
+  await pause(RETRY);
+  if (!signal.aborted) show(true);
 }
 
-async function show() {
+async function show(isRetry = false) {
   running?.abort();
   const { signal } = (running = new AbortController());
   const state = current();
-  const subject = state.view === "search" && [state.q, ...state.keyphrases].filter(Boolean).join(", ");
-  document.title = `${subject || TITLES[state.view]} · Keyphrase enricher`;
+  document.title = `${TITLES[state.view]} · Keyphrase enricher`;
+  for (const view of Object.keys(SHOW)) byId(`${view}-view`).hidden = view !== state.view;
   for (const link of links) {
     const { view } = link.dataset;
     link.href = urlOf({ ...state, view });
     link.setAttribute("aria-current", view === state.view ? "page" : "false");
-    byId(`${view}-view`).hidden = view !== state.view;
   }
   if (["graph", "status"].includes(state.view)) byId("index-choice").hidden = true;
-  fill(byId("problem"));
+  if (!isRetry) fill(byId("problem"));
   byId("content").setAttribute("aria-busy", "true");
+  const waiting = html("p", { class: "remark" }, "Still waiting. The cluster may be busy or down.");
+  const timer = setTimeout(() => isRetry || fill(byId("waiting"), waiting), SLOW);
   try {
     await SHOW[state.view](state, signal, () => chooseIndex(state, signal));
+    fill(byId("problem"));
+    if (state.view !== "graph") restoreScroll();
   } catch (error) {
-    if (!signal.aborted) showProblem(error);
+    if (!signal.aborted) showProblem(error, signal);
   }
+  clearTimeout(timer);
+  waiting.remove();
   if (!signal.aborted) byId("content").setAttribute("aria-busy", "false");
 }
 
-for (const link of links) {
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go({ view: link.dataset.view });
-  });
-}
-byId("index").addEventListener("change", ({ target }) => refine({ index: target.value, keyphrases: [] }));
+for (const link of links) link.addEventListener("click", following({ view: link.dataset.view }));
+byId("index").addEventListener("change", ({ target }) => {
+  const view = current().view.replace("document", "search");
+  refine({ view, index: target.value, keyphrases: [] });
+});
 byId("skip").addEventListener("click", () => byId("content").focus());
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input, textarea, select")) return;
@@ -87,5 +102,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("q").select();
 });
-watch(show);
+watch(() => show());
 show();

@@ -1,32 +1,34 @@
 // The search view: hits by page or by cluster, with their filters, facets and expansion terms.
 
 import { call, onIndex } from "./api.js";
+import { chosenCluster, clustered } from "./clusters.js";
 import { closeCompletions } from "./completion.js";
 import { button, byId, counted, fill, html, keepingFocus, notice, number } from "./dom.js";
 import { facetPanel, isNarrowed, narrow } from "./facets.js";
-import { hitCard, toggleKey } from "./hits.js";
-import { go, refine } from "./state.js";
+import { hitCard } from "./hits.js";
+import { amend, current, go, refine } from "./state.js";
+import { chosenKeys, labelOf, remember, tagsOf, toggling } from "./tags.js";
 
 const PAGE = 10;
 const LAST_PAGE = 1000;
 const CLUSTERED = 100;
-const SHOWN_OF_A_CLUSTER = 2;
+const RELATED = 8;
 
 function filters(state) {
   const chip = (key) =>
-    button([key, html("span", { "aria-hidden": "true" }, "×")], () => toggleKey(key), {
+    button([labelOf(key), html("span", { "aria-hidden": "true" }, "×")], toggling(key), {
       class: "chip filter",
-      "aria-label": `Remove the filter ${key}`,
+      "aria-label": `Remove the filter ${labelOf(key)}`,
     });
   const clear = button("Clear all", () => refine({ keyphrases: [] }), { class: "link" });
   const label = html("span", { class: "label" }, "Filters");
-  return state.keyphrases.length ? [label, state.keyphrases.map(chip), clear] : [];
+  return chosenKeys(state).length ? [label, chosenKeys(state).map(chip), clear] : [];
 }
 
 function expansion(terms, state) {
   if (!state.expand) return [];
   if (!terms.length) {
-    const why = state.q.trim() ? "No terms were added: no hit has keyphrases to add." : "Type a query to expand it.";
+    const why = state.q.trim() ? "No terms were added: the best hits share no keyphrases." : "Type a query to expand it.";
     return html("span", { class: "quiet" }, why);
   }
   const term = ({ term, weight }) =>
@@ -39,15 +41,10 @@ function expansion(terms, state) {
   return [label, terms.slice(0, shown).map(term), others.length > 0 && more];
 }
 
-function turn(changes) {
-  go(changes);
-  scrollTo(0, 0);
-}
-
 function pager(total, state) {
   const pages = Math.min(Math.ceil(total / PAGE), LAST_PAGE);
   const step = (label, page) =>
-    button(label, () => turn({ page }), { disabled: page < 1 || page > pages });
+    button(label, () => go({ page }), { disabled: page < 1 || page > pages });
   return pages > 1 && html(
     "nav",
     { class: "pager", "aria-label": "Pages" },
@@ -55,32 +52,6 @@ function pager(total, state) {
     html("span", { class: "quiet" }, `Page ${number(state.page)} of ${number(pages)}`),
     step("Next", state.page + 1),
   );
-}
-
-function clustered(found, card, state) {
-  const chosen = found.clusters.find((each) => each.label === state.cluster);
-  const choice = (label, cluster, count) =>
-    button([label, " ", html("span", { class: "count" }, number(count))], () => go({ cluster }), {
-      class: "chip",
-      "aria-pressed": String((chosen?.label ?? "") === cluster),
-      "data-focus": `cluster ${cluster}`,
-    });
-  const section = ({ label, ids }) => {
-    const hits = found.hits.filter((hit) => ids.includes(hit.id));
-    const shown = chosen ? hits : hits.slice(0, SHOWN_OF_A_CLUSTER);
-    const all = button(`Show all ${hits.length}`, () => turn({ cluster: label }), { class: "link" });
-    const heading = html("header", {}, html("h2", {}, label), shown.length < hits.length && all);
-    return html("section", { class: "cluster" }, heading, shown.map(card));
-  };
-  return [
-    html(
-      "div",
-      { id: "cluster-choice", class: "chips", role: "group", "aria-label": "Clusters" },
-      choice("All clusters", "", found.hits.length),
-      found.clusters.map(({ label, ids }) => choice(label, label, ids.length)),
-    ),
-    (chosen ? [chosen] : found.clusters).map(section),
-  ];
 }
 
 function nothing(total, state) {
@@ -96,31 +67,35 @@ function nothing(total, state) {
   return notice("Nothing matches", advice, all);
 }
 
-function results(found, index, state) {
+function results(found, chosen, index, state) {
   if (!found.hits.length) return nothing(found.total, state);
-  const card = (hit) => hitCard(hit, index, state);
-  if (state.clusters) return clustered(found, card, state);
+  const card = (hit) => hitCard(hit, index, state, found.expansion.map((each) => each.term));
+  if (state.clusters) return clustered(found, chosen, card);
   return [found.hits.map(card), pager(found.total, state)];
 }
 
-function summary(found, state) {
+function summary(found, chosen, state) {
+  if (chosen) return `${counted(chosen.total, "document")} in the cluster “${chosen.label}”`;
   const total = counted(found.total, "document");
   if (!state.clusters || !found.hits.length) return total;
   const clusters = counted(found.clusters.filter((each) => !each.rest).length, "cluster");
-  return `${total}${found.hits.length < found.total ? `, the first ${found.hits.length}` : ""} in ${clusters}`;
+  const part = `, ${state.q.trim() ? "the best" : "a sample of"} ${found.hits.length}`;
+  return `${total}${found.hits.length < found.total ? part : ""} in ${clusters}`;
 }
 
 async function search(index, state, signal) {
-  const ask = (route, body) => call(onIndex(index.name, route), body, signal);
   const { q, keyphrases, expand, clusters } = state;
+  const ask = (route, body) => call(onIndex(index.name, route), { q, keyphrases, expand, ...body }, signal);
   const from = PAGE * (Math.min(state.page, LAST_PAGE) - 1);
   const window = clusters ? { size: CLUSTERED } : { size: PAGE, from };
-  const [found, distinctive, related] = await Promise.all([
-    ask("search", { q, keyphrases, expand, clusters, ...window }),
-    state.distinctive && isNarrowed(state) && ask("facets", { q, keyphrases, distinctive: true }),
-    keyphrases.length > 0 && ask("related", { key: keyphrases.at(-1), size: 8 }),
+  const [found, distinctive] = await Promise.all([
+    ask("search", { clusters, text: true, ...window }),
+    isNarrowed(state) && (state.distinctive || keyphrases.length > 0) && ask("facets", { distinctive: true }),
   ]);
-  return { ...found, ...distinctive, related: [], ...related };
+  const facets = distinctive && state.distinctive ? distinctive.facets : found.facets;
+  const related = distinctive && !state.distinctive ? distinctive.facets.slice(0, RELATED) : [];
+  remember([...found.hits.flatMap(tagsOf), ...found.facets]);
+  return { ...found, facets, related };
 }
 
 export async function showSearch(state, signal, chooseIndex) {
@@ -139,12 +114,20 @@ export async function showSearch(state, signal, chooseIndex) {
       for (const id of ["filters", "expansion", "found"]) byId(id).hidden = !found;
     }
   }
+  const chosen = chosenCluster(found, state);
+  if (!chosen) {
+    amend({ cluster: "", inside: [] });
+    state = current();
+  }
+  const { total, facets, related } = chosen ?? found;
+  const subject = [state.q, ...state.keyphrases.map(labelOf)].filter(Boolean).join(", ");
+  if (subject) document.title = `${subject} · Keyphrase enricher`;
   keepingFocus(() => {
     fill(byId("filters"), filters(state));
     fill(byId("expansion"), expansion(found.expansion, state));
-    fill(byId("side"), found.total > 0 && facetPanel(found.facets, found.related, state));
-    fill(byId("summary"), summary(found, state));
-    fill(byId("hits"), results(found, index, state));
+    fill(byId("side"), total > 0 && facetPanel(facets, related, state));
+    fill(byId("summary"), summary(found, chosen, state));
+    fill(byId("hits"), results(found, chosen, index, state));
   }, byId("summary"));
 }
 
@@ -155,4 +138,6 @@ function submit(event) {
 }
 
 byId("search-form").addEventListener("submit", submit);
+// The box's own ×, and Escape, empty it and submit nothing.
+byId("q").addEventListener("search", (event) => !event.target.value && current().q && submit(event));
 for (const id of ["expand", "clusters"]) byId(id).addEventListener("change", submit);

@@ -1,6 +1,12 @@
 // The page's state is its URL. Pasted text goes in the fragment, which no server or proxy logs.
 
-const VIEWS = ["search", "graph", "vocabulary", "status"];
+import { html } from "./dom.js";
+
+const VIEWS = ["search", "document", "graph", "vocabulary", "status"];
+// `within` is a document's concrete index, and `inside` filters the chosen cluster.
+const STRINGS = ["index", "q", "cluster", "id", "within", "method", "top"];
+const SWITCHES = ["expand", "clusters", "distinctive", "plain"];
+const LISTS = { keyphrases: "keyphrase", inside: "inside" };
 const LONGEST_FRAGMENT = 16000;
 
 let onChange = () => {};
@@ -8,46 +14,63 @@ let onChange = () => {};
 export function current() {
   const query = new URLSearchParams(location.search);
   const fragment = new URLSearchParams(location.hash.slice(1));
-  return {
-    view: VIEWS.includes(query.get("view")) ? query.get("view") : "search",
-    index: query.get("index") ?? "",
-    q: query.get("q") ?? "",
-    keyphrases: [...new Set(query.getAll("keyphrase"))].filter(Boolean),
-    expand: query.has("expand"),
-    clusters: query.has("clusters"),
-    cluster: query.get("cluster") ?? "",
-    distinctive: query.has("distinctive"),
-    page: Math.max(1, Number.parseInt(query.get("page"), 10) || 1),
-    text: fragment.get("text") ?? history.state?.text ?? "",
-  };
+  return Object.fromEntries([
+    ["view", VIEWS.includes(query.get("view")) ? query.get("view") : "search"],
+    ...STRINGS.map((name) => [name, query.get(name) ?? ""]),
+    ...SWITCHES.map((name) => [name, query.has(name)]),
+    ...Object.entries(LISTS).map(([name, each]) => [name, [...new Set(query.getAll(each))].filter(Boolean)]),
+    ["page", Math.max(1, Number.parseInt(query.get("page"), 10) || 1)],
+    ["text", fragment.get("text") ?? history.state?.text ?? ""],
+  ]);
 }
 
 export function urlOf(state) {
   const query = new URLSearchParams();
   if (state.view !== "search") query.set("view", state.view);
-  for (const name of ["index", "q"]) if (state[name]) query.set(name, state[name]);
-  for (const key of state.keyphrases) query.append("keyphrase", key);
-  for (const name of ["expand", "clusters", "distinctive"]) if (state[name]) query.set(name, "1");
-  if (state.clusters && state.cluster) query.set("cluster", state.cluster);
+  const own = state.view === "document" ? state : { ...state, id: "", within: "" };
+  for (const name of STRINGS) if (own[name]) query.set(name, own[name]);
+  for (const [name, each] of Object.entries(LISTS)) for (const key of own[name]) query.append(each, key);
+  for (const name of SWITCHES) if (own[name]) query.set(name, "1");
   if (state.page > 1) query.set("page", state.page);
   const text = String(new URLSearchParams({ text: state.text }));
   const shared = state.view === "graph" && state.text && text.length <= LONGEST_FRAGMENT;
   return `${location.pathname}${String(query) && "?"}${query}${shared ? `#${text}` : ""}`;
 }
 
+// Changes the URL in place, and shows nothing anew.
+export function amend(changes) {
+  history.replaceState({ ...history.state }, "", urlOf({ ...current(), ...changes }));
+}
+
 export function go(changes) {
   const before = current();
   const after = { ...before, ...changes };
   const same = JSON.stringify(after) === JSON.stringify(before);
+  history.replaceState({ ...history.state, scroll: scrollY }, "");
   // A text too long for a link still survives the back button and a reload.
   history[same ? "replaceState" : "pushState"]({ text: after.text }, "", urlOf(after));
   onChange();
 }
 
 // For changes after which the old page number and cluster mean nothing.
-export const refine = (changes) => go({ page: 1, cluster: "", ...changes });
+export const refine = (changes) => go({ page: 1, cluster: "", inside: [], ...changes });
+
+// A click that would open another tab is left to the browser.
+export const following = (changes) => (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(changes);
+};
+
+export const link = (content, changes, attributes = {}) =>
+  html("a", { href: urlOf({ ...current(), ...changes }), click: following(changes), ...attributes }, content);
+
+// A new state starts at the top, and one come back to where it was left.
+export const restoreScroll = () => scrollTo(0, history.state?.scroll ?? 0);
 
 export function watch(listener) {
   onChange = listener;
+  history.scrollRestoration = "manual";
   addEventListener("popstate", listener);
+  addEventListener("scrollend", () => history.replaceState({ ...history.state, scroll: scrollY }, ""));
 }

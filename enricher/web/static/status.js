@@ -1,9 +1,14 @@
 // Coverage and lag of every served index, read again while someone is looking.
 
 import { call } from "./api.js";
-import { byId, counted, fill, html, notice, number } from "./dom.js";
+import { byId, counted, fill, html, notice, number, pause } from "./dom.js";
 
 const EVERY = 5000;
+const STALLED = 30000;
+const START = "To tag what is stale and all that comes, run: enricher run";
+
+// For each index, its card, and since when its count of fresh documents has stood still.
+const seen = new Map();
 
 // Rounded down, so that 100% means every document.
 const percent = (row) => (row.documents ? `${Math.floor((1000 * row.fresh) / row.documents) / 10}%` : "Empty");
@@ -17,7 +22,14 @@ function unknown(row) {
   );
 }
 
-function card(row) {
+// A watcher at rest leaves no trace, so its absence shows only in work that waits.
+function neglect(row, isStill) {
+  if (row.lag === null && row.exact) return `No watcher has run on this index. ${START} ${row.profile}`;
+  if (row.watcher) return isStill && row.stale > 0 && "The watcher holds this index, but nothing is being tagged. Check it and its workers.";
+  return row.lag > 0 && `No watcher is at work, and writes are waiting. ${START} ${row.profile}`;
+}
+
+function card(row, isStill) {
   if (row.documents === null) return unknown(row);
   const figure = (name, value, kind) =>
     html("div", { class: kind }, html("dt", {}, name), html("dd", {}, value));
@@ -26,16 +38,16 @@ function card(row) {
   const unsupported = row.statuses.unsupported_language;
   const remarks = [
     row.problem,
+    neglect(row, isStill),
     ...row.warnings,
     row.advice,
     unsupported && `${counted(unsupported, "document")} in a language that the profile lacks.`,
-    ...row.failures.map((each) => `${number(each.count)} failed, such as “${each.example}”. ${each.reason}`),
+    ...row.failures.map((each) => `${number(each.count)} failed, such as ${each.examples.map((id) => `“${id}”`).join(", ")}. ${each.reason}`),
   ].filter(Boolean);
   const facts = [
     row.profile !== row.index && `Profile: ${row.profile}`,
     languages.length > 0 && `Languages: ${languages.join(", ")}`,
     row.watcher && `Watcher at work: ${row.watcher}`,
-    row.lag === null && "No watcher has reported on this index",
   ].filter(Boolean);
   return html(
     "article",
@@ -56,29 +68,45 @@ function card(row) {
   );
 }
 
+// A card is drawn anew only if it has changed, and never under text that the reader has selected.
+function update(row) {
+  const before = seen.get(row.index);
+  const since = before?.fresh === row.fresh && row.stale > 0 ? before.since : Date.now();
+  let node = card(row, Date.now() - since > STALLED);
+  const selection = getSelection();
+  const isSelected = before && !selection.isCollapsed && selection.containsNode(before.node, true);
+  if (isSelected || before?.node.isEqualNode(node)) node = before.node;
+  else before?.node.replaceWith(node);
+  seen.set(row.index, { node, since, fresh: row.fresh });
+  return node;
+}
+
 async function read(signal) {
   const { indices } = await call("status", null, signal);
-  const none = notice("No index is tagged yet", "To tag one, run: enricher run INDEX");
-  fill(byId("statuses"), indices.length ? indices.map(card) : none);
+  const cards = indices.length ? indices.map(update) : [notice("No index is tagged yet", "To tag one, run: enricher run INDEX")];
+  for (const each of [...byId("statuses").children]) if (!cards.includes(each)) each.remove();
+  cards.forEach((each, at) => each.isConnected || byId("statuses").insertBefore(each, byId("statuses").children[at] ?? null));
   fill(byId("checked"), `Checked at ${new Date().toLocaleTimeString()}.`);
+  fill(byId("outdated"));
+}
+
+function warn(why) {
+  const text = `These figures are out of date. ${why}`;
+  if (byId("outdated").textContent !== text) fill(byId("outdated"), text);
 }
 
 async function keepReading(signal) {
-  while (!signal.aborted) {
-    await new Promise((resolve) => setTimeout(resolve, EVERY));
+  for (await pause(EVERY); !signal.aborted; await pause(EVERY)) {
     if (document.hidden) continue;
-    try {
-      await read(signal);
-    } catch (error) {
-      if (signal.aborted) return;
-      fill(byId("checked"), html("span", { class: "wrong" }, `These figures are out of date. ${error.message}`));
-    }
+    const timer = setTimeout(() => byId("outdated").textContent || warn("The cluster is slow to answer."), EVERY);
+    await read(signal).catch((error) => signal.aborted || warn(error.message));
+    clearTimeout(timer);
   }
 }
 
 export async function showStatus(state, signal) {
-  fill(byId("statuses"));
-  fill(byId("checked"));
+  seen.clear();
+  for (const id of ["statuses", "checked", "outdated"]) fill(byId(id));
   await read(signal);
   keepReading(signal);
 }

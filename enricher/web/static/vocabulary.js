@@ -1,7 +1,7 @@
 // The editor's view: a vocabulary's entries, suggestions, and a preview before every change.
 
 import { call, onIndex } from "./api.js";
-import { button, byId, counted, fill, html, number } from "./dom.js";
+import { button, byId, counted, fill, html, number, pause } from "./dom.js";
 
 const VERBS = { block: "Block", merge: "Merge", boost: "Boost", prefer: "Always put first", label: "Label", capitals: "Require the capitals of" };
 const INTO = { merge: "into", label: "as" };
@@ -63,7 +63,7 @@ const save = (edit, undoing) =>
     const undo = last && button("Undo", () => save({ added: last.removed, removed: last.added }, true), { title: summary(last) });
     const progress = html("p", { class: "quiet" }, "Tagging the documents that it reaches…");
     report(html("h2", {}, undoing ? "Undone" : `Saved. ${summary(made)}`), progress, undo);
-    while (await showEntries()) await new Promise((resolve) => setTimeout(resolve, EVERY));
+    while (await showEntries()) await pause(EVERY);
     fill(progress, "The documents are up to date.");
     await showSuggestions();
   });
