@@ -31,9 +31,9 @@ def layout_of(profile: Profile | None, labels: Sequence[str]) -> Layout:
     usual = Layout()
     if profile is None:
         return replace(usual, labels=labels or usual.labels)
-    if profile.output.target in labels:
+    for name in set(profile.output.names).intersection(labels):
         raise UsageError(
-            f"{profile.output.target!r} holds the tags that enricher wrote, which can teach it "
+            f"{name!r} holds the tags that enricher wrote, which can teach it "
             "nothing. Name a field of your own tags with --labels."
         )
     labels = labels or [each for each in usual.labels if each != profile.output.target]

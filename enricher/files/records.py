@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,10 +18,11 @@ BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A document read from a file."""
+    """A document read from a file. A table's row knows its `line`."""
 
     id: str
     source: Json
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,7 @@ def _first_pieces(pieces: Iterator[str]) -> list[str] | None:
     return first or None
 
 
-def _marked_encoding(start: bytes) -> str | None:
+def marked_encoding(start: bytes) -> str | None:
     """The encoding of a byte order mark. It outranks the caller's, which is a whole folder's."""
     return next((name for name, marks in _MARKS.items() if start.startswith(marks)), None)
 
@@ -156,7 +156,7 @@ def _pieces(path: Path, origin: Origin) -> Iterator[str]:
                 stack.callback(raw.detach)
             if raw.peek(2).startswith(b"\x1f\x8b"):
                 raw = stack.enter_context(gzip.GzipFile(fileobj=raw))
-            encoding = _marked_encoding(raw.peek(4)) or origin.encoding
+            encoding = marked_encoding(raw.peek(4)) or origin.encoding
             text = io.TextIOWrapper(raw, encoding, errors="surrogateescape")
             stack.callback(text.detach)  # standard input is not ours to close
             yield text.readline(_PIECE)

@@ -64,7 +64,7 @@ def table_documents(pieces: Iterator[str], origin: Origin, usual: str) -> Iterat
             )
         elif cells != header:  # joined files repeat it
             source = _source(names, cells)
-            yield Record(stated_id(source) or f"{origin.name}:{number}", source)
+            yield Record(stated_id(source) or f"{origin.name}:{number}", source, number)
 
 
 def _first_lines(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:

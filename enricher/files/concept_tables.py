@@ -1,0 +1,109 @@
+"""Concepts from a spreadsheet of id, label, synonyms and parent, and from Annif's TSV."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from enricher.files.records import Origin, Record
+from enricher.files.tables import table_documents
+from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
+from enricher.text.language.names import language_code
+
+ANNIF_LINE = re.compile(r"\s*<?([a-zA-Z][\w+.-]*:[^\s<>]+|(?<=<)[^\s<>]+)>?\t")
+_COLUMNS: dict[int | str, str] = {
+    "id": "id uri identifier code concept_id term_id",
+    PREFERRED: "label preflabel pref_label preferred_label name term",
+    ALTERNATIVE: "synonyms synonym altlabel altlabels alt_label alt_labels "
+    "alternative_labels aliases",
+    HIDDEN: "hidden hiddenlabel hidden_label hidden_labels",
+    "parent": "parent parents parent_id parent_ids parentid broader",
+}
+_ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
+_IN_LANGUAGE = re.compile(r"(.+?)[_@(-]+([a-z]{2,3})\)?")
+_BETWEEN = re.compile(r"[;|\n]")
+
+
+def annif_concepts(lines: Sequence[str]) -> Iterator[tuple[str, Concept]]:
+    for number, line in enumerate(lines, 1):
+        if found := ANNIF_LINE.match(line):
+            label = " ".join(line[found.end() :].partition("\t")[0].split())
+            yield f"line {number}", Concept(found[1], [Label(PREFERRED, "", label)] * bool(label))
+        elif line.strip():
+            raise ValueError(f"line {number}: expected <URI>, a tab and a label, as in the first.")
+
+
+def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]:
+    def refuse(problem: str) -> None:
+        raise ValueError(f"line {problem.removeprefix(':')}")
+
+    usual = "\t" if PurePath(name).suffix.lower() == ".tsv" else ","
+    rows = list(table_documents(iter(lines), Origin("", "UTF-8", list(_ROLES), refuse), usual))
+    if rows and PREFERRED not in (_role(column)[0] for column in rows[0].source):
+        raise ValueError(
+            f"no column is named label; it has {', '.join(rows[0].source):.200}. "
+            "Begin with a header such as: id,label,synonyms,parent"
+        )
+    # A comma divides synonyms only in a file that has no surer mark, since a name may hold one.
+    has_marks = any(_BETWEEN.search(cell) for row in rows for _, cell in _cells(row, ALTERNATIVE))
+    between = _BETWEEN if has_marks else re.compile(",")
+    concepts = [_concept(row, between) for row in rows]
+    ids: dict[str, list[str]] = {}
+    for each in concepts:
+        for label in {e.text.casefold() for e in each.labels if e.kind == PREFERRED}:
+            ids.setdefault(label, []).append(each.id)
+    ids |= {each.id: [each.id] for each in concepts}
+    return [
+        (f"line {row.line}", each._replace(parents=list(_parents(row, ids))))
+        for row, each in zip(rows, concepts, strict=True)
+    ]
+
+
+def _role(column: str) -> tuple[int | str | None, str]:
+    """What a column holds, and in which language."""
+    column = column.removeprefix("skos:")
+    found = None if column in _ROLES else _IN_LANGUAGE.fullmatch(column)
+    code = language_code(found[2]) if found else None
+    return (_ROLES.get(found[1]), code) if found and code else (_ROLES.get(column), "")
+
+
+def _cells(row: Record, wanted: int | str) -> Iterator[tuple[str, str]]:
+    for column, value in row.source.items():
+        role, language = _role(column.rstrip("0123456789_"))
+        for cell in ([value] if isinstance(value, str) else value) if role == wanted else ():
+            yield from [(language, cell)] * bool(cell)
+
+
+def _concept(row: Record, between: re.Pattern[str]) -> Concept:
+    labels = [
+        Label(kind, language, text)
+        for kind in (PREFERRED, ALTERNATIVE, HIDDEN)
+        for language, cell in _cells(row, kind)
+        for part in (between.split(cell) if kind else [cell])
+        if (text := " ".join(part.split()))
+    ]
+    if not labels or labels[0].kind != PREFERRED:
+        raise ValueError(f"line {row.line}: it has no label. Give it one, or remove the row.")
+    id = next((cell for _, cell in _cells(row, "id")), labels[0].text)
+    return Concept(id.removeprefix("<").removesuffix(">"), labels)
+
+
+def _parents(row: Record, ids: dict[str, list[str]]) -> Iterator[str]:
+    """Yields a row's parents, which it may name by id or by label."""
+
+    def meant(text: str) -> list[str]:
+        # A program that takes the column for numbers writes 12 as 12.0.
+        spellings = (text, text.strip("<>"), text.removesuffix(".0"), text.casefold())
+        return next((ids[each] for each in spellings if each in ids), [])
+
+    for _, cell in _cells(row, "parent"):
+        parts = [cell] if meant(cell) else _BETWEEN.split(cell)
+        for part in (
+            p.strip()
+            for each in parts
+            for p in ([each] if meant(each.strip()) else each.split(","))
+        ):
+            if len(found := meant(part)) > 1:
+                raise ValueError(
+                    f"line {row.line}: several concepts are named {part!r}. Give the parent's id."
+                )
+            yield from found or filter(None, [part])

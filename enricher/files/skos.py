@@ -1,0 +1,56 @@
+"""Concepts from SKOS, in Turtle or RDF/XML. Nothing that the file names is fetched."""
+
+import io
+import logging
+from collections.abc import Iterator
+
+from rdflib import OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
+from rdflib.term import Node
+
+from enricher.taxonomy.concepts import Concept, Label
+from enricher.text.language.names import language_code
+
+# Stands in for the file's own address, so that relative ids are the same wherever it lies.
+_BASE = "http://taxonomy.invalid/"
+_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_KINDS = ("prefLabel", "altLabel", "hiddenLabel")
+_GROUPS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
+
+# It warns of every odd date or address, which we do not read.
+logging.getLogger("rdflib.term").setLevel(logging.ERROR)
+
+
+def skos_concepts(data: bytes, syntax: str) -> Iterator[tuple[str, Concept]]:
+    """Yields each concept that is not deprecated, after its name for messages."""
+    try:
+        graph = Graph().parse(io.BytesIO(data), format=syntax, publicID=_BASE)
+    except Exception as error:  # Its parsers have no class of errors in common.
+        cause = " ".join(str(error).replace(_BASE, "").split())
+        raise ValueError(
+            f"not valid {syntax}: {cause:.200}. Correct it, or export it again."
+        ) from None
+    left_out = {each for group in _GROUPS for each in graph.subjects(RDF.type, group)}
+    left_out |= {
+        each for each, flag in graph.subject_objects(OWL.deprecated) if str(flag) == "true"
+    }
+    named = {*graph.subjects(RDF.type, SKOS.Concept), *graph.subjects(SKOS.prefLabel)}
+
+    def id_of(node: Node) -> str:
+        label = min(_labels(graph, node), default=None) if isinstance(node, BNode) else None
+        return label.text if label else str(node).removeprefix(_BASE)
+
+    for node in sorted(named - left_out, key=str):
+        parents = {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
+        concept = Concept(id_of(node), [*_labels(graph, node)], [*map(id_of, parents - left_out)])
+        yield f"concept <{concept.id:.200}>", concept
+
+
+def _labels(graph: Graph, node: Node) -> Iterator[Label]:
+    for kind, name in enumerate(_KINDS):
+        for each in (
+            *graph.objects(node, SKOS[name]),
+            *graph.objects(node, _XL[name] / _XL.literalForm),
+        ):
+            if isinstance(each, Literal) and (text := " ".join(each.split())):
+                tag = each.language or ""
+                yield Label(kind, (language_code(tag) or tag) if tag else "", text)

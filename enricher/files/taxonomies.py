@@ -1,0 +1,82 @@
+"""Reads a taxonomy's file, whichever of the formats it is in."""
+
+import gzip
+import io
+import json
+import re
+import zlib
+from pathlib import Path
+
+from enricher.errors import UsageError
+from enricher.files.concept_tables import ANNIF_LINE, annif_concepts, table_concepts
+from enricher.files.sources import marked_encoding
+from enricher.taxonomy.concepts import MAX_CONCEPTS, Concept, taxonomy_of, to_json
+from enricher.text.language.detection import choose_language
+from enricher.text.models import installed_models
+from enricher.types import Json
+
+MAX_BYTES = 100_000_000
+_XML = re.compile(r"\s*<(\?xml|!|[\w:]+\s+xml)")
+_TURTLE = re.compile(r"(?im)^\s*@?(prefix\s+[\w.-]*:|base)\s*<|^<[^\s<>]+>\s+(<http|a\s)")
+_SAMPLED = 300
+
+
+def read_taxonomy(path: str | Path) -> Json:
+    """The `taxonomy` option, from SKOS, Annif's TSV, a spreadsheet, or what `train` wrote."""
+    try:
+        return _parsed(_bytes(Path(path)), Path(path).name.removesuffix(".gz"))
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        problem = "the gzip data is damaged or cut short. Copy or compress it again."
+    except OSError as error:
+        problem = f"{error.strerror}. Check the path."
+    except UnicodeError:
+        problem = "this is not UTF-8 text. Save it as UTF-8; a spreadsheet, as CSV UTF-8."
+    except (json.JSONDecodeError, RecursionError):
+        problem = "this is not the JSON that `enricher train` writes. Give SKOS or a table."
+    except ValueError as error:
+        problem = str(error)
+    raise UsageError(f"Taxonomy {path}: {problem}")
+
+
+def _bytes(path: Path) -> bytes:
+    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+        data: bytes = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"it is over {MAX_BYTES // 10**6} MB. Export only the labels and links.")
+    return data
+
+
+def _parsed(data: bytes, name: str) -> Json:
+    encoding = marked_encoding(data) or "utf-8"
+    if _XML.match(data[:2000].decode(encoding, "ignore").removeprefix("\ufeff")):
+        return _checked(_skos(data, "xml"))  # XML states its own encoding.
+    text = data.decode(encoding).removeprefix("\ufeff")
+    if "\0" in text:
+        raise UnicodeError
+    if text.lstrip().startswith("{"):
+        taxonomy_of(stored := json.loads(text))
+        return dict(stored)
+    if name.lower().endswith((".ttl", ".nt", ".n3")) or _TURTLE.search(text, 0, 20_000):
+        return _checked(_skos(text.encode(), "turtle"))
+    lines = io.StringIO(text, newline=None).readlines()
+    _check_count(sum(1 for line in lines if line.strip(',;\t" \n')) // 2)
+    is_annif = ANNIF_LINE.match(next(filter(str.strip, lines), ""))
+    return _checked(list(annif_concepts(lines)) if is_annif else table_concepts(lines, name))
+
+
+def _skos(data: bytes, syntax: str) -> list[tuple[str, Concept]]:
+    from enricher.files.skos import skos_concepts  # rdflib is slow to import.
+
+    return list(skos_concepts(data, syntax))
+
+
+def _check_count(concepts: int) -> None:
+    if concepts > MAX_CONCEPTS:
+        raise ValueError(f"it has over {MAX_CONCEPTS:,} concepts. Keep the branches that you use.")
+
+
+def _checked(concepts: list[tuple[str, Concept]]) -> Json:
+    _check_count(len(concepts))
+    unstated = sorted(e.text for _, each in concepts for e in each.labels if not e.language)
+    sample = ", ".join(unstated[:: 1 + len(unstated) // _SAMPLED])
+    return to_json(concepts, choose_language(sample, list(installed_models())) if sample else "")

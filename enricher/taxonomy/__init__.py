@@ -1,0 +1,1 @@
+"""A user's own concepts, and which of them a document is about."""

@@ -1,0 +1,158 @@
+"""Gives a document its subjects: a logistic regression over each concept's labels and meaning."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from math import log
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from enricher.errors import UsageError
+from enricher.extraction.lexicon.lexicon import Lexicon
+from enricher.options import MAX_SUBJECTS
+from enricher.results import Subject
+from enricher.taxonomy import examples, mentions
+from enricher.taxonomy.concepts import taxonomy_of
+from enricher.taxonomy.examples import Examples
+from enricher.taxonomy.mentions import LabelIndex, Mention
+from enricher.text.documents import CleanText
+from enricher.text.tokens import Floats, Indices
+
+if TYPE_CHECKING:
+    from enricher.taxonomy.encoder import Encoder
+
+# A subject needs this score, and this share of the best one's.
+LEAST_SCORE, _LEAST_SHARE = 0.07, 0.18
+# Some concept is always the closest in meaning, so then the best needs more.
+_LEAST_BEST = 0.17
+_OF_MEANING = ("closeness", "lead", "rank", "closeness_if_said")
+FEATURES = ("offset", *mentions.FEATURES, *_OF_MEANING, *examples.FEATURES)
+# The shipped weights are for a taxonomy of this size. In a smaller one, each concept is likelier.
+_USUAL_SIZE, _SIZE_EFFECT = 2000, 0.25
+_CLOSEST = 40
+_UNMENTIONED = Mention((0,) * len(mentions.FEATURES))
+_SAID, _ALL_WORDS, _CLOSENESS, _VOTES = map(
+    FEATURES.index, ("said", "all_words", "closeness", "votes")
+)
+_CLOSE, _MANY_VOTES = 0.45, 0.3
+
+
+class Reading(NamedTuple):
+    """A text's mentions by concept, and its vector, which is empty with no encoder."""
+
+    mentions: Mapping[int, Mention]
+    vector: Floats
+
+
+@cache
+def shipped_weights(kind: str) -> Floats:
+    """The weights for `labels` alone, or with `meaning`."""
+    stored = json.loads(files("enricher.taxonomy").joinpath("data/weights.json").read_bytes())
+    return weights_of(stored[kind])
+
+
+def weights_of(named: Mapping[str, float]) -> Floats:
+    return np.array([named.get(each, 0) for each in FEATURES], np.float32)
+
+
+@cache
+def _encoder(folder: Path) -> "Encoder":
+    from enricher.taxonomy.encoder import Encoder  # Its libraries are an extra.
+
+    return Encoder(folder)
+
+
+class Assigner:
+    """One language's subjects. `languages` are the profile's, which choose the labels shown."""
+
+    def __init__(
+        self,
+        stored: Mapping[str, Any],
+        language: str,
+        languages: Sequence[str],
+        lexicon: Lexicon,
+        folder: Path | None,
+    ) -> None:
+        self.taxonomy, self._languages = taxonomy_of(stored), languages
+        self.encoder_name = folder.name if folder else ""
+        self._index = LabelIndex(self.taxonomy, language, lexicon)
+        self._encoder = _encoder(folder) if folder else None
+        self._vectors = self._encoder.concepts(self.taxonomy, language) if self._encoder else None
+        size = len(self.taxonomy.concepts)
+        self.weights = shipped_weights("meaning" if folder else "labels").copy()
+        self.weights[0] += _SIZE_EFFECT * max(0, log(_USUAL_SIZE / size))
+        self.examples: Examples | None = None
+        if trained := stored.get("trained", {}).get(language):
+            if trained["encoder"] != self.encoder_name:
+                raise UsageError(
+                    f"The taxonomy was trained with the encoder {trained['encoder'] or 'none'}. "
+                    "Name that with --encoder, or train it again."
+                )
+            self.weights, self.examples = (
+                weights_of(trained["weights"]),
+                Examples.from_json(trained, size),
+            )
+
+    def read(self, document: CleanText) -> Reading:
+        text = " ".join(document.passages[:200])
+        vector = self._encoder.text(text) if self._encoder else np.zeros(0, np.float32)
+        return Reading(self._index(document.passages, document.titled), vector)
+
+    def __call__(self, reading: Reading) -> tuple[Subject, ...]:
+        concepts, features = self.candidates(reading)
+        scores = expit(features @ self.weights)
+        best = scores.max(initial=0)
+        if self._encoder and best < _LEAST_BEST:
+            return ()
+        return tuple(
+            Subject(id, self.label(id), round(float(scores[at]), 4), reason)
+            for at in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]
+            if scores[at] >= max(LEAST_SCORE, _LEAST_SHARE * best)
+            if (reason := " ".join(_reasons(features[at], reading.mentions.get(concepts[at]))))
+            for id in [self.taxonomy.concepts[concepts[at]].id]
+        )
+
+    def label(self, id: str) -> str:
+        return self.taxonomy.label(id, self._languages)
+
+    def candidates(self, reading: Reading, without: int | None = None) -> tuple[Indices, Floats]:
+        """The concepts worth scoring, and a row of `FEATURES` for each."""
+        found, vector = reading
+        chosen = {at for at, each in found.items() if each.features[_ALL_WORDS - 1]}
+        chosen.update(self.examples.voted(vector, without) if self.examples else ())
+        if self._encoder and self._vectors is not None:
+            closeness = self._encoder.closeness(self._vectors @ vector)
+            closest = np.argpartition(-closeness, min(_CLOSEST, len(closeness)) - 1)[:_CLOSEST]
+            chosen.update(closest.tolist())
+        concepts = np.array(sorted(chosen), np.intp)
+        features = np.zeros((len(concepts), len(FEATURES)), np.float32)
+        if not chosen:
+            return concepts, features
+        features[:, :_CLOSENESS] = [(1, *found.get(at, _UNMENTIONED).features) for at in concepts]
+        said = features[:, _SAID]
+        if self._encoder:
+            own = closeness[concepts]
+            ranks = (closeness[closest] > own[:, None]).sum(axis=1)
+            columns = (own, own - closeness.max(), np.log1p(ranks), own * said)
+            features[:, _CLOSENESS : _CLOSENESS + len(columns)] = np.column_stack(columns)
+        if self.examples:
+            known = self.examples.features(vector, concepts, said, without)
+            features[:, -known.shape[1] :] = known
+        return concepts, features
+
+
+def _reasons(features: Floats, mention: Mention | None) -> Iterator[str]:
+    """What speaks for a concept. One that nothing does is no subject, however it ranks."""
+    if mention and mention.times:
+        times = "once" if mention.times == 1 else f"{mention.times} times"
+        yield f"The text says “{mention.written}” {times}."
+    elif features[_ALL_WORDS]:
+        yield "The text has all the words of its label."
+    if features[_CLOSENESS] >= _CLOSE:
+        yield "Its meaning is close to the text's."
+    if features[_VOTES] >= _MANY_VOTES:
+        yield "Similar training documents have it."

@@ -1,0 +1,50 @@
+"""Which sentence encoder a language uses, and where it is kept. It imports no encoder's library."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from enricher.cache import cache_folder
+from enricher.errors import MissingModelError
+from enricher.options import AUTO_ENCODER, NO_ENCODER, Options
+from enricher.taxonomy.concepts import taxonomy_of
+
+ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
+MODEL, TOKENIZER = "model.onnx", "tokenizer.json"
+_INSTEAD = f"Or assign subjects by their labels alone, with --encoder {NO_ENCODER}."
+
+
+def has_libraries() -> bool:
+    return all(
+        map(find_spec, ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers"))
+    )
+
+
+def usual_folder(language: str) -> Path:
+    return cache_folder() / "encoders" / (ENGLISH if language == "en" else MULTILINGUAL)
+
+
+def model_file(folder: Path) -> Path | None:
+    """A folder's ONNX model, which Hugging Face keeps in `onnx/`. The plainest name comes first."""
+    return min((*folder.glob("*.onnx"), *folder.glob("onnx/*.onnx")), default=None)
+
+
+def encoder_folders(options: Options) -> dict[str, Path]:
+    """The encoder of each language that has one. Raises MissingModelError if it cannot load."""
+    if options.taxonomy is None or options.encoder == NO_ENCODER:
+        return {}
+    if not has_libraries():
+        raise MissingModelError(
+            "Subjects by meaning need the extra `meaning`. Run: pip install "
+            f"'keyphrase-enricher[meaning]', and then `enricher models install CODE`. {_INSTEAD}"
+        )
+    is_usual, found = options.encoder == AUTO_ENCODER, {}
+    for code in taxonomy_of(options.taxonomy).among(options.languages):
+        folder = found[code] = usual_folder(code) if is_usual else Path(options.encoder)
+        if not (model_file(folder) and (folder / TOKENIZER).is_file()):
+            raise MissingModelError(
+                f"The encoder {folder.name} is not installed. Run: enricher models install {code}. "
+                f"{_INSTEAD}"
+                if is_usual
+                else f"The encoder's folder {folder} lacks {MODEL} or {TOKENIZER}. Put them there."
+            )
+    return found

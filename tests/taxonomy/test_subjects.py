@@ -1,0 +1,103 @@
+"""Subjects by label and by meaning, and training."""
+
+import json
+from importlib.resources import files
+
+import pytest
+
+from enricher import Extractor, UsageError, read_taxonomy
+from enricher.errors import MissingModelError
+from enricher.taxonomy import encoders
+from enricher.taxonomy.encoder import Encoder
+from tests.support.product import Site
+from tests.taxonomy.topics import CAKE, MATCH, OIL, written
+
+
+@pytest.fixture
+def topics(tmp_path):
+    return read_taxonomy(written(tmp_path))
+
+
+def labels(extractor, source):
+    return [each.label for each in extractor.extract(list(source.values())).subjects]
+
+
+def test_labels_alone_find_what_is_spelt_out_and_its_ancestors(topics):
+    extractor = Extractor(language="en", taxonomy=topics, encoder="none")
+    found = extractor.extract(list(OIL.values()))
+    assert [(e.id, e.reason) for e in found.subjects] == [
+        ("3", "The text says “Oil prices” 2 times.")
+    ]
+    assert found.broader == (("2", "Energy price"), ("4", "Petroleum"), ("1", "Economy"))
+    assert labels(extractor, MATCH) == labels(extractor, CAKE) == []
+    assert labels(extractor, {"text": "Our IT budget grows, since IT matters."}) == ["IT"]
+    assert extractor.extract("").to_json()["subjects"] == []
+    assert "subjects" not in Extractor(language="en").extract(MATCH["text"]).to_json()
+
+
+def test_meaning_finds_what_is_not_spelt_out_and_nothing_where_nothing_fits(topics, encoder):
+    extractor = Extractor(language="en", taxonomy=topics)
+    assert (labels(extractor, MATCH), labels(extractor, CAKE)) == (["Football"], [])
+    texts = [list(each.values()) for each in (OIL, MATCH, CAKE)]
+    assert extractor.extract_many(texts) == list(map(extractor.extract, texts))
+    assert labels(Extractor(language="en", taxonomy=topics, encoder=encoder), MATCH) == ["Football"]
+
+
+def test_concepts_are_encoded_once_and_a_long_text_costs_no_more(tmp_path, encoder, monkeypatch):
+    topics, pieces = read_taxonomy(written(tmp_path, "label\nBeekeeping\nSailing\n")), []
+    Extractor(language="en", taxonomy=topics).load()
+    summed = Encoder._summed
+    monkeypatch.setattr(
+        Encoder, "_summed", lambda own, ids: pieces.append(len(ids[0])) or summed(own, ids)
+    )
+    found = Extractor(language="en", taxonomy=topics).extract("The hive gave honey. " * 5000)
+    assert pieces == [200] * 3 and found.subjects[0].label == "Beekeeping"
+
+
+def test_a_missing_encoder_is_named_with_its_remedy_and_never_fetched(
+    topics, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("ENRICHER_CACHE", str(tmp_path))
+    with pytest.raises(MissingModelError, match=r"models install en.*--encoder none"):
+        Extractor(language="en", taxonomy=topics)
+    with pytest.raises(MissingModelError, match=r"lacks model\.onnx"):
+        Extractor(language="en", taxonomy=topics, encoder=tmp_path)
+    for name in ("model.onnx", "tokenizer.json"):
+        written(tmp_path, "damaged", name)
+    with pytest.raises(MissingModelError, match="cannot be loaded"):
+        Extractor(language="en", taxonomy=topics, encoder=tmp_path).load()
+    monkeypatch.setattr(encoders, "has_libraries", lambda: False)
+    with pytest.raises(MissingModelError, match=r"\[meaning\]"):
+        Extractor(language="en", taxonomy=topics)
+
+
+@pytest.mark.long
+def test_training_teaches_subjects_that_their_labels_do_not_describe(tmp_path, encoder):
+    lines = (files("enricher.local") / "data/samples.jsonl").read_text().splitlines()
+    samples = [
+        each | {"subjects": [each["id"].partition("-")[0]]} for each in map(json.loads, lines)
+    ]
+    ids = sorted({each["subjects"][0] for each in samples})
+    table = written(
+        tmp_path, "id,label\n" + "".join(f"{id},Shelf {n}\n" for n, id in enumerate(ids))
+    )
+    train, test = (
+        written(
+            tmp_path,
+            "\n".join(json.dumps(s) for n, s in enumerate(samples) if (n % 5 > 0) == is_train),
+            f"{is_train}.jsonl",
+        )
+        for is_train in (True, False)
+    )
+    site, trained = Site(""), tmp_path / "trained.json"
+    site.environment = {}
+
+    def f1(taxonomy):
+        done = site.enricher("evaluate", test, "--language", "en", "--taxonomy", taxonomy, "--json")
+        return json.loads(done.stdout)["results"][0]["f1"]
+
+    site.enricher("train", train, "--language", "en", "--taxonomy", table, "--output", trained)
+    assert f1(table) < 30 and f1(trained) > 75
+    assert "heat pump" not in trained.read_text()
+    with pytest.raises(UsageError, match="trained with the encoder"):
+        Extractor(language="en", taxonomy=read_taxonomy(trained), encoder="none").load()
