@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path
 
 from benchmarks import treebanks
@@ -10,15 +10,16 @@ from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process
 from benchmarks.release import COMMIT, import_from, released_source
 from distillation.labels import WORK, headlines_file, read_labels
+from enricher import Extractor
 from enricher.text.models import LANGUAGE_NAMES, OWN_MODELS, spacy_folder
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.own_model import load_own_model
-from enricher.text.tokens import NameType, Pos
+from enricher.text.tokens import Pos
 
 MOST_VERBS = {"en": 4.0, "fr": 3.0}
 MOST_IN_HEADLINES = 1.8
 _RUN = re.compile(b"[%c%c%c]+" % (Pos.ADJ, Pos.NOUN, Pos.PROPN))
-_OURS = {NameType.PERSON: "PER", NameType.ORGANIZATION: "ORG", NameType.PLACE: "LOC"}
+_OURS = {"person": "PER", "organization": "ORG", "place": "LOC"}
 _SPACY = {"PERSON": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC", "FAC": "LOC"}
 
 Name = tuple[int, int, int, str]
@@ -84,18 +85,20 @@ def _names(labelled: Sequence[treebanks.Sentence]) -> Figure:
     ours, small = (_f1(found, set(gold)) for found in (set(_own_names(texts)), theirs))
     measured = f"{ours:.1f}; spaCy's small model: {small:.1f}"
     return Figure(
-        "typed names, F1 on English web text", "above spaCy's small model", measured, ours > small
+        "entities, F1 on English web text",
+        "3 above spaCy's small model",
+        measured,
+        ours >= small + 3,
     )
 
 
-def _own_names(texts: Iterable[str]) -> Iterator[Name]:
-    model = load_own_model(OWN_MODELS / "en")
-    for number, text in enumerate(texts):
-        tokens = model.tag([[text]])
-        for start, end, kind in tokens.typed_names():
-            if kind in _OURS:
-                first = int(tokens.starts[start])
-                yield number, first, first + len(tokens.written(start, end)), _OURS[kind]
+def _own_names(texts: Sequence[str]) -> Iterator[Name]:
+    """Each place where a sentence has one of its entities' phrases."""
+    found = Extractor(language="en", entities=True).extract_many(texts)
+    for number, (text, own) in enumerate(zip(texts, found, strict=True)):
+        for each in own.entities or ():
+            for place in re.finditer(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", text):
+                yield number, *place.span(), _OURS[each.type]
 
 
 def _f1(found: Set[Name], gold: Set[Name]) -> float:

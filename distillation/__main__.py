@@ -19,6 +19,8 @@ from enricher.text.tagger.word_features import WordReader
 from enricher.text.tagger.words import SPELLINGS, WordSplitter
 from enricher.text.vectors import read_vectors
 
+PASSES = {"en": 8, "fr": 10}
+
 
 def label_all(language: str, folders: Folders, model: Path) -> list[Path]:
     """The files of labels, of which those that are missing are made first."""
@@ -45,9 +47,8 @@ def fit(language: str, files: list[Path], model: Path) -> None:
     split = WordSplitter(SPELLINGS[language], dictionary.knows)
     examples = [aligned(each, split, language == "en") for f in files for each in read_labels(f)]
     print(f"Fitting to {sum(map(len, examples)):,} tokens", flush=True)
-    student.fit(
-        examples, language, WordReader(dictionary, read_vectors(model)), model / "tagger.npz"
-    )
+    reader = WordReader(dictionary, read_vectors(model))
+    student.fit(examples, language, reader, model / "tagger.npz", PASSES[language])
 
 
 def main() -> None:

@@ -10,14 +10,10 @@ from typing import NamedTuple
 
 from distillation.labels import Labelled
 from enricher.text.tagger.model import Splitter
+from enricher.text.tagger.recogniser import TYPES
 from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, NameType, Pos
 
-_TYPES = {
-    **dict.fromkeys(("PERSON", "PER"), NameType.PERSON),
-    "ORG": NameType.ORGANIZATION,
-    **dict.fromkeys(("GPE", "LOC", "FAC"), NameType.PLACE),
-    **dict.fromkeys(("EVENT", "LAW", "MISC", "PRODUCT", "WORK_OF_ART"), NameType.OTHER),
-}
+_TYPES = TYPES | dict.fromkeys(("EVENT", "LAW", "MISC", "PRODUCT", "WORK_OF_ART"), NameType.OTHER)
 _NO_EDGE_OF_A_NAME = (Pos.DET, Pos.PART, Pos.PUNCT)
 _FEATURES = {Pos.NOUN: PLURAL, Pos.PROPN: PLURAL, Pos.VERB: PARTICIPLE | GERUND}
 # How often a headline takes a verb that could be a noun, and the reverse.

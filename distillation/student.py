@@ -16,7 +16,6 @@ from enricher.text.tagger.distilled import DISTANCES, LARGEST, REACH, UNIT
 from enricher.text.tagger.word_features import HASHED_ROWS, WordReader
 from enricher.text.tokens import NameType, Pos
 
-PASSES = 8
 _FORM, _HIDDEN, _WIDTH = 64, 256, 96
 _STEP_TOKENS = 4096
 _MOST = LARGEST / UNIT
@@ -53,7 +52,7 @@ def fit(
     language: str,
     reader: WordReader,
     file: Path,
-    passes: int = PASSES,
+    passes: int,
 ) -> None:
     torch.manual_seed(0)
     counts = Counter((each.pos, each.features) for sentence in sentences for each in sentence)

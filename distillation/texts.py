@@ -17,6 +17,7 @@ from enricher.text.tagger.casing import Recaser
 
 _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)]{3}[.!?]) (?=[\"A-ZÀ-Ý])|(?<=[.!?]\") (?=[\"A-Z])")
 _WORDS = range(2, 50)
+MOST_SENTENCES = 120_000
 _SPACED_MARK = re.compile(r" (?=[,.)%]|'(?:s|re|ve|ll|d|m)\b|n't\b)|(?<=[($]) |(?<=\w\w') (?=-)")
 _SPACED_ELISION = re.compile(r"(?i)(?<=\b[cdjlmnst]') |(?<=qu') |(?<=aujourd') ")
 
@@ -149,7 +150,7 @@ def sentences(language: str, folders: Folders, recase: Recaser) -> list[tuple[st
                 left -= sentence.count(" ") + 1
             if left <= 0:
                 break
-    return rng.sample(list(taken.items()), len(taken))
+    return rng.sample(list(taken.items()), len(taken))[:MOST_SENTENCES]
 
 
 def held_out_headlines(folders: Folders, recase: Recaser) -> list[tuple[str, str]]:

@@ -8,24 +8,28 @@ from typing import TYPE_CHECKING, Any
 
 from enricher.errors import EnricherError, UsageError
 from enricher.options import Vocabulary
-from enricher.results import Extraction, Keyphrase
+from enricher.results import Entity, Extraction, Keyphrase, Subject
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
+    from enricher.files.taxonomies import read_taxonomy
     from enricher.index import KeyphraseIndex
     from enricher.pipeline.state.profiles import NoProfileError
     from enricher.search.view import NoIndexError
 
 __all__ = [
     "EnricherError",
+    "Entity",
     "Extraction",
     "Extractor",
     "Keyphrase",
     "KeyphraseIndex",
     "NoIndexError",
     "NoProfileError",
+    "Subject",
     "UsageError",
     "Vocabulary",
+    "read_taxonomy",
 ]
 
 # Loaded on first use: they pull in numpy, spaCy or pydantic, which `enricher --help` must not.
@@ -34,6 +38,7 @@ _HEAVY = {
     "KeyphraseIndex": "enricher.index",
     "NoIndexError": "enricher.search.view",
     "NoProfileError": "enricher.pipeline.state.profiles",
+    "read_taxonomy": "enricher.files.taxonomies",
 }
 
 

@@ -1,11 +1,12 @@
 """Text in, keyphrases out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from importlib import import_module
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -20,6 +21,7 @@ from enricher.collection.survey import Survey
 from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies, read_counts, tally
+from enricher.extraction.entities import find_entities
 from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.lexicon import Lexicon
@@ -29,8 +31,10 @@ from enricher.extraction.scoring.features import FeaturedPhrases, with_features
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.extraction.subjects import subject_weights
 from enricher.methods import DEFAULT_METHOD, METHODS
-from enricher.options import Options, Vocabulary
-from enricher.results import Extraction, Keyphrase
+from enricher.options import AUTO_ENCODER, Options, Vocabulary
+from enricher.results import Entity, Extraction, Keyphrase
+from enricher.taxonomy.assigning import Assigner, Reading
+from enricher.taxonomy.encoders import encoder_folders
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, own_prose
 from enricher.text.language.detection import choose_language
 from enricher.text.language.names import language_code
@@ -38,7 +42,7 @@ from enricher.text.models import OWN_MODELS, model_folder, resolve_languages
 from enricher.text.tagger.casing import Recaser
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.own_model import load_own_model
-from enricher.text.tokens import Tokens
+from enricher.text.tokens import Codes, Tokens
 from enricher.text.vectors import read_vectors
 from enricher.types import Json
 
@@ -48,8 +52,6 @@ _BOILERPLATE_SAMPLE = (2000, 20_000_000)
 
 # Models and their caches are shared by every extractor in the process.
 _LOCK = RLock()
-
-_Found = tuple[tuple[Keyphrase, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,7 @@ class Extractor:
     TF-IDF takes its `counts` from `count_words`. Without them every word is equally rare, so
     phrases are ranked by their words' counts in the text alone.
 
-    `learnt` is what `learn` returns.
+    `learnt` is what `learn` returns, and `taxonomy` what `read_taxonomy` does.
     """
 
     def __init__(
@@ -87,12 +89,16 @@ class Extractor:
         scorer: Mapping[str, Any] | None = None,
         counts: Mapping[str, Any] | None = None,
         learnt: Mapping[str, Any] | None = None,
+        entities: bool = False,
+        taxonomy: Mapping[str, Any] | None = None,
+        encoder: str | Path = AUTO_ENCODER,
     ) -> None:
         listed = (languages,) if isinstance(languages, str) else tuple(languages)
         vocabulary = vocabulary or Vocabulary()
-        self.options = resolve_languages(
-            Options(method, selection, top, language, listed, vocabulary, scorer, counts, learnt)
-        )
+        shaping = (method, selection, top, language, listed, vocabulary, scorer, counts, learnt)
+        self.options = resolve_languages(Options(*shaping, entities, taxonomy, str(encoder)))
+        self._encoders = encoder_folders(self.options)
+        self._assigners: dict[str, Assigner] = {}
         self._learnt, self._labels = read_learnt(learnt), Labels(self.options)
         self._counts = read_counts(counts)
         self._scorers = {} if scorer is None else read_scorers(scorer)
@@ -111,6 +117,10 @@ class Extractor:
         with _one_thread():
             for code, folder in self._folders.items():
                 _load(code, folder)
+                if self.options.entities:
+                    _recogniser(folder)
+                if self.options.taxonomy:
+                    self.assigner(code)
             if self.options.language == "auto":
                 choose_language("Loads its detector.", self.options.languages)
 
@@ -129,16 +139,12 @@ class Extractor:
         for group in _groups(self._documents(texts, languages)):
             with _one_thread():
                 codes = [self._language_of(document) for document in group]
-                found: dict[int, _Found] = {}
+                found: dict[int, Extraction] = {}
                 for own, tagged in self._tag(group, codes):
                     found.update(
-                        zip(
-                            own,
-                            self._rank(tagged).results(self.options.top, self._labels),
-                            strict=True,
-                        )
+                        zip(own, self._found(self._rank(tagged), tagged.language), strict=True)
                     )
-            results += map(self._result, group, codes, map(found.get, range(len(group))))
+                results += map(self._result, group, codes, map(found.get, range(len(group))))
         return results
 
     def explain(self, text: Text, language: str | None = None) -> Json:
@@ -150,7 +156,7 @@ class Extractor:
         with _one_thread():
             code = self._language_of(document)
             ranking = next((self._rank(each) for _, each in self._tag([document], [code])), None)
-            found = next(ranking.results(self.options.top, self._labels)) if ranking else None
+            found = next(self._found(ranking, code)) if ranking and code else None
             explained = self._result(document, code, found).to_json()
             explained["method"] = self.options.method
             keyphrases = explained["keyphrases"]
@@ -172,7 +178,9 @@ class Extractor:
 
         The texts are read once. Give them in random order, as the first must be a fair sample.
         """
-        own = Extractor.from_options(replace(self.options, vocabulary=Vocabulary(), learnt=None))
+        own = Extractor.from_options(
+            replace(self.options.keyphrases_only, vocabulary=Vocabulary(), learnt=None)
+        )
         documents = own._documents(texts, languages)
         parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
         first = next(parts, [])
@@ -217,6 +225,28 @@ class Extractor:
         with _one_thread():
             pool = find_pool(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
             return with_features(pool) if pool.phrases.keys else None
+
+    def assigner(self, language: str) -> Assigner:
+        """What assigns the taxonomy's subjects in a language."""
+        with _LOCK:
+            if language not in self._assigners:
+                lexicon, options = _load(language, self._folders[language])[2], self.options
+                self._assigners[language] = Assigner(
+                    options.taxonomy or {},
+                    language,
+                    options.languages,
+                    lexicon,
+                    self._encoders.get(language),
+                )
+            return self._assigners[language]
+
+    def read_subjects(self, text: Text, language: str | None) -> tuple[str, Reading] | None:
+        """A text's language and what its assigner reads, for training. None if it has no words."""
+        (document,) = self._documents([text], [language])
+        with _one_thread():
+            code = self._language_of(document)
+            is_read = code in self._folders and document.passages
+            return (code, self.assigner(code).read(document)) if code and is_read else None
 
     def _documents(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None
@@ -267,19 +297,43 @@ class Extractor:
             self._contexts[code] = Context(self.options, matcher, scorer, frequencies, weights)
         return self._contexts[code]
 
-    def _result(self, document: CleanText, code: str | None, found: _Found | None) -> Extraction:
+    def _found(self, ranking: Ranking, code: str) -> Iterator[Extraction]:
+        """Yields the keyphrases and entities of each document of a batch."""
+        top, batch = self.options.top, ranking.phrases.batch
+        entities: Sequence[tuple[Entity, ...] | None] = [None] * len(batch)
+        if self.options.entities:
+            names = _recogniser(self._folders[code])(batch.tokens)
+            entities = find_entities(batch, names, self._contexts[code].matcher, top, self._labels)
+        for (best, further), own in zip(ranking.results(top, self._labels), entities, strict=True):
+            yield Extraction("ok", code, best, None, further, own)
+
+    def _result(
+        self, document: CleanText, code: str | None, found: Extraction | None
+    ) -> Extraction:
+        result = found or Extraction("ok", code, entities=() if self.options.entities else None)
+        if self.options.taxonomy:
+            result = (
+                self._with_subjects(result, document) if found else replace(result, subjects=())
+            )
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
                 f"({', '.join(self._folders)}). Install its model, with `enricher models install "
                 f"{code}`, and add the language."
             )
-            return Extraction("unsupported_language", code, reason=reason)
-        best, further = found or ((), ())
+            return replace(result, status="unsupported_language", reason=reason)
         if document.truncated:
             reason = f"Only the start was read: at most {MAX_CHARACTERS:,} characters."
-            return Extraction("truncated", code, best, reason, further)
-        return Extraction("empty" if document.blank else "ok", code, best, None, further)
+            return replace(result, status="truncated", reason=reason)
+        return replace(result, status="empty") if document.blank else result
+
+    def _with_subjects(self, found: Extraction, document: CleanText) -> Extraction:
+        assigner = self.assigner(found.language or "")
+        subjects = assigner(assigner.read(document))
+        ancestors = assigner.taxonomy.with_ancestors(each.id for each in subjects)[len(subjects) :]
+        return replace(
+            found, subjects=subjects, broader=tuple((id, assigner.label(id)) for id in ancestors)
+        )
 
 
 def _groups(documents: Iterable[CleanText]) -> Iterator[list[CleanText]]:
@@ -299,6 +353,15 @@ def _load(code: str, folder: Path) -> tuple[Model, Recaser, Lexicon]:
     recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
     vectors = read_vectors(OWN_MODELS / code) if (OWN_MODELS / code).is_dir() else None
     return model, recase, Lexicon(grammar, model.dictionary, vectors)
+
+
+@cache
+def _recogniser(folder: Path) -> Callable[[Tokens], Codes]:
+    if folder.parent == OWN_MODELS:
+        return attrgetter("names")
+    from enricher.text.tagger.recogniser import Recogniser
+
+    return Recogniser(folder)
 
 
 @cache

@@ -10,14 +10,16 @@ from typing import Any, TypeVar
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.sampling import shuffled
 from enricher.enrichment.enrich import enrich
+from enricher.enrichment.output_fields import SUBJECTS
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
-from enricher.search import expansion, facets
+from enricher.search import expansion, facets, tag_fields
 from enricher.search.expanding import USUAL, Expanding
 from enricher.search.expansion import Expansion
 from enricher.search.fields import semantic_notice
 from enricher.search.hits import shown
-from enricher.search.selection import Selection, checked_number, checked_text, select
+from enricher.search.selection import Selection, checked_keys, checked_number, checked_text, select
+from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.tags import tags_of
 from enricher.search.view import View, load_view
 from enricher.settings import load_settings
@@ -26,9 +28,12 @@ from enricher.types import Json
 log = logging.getLogger(__name__)
 
 FACETS = 20
+# Subjects come with their ancestors, so a tree needs more.
+_TREE = 200
 _VIEW_SECONDS = 5
 
 Query = Mapping[str, Any]
+Filters = Mapping[str, Sequence[str]]
 T = TypeVar("T")
 
 
@@ -84,6 +89,7 @@ class KeyphraseIndex:
         size: int = 10,
         offset: int = 0,
         keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
         expand: bool = False,
         clusters: bool = False,
         query: Query | None = None,
@@ -93,11 +99,14 @@ class KeyphraseIndex:
         weight: float = USUAL.weight,
     ) -> Json:
         """Finds `total`, `hits` and `facets`; `expansion`, `clusters` and clean `text` if asked."""
-        selection, how = select(q, keyphrases, query), Expanding(reach, terms, weight)
+        selection, how = select(q, keyphrases, query, filters), Expanding(reach, terms, weight)
         checked_number("size", size, 0)
         view = self._view()
         _check_page(view, size, offset)
         page: Json = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
+        others = tag_fields.in_use(view)
+        for name in others:
+            page["aggs"] |= facets.counting(view, _TREE if name == SUBJECTS else FACETS, name)
 
         def ask(wanted: Json) -> Json:
             order = _fairly(view, selection, wanted) if clusters else wanted
@@ -105,12 +114,15 @@ class KeyphraseIndex:
 
         widened, answer = self._run(view, selection, how if expand else None, ask)
         hits = answer["hits"]["hits"]
+        own = [shown(view, hit, widened.has_added(hit), text) for hit in hits]
         return {
             "total": answer["hits"]["total"]["value"],
-            "hits": [shown(view, hit, widened.has_added(hit), text) for hit in hits],
+            "hits": own,
             "facets": facets.counted(view, answer),
             "expansion": widened.listed(),
             "clusters": _clustered(view, hits) if clusters else [],
+        } | {
+            name: tag_fields.labelled_as(own, facets.counted(view, answer, name)) for name in others
         }
 
     def facets(
@@ -118,23 +130,25 @@ class KeyphraseIndex:
         q: str = "",
         *,
         keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
         query: Query | None = None,
         size: int = FACETS,
         distinctive: bool = False,
+        field: str = KEYPHRASES,
         expand: bool = False,
         reach: str = USUAL.reach,
         terms: int = USUAL.terms,
         weight: float = USUAL.weight,
     ) -> list[Json]:
-        """The matches' commonest keyphrases, or those that set them apart from the whole."""
-        selection, how = select(q, keyphrases, query), Expanding(reach, terms, weight)
+        """The matches' commonest values of a `field`, or those that set them apart."""
+        selection, how = select(q, keyphrases, query, filters), Expanding(reach, terms, weight)
         checked_number("size", size, 1)
         view = self._view()
 
         def ask(wanted: Json) -> list[Json]:
             if distinctive:
-                return facets.distinctive(view, wanted, size, selection.keys)
-            return facets.commonest(view, wanted, size)
+                return facets.distinctive(view, wanted, size, field, selection.keys)
+            return facets.commonest(view, wanted, size, field)
 
         return self._run(view, selection, how if expand else None, ask)[1]
 
@@ -145,11 +159,14 @@ class KeyphraseIndex:
         size: int = FACETS,
         q: str = "",
         keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
         query: Query | None = None,
     ) -> list[Json]:
         """The keyphrases that are distinctive of the matches that are tagged with `key`."""
-        keys = [*select(keyphrases=keyphrases).keys, key]
-        return self.facets(q, keyphrases=keys, query=query, size=size, distinctive=True)
+        keys = [*checked_keys(KEYPHRASES, keyphrases), key]
+        return self.facets(
+            q, keyphrases=keys, filters=filters, query=query, size=size, distinctive=True
+        )
 
     def complete(
         self,
@@ -158,10 +175,11 @@ class KeyphraseIndex:
         size: int = 10,
         q: str = "",
         keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
         query: Query | None = None,
     ) -> list[Json]:
         """The matches' commonest keyphrases that have `prefix` at the start of a word."""
-        start, selection = checked_text("prefix", prefix), select(q, keyphrases, query)
+        start, selection = checked_text("prefix", prefix), select(q, keyphrases, query, filters)
         checked_number("size", size, 1)
         view = self._view()
         return facets.completions(view, selection.as_query(view), start, size)
@@ -188,11 +206,12 @@ class KeyphraseIndex:
         q: str = "",
         *,
         keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
         query: Query | None = None,
         size: int = 100,
     ) -> list[Json]:
         """Groups the best `size` matches; with nothing to rank them by, a sample of that size."""
-        selection = select(q, keyphrases, query)
+        selection = select(q, keyphrases, query, filters)
         checked_number("size", size, 1)
         view = self._view()
         _, wanted = self._run(view, selection, None, partial(_fairly, view, selection))
@@ -205,7 +224,7 @@ class KeyphraseIndex:
         return _clustered(view, answer["hits"]["hits"])
 
     def enrich(self, source: Mapping[str, Any]) -> Json:
-        """The two fields to add to a document before it is indexed."""
+        """Our fields, to add to a document before it is indexed."""
         if not isinstance(source, Mapping):
             raise UsageError(f"A document's source is a JSON object, not {source!r:.60}.")
         return enrich(self._view().profile, source)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from enricher.errors import UsageError
@@ -12,8 +12,10 @@ from enricher.types import Json
 SELECTIONS = ("first", "frequent", "centroid")
 MAX_TOP = 1000
 MAX_KEY = 100
+MAX_SUBJECTS = 5
 PHRASE_LISTS = ("block", "prefer", "boost", "capitals")
 WILDCARD = "*"
+AUTO_ENCODER, NO_ENCODER = "auto", "none"
 _CODE = re.compile("[a-z]{2,3}")
 # The fields of the first release, which every profile's digest holds. Never add to these.
 _ALWAYS_STORED = "method selection top language languages vocabulary scorer counts"
@@ -81,8 +83,9 @@ class Options:
     """The settings of an extraction.
 
     `language` is `auto` or a code; `auto` chooses among `languages` (none: those installed).
-    `scorer` (a user's fitted scorer), `counts` (corpus word counts, for TF-IDF) and `learnt` (from
-    the collection) are JSON objects that carry their own format numbers.
+    `scorer` (a user's fitted scorer), `counts` (corpus word counts, for TF-IDF), `learnt` (from
+    the collection) and `taxonomy` are JSON objects that carry their own format numbers. `encoder`
+    gives subjects their meaning: `auto`, `none`, or a folder.
     """
 
     method: str = DEFAULT_METHOD
@@ -94,6 +97,9 @@ class Options:
     scorer: Mapping[str, Any] | None = None
     counts: Mapping[str, Any] | None = None
     learnt: Mapping[str, Any] | None = None
+    entities: bool = False
+    taxonomy: Mapping[str, Any] | None = None
+    encoder: str = AUTO_ENCODER
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -110,6 +116,10 @@ class Options:
     def to_json(self) -> Json:
         """Returns the form that a profile stores, and hashes for its digest."""
         return _stored(self, _ALWAYS_STORED) | {"vocabulary": self.vocabulary.to_json()}
+
+    @property
+    def keyphrases_only(self) -> "Options":
+        return replace(self, entities=False, taxonomy=None, encoder=AUTO_ENCODER)
 
     @property
     def fit_first_release(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 from enricher.types import Json
 
 Status = Literal["ok", "empty", "truncated", "unsupported_language", "failed"]
+ENTITY_TYPES = ("person", "organization", "place")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +20,32 @@ class Keyphrase:
 
 
 @dataclass(frozen=True, slots=True)
+class Entity:
+    """A person, organisation or place, as its `type` says. The rest is as for a keyphrase."""
+
+    phrase: str
+    key: str
+    type: str
+    score: float
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A taxonomy's concept that a document is about."""
+
+    id: str
+    label: str
+    score: float
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     """One document's keyphrases, best first.
 
-    `further` holds the keys that come next after `keyphrases`; clustering reads them.
+    `further` holds the keys that come next after `keyphrases`; clustering reads them. `entities`
+    and `subjects` are None unless asked for. `broader` has each ancestor's id and label.
     """
 
     status: Status
@@ -30,6 +53,9 @@ class Extraction:
     keyphrases: tuple[Keyphrase, ...] = ()
     reason: str | None = None
     further: tuple[str, ...] = ()
+    entities: tuple[Entity, ...] | None = None
+    subjects: tuple[Subject, ...] | None = None
+    broader: tuple[tuple[str, str], ...] = ()
 
     def to_json(self) -> Json:
         """The object that `enricher extract` prints, less the id."""
@@ -41,6 +67,9 @@ class Extraction:
                 for each in self.keyphrases
             ],
         }
+        for name, own in (("entities", self.entities), ("subjects", self.subjects)):
+            if own is not None:
+                printed[name] = [{part: getattr(e, part) for part in e.__slots__} for e in own]
         if self.reason:
             printed["reason"] = self.reason
         return printed

@@ -12,6 +12,7 @@ from enricher.cache import cache_folder
 from enricher.errors import EnricherError
 from enricher.local.models import download_model
 from enricher.local.server import Server
+from enricher.taxonomy.encoders import usual_folder
 from tests.support.cluster import borrow_node, lend_node, shared_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site
@@ -104,3 +105,12 @@ def more_languages(monkeypatch: pytest.MonkeyPatch) -> None:
     for code in ("de", "es", "zh"):
         model = download_model(code, cache_folder() / "test-models")
         monkeypatch.setenv(f"ENRICHER_MODEL_{code.upper()}", str(model))
+
+
+@pytest.fixture(scope="session")
+def encoder() -> Path:
+    """The English sentence encoder's folder. It is fetched once, into the cache."""
+    from enricher.local.encoders import install_encoder  # Its libraries are slow to import.
+
+    install_encoder(folder := usual_folder("en"))
+    return folder

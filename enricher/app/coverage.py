@@ -10,6 +10,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import ShardQuery, all_of
 from enricher.engine.errors import EngineError, UnreachableError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.enrichment.output_fields import SUBJECT_LABELS
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.scan.pager import Pager
@@ -44,6 +45,7 @@ class IndexStatus:
     The counts are None where they could not be read, and `problem` then says why.
     `lag` counts writes that the watcher has not passed; None if none has run, or stats are refused.
     `exact` is false when there were too many of those writes to check, so more may be stale.
+    `fields` counts the documents that have people, subjects and so on, if the profile gives those.
     """
 
     index: str
@@ -56,6 +58,7 @@ class IndexStatus:
     watcher: str | None = None
     statuses: dict[str, int] = field(default_factory=dict)
     languages: dict[str, int] = field(default_factory=dict)
+    fields: dict[str, int] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
     problem: str | None = None
     warnings: list[str] = field(default_factory=list)
@@ -121,6 +124,11 @@ def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> lis
         current = bucket.get("current", {})
         marked = current.get("failed", {})
         each.statuses, each.languages = _counts(current, "statuses"), _counts(current, "languages")
+        each.fields = {
+            n: current.get(n, {}).get("doc_count", 0)
+            for n in profile.extras_in_use
+            if n != SUBJECT_LABELS
+        }
         each.failures = [
             Failure(reason["key"], reason["doc_count"], ids[0], ids)
             for reason in marked.get("reasons", {}).get("buckets", [])
@@ -151,6 +159,8 @@ def _aggregations(profile: Profile) -> Json:
         "aggs": {"reasons": terms("reason", _MOST_REASONS) | {"aggs": example}},
     }
     inner = {"statuses": terms("status", 10), "languages": terms("language", 50), "failed": failed}
+    for name in profile.extras_in_use:
+        inner[name] = {"filter": {"exists": {"field": profile.output.extra(name)}}}
     return {"current": {"filter": profile.current_query, "aggs": inner}}
 
 

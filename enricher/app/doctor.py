@@ -19,6 +19,7 @@ from enricher.pipeline.setup import init, learning, preflight, writers
 from enricher.pipeline.state import profiles
 from enricher.search.fields import semantic_notice, text_fields
 from enricher.settings import Settings
+from enricher.taxonomy.encoders import encoder_folders
 from enricher.text.models import resolve_languages
 
 Status = Literal["ok", "warning", "failed"]
@@ -183,7 +184,9 @@ def _watching(cluster: Cluster, settings: Settings, scope: profiles.Scope) -> Ve
 
 
 def _models(options: Options) -> Verdict:
-    return "ok", f"Installed: {', '.join(resolve_languages(options).languages)}."
+    options = resolve_languages(options)
+    encoders = {each.name for each in encoder_folders(options).values()}
+    return "ok", f"Installed: {', '.join([*options.languages, *sorted(encoders)])}."
 
 
 def _broker(settings: Settings) -> Verdict:

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from enricher.errors import UsageError
+from enricher.taxonomy.encoders import has_libraries, usual_folder
 from enricher.text.models import LANGUAGE_NAMES, installed_models, unknown_language
 
 
 def install(codes: Sequence[str]) -> Iterator[dict[str, str]]:
-    """Installs each language's model unless it is there, and yields its description."""
+    """Installs each language's model unless it is there, and yields its description.
+
+    With the extra `meaning`, it installs the language's encoder too.
+    """
     from enricher.local.models import install_spacy_model  # Its installer is slow to import.
 
     codes = list(dict.fromkeys(code.lower() for code in codes))
@@ -18,6 +22,10 @@ def install(codes: Sequence[str]) -> Iterator[dict[str, str]]:
         raise UsageError(unknown_language(unknown[0]))
     for code in codes:
         yield _describe(code, install_spacy_model(code))
+        if has_libraries():
+            from enricher.local.encoders import install_encoder
+
+            install_encoder(usual_folder(code))
 
 
 def installed() -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""`remove`: retires a profile, then takes our two fields out of its documents."""
+"""`remove`: retires a profile, then takes our fields out of its documents."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

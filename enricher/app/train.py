@@ -1,12 +1,13 @@
-"""`train`: fits a scorer to the user's own tagged documents, and keeps it."""
+"""`train`: fits a scorer, or a taxonomy's subjects, to the user's own tagged documents."""
 
 import logging
 import os
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from enricher.app import subjects
 from enricher.app.profiles import set_up
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
@@ -37,6 +38,15 @@ class Training:
     output: Path | None
     on_error: OnError
 
+    @property
+    def option(self) -> str:
+        """The option that is fitted."""
+        return "taxonomy" if self.choices.options.get("taxonomy") else "scorer"
+
+    @property
+    def _labels(self) -> Sequence[str]:
+        return self.labels or (subjects.LABEL_FIELDS if self.option == "taxonomy" else ())
+
     def check(self, files: Sequence[Path]) -> None:
         if output := self.output:
             is_file = output.parent.is_dir() and not output.is_dir()
@@ -46,11 +56,12 @@ class Training:
                 )
             if output.resolve() in map(Path.resolve, files):
                 raise UsageError(f"--output would overwrite the input {output}. Name another file.")
-        require_scikit_learn()
+        if self.option == "scorer":
+            require_scikit_learn()
 
     def read_files(self, files: Sequence[Path], encoding: str) -> tuple[list[Labelled], Options]:
         options = self.choices.config().options
-        layout = Layout(labels=self.labels or LABEL_FIELDS).under(self.choices)
+        layout = Layout(labels=self._labels or LABEL_FIELDS).under(self.choices)
         documents = read_labelled(files, self.on_error, layout, encoding)
         if len(documents) > self.sample:
             log.info("Using %d of %d documents; see --sample.", self.sample, len(documents))
@@ -61,43 +72,54 @@ class Training:
         choices = self.choices
         profile = init.plan(cluster, name, choices).profile if save else profile_of(cluster, name)
         options = choices.over(profile or TaggingConfig()).options
-        if save and not uses(options.method, "scorer"):
+        if save and self.option == "scorer" and not uses(options.method, "scorer"):
             raise UsageError(
                 f"{name!r} is tagged by {options.method}, which uses no scorer. First run: "
                 f"enricher init '{name}' --method {method_using('scorer')}"
             )
-        layout = layout_of(profile, self.labels).under(choices)
+        layout = layout_of(profile, self._labels).under(choices)
         return sample_labelled(cluster, name, layout, self.sample, self.on_error), options
 
     def fit(
         self, documents: list[Labelled], options: Options, bar: ProgressBar
-    ) -> tuple[Json, list[training.Report]]:
-        with bar("Tagging") as show:
-            scorers, reports = training.train(documents, options, self.seed, show)
-        for report in reports:
-            if report.gain <= 0:
-                log.warning(
-                    "In %s the new scorer did no better than the default. More documents may help.",
-                    report.language,
+    ) -> tuple[Json, list[Json]]:
+        """The option's value, and each language's report."""
+        if self.option == "taxonomy":
+            fitted, found = subjects.train(documents, options, self.seed, bar)
+            rows = list(map(asdict, found))
+        else:
+            with bar("Tagging") as show:
+                scorers, reports = training.train(
+                    documents, options.keyphrases_only, self.seed, show
                 )
-        return scorers_to_json(scorers), reports
+            fitted, rows = scorers_to_json(scorers), list(map(asdict, reports))
+        for row in rows:
+            row["gain"] = row["trained"] - row["shipped"]
+            if row["gain"] <= 0:
+                log.warning(
+                    "In %s the new %s did no better than the default. More documents may help.",
+                    *(row["language"], self.option),
+                )
+        return fitted, rows
 
-    def keep(self, scorer: Json, index: tuple[Cluster, str] | None) -> None:
-        """Writes the scorer to the output file, and saves it with the index's profile."""
+    def keep(self, fitted: Json, index: tuple[Cluster, str] | None) -> None:
+        """Writes the result to the output file, and saves it with the index's profile."""
+        option = self.option
         if self.output:
-            write_scorer(self.output, scorer)
-            log.info("Wrote %s. Use it with --scorer.", self.output)
+            write_scorer(self.output, fitted)
+            log.info("Wrote %s. Use it with --%s.", self.output, option)
         if index:
             cluster, name = index
             set_up(
                 cluster,
                 name,
-                replace(self.choices, options={**self.choices.options, "scorer": scorer}),
+                replace(self.choices, options={**self.choices.options, option: fitted}),
             )
+            back = "shipped" if option == "scorer" else "FILE"
             log.info(
-                "Saved the scorer. To go back to ours: enricher init '%s' --scorer shipped", name
+                "Saved the %s. To go back: enricher init '%s' --%s %s", option, name, option, back
             )
         if not (self.output or index):
             log.info(
-                "The scorer was not kept. Keep it with --output FILE, or --index INDEX --save."
+                "The %s was not kept. Keep it with --output FILE, or --index INDEX --save.", option
             )

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+import enricher
 from enricher.cli.flags import option
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.output_fields import DEFAULT_TARGET
@@ -16,11 +17,12 @@ from enricher.errors import UsageError
 from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
 from enricher.methods import DEFAULT_METHOD, METHODS
-from enricher.options import SELECTIONS, Options
+from enricher.options import AUTO_ENCODER, NO_ENCODER, SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
 from enricher.text.language.names import language_code
 
 SHIPPED = "shipped"
+_NONE = "none"
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,34 @@ class TextFlags:
         Path | None,
         option("FILE", "A TOML or JSON file of phrases to block, phrases to prefer, and synonyms."),
     ] = None
+    taxonomy: Annotated[
+        str | None,
+        option(
+            f"FILE|{_NONE}",
+            "Assign subjects from this SKOS file, Annif TSV or spreadsheet, or what `train` wrote.",
+        ),
+    ] = None
+    encoder: Annotated[
+        str | None,
+        option(
+            f"{AUTO_ENCODER}|{NO_ENCODER}|FOLDER",
+            f"What gives subjects their meaning. With {NO_ENCODER}, only their labels count.",
+            AUTO_ENCODER,
+        ),
+    ] = None
 
     def choices(self) -> Choices:
         return Choices(self._options(), split_names(self.fields, "--fields"), self.language_field)
 
     def _options(self) -> dict[str, Any]:
         given = _language_settings(self.language, self.languages)
+        if self.taxonomy is not None:
+            given["taxonomy"] = (
+                None if self.taxonomy == _NONE else enricher.read_taxonomy(self.taxonomy)
+            )
+        if (encoder := self.encoder) is not None:
+            is_folder = encoder not in (AUTO_ENCODER, NO_ENCODER)
+            given["encoder"] = str(Path(encoder).expanduser().resolve()) if is_folder else encoder
         return given | ({"vocabulary": read_vocabulary(self.vocabulary)} if self.vocabulary else {})
 
 
@@ -94,7 +118,14 @@ class ShapingFlags(TextFlags):
             SHIPPED,
         ),
     ] = None
-
+    entities: Annotated[
+        bool | None,
+        typer.Option(
+            "--entities/--no-entities",
+            help="Also list people, organisations and places.",
+            show_default=False,
+        ),
+    ] = None
     learn: Annotated[
         bool | None,
         typer.Option(
@@ -109,7 +140,7 @@ class ShapingFlags(TextFlags):
 
     def _options(self) -> dict[str, Any]:
         given = super()._options()
-        for name in ("method", "selection", "top"):
+        for name in ("method", "selection", "top", "entities"):
             if (value := getattr(self, name)) is not None:
                 given[name] = value.strip().lower() if isinstance(value, str) else value
         if self.scorer is not None:

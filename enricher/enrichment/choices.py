@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
+from enricher.options import AUTO_ENCODER
 
 Config = TypeVar("Config", bound=TaggingConfig)
 
@@ -36,6 +37,10 @@ class Choices:
                 f"{options.method} uses no scorer. "
                 f"--scorer is for --method {method_using('scorer')}."
             )
+        if not options.taxonomy:
+            if "encoder" in self.options:
+                raise UsageError("--encoder is for subjects. Name their --taxonomy too.")
+            options = replace(options, encoder=AUTO_ENCODER)
         if self.recount and not uses(options.method, "counts"):
             raise UsageError(
                 f"{options.method} uses no word counts. "

@@ -40,7 +40,7 @@ def extractor_for(options: Options) -> "enricher.Extractor":
 def with_counts(options: Options, texts: Iterable[Text]) -> Options:
     """The options with the word counts of these texts, which are read one at a time."""
     first, second = tee(texts)
-    extractor = enricher.Extractor.from_options(replace(options, counts=None))
+    extractor = enricher.Extractor.from_options(replace(options.keyphrases_only, counts=None))
     counts = extractor.count_words((t.values for t in first), (t.language for t in second))
     return replace(options, counts=counts)
 
@@ -53,7 +53,7 @@ def sampled(items: Sequence[T]) -> list[T]:
 def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
     """The options with what they learn from these texts, a random sample of `total`."""
     first, second = tee(texts)
-    extractor = enricher.Extractor.from_options(replace(options, learnt=None))
+    extractor = enricher.Extractor.from_options(replace(options.keyphrases_only, learnt=None))
     learnt = extractor.learn((t.values for t in first), (t.language for t in second))
     return replace(options, learnt=learnt | {"total": total})
 

@@ -8,11 +8,13 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from enricher.errors import UsageError
-from enricher.results import Extraction
+from enricher.results import ENTITY_TYPES, Extraction
 from enricher.types import Json
 
 FORMAT = 1
 DEFAULT_TARGET = "keyphrases"
+ENTITY_FIELDS = dict(zip(("people", "organizations", "places"), ENTITY_TYPES, strict=True))
+SUBJECTS, SUBJECT_LABELS = "subjects", "subject_labels"
 
 _LONGEST_REASON = 500
 
@@ -30,9 +32,14 @@ class Redo:
 
 @dataclass(frozen=True)
 class OutputFields:
-    """Our fields in a document: `target` for the keyphrases, and the others named after it."""
+    """Our fields in a document: `target` for the keyphrases, and the others named after it.
+
+    `extras` are those of entities and subjects. One stays when its option is turned off, so that
+    it is emptied, and `remove` takes it out.
+    """
 
     target: str = DEFAULT_TARGET
+    extras: tuple[str, ...] = ()
 
     @classmethod
     def named(cls, target: str) -> "OutputFields":
@@ -48,7 +55,10 @@ class OutputFields:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.target, self.meta
+        return self.target, self.meta, *map(self.extra, self.extras)
+
+    def extra(self, name: str) -> str:
+        return f"{self.target}_{name}"
 
     @property
     def own_value(self) -> str:
@@ -58,11 +68,12 @@ class OutputFields:
     def mapping(self) -> Json:
         """The mapping's `properties`, from `mappings/fields.json`."""
         shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
-        return {k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()}
+        own = {k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()}
+        return own | dict.fromkeys(map(self.extra, self.extras), own[self.target])
 
     def values(self, found: Extraction, fingerprint: str, digest: str, generation: int) -> Json:
         """What to write. Every key is there, since an update merges objects and keeps old keys."""
-        return {
+        written: Json = {
             self.target: [each.key for each in found.keyphrases],
             self.meta: {
                 "status": found.status,
@@ -77,6 +88,19 @@ class OutputFields:
                 "format": FORMAT,
             },
         }
+        if self.extras:
+            concepts = [*((each.id, each.label) for each in found.subjects or ()), *found.broader]
+            lists = {
+                name: [each.key for each in found.entities or () if each.type == kind]
+                for name, kind in ENTITY_FIELDS.items()
+            }
+            lists[SUBJECTS] = [id for id, _ in concepts]
+            lists[SUBJECT_LABELS] = list(dict.fromkeys(label for _, label in concepts))
+            written |= {self.extra(name): lists[name] for name in self.extras}
+            printed = found.to_json()
+            written[self.meta] |= {name: printed.get(name, []) for name in ("entities", "subjects")}
+            written[self.meta]["fields"] = {name: len(lists[name]) for name in self.extras}
+        return written
 
     def stored_meta(self, source: Mapping[str, Any]) -> Json:
         """A source's meta object if it is ours, or else an empty one."""
@@ -86,24 +110,38 @@ class OutputFields:
 
     def holds_own_value(self, source: Mapping[str, Any]) -> bool:
         """Whether the user has put something of their own where we would write."""
-        return not self.stored_meta(source) and any(
-            source.get(name) not in (None, [], {}, "") for name in self.names
-        )
+        return bool(self._their_own(source))
+
+    def _their_own(self, source: Mapping[str, Any]) -> list[str]:
+        """The names that hold something, and that our meta object does not answer for."""
+        names = self.names
+        if self.stored_meta(source):
+            names = tuple(self.extra(n) for n in self.extras if n not in self._written(source))
+        return [name for name in names if source.get(name) not in (None, [], {}, "")]
+
+    def _written(self, source: Mapping[str, Any]) -> Json:
+        """How many values we wrote into each of the extra fields."""
+        counts = self.stored_meta(source).get("fields")
+        return counts if isinstance(counts, dict) else {}
 
     def are_stale(self, source: Mapping[str, Any], fingerprint: str, redo: Redo) -> bool:
         meta = self.stored_meta(source)
         if meta.get("fingerprint") != fingerprint:
             return True
-        if meta.get("scores") and not source.get(self.target):
-            return True  # A writer kept the meta object and dropped the keyphrases.
+        counts = {self.extra(name): self._written(source).get(name) for name in self.extras}
+        if any(
+            n and not source.get(f) for f, n in (counts | {self.target: meta.get("scores")}).items()
+        ):
+            return True  # A writer kept the meta object and dropped a field.
         generation = meta.get("generation")
         redone = isinstance(generation, int) and generation >= redo.generation
         return not redone and redo.which in ("all", meta.get("status"))
 
     def removed_from(self, source: Json) -> Json:
-        if self.holds_own_value(source):
+        own = self._their_own(source)
+        if own and not self.stored_meta(source):
             return source
-        return {name: value for name, value in source.items() if name not in self.names}
+        return {k: v for k, v in source.items() if k in own or k not in self.names}
 
     def meta_path(self, name: str) -> str:
         """The path of a member of the meta object, for queries and aggregations."""

@@ -7,7 +7,13 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
-from enricher.enrichment.output_fields import OutputFields, Redo
+from enricher.enrichment.output_fields import (
+    ENTITY_FIELDS,
+    SUBJECT_LABELS,
+    SUBJECTS,
+    OutputFields,
+    Redo,
+)
 from enricher.options import Options, Vocabulary
 from enricher.results import Extraction
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
@@ -85,6 +91,11 @@ class Profile(TaggingConfig):
     revision: int = 0
     settled: int = 0
 
+    def shape_digest(self) -> str:
+        """Its extra fields count too, as one that is no longer in use must be emptied."""
+        own = super().shape_digest()
+        return short_hash([own, self.output.extras]) if self.output.extras else own
+
     def succeeding(self, previous: "Profile | None") -> "Profile":
         """These settings, with the digest and basis that they have when they follow `previous`."""
         if previous is None:
@@ -113,7 +124,19 @@ class Profile(TaggingConfig):
     @property
     def format(self) -> int:
         """The first format that can hold it."""
-        return 1 if self.options.fit_first_release and not self.revision else 2
+        is_first = self.options.fit_first_release and not (self.revision or self.output.extras)
+        return 1 if is_first else 2
+
+    @property
+    def extras_in_use(self) -> tuple[str, ...]:
+        """The fields that its options fill, beside the keyphrases."""
+        entities = tuple(ENTITY_FIELDS) if self.options.entities else ()
+        return (*entities, SUBJECTS, SUBJECT_LABELS) if self.options.taxonomy else entities
+
+    def with_extras(self, *earlier: str) -> "Profile":
+        """The same, with an output field for each that is in use, or was."""
+        extras = tuple(dict.fromkeys((*earlier, *self.output.extras, *self.extras_in_use)))
+        return replace(self, output=replace(self.output, extras=extras))
 
     @cached_property
     def _changes_for(self) -> Callable[[Sequence[str]], list[str]]:
@@ -169,6 +192,7 @@ class Profile(TaggingConfig):
                 "vocabulary": self.basis.vocabulary.to_json(),
             }
         del plain["output"]
+        plain |= {"extras": list(self.output.extras)} if self.output.extras else {}
         return plain | {"options": self.options.to_json(), "target": self.output.target}
 
     @classmethod
@@ -177,7 +201,8 @@ class Profile(TaggingConfig):
         parsed["options"] = Options.from_json(stored["options"])
         if basis := stored.get("basis"):
             parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
-        return cls(output=OutputFields(parsed.pop("target")), **parsed)
+        output = OutputFields(parsed.pop("target"), tuple(parsed.pop("extras", ())))
+        return cls(output=output, **parsed)
 
 
 def short_hash(value: Any) -> str:

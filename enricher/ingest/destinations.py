@@ -51,8 +51,8 @@ def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
     newest = max(found, key=lambda index: index.created)
     mapping = indices.mapping(cluster, newest.name)
     if not preflight.has_our_mapping(profile, mapping):
-        if profile.output.target in mapping.get("properties", {}):
-            raise preflight.clash_error(profile, newest)
+        if preflight.own_fields(profile, mapping):
+            raise preflight.clash_error(profile, newest, mapping)
         for error in preflight.add_mapping(cluster, profile, [newest]).values():
             raise error
 

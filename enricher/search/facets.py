@@ -7,6 +7,8 @@ from functools import cache
 from enricher.engine.documents import all_of
 from enricher.extraction.lexicon.roots import Roots
 from enricher.options import MAX_KEY
+from enricher.search import tag_fields
+from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -18,50 +20,51 @@ _GAP = r"[ \-]"
 _roots = cache(Roots)
 
 
-def counting(view: View, size: int, **options: object) -> Json:
+def counting(view: View, size: int, field: str = KEYPHRASES, **options: object) -> Json:
     """The `aggs` of a search whose answer `counted` reads."""
-    return {"keys": {"terms": _over_keys(view, size) | options}}
+    return {field: {"terms": _over_keys(view, size, field) | options}}
 
 
-def _over_keys(view: View, size: int) -> Json:
+def _over_keys(view: View, size: int, field: str) -> Json:
     # One shard's counts are exact as they are.
     several = sum(index.shards for index in view.indices) > 1
     depth = {"shard_size": max(_SHARD_SIZE, 2 * size)} if several else {}
-    return {"field": view.profile.output.target, "size": size, **depth}
+    return {"field": tag_fields.path(view, field), "size": size, **depth}
 
 
-def counted(view: View, answer: Json) -> list[Json]:
-    return [_facet(view, each) for each in _buckets(answer)]
+def counted(view: View, answer: Json, field: str = KEYPHRASES) -> list[Json]:
+    return [
+        {"key": each["key"], "count": each["doc_count"]}
+        | tag_fields.described(view, field, each["key"])
+        | (
+            {"background": each["bg_count"], "score": round(each["score"], 4)}
+            if "score" in each
+            else {}
+        )
+        for each in answer.get("aggregations", {}).get(field, {}).get("buckets", [])
+    ]
 
 
-def _facet(view: View, bucket: Json) -> Json:
-    key = bucket["key"]
-    return {"key": key, "count": bucket["doc_count"], "label": view.labels(key) or key}
+def commonest(
+    view: View, query: Json, size: int, field: str = KEYPHRASES, **options: object
+) -> list[Json]:
+    aggs = counting(view, size, field, **options)
+    return counted(view, view.search(query, size=0, track_total_hits=False, aggs=aggs), field)
 
 
-def _buckets(answer: Json) -> list[Json]:
-    buckets: list[Json] = answer.get("aggregations", {}).get("keys", {}).get("buckets", [])
-    return buckets
-
-
-def commonest(view: View, query: Json, size: int, **options: object) -> list[Json]:
-    aggs = counting(view, size, **options)
-    return counted(view, view.search(query, size=0, track_total_hits=False, aggs=aggs))
-
-
-def distinctive(view: View, query: Json, size: int, without: Sequence[str]) -> list[Json]:
+def distinctive(
+    view: View, query: Json, size: int, field: str, chosen: Sequence[tuple[str, str]]
+) -> list[Json]:
     """The keys much commoner among the matches than in the whole view, by the JLH score."""
-    options = _over_keys(view, size) | {"min_doc_count": _LEAST_DISTINCTIVE}
-    if without:
-        options["exclude"] = [key for each in without for key in view.keys_for(each)]
+    options = _over_keys(view, size, field) | {"min_doc_count": _LEAST_DISTINCTIVE}
+    filters = [tag_fields.filter_for(view, *each) for each in chosen if each[0] == field]
+    if without := [key for each in filters for key in each["terms"][options["field"]]]:
+        options["exclude"] = without
     if view.bounds:
         # The engine leaves an alias's filter out of the background.
         options["background_filter"] = view.bounds
-    answer = view.search(query, size=0, aggs={"keys": {"significant_terms": options}})
-    return [
-        _facet(view, each) | {"background": each["bg_count"], "score": round(each["score"], 4)}
-        for each in _buckets(answer)
-    ]
+    answer = view.search(query, size=0, aggs={field: {"significant_terms": options}})
+    return counted(view, answer, field)
 
 
 def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:

@@ -2,6 +2,7 @@
 
 import re
 
+from enricher.search.tag_fields import of_hit
 from enricher.search.tags import tags_of
 from enricher.search.view import View
 from enricher.text.documents import LONGEST_TITLE, MAX_CHARACTERS, clean_texts
@@ -14,15 +15,23 @@ _TITLE_FIELD = re.compile("title|headline|name$", re.IGNORECASE)
 def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
     profile, source = view.profile, hit.get("_source", {})
     tags = tags_of(profile, source)
-    return {
-        "id": hit["_id"],
-        "index": hit["_index"],
-        "score": hit["_score"],
-        "added": added,
-        "keyphrases": tags.keys,
-        "labels": [view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)],
-        "source": {name: value for name, value in source.items() if name != profile.output.meta},
-    } | (_text(view, source) if with_text else {})
+    return (
+        {
+            "id": hit["_id"],
+            "index": hit["_index"],
+            "score": hit["_score"],
+            "added": added,
+            "keyphrases": tags.keys,
+            "labels": [
+                view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)
+            ],
+            "source": {
+                name: value for name, value in source.items() if name != profile.output.meta
+            },
+        }
+        | of_hit(view, source)
+        | (_text(view, source) if with_text else {})
+    )
 
 
 def _text(view: View, source: Json) -> Json:

@@ -8,6 +8,7 @@ from typing import Any
 from enricher.engine.documents import any_of
 from enricher.errors import UsageError
 from enricher.options import MAX_KEY
+from enricher.search.tag_fields import KEYPHRASES, filter_for
 from enricher.search.view import View
 from enricher.text.fields import encodable
 from enricher.types import Json
@@ -20,10 +21,13 @@ MAX_DEPTH = 100
 
 @dataclass(frozen=True)
 class Selection:
-    """Documents that have a word of `text` or all of it as a tag, `keys`, and match `query`."""
+    """Documents that have a word of `text` or all of it as a tag, `keys`, and match `query`.
+
+    Each of `keys` is a field of tags, and a value that it must hold.
+    """
 
     text: str
-    keys: tuple[str, ...]
+    keys: tuple[tuple[str, str], ...]
     query: Json | None
 
     def as_query(self, view: View) -> Json:
@@ -34,7 +38,7 @@ class Selection:
 
     def filtered(self, view: View, query: Json) -> Json:
         """The query, among the documents that have the keys."""
-        filters = [{"terms": {view.profile.output.target: view.keys_for(key)}} for key in self.keys]
+        filters = [filter_for(view, *each) for each in self.keys]
         return {"bool": {"must": query, "filter": filters}} if filters else query
 
     @property
@@ -51,16 +55,28 @@ class Selection:
 
 
 def select(
-    q: str = "", keyphrases: Sequence[str] = (), query: Mapping[str, Any] | None = None
+    q: str = "",
+    keyphrases: Sequence[str] = (),
+    query: Mapping[str, Any] | None = None,
+    filters: Mapping[str, Sequence[str]] | None = None,
 ) -> Selection:
-    keys = [keyphrases] if isinstance(keyphrases, str) else keyphrases
-    if not isinstance(keys, list | tuple | set | frozenset) or len(keys) > MAX_KEYPHRASES:
-        raise UsageError(f"keyphrases must be a list of at most {MAX_KEYPHRASES} keys.")
+    if not isinstance(filters, Mapping | None):
+        raise UsageError('filters must map fields to values, such as {"people": ["Ada Park"]}.')
+    named = [(KEYPHRASES, keyphrases), *(filters or {}).items()]
     return Selection(
         checked_text("q", q).strip(),
-        tuple(dict.fromkeys(checked_text("A keyphrase", key) for key in keys)),
+        tuple(
+            dict.fromkeys((name, key) for name, keys in named for key in checked_keys(name, keys))
+        ),
         None if query is None else _checked_query(query),
     )
+
+
+def checked_keys(name: str, given: object) -> list[str]:
+    keys = [given] if isinstance(given, str) else given
+    if not isinstance(keys, list | tuple | set | frozenset) or len(keys) > MAX_KEYPHRASES:
+        raise UsageError(f"{name!s:.60} must be a list of at most {MAX_KEYPHRASES} keys.")
+    return [checked_text("A keyphrase", key) for key in keys]
 
 
 def checked_text(name: str, text: object) -> str:

@@ -35,7 +35,7 @@ class View(Scope):
 
     cluster: Cluster
     fields: TextFields
-    clashing: list[Index]
+    clashing: list[tuple[Index, Json]]
 
     @cached_property
     def labels(self) -> Labels:
@@ -45,11 +45,11 @@ class View(Scope):
     def learnt(self) -> Learnt:
         return read_learnt(self.profile.options.learnt)
 
-    def keys_for(self, typed: str) -> list[str]:
+    def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""
         meant = self.labels.keys_for(typed)
         if meant != [typed]:
-            tagged = {"term": {self.profile.output.target: typed}}
+            tagged = {"term": {field: typed}}
             if not self.search(tagged, size=0, terminate_after=1)["hits"]["total"]["value"]:
                 return meant
         return [typed]
@@ -94,7 +94,7 @@ class View(Scope):
             return NoIndexError(f"{error} Check the name, or create the index first.")
         # Where only some shards fail, the engine's answer is a success that lacks them.
         if self.clashing and re.search("fielddata|did not answer", str(error)):
-            return clash_error(self.profile, self.clashing[0])
+            return clash_error(self.profile, *self.clashing[0])
         if error.status == 400 and type(error) is EngineError:
             return UsageError(f"{error} Correct the query.")
         return error
@@ -111,9 +111,10 @@ def load_view(cluster: Cluster, name: str) -> View:
     found = mappings(cluster, scope.indices)
     mapped = [(index, found.get(index.name, {})) for index in scope.indices]
     clashing = [
-        index
+        (index, each)
         for index, each in mapped
-        if each.get("properties", {}).get(profile.output.target, {}).get("type") == "text"
+        for name in profile.output.names
+        if each.get("properties", {}).get(name, {}).get("type") == "text"
     ]
     fields = text_fields(profile.fields, [each for _, each in mapped])
     return View(name, profile, scope.indices, cluster, fields, clashing)

@@ -51,6 +51,9 @@ class Shaping(_Request):
     method: Name | None = _one_of(tuple(METHODS))
     selection: Name | None = _one_of(SELECTIONS)
     top: int | None = Field(default=None, ge=1, le=MAX_TOP)
+    entities: bool | None = Field(
+        default=None, description="List people, organisations and places."
+    )
     language: Name | None = Field(
         default=None, description="`auto`, or a code such as `en`.", examples=["en"]
     )
@@ -97,6 +100,11 @@ class _Selecting(Querying):
     keyphrases: list[Words] = Field(
         default=[], max_length=MAX_KEYPHRASES, description="Keys that must all be present."
     )
+    filters: dict[Name, list[Words]] = Field(
+        default={},
+        max_length=_MOST_FIELDS,
+        description="Likewise for `people`, `organizations`, `places` and `subjects`.",
+    )
 
 
 class SearchRequest(_Selecting, ExpandRequest):
@@ -109,6 +117,7 @@ class SearchRequest(_Selecting, ExpandRequest):
 
 class FacetsRequest(_Selecting, ExpandRequest):
     expand: bool = False
+    field: Name = Field(default="keyphrases", description="What to count, as named in `filters`.")
     size: Size = FACETS
     distinctive: bool = Field(default=False, description="Rank against the whole index.")
 

@@ -27,7 +27,25 @@ class Keyphrase(TypedDict):
     label: str
 
 
-class Result(TypedDict):
+class Entity(Keyphrase):
+    type: str
+
+
+class Subject(TypedDict):
+    id: str
+    label: str
+    score: float
+    reason: str
+
+
+class Extras(TypedDict):
+    """These come only where they were asked for."""
+
+    entities: NotRequired[list[Entity]]
+    subjects: NotRequired[list[Subject]]
+
+
+class Result(Extras):
     id: str
     language: str | None
     status: Status
@@ -68,7 +86,7 @@ class Methods(TypedDict):
     methods: list[str]
 
 
-class Explanation(TypedDict):
+class Explanation(Extras):
     method: str
     language: str | None
     status: Status
@@ -78,7 +96,7 @@ class Explanation(TypedDict):
     edges: list[Edge]
 
 
-class Hit(TypedDict):
+class Hit(Extras):
     """`added` if expansion found it. `title` and `passages` are what the tagger read."""
 
     id: str
@@ -102,6 +120,7 @@ class Facet(TypedDict):
     key: str
     count: int
     label: str
+    parents: NotRequired[list[str]]
     background: NotRequired[int]
     score: NotRequired[float]
 
@@ -130,6 +149,10 @@ class Found(Facets, Clusters):
     total: int
     hits: list[Hit]
     expansion: list[Term]
+    people: NotRequired[list[Facet]]
+    organizations: NotRequired[list[Facet]]
+    places: NotRequired[list[Facet]]
+    subjects: NotRequired[list[Facet]]
 
 
 class Related(TypedDict):
@@ -149,6 +172,7 @@ class Served(TypedDict):
     name: str
     fields: list[str]
     target: str
+    written: list[str]
     method: str
     languages: list[str]
 
@@ -179,6 +203,7 @@ class IndexStatus(TypedDict):
     watcher: str | None
     statuses: dict[str, int]
     languages: dict[str, int]
+    fields: dict[str, int]
     failures: list[Failure]
     problem: str | None
     warnings: list[str]

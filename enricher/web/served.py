@@ -90,6 +90,7 @@ def described(name: str, profile: Profile) -> Json:
         "name": name,
         "fields": profile.fields,
         "target": profile.output.target,
+        "written": profile.output.names,
         "method": profile.options.method,
         "languages": profile.options.languages,
     }

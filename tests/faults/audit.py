@@ -7,7 +7,8 @@ A finding is (what, id, evidence).
 from enricher import Extractor
 from tests.faults.spelling import loads
 
-OURS = ("keyphrases", "keyphrases_meta")
+_TYPES = {"people": "person", "organizations": "organization", "places": "place"}
+OURS = ("keyphrases", *(f"keyphrases_{e}" for e in ("meta", *_TYPES, "subjects", "subject_labels")))
 
 _MOST_PAGES = 1000
 
@@ -53,16 +54,27 @@ def audit(model, hits, recorded, **options):
 def _stale(sources, options):
     texts = sorted({(each["title"], each["body"]) for each in sources.values()})
     extractions = Extractor(language="en", **options).extract_many(texts)
-    fresh = {
-        text: [each.key for each in extraction.keyphrases]
-        for text, extraction in zip(texts, extractions, strict=True)
-    }
-    assert all(fresh.values()), "A text with no keyphrases could be stale unnoticed."
+    fresh = dict(zip(texts, map(_fields, extractions), strict=True))
+    assert all(e["keyphrases"] for e in fresh.values()), "A bare text could be stale unnoticed."
+    for name in next(iter(fresh.values()), ()):
+        assert any(each[name] for each in fresh.values()), f"No text has {name}."
     return [
         ("stale", id, source)
         for id, source in sources.items()
-        if source.get("keyphrases") != fresh[source["title"], source["body"]]
+        if not fresh[source["title"], source["body"]].items() <= source.items()
     ]
+
+
+def _fields(found):
+    fields = {"keyphrases": [each.key for each in found.keyphrases]}
+    if found.entities is not None:
+        for name, kind in _TYPES.items():
+            fields[f"keyphrases_{name}"] = [e.key for e in found.entities if e.type == kind]
+    if found.subjects is not None:
+        fields["keyphrases_subjects"] = [e.id for e in found.subjects] + [
+            e[0] for e in found.broader
+        ]
+    return fields
 
 
 def every_hit(site, index, query=None):
@@ -89,7 +101,9 @@ def recorded_failures(site):
     return {(d["id"], d["seq_no"]) for each in records for d in [each["_source"]["document"]]}
 
 
-def learnt(site):
+def shaping(site):
+    """The profile's options that the audit cannot know by itself."""
     state = site.environment["ENRICHER_STATE_INDEX"]
     (record,) = every_hit(site, state, {"term": {"kind": "profile"}}).values()
-    return record["_source"]["profile"]["options"].get("learnt")
+    options = record["_source"]["profile"]["options"]
+    return {k: v for k, v in options.items() if k in ("learnt", "entities", "taxonomy", "encoder")}

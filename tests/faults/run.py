@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from enricher import Vocabulary
-from tests.faults.audit import audit, every_hit, learnt, recorded_failures
+from tests.faults.audit import audit, every_hit, recorded_failures, shaping
 from tests.faults.deployment import Deployment
 from tests.faults.writers import Writer
 from tests.support.product import PATIENCE, Site, wait_until
@@ -28,8 +28,8 @@ _MAPPINGS = {
 
 
 @contextmanager
-def fault_run(node, broker, *, seed, documents, without=None, settings=None, learn=False):
-    """Yields once the product is up and the writers are at work. `settings` are the index's."""
+def fault_run(node, broker, *, seed, documents, without=None, settings=None, flags=()):
+    """Yields once the product is up and the writers are at work. `flags` are for `init`."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
         run = Run(node, broker, site, seed, without, settings)
@@ -38,7 +38,7 @@ def fault_run(node, broker, *, seed, documents, without=None, settings=None, lea
         stack.enter_context(run.product)
         pool = stack.enter_context(ThreadPoolExecutor(_WRITERS))
         stack.callback(run.stopping.set)
-        run.start(pool, documents, learn)
+        run.start(pool, documents, flags)
         yield run
 
 
@@ -61,12 +61,12 @@ class Run:
         self._writing = []
         self._began = time.monotonic()
 
-    def start(self, pool, documents, learn):
+    def start(self, pool, documents, flags):
         """The first faults strike while the watcher has both a backlog and new writes."""
         loading = pool.map(lambda writer: writer.load(documents // _WRITERS), self.writers)
-        loading = list(loading) if learn else loading
-        flags = "--fields", "title,body", "--language", "en", "--learn" if learn else "--no-learn"
-        self.site.enricher("init", self.index, *flags)
+        loading = list(loading) if "--learn" in flags else loading
+        usual = "--fields", "title,body", "--language", "en"
+        self.site.enricher("init", self.index, *usual, *(flags or ["--no-learn"]))
         list(loading)
         self.product.revive()
         self._writing = [pool.submit(writer.run, self.stopping) for writer in self.writers]
@@ -121,7 +121,7 @@ class Run:
         self.wait(self.product.is_at_rest, "the product to come to rest")
         model = {id: source for writer in self.writers for id, source in writer.model.items()}
         hits = every_hit(self.site, self.index)
-        options = {"vocabulary": Vocabulary(self.blocked), "learnt": learnt(self.site)}
+        options = {"vocabulary": Vocabulary(self.blocked), **shaping(self.site)}
         findings = self.seen_by_writers() + audit(
             model, hits, recorded_failures(self.site), **options
         )

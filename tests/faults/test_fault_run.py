@@ -7,11 +7,14 @@ import pytest
 
 from tests.faults import faults
 from tests.faults.run import fault_run, tally
+from tests.faults.texts import TAXONOMY
 from tests.support.cluster import own_node, two_nodes
 from tests.support.servers import private_redis, private_valkey
+from tests.taxonomy.topics import written
 
 SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
+DOCUMENTS = int(os.environ.get("ENRICHER_TEST_DOCUMENTS") or 2000)
 OVERWRITTEN = "user's keyphrases overwritten"
 
 pytestmark = pytest.mark.server
@@ -72,10 +75,12 @@ def test_a_small_round_on_redis_loses_or_damages_no_document(node):
 
 
 @pytest.mark.faults
-def test_edits_of_a_learnt_profiles_vocabulary_leave_no_document_stale(servers):
-    with fault_run(*servers, seed=SEED, documents=2000, learn=True) as run:
-        for fault in (faults.kill_worker, faults.wipe_broker, faults.kill_watcher):
-            run.suffer(faults.edit_vocabulary)
+def test_learning_entities_subjects_and_edits_leave_no_document_stale(servers, tmp_path, encoder):
+    flags = ["--learn", "--entities", "--taxonomy", written(tmp_path, TAXONOMY)]
+    with fault_run(*servers, seed=SEED, documents=DOCUMENTS, flags=flags) as run:
+        for at, fault in enumerate(faults.schedule(SEED, 1)):
+            if at % 3 == 0:
+                run.suffer(faults.edit_vocabulary)
             run.suffer(fault)
         assert run.blocked
         assert_unharmed(run.finish(), run.counts())

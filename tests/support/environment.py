@@ -27,7 +27,7 @@ def clean_environment() -> Iterator[None]:
         for code in ("en", "fr"):
             model = download_model(code, real / "models")
             (view / "models" / model.name).symlink_to(model)
-        for kept in ("servers", "test-models"):
+        for kept in ("servers", "test-models", "encoders"):
             (real / kept).mkdir(exist_ok=True)
             (view / kept).symlink_to(real / kept)
         for variable in list(os.environ):

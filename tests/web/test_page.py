@@ -8,7 +8,9 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from enricher import read_taxonomy
 from tests.support.gateway import gateway, refusal, under_prefix
+from tests.taxonomy.topics import CAKE, OIL, written
 from tests.web.conftest import ATTACK, SAMPLES, TOKEN
 
 PHONE = {"width": 360, "height": 740}
@@ -355,3 +357,24 @@ def test_a_hung_cluster_is_said_to_be_slow(page, server, world, trouble):
     trouble.clear()
     woken.set()
     expect(page.locator(".status").first).to_be_visible()
+
+
+def test_subjects_show_as_a_tree_with_counts_and_names_as_facets(page, visit, world, tmp_path):
+    name = world.site.create("topics")
+    world.site.put(name, {"oil": OIL, "cake": CAKE})
+    taxonomy = read_taxonomy(written(tmp_path))
+    world.rig.init(name, options={"entities": True, "taxonomy": taxonomy, "encoder": "none"})
+    world.rig.backfill(name)
+    world.site.ask("POST", f"/{name}/_refresh")
+    visit(index=name)
+    expect(page.locator("#subjects .facet")).to_have_text(["Economy 1", "Petroleum 1"])
+    page.get_by_role("button", name="Narrower than Economy").click()
+    page.get_by_role("button", name="Energy price 1").click()
+    assert shown_ids(page) == ["oil"]
+    page.locator("#people").get_by_role("button", name="Tony Blair 1").click()
+    page.reload()
+    expect(page.locator("#filters .filter")).to_have_text(["Energy price×", "Tony Blair×"])
+    page.get_by_role("link", name="Oil prices jump").click()
+    expect(page.locator(".document aside")).to_contain_text("The text says “Oil prices”")
+    page.locator(".document aside").get_by_title("place").click()
+    assert shown_ids(page) == ["oil"] and state_of(page)["filter"] == ["places:london"]

@@ -8,6 +8,7 @@ from enricher import app
 from enricher.cli.flags import AsJson, Connection, IgnoreVersions, IndexName, Workers, option
 from enricher.cli.output import print_json, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
+from enricher.enrichment.output_fields import SUBJECTS
 from enricher.errors import EnricherError, UsageError
 from enricher.process import stop_on_signals
 from enricher.types import Json
@@ -87,8 +88,9 @@ def _print_preview(found: Json, target: str) -> None:
     )
     if found["own_value"]:
         say(f"{found['own_value']:,} have their own {target}, and would be left alone.")
-    if samples := [(each["id"], ", ".join(each["keyphrases"])) for each in found["samples"]]:
-        print_table(["id", "keyphrases"], samples)
+    if samples := found["samples"]:
+        lists = [name for name in samples[0] if name not in ("id", SUBJECTS)]
+        print_table(["id", *lists], ([e["id"], *(", ".join(e[n]) for n in lists)] for e in samples))
 
 
 def _print_copied(copied: Json) -> None:

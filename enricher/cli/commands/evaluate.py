@@ -16,7 +16,7 @@ from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
 from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries
 from enricher.logs import start_logging
 from enricher.methods import METHODS
-from enricher.options import SELECTIONS
+from enricher.options import MAX_SUBJECTS, SELECTIONS
 from enricher.process import stop_on_signals
 from enricher.types import Json
 
@@ -86,7 +86,14 @@ def evaluate(
     encoding: Encoding = "UTF-8",
     as_json: AsJson = False,
 ) -> None:
-    """Measure the methods' F1 side by side, query expansion, clusters or facets."""
+    """Measure the methods' F1 side by side, subjects, query expansion, clusters or facets."""
+    if flags.taxonomy and not facets:
+        with Problems() as problems:
+            task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
+            _print_subjects(
+                list(app.subjects.evaluate(task, split_names(labels, "--labels"))), as_json
+            )
+        return
     subject = (
         "facets" if facets else app.evaluate.subject_of(files, classes, bool(labels), encoding)
     )
@@ -134,6 +141,19 @@ def _print_keyphrases(rows: Sequence[tuple[Entry, Json]], top: int, as_json: boo
             (
                 [row["file"], row["documents"], entry.name, *(f"{row[m]:.1f}" for m in measures)]
                 for entry, row in rows
+            ),
+        )
+
+
+def _print_subjects(rows: Sequence[Json], as_json: bool) -> None:
+    if as_json:
+        print_json({"top": MAX_SUBJECTS, "results": rows})
+    else:
+        print_table(
+            ["file", "documents", *(f"{m}@{MAX_SUBJECTS}" for m in ("P", "R", "F1"))],
+            (
+                [r["file"], r["documents"], *(f"{r[m]:.1f}" for m in ("precision", "recall", "f1"))]
+                for r in rows
             ),
         )
 

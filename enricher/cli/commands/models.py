@@ -23,7 +23,7 @@ def models() -> None:
 def install(
     codes: Annotated[list[str], typer.Argument(metavar="CODE...", help="Such as de or es.")],
 ) -> None:
-    """Download spaCy's model of each language. English and French need none."""
+    """Download each language's spaCy model; with the extra `meaning`, its encoder too."""
     for model in app.models.install(codes):
         say("{language}: {model} {version} ({license}) in {path}".format_map(model))
         if installed_models()[code := model["language"]] != Path(model["path"]):

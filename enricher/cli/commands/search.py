@@ -10,12 +10,14 @@ import typer
 import enricher
 from enricher.cli.flags import AsJson, Connection, IndexName, option
 from enricher.cli.output import print_json, print_table, say
+from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS
 from enricher.errors import UsageError
 from enricher.search.expanding import REACHES, USUAL
 from enricher.types import Json
 
 _KEYS_SHOWN = 5
 _IDS_SHOWN = 5
+_FACETS_SHOWN = 20
 _TEXT_SHOWN = 60
 
 Words = Annotated[
@@ -48,10 +50,20 @@ def _size(what: str) -> Any:
 @dataclass(frozen=True)
 class Narrowing:
     keyphrases: Keys = None
+    person: Annotated[list[str] | None, option("NAME", "Only documents that name this person.")] = (
+        None
+    )
+    organization: Annotated[list[str] | None, option("NAME", "Likewise, an organisation.")] = None
+    place: Annotated[list[str] | None, option("NAME", "Likewise, a place.")] = None
+    subject: Annotated[
+        list[str] | None, option("ID|LABEL", "Only documents on this subject, or a narrower one.")
+    ] = None
     dsl: Dsl = None
 
     def arguments(self) -> Json:
-        return {"keyphrases": self.keyphrases or (), "query": _parsed(self.dsl)}
+        given = {name: getattr(self, kind) for name, kind in ENTITY_FIELDS.items()}
+        filters = {name: own for name, own in (given | {SUBJECTS: self.subject}).items() if own}
+        return {"keyphrases": self.keyphrases or (), "filters": filters, "query": _parsed(self.dsl)}
 
 
 @dataclass(frozen=True)
@@ -96,9 +108,10 @@ def search(
     if found["hits"]:
         say()
         print_table(["id", "score", "text", "keyphrases"], map(_row, found["hits"]))
-    if found["facets"]:
+    for name in filter(found.get, ("facets", *ENTITY_FIELDS, SUBJECTS)):
+        counts = (f"{each['label']} ({each['count']:,})" for each in found[name][:_FACETS_SHOWN])
         say()
-        say("Facets: " + ", ".join(f"{f['label']} ({f['count']:,})" for f in found["facets"]))
+        say(f"{name.title()}: {', '.join(counts)}")
     if found["clusters"]:
         say()
         _print_clusters(found["clusters"])
@@ -115,6 +128,9 @@ def facets(
     distinctive: Annotated[
         bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
     ] = False,
+    field: Annotated[
+        str, option("NAME", f"What to count: keyphrases, {', '.join(ENTITY_FIELDS)} or {SUBJECTS}.")
+    ] = "keyphrases",
     related: Annotated[str | None, option("KEY", "Those that go with this keyphrase.")] = None,
     prefix: Annotated[str | None, option("TEXT", "Those with a word that starts so.")] = None,
     as_json: AsJson = False,
@@ -127,13 +143,15 @@ def facets(
     narrowed = bool(q.strip() or any(arguments.values()))
     how = expanding.arguments()
     expanded = expanded or bool(how)
-    if prefix is not None and (distinctive or expanded):
+    if prefix is not None and (distinctive or expanded or field != "keyphrases"):
         raise UsageError("--prefix lists the commonest keys. Give it with only a query or keys.")
     if distinctive and not narrowed:
         raise UsageError("--distinctive compares matches with the whole. Give a query or a key.")
     opened = _open(connection, index)
     found = (
-        opened.facets(q, size=size, distinctive=distinctive, expand=expanded, **arguments, **how)
+        opened.facets(
+            q, size=size, distinctive=distinctive, field=field, expand=expanded, **arguments, **how
+        )
         if prefix is None
         else opened.complete(prefix, size=size, q=q, **arguments)
     )
@@ -142,7 +160,8 @@ def facets(
     elif not found:
         say("No keyphrases found.")
     else:
-        columns = {"label": "keyphrase", "count": "documents", "background": "in the whole index"}
+        heading = ENTITY_FIELDS.get(field, field.removesuffix("s"))
+        columns = {"label": heading, "count": "documents", "background": "in the whole index"}
         shown = [name for name in columns if name in found[0]]
         print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in found])
 

@@ -34,6 +34,8 @@ def _print_indices(rows: list[Json]) -> None:
     for row in rows:
         for remark in filter(None, [row["problem"], *row["warnings"], row["advice"]]):
             say(f"{row['index']}: {remark}")
+        if counts := ", ".join(f"{count:,} have {name}" for name, count in row["fields"].items()):
+            say(f"{row['index']}: {counts}.")
         if count := row["statuses"].get("unsupported_language"):
             say(f"{row['index']}: {count:,} in a language that the profile lacks; see --languages.")
         for each in row["failures"]:

@@ -2,10 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,9 +13,8 @@ from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argum
 from enricher.cli.output import Problems, print_json, print_table, progress
 from enricher.cli.shaping import TextFlags, split_names
 from enricher.errors import UsageError
-
-if TYPE_CHECKING:
-    from enricher.evaluation.training import Report
+from enricher.options import MAX_SUBJECTS
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +37,9 @@ def train(
     ] = 3000,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the scorer, for --scorer."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write the result, for --scorer or --taxonomy."
+        ),
     ] = None,
     save: Annotated[
         bool, typer.Option("--save", help="Save it with the profile of --index, for every worker.")
@@ -51,7 +51,7 @@ def train(
     encoding: Encoding = "UTF-8",
     as_json: AsJson = False,
 ) -> None:
-    """Fit a scorer to your own tagged documents, and report its gain on a held-out part."""
+    """Fit a scorer, or with --taxonomy its subjects, to your own tagged documents."""
     if bool(files) == bool(index):
         raise UsageError("Name either files of tagged documents, or an index with --index.")
     if save and not index:
@@ -69,24 +69,25 @@ def train(
         else:
             connection.settings()
             documents, options = training.read_files(files or [], encoding)
-        scorer, reports = training.fit(documents, options, progress)
-        _print(reports, options.top, as_json)
-        training.keep(scorer, (cluster, index) if index and save else None)
+        fitted, rows = training.fit(documents, options, progress)
+        _print(rows, MAX_SUBJECTS if training.option == "taxonomy" else options.top, as_json)
+        training.keep(fitted, (cluster, index) if index and save else None)
 
 
-def _print(reports: Sequence["Report"], top: int, as_json: bool) -> None:
-    rows = [asdict(each) | {"gain": each.gain} for each in reports]
+def _print(rows: Sequence[Json], top: int, as_json: bool) -> None:
     if as_json:
         rounded = [{k: round(v, 2) if type(v) is float else v for k, v in r.items()} for r in rows]
         print_json({"top": top, "results": rounded})
-    else:
-        measures = (f"shipped F1@{top}", f"trained F1@{top}", "gain")
-        print_table(
-            ["language", "documents", "held out", "labels found", *measures], map(_cells, reports)
-        )
-
-
-def _cells(report: "Report") -> list[object]:
-    counts = (report.documents, report.held_out, f"{report.labels_found:.0f}%")
-    scores = (f"{report.shipped:.1f}", f"{report.trained:.1f}", f"{report.gain:+.1f}")
-    return [report.language, *counts, *scores]
+        return
+    columns = {
+        "language": ("language", "{}"),
+        "documents": ("documents", "{:,}"),
+        "held_out": ("held out", "{:,}"),
+        "labels_found": ("labels found", "{:.0f}%"),
+        "shipped": (f"shipped F1@{top}", "{:.1f}"),
+        "trained": (f"trained F1@{top}", "{:.1f}"),
+        "gain": ("gain", "{:+.1f}"),
+    }
+    shown = {name: each for name, each in columns.items() if name in rows[0]}
+    cells = ([form.format(row[name]) for name, (_, form) in shown.items()] for row in rows)
+    print_table([heading for heading, _ in shown.values()], cells)

@@ -25,6 +25,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PIECE = re.compile(rf"[^\W_{_UNSPACED}]+|[^ _-]")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z\d]{2})s\b")
 _FUNCTION_WORDS = {Pos.PRON, Pos.DET, Pos.ADP, Pos.AUX, Pos.CCONJ, Pos.SCONJ, Pos.PART}
+_FAVOUR: dict[Listed | None, float] = {Listed.BOOSTED: 3, Listed.PREFERRED: 1000}
 
 Pieces = tuple[str, ...]
 
@@ -121,6 +122,20 @@ class Matcher:
         standings = np.array([*map(self._standing.get, listed)], np.uint8)[is_fit]
         listing = np.concatenate([np.zeros(len(kept.keys), np.uint8), standings])
         return VocabularyMatches(kept.plus(found.where(is_fit)), listing, renamed, allows)
+
+    def name_keys(self, batch: Batch, names: Spans) -> list[str]:
+        """Each name's key after the variants and synonyms; empty for one that is blocked."""
+        keys = Renaming(batch, names, {}, self._learnt)(names).keys
+        if self._is_idle:
+            return keys
+        return [
+            "" if self._is_blocked[key] or self._known_pieces[key] in self._blocked else key
+            for key in map(self._key, keys)
+        ]
+
+    def favour(self, key: str) -> float:
+        """How many times a name's importance counts, by the vocabulary."""
+        return _FAVOUR.get(self._standing.get(self._known_pieces[key]), 1) if self._standing else 1
 
     def _key(self, key: str, pieces: Pieces = ()) -> str:
         key = self._synonyms.get(pieces or self._known_pieces[key], key)

@@ -103,6 +103,11 @@ class Lexicon:
                 word = re.sub(pattern, replacement, word)
         return word
 
+    def commonness(self, word: str) -> float:
+        """How common a word is in the language, from 0 to 1."""
+        rank = min(self._ranks.get(word.lower(), _RARE), _RARE)
+        return float(_COMMONNESS[rank] / _COMMONNESS[0])
+
     def is_word(self, word: str) -> bool:
         return self._entries[word][0] not in (Kind.BARRED, Kind.NUMBER, Kind.POSSESSIVE)
 

@@ -8,6 +8,7 @@ from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.choices import Choices
+from enricher.enrichment.enrich import extractor_for
 from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
@@ -73,7 +74,7 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
     output = OutputFields.named(choices.target or base.output.target)
-    if output != base.output and not is_new:
+    if output.target != base.output.target and not is_new:
         raise UsageError(
             f"{base.name!r} keeps its keyphrases in {base.output.target!r}. To move them, first "
             f"run: enricher remove '{base.name}'"
@@ -82,8 +83,10 @@ def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
     # A machine that only watches needs no model, as long as it changes nothing.
     if is_new or chosen.options != base.options:
         chosen = replace(chosen, options=resolve_languages(chosen.options))
+        if chosen.extras_in_use:
+            extractor_for(chosen.options)  # It checks their models, and prepares a taxonomy.
     ingest_only = base.ingest_only if choices.ingest_only is None else choices.ingest_only
-    return replace(chosen, output=output, ingest_only=ingest_only)
+    return replace(chosen, output=output, ingest_only=ingest_only).with_extras(*base.output.extras)
 
 
 def apply(cluster: Cluster, planned: Setup) -> Setup:
@@ -94,7 +97,7 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
         if stored is None:
             return planned.profile
         profiles.check_not_retired(stored)
-        own, before = planned.profile, planned.previous
+        own, before = planned.profile.with_extras(*stored.output.extras), planned.previous
         if before and before.options.vocabulary == own.options.vocabulary:
             own = own.with_vocabulary(stored.options.vocabulary)
         return replace(own, id=stored.id, generation=stored.generation).succeeding(stored)

@@ -66,11 +66,16 @@ def _changes(texts: list[tuple[str, Text]], old: Profile, new: Profile) -> list[
     )
     found = []
     for (id, text), *results in zip(texts, before, after, strict=True):
-        had, has = ([(each.key, each.label) for each in own.keyphrases] for own in results)
+        had, has = (
+            [(e.key, e.label) for e in own.keyphrases]
+            + [(e.key, e.label) for e in own.entities or ()]
+            for own in results
+        )
         if had != has:
             title = " ".join(" ".join(text.values[:1])[: 4 * _TITLE].split())[:_TITLE]
             removed, added = (
-                [tag[1] for tag in a if tag not in b] for a, b in ((had, has), (has, had))
+                [tag[1] for tag in dict.fromkeys(a) if tag not in b]
+                for a, b in ((had, has), (has, had))
             )
             found.append({"id": id, "title": title, "removed": removed, "added": added})
     return sorted(found, key=lambda each: not each["removed"] + each["added"])

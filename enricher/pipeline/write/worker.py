@@ -155,7 +155,7 @@ class Worker:
     def _tag(self, profile: Profile, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
         """Our fields, for those of the documents that are stale and ours to tag."""
         stale = [each for each in found if profile.needs_tags(each.source, batch.redo)]
-        terms = f":{profile.output.target}:{batch.redo.generation}"
+        terms = f":{profile.output}:{batch.redo.generation}"
         keys = {each.ref: profile.fingerprint(profile.text(each.source)) + terms for each in stale}
         known = {key: fields for key in keys.values() if (fields := self._recent.get(key))}
         new = {keys[each.ref]: each for each in stale if keys[each.ref] not in known}

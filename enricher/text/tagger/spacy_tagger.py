@@ -27,7 +27,7 @@ class SpacyTagger:
         table = np.zeros((2, len(tokens)), np.uint8)
         table[0] = Pos.SPACE
         lemmas = [token.text for token in tokens]
-        for start, end in _parts(tokens):
+        for start, end in parts(tokens, BOUNDARY):
             # The zone forgets the part's words, which spaCy would otherwise keep for ever.
             with self._nlp.memory_zone():
                 doc = self._nlp(self._doc(tokens[start:end]))
@@ -44,9 +44,10 @@ class SpacyTagger:
         return doc
 
 
-def _parts(tokens: Sequence[Token]) -> Iterator[tuple[int, int]]:
+def parts(tokens: Sequence[object], boundary: object) -> Iterator[tuple[int, int]]:
+    """Yields the start and end of each passage, and of each part of a long one."""
     start = 0
     while start < len(tokens):
-        end = tokens.index(BOUNDARY, start)
+        end = tokens.index(boundary, start)
         yield from ((at, min(at + MAX_PART, end)) for at in range(start, end, MAX_PART))
         start = end + 1

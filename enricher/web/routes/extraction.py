@@ -35,7 +35,9 @@ def extraction_routes(
 
     async def shaped(body: requests.Shaping) -> TaggingConfig:
         start = await run_in_threadpool(served.profile, body.index) if body.index else default
-        given = body.model_dump(include={"method", "selection", "top"}, exclude_none=True)
+        given = body.model_dump(
+            include={"method", "selection", "top", "entities"}, exclude_none=True
+        )
         if body.language:
             # One that is no language passes through, for `Options` to turn down.
             given["language"] = language_code(body.language) or body.language
@@ -84,7 +86,7 @@ def extraction_routes(
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
     async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:
-        """The two fields to add to one document's source before it is indexed."""
+        """Our fields, to add to one document's source before it is indexed."""
         profile = await run_in_threadpool(served.profile, index)
         job = partial(enrich_source, profile, source)
         return JsonResponse(await pool.run(job, request.is_disconnected))

@@ -2,6 +2,7 @@
 
 import { call, onIndex } from "./api.js";
 import { byId, fill, html, number, pause } from "./dom.js";
+import { filtersOf } from "./named.js";
 import { remember } from "./tags.js";
 import { current, refine } from "./state.js";
 
@@ -50,7 +51,7 @@ async function complete() {
   if (!prefix || !index) return offer([]);
   await pause(PAUSE);
   try {
-    const body = { prefix, keyphrases: current().keyphrases, size: 8 };
+    const body = { prefix, keyphrases: current().keyphrases, filters: filtersOf(current()), size: 8 };
     offer((await call(onIndex(index, "complete"), body, signal)).completions);
   } catch {
     // Completion is only a help: the search itself will say what is wrong.

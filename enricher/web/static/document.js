@@ -3,6 +3,7 @@
 import { call, onIndex } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { heading, marked, marking } from "./hits.js";
+import { entityChip, subjectChip } from "./named.js";
 import { link } from "./state.js";
 import { remember, tag, tagsOf } from "./tags.js";
 
@@ -25,7 +26,7 @@ function value(content) {
 }
 
 function otherFields(found, index) {
-  const isShown = (path) => [...index.fields, index.target].some((name) => `${path}.`.startsWith(`${name}.`));
+  const isShown = (path) => [...index.fields, ...index.written].some((name) => `${path}.`.startsWith(`${name}.`));
   const rows = [["id", found.id], ["index", found.index], ...leaves(found.source, "")].filter(([path]) => !isShown(path));
   return html("dl", { class: "fields" }, rows.map(([path, content]) => [html("dt", {}, path), html("dd", {}, value(content))]));
 }
@@ -43,6 +44,7 @@ export async function showDocument(state, signal, chooseIndex) {
   remember(tagsOf(found));
   const find = marking(found, index, state);
   const title = html("h1", { dir: "auto", tabindex: -1 }, heading(found, find));
+  const subject = (each) => html("li", {}, subjectChip(each, state), html("p", { class: "quiet" }, each.reason));
   const panel = (name, content) => html("section", { class: "panel" }, html("h2", {}, name), content);
   fill(
     byId("document-view"),
@@ -51,7 +53,14 @@ export async function showDocument(state, signal, chooseIndex) {
       "div",
       { class: "document" },
       html("article", { class: "panel" }, title, found.passages.map((each) => html("p", { dir: "auto" }, marked(each, find(each))))),
-      html("aside", {}, panel("Why these keyphrases", reasons(found, state)), panel("Fields", otherFields(found, index))),
+      html(
+        "aside",
+        {},
+        found.subjects?.length > 0 && panel("Subjects", html("ul", { class: "reasons" }, found.subjects.map(subject))),
+        found.entities?.length > 0 && panel("Names", html("div", { class: "chips" }, found.entities.map((each) => entityChip(each, state)))),
+        panel("Why these keyphrases", reasons(found, state)),
+        panel("Fields", otherFields(found, index)),
+      ),
     ),
   );
   document.title = `${title.textContent} · Keyphrase enricher`;

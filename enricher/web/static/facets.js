@@ -1,6 +1,7 @@
 // The side column: the result set's keyphrases, and those related to the last one chosen.
 
 import { button, html, number } from "./dom.js";
+import { namedFacets } from "./named.js";
 import { go } from "./state.js";
 import { chosenKeys, labelOf, tag, toggling } from "./tags.js";
 
@@ -36,9 +37,10 @@ function orders(state) {
   );
 }
 
-export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.length);
+export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.length || state.filters.length);
 
-export function facetPanel(facets, related, state) {
+export function facetPanel(found, state) {
+  const { facets, related } = found;
   const most = Math.max(...facets.map((each) => each.count));
   const none = isNarrowed(state) && state.distinctive ? "Nothing stands out here." : "None here yet.";
   const panel = html(
@@ -49,7 +51,8 @@ export function facetPanel(facets, related, state) {
     facets.length
       ? html("ul", { id: "facets" }, facets.map((each) => facetRow(each, most, state)))
       : html("p", { class: "quiet" }, none),
-    related.length > 0 && [
+    namedFacets(found, state),
+    state.keyphrases.length > 0 && related.length > 0 && [
       html("h2", {}, `Related to ${state.keyphrases.map((key) => `“${labelOf(key)}”`).join(" and ")}`),
       html("div", { id: "related", class: "chips" }, related.map((each) => tag(each, state, "related"))),
     ],

@@ -52,7 +52,7 @@ async function showProblem(error, signal) {
     actions.push(button("Draw a text’s topic graph", () => go({ view: "graph" })));
   } else if (["search", "document"].includes(current().view) && !PASSING.includes(error.code)) {
     const index = error.code === "no_index" ? "" : current().index;
-    actions.push(button("Start over", () => refine({ view: "search", index, q: "", keyphrases: [] })));
+    actions.push(button("Start over", () => refine({ view: "search", index, q: "", keyphrases: [], filters: [] })));
   }
   const title = PROBLEMS[error.code] ?? "That did not work";
   // Said again, it would be read aloud at every try.
@@ -93,7 +93,7 @@ async function show(isRetry = false) {
 for (const link of links) link.addEventListener("click", following({ view: link.dataset.view }));
 byId("index").addEventListener("change", ({ target }) => {
   const view = current().view.replace("document", "search");
-  refine({ view, index: target.value, keyphrases: [] });
+  refine({ view, index: target.value, keyphrases: [], filters: [] });
 });
 byId("skip").addEventListener("click", () => byId("content").focus());
 addEventListener("keydown", (event) => {

@@ -6,6 +6,7 @@ import { closeCompletions } from "./completion.js";
 import { button, byId, counted, fill, html, keepingFocus, notice, number } from "./dom.js";
 import { facetPanel, isNarrowed, narrow } from "./facets.js";
 import { hitCard } from "./hits.js";
+import { filtersOf, togglingFilter } from "./named.js";
 import { amend, current, go, refine } from "./state.js";
 import { chosenKeys, labelOf, remember, tagsOf, toggling } from "./tags.js";
 
@@ -15,14 +16,15 @@ const CLUSTERED = 100;
 const RELATED = 8;
 
 function filters(state) {
-  const chip = (key) =>
-    button([labelOf(key), html("span", { "aria-hidden": "true" }, "×")], toggling(key), {
+  const chip = (toggle) => (key) =>
+    button([labelOf(key), html("span", { "aria-hidden": "true" }, "×")], toggle(key), {
       class: "chip filter",
       "aria-label": `Remove the filter ${labelOf(key)}`,
     });
-  const clear = button("Clear all", () => refine({ keyphrases: [] }), { class: "link" });
+  const clear = button("Clear all", () => refine({ keyphrases: [], filters: [] }), { class: "link" });
   const label = html("span", { class: "label" }, "Filters");
-  return chosenKeys(state).length ? [label, chosenKeys(state).map(chip), clear] : [];
+  const chips = [...chosenKeys(state).map(chip(toggling)), ...state.filters.map(chip(togglingFilter))];
+  return chips.length ? [label, chips, clear] : [];
 }
 
 function expansion(terms, state) {
@@ -62,8 +64,8 @@ function nothing(total, state) {
   if (!isNarrowed(state)) {
     return notice("This index is empty", "Documents appear here as soon as they are indexed.");
   }
-  const advice = state.keyphrases.length ? "Remove a filter, or try other words." : "Try other words.";
-  const all = button("Show everything", () => refine({ q: "", keyphrases: [] }));
+  const advice = state.keyphrases.length + state.filters.length ? "Remove a filter, or try other words." : "Try other words.";
+  const all = button("Show everything", () => refine({ q: "", keyphrases: [], filters: [] }));
   return notice("Nothing matches", advice, all);
 }
 
@@ -85,7 +87,7 @@ function summary(found, chosen, state) {
 
 async function search(index, state, signal) {
   const { q, keyphrases, expand, clusters } = state;
-  const ask = (route, body) => call(onIndex(index.name, route), { q, keyphrases, expand, ...body }, signal);
+  const ask = (route, body) => call(onIndex(index.name, route), { q, keyphrases, filters: filtersOf(state), expand, ...body }, signal);
   const from = PAGE * (Math.min(state.page, LAST_PAGE) - 1);
   const window = clusters ? { size: CLUSTERED } : { size: PAGE, from };
   const [found, distinctive] = await Promise.all([
@@ -119,13 +121,13 @@ export async function showSearch(state, signal, chooseIndex) {
     amend({ cluster: "", inside: [] });
     state = current();
   }
-  const { total, facets, related } = chosen ?? found;
+  const counts = chosen ?? found;
   const subject = [state.q, ...state.keyphrases.map(labelOf)].filter(Boolean).join(", ");
   if (subject) document.title = `${subject} · Keyphrase enricher`;
   keepingFocus(() => {
-    fill(byId("filters"), filters(state));
     fill(byId("expansion"), expansion(found.expansion, state));
-    fill(byId("side"), total > 0 && facetPanel(facets, related, state));
+    fill(byId("side"), counts.total > 0 && facetPanel(counts, state));
+    fill(byId("filters"), filters(state));
     fill(byId("summary"), summary(found, chosen, state));
     fill(byId("hits"), results(found, chosen, index, state));
   }, byId("summary"));

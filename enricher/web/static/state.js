@@ -6,7 +6,7 @@ const VIEWS = ["search", "document", "graph", "vocabulary", "status"];
 // `within` is a document's concrete index, and `inside` filters the chosen cluster.
 const STRINGS = ["index", "q", "cluster", "id", "within", "method", "top"];
 const SWITCHES = ["expand", "clusters", "distinctive", "plain"];
-const LISTS = { keyphrases: "keyphrase", inside: "inside" };
+const LISTS = { keyphrases: "keyphrase", inside: "inside", filters: "filter" };
 const LONGEST_FRAGMENT = 16000;
 
 let onChange = () => {};

@@ -47,6 +47,7 @@ function card(row, isStill) {
   const facts = [
     row.profile !== row.index && `Profile: ${row.profile}`,
     languages.length > 0 && `Languages: ${languages.join(", ")}`,
+    ...Object.entries(row.fields).map(([name, count]) => `${number(count)} have ${name}`),
     row.watcher && `Watcher at work: ${row.watcher}`,
   ].filter(Boolean);
   return html(

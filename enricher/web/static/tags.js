@@ -16,15 +16,21 @@ export const tagsOf = (hit) => hit.keyphrases.map((key, at) => ({ key, label: hi
 
 export const chosenKeys = (state) => [...state.keyphrases, ...state.inside];
 
-const toggled = (keys, key) => (keys.includes(key) ? keys.filter((each) => each !== key) : [...keys, key]);
+export const toggled = (keys, key) => (keys.includes(key) ? keys.filter((each) => each !== key) : [...keys, key]);
 
-export const toggling = (key) => () => {
-  const { view, cluster, keyphrases, inside } = current();
+// A click's action that a double click does only once.
+export const once = (act) => () => {
   hasToggled = true;
-  if (view !== "search") refine({ view: "search", q: "", keyphrases: [key] });
-  else if (cluster && !keyphrases.includes(key)) go({ inside: toggled(inside, key) });
-  else refine({ keyphrases: toggled(keyphrases, key) });
+  act();
 };
+
+export const toggling = (key) =>
+  once(() => {
+    const { view, cluster, keyphrases, inside } = current();
+    if (view !== "search") refine({ view: "search", q: "", keyphrases: [key], filters: [] });
+    else if (cluster && !keyphrases.includes(key)) go({ inside: toggled(inside, key) });
+    else refine({ keyphrases: toggled(keyphrases, key) });
+  });
 
 export function tag({ key, label }, state, place) {
   const pressed = String(state.view === "search" && chosenKeys(state).includes(key));

@@ -1,0 +1,59 @@
+"""`train` and `evaluate` with a taxonomy."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from enricher.app.evaluate_search import Task
+from enricher.errors import EnricherError
+from enricher.evaluation import subjects
+from enricher.evaluation.datasets import Labelled, Layout, read_labelled
+from enricher.extractor import Extractor
+from enricher.options import Options
+from enricher.types import Json, ProgressBar
+
+log = logging.getLogger(__name__)
+
+LABEL_FIELDS = ("subjects", "subject", "concepts", "tags")
+
+
+def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
+    """Yields each file's precision, recall and F1."""
+    extractor = Extractor.from_options(task.choices.config().options)
+    layout = Layout(labels=labels or LABEL_FIELDS).under(task.choices)
+    sets = [read_labelled([file], task.on_error, layout, task.encoding) for file in task.files]
+    for file, documents in zip(task.files, sets, strict=True):
+        with task.bar("Evaluating") as show:
+            read = subjects.judged(extractor, documents, show)
+        each = [
+            q
+            for code, own in read.items()
+            for q in subjects.qualities(extractor.assigner(code), own)
+        ]
+        each += [subjects.Quality(0, 0, 0)] * (len(documents) - len(each))
+        measures = {name: round(value, 2) for name, value in subjects.mean(each)._asdict().items()}
+        yield {"file": str(Path(file)), "documents": len(documents), **measures}
+
+
+def train(
+    documents: Sequence[Labelled], options: Options, seed: int, bar: ProgressBar
+) -> tuple[Json, list[subjects.Report]]:
+    """The options' taxonomy with what the documents teach, in place of any earlier training."""
+    plain = {name: value for name, value in (options.taxonomy or {}).items() if name != "trained"}
+    extractor = Extractor.from_options(replace(options, taxonomy=plain))
+    with bar("Reading") as show:
+        read = subjects.judged(extractor, documents, show)
+    found = {
+        code: subjects.train(extractor.assigner(code), code, own, seed)
+        for code, own in read.items()
+        if sum(bool(each.subjects) for each in own) >= subjects.FEWEST
+    }
+    if not found:
+        raise EnricherError(
+            f"Training needs {subjects.FEWEST} documents of one language with subjects. Give more."
+        )
+    for code in read.keys() - found.keys():
+        log.warning("There are too few documents in %s, which stays untrained.", code)
+    trained = {code: stored for code, (stored, _) in found.items()}
+    return plain | {"trained": trained}, [report for _, report in found.values()]

@@ -1,0 +1,74 @@
+"""People, organisations and places."""
+
+import pytest
+
+from enricher import Extractor, Vocabulary
+from tests.taxonomy.topics import OIL
+
+STORY = list(OIL.values())
+
+
+def names(text, **options):
+    found = Extractor(**{"language": "en", "entities": True} | options).extract(text)
+    return {each.key: (each.type, each.phrase, each.label) for each in found.entities}
+
+
+def test_a_name_has_one_key_and_one_type_and_no_article_title_or_possessive():
+    assert names(STORY) == {
+        "tony blair": ("person", "Tony Blair", "Tony Blair"),
+        "international monetary fund": ("organization", *["International Monetary Fund"] * 2),
+        "london": ("place", "London", "London"),
+    }
+    assert names("On Monday, Dr Angela Merkel's plane left the Netherlands.") == {
+        "angela merkel": ("person", "Angela Merkel", "Angela Merkel"),
+        "netherlands": ("place", "Netherlands", "Netherlands"),
+    }
+
+
+def test_the_most_important_come_first_and_each_type_is_bounded():
+    text = "She flew from Paris to Berlin. Berlin was cold, so she left Berlin for Madrid and Rome."
+    assert list(names(text, top=2)) == ["berlin", "paris"]
+    assert next(iter(names(text, vocabulary=Vocabulary(prefer=["Rome"])))) == "rome"
+
+
+def test_the_vocabulary_blocks_merges_and_labels_names():
+    listed = Vocabulary(
+        block=["London"],
+        synonyms={"imf": ["International Monetary Fund"]},
+        labels={"imf": "The Fund"},
+    )
+    assert {key: each[2] for key, each in names(STORY, vocabulary=listed).items()} == {
+        "tony blair": "Tony Blair",
+        "imf": "The Fund",
+    }
+
+
+def test_entities_change_no_keyphrase_and_do_not_depend_on_the_batch():
+    texts = [STORY, "", "1 2 3", "Rain fell.", "Blair met Jacques Chirac in Paris"]
+    plain, named = (Extractor(language="en", entities=each) for each in (False, True))
+    found = named.extract_many(texts)
+    assert found == list(map(named.extract, texts))
+    assert [e.keyphrases for e in found] == [e.keyphrases for e in plain.extract_many(texts)]
+    assert found[1].to_json()["entities"] == [] and "entities" not in plain.extract("").to_json()
+
+
+@pytest.mark.french
+def test_french_names():
+    found = names(
+        "Le président Jacques Chirac est arrivé lundi à Marseille. M. Chirac a parlé.",
+        language="fr",
+    )
+    assert {key: each[0] for key, each in found.items()} == {
+        "jacques chirac": "person",
+        "marseille": "place",
+    }
+
+
+def test_another_language_uses_its_models_recogniser(more_languages):
+    found = names(
+        "Am Montag flog Angela Merkel nach Paris. Dort sprach Merkel lange.", language="de"
+    )
+    assert {key: each[0] for key, each in found.items()} == {
+        "angela merkel": "person",
+        "paris": "place",
+    }

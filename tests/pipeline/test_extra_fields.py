@@ -1,0 +1,105 @@
+"""Entities and subjects in an index: written, searched, turned off and removed."""
+
+import json
+
+import pytest
+
+from enricher import KeyphraseIndex, UsageError, read_taxonomy
+from enricher.pipeline.state.profiles import UnfitIndexError
+from tests.pipeline.rig import Rig
+from tests.taxonomy.topics import CAKE, MATCH, OIL, written
+
+SOURCES = {"oil": OIL, "match": MATCH, "cake": CAKE}
+MAPPINGS = {"dynamic": False, "properties": {name: {"type": "text"} for name in ("title", "text")}}
+OF_OIL = {
+    "keyphrases_people": ["tony blair"],
+    "keyphrases_organizations": ["international monetary fund"],
+    "keyphrases_places": ["london"],
+    "keyphrases_subjects": ["3", "2", "4", "1"],
+    "keyphrases_subject_labels": ["Oil price", "Energy price", "Petroleum", "Economy"],
+}
+
+
+@pytest.fixture
+def rig(site):
+    made = Rig(site)
+    made.name = site.create(mappings=MAPPINGS)
+    site.put(made.name, SOURCES)
+    return made
+
+
+@pytest.fixture
+def both(tmp_path):
+    return {"entities": True, "taxonomy": read_taxonomy(written(tmp_path)), "encoder": "none"}
+
+
+def test_one_write_stores_them_and_search_filters_and_counts_them(rig, both):
+    assert rig.init(rig.name, options=both).format == 2
+    rig.backfill(rig.name)
+    stored, index = rig.site.sources(rig.name)["oil"], KeyphraseIndex.on(rig.cluster, rig.name)
+    assert OF_OIL.items() <= stored.items() and stored == OIL | index.enrich(OIL)
+    assert {hit["_seq_no"] for hit in rig.site.hits(rig.name).values()} == {3, 4, 5}
+    assert rig.status(rig.name).fields == dict.fromkeys(
+        ["people", "organizations", "places", "subjects"], 1
+    )
+    for filters in ({"subjects": "energy price"}, {"subjects": ["1"], "people": ["Tony Blair"]}):
+        found = index.search(filters=filters)
+        assert [hit["id"] for hit in found["hits"]] == ["oil"]
+    assert {"key": "3", "count": 1, "label": "Oil price", "parents": ["2", "4"]} in found[
+        "subjects"
+    ]
+    assert (
+        found["people"]
+        == index.facets(field="people")
+        == [{"key": "tony blair", "count": 1, "label": "Tony Blair"}]
+    )
+    assert found["hits"][0]["subjects"][0]["reason"] and found["hits"][0]["entities"][0]["type"]
+    assert index.search(filters={"subjects": ["no such"]})["total"] == 0
+    with pytest.raises(UsageError, match="Use one of: keyphrases, people"):
+        index.search(filters={"animals": ["cat"]})
+
+
+def test_turned_on_later_they_spare_a_users_own_value_and_turned_off_they_empty(rig, both):
+    mine = OIL | {"keyphrases_people": ["mine"]}
+    rig.site.put(rig.name, {"mine": mine})
+    rig.init(rig.name)
+    rig.backfill(rig.name)
+    rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    assert rig.site.sources(rig.name)["mine"]["keyphrases_people"] == ["mine"]
+    assert (rig.status(rig.name).fresh, rig.status(rig.name).failed) == (3, 1)
+    rig.init(rig.name, options={"entities": False, "taxonomy": None})
+    rig.backfill(rig.name)
+    assert [rig.site.sources(rig.name)["oil"][name] for name in OF_OIL] == [[]] * 5
+    rig.site.enricher("remove", rig.name, "--yes")
+    assert rig.site.sources(rig.name) == SOURCES | {"mine": mine}
+
+
+def test_a_dropped_field_is_written_again(rig, both):
+    rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    stored = rig.site.sources(rig.name)["oil"]
+    rig.site.put(rig.name, {"oil": {k: v for k, v in stored.items() if k != "keyphrases_places"}})
+    rig.backfill(rig.name)
+    assert rig.site.sources(rig.name)["oil"] == stored
+
+
+def test_an_index_with_such_a_field_of_its_own_is_refused(rig, both):
+    rig.site.ask(
+        "PUT", f"/{rig.name}/_mapping", {"properties": {"keyphrases_places": {"type": "geo_point"}}}
+    )
+    rig.init(rig.name)
+    with pytest.raises(UnfitIndexError, match="keyphrases_places"):
+        rig.init(rig.name, options=both)
+
+
+@pytest.mark.long
+def test_real_workers_copy_them_by_meaning_and_the_commands_find_them(rig, tmp_path, encoder):
+    site, copy = rig.site, rig.site.name("copy")
+    flags = ["--language", "en", "--entities", "--taxonomy", written(tmp_path)]
+    site.enricher("init", rig.name, *flags)
+    site.enricher("backfill", rig.name, "--to", copy, "--workers", 1)
+    assert site.sources(copy)["match"]["keyphrases_subject_labels"] == ["Football"]
+    done = site.enricher("search", copy, "--subject", "Economy", "--place", "London", "--json")
+    assert [hit["id"] for hit in json.loads(done.stdout)["hits"]] == ["oil"]
+    assert "Football" in site.enricher("facets", copy, "--field", "subjects").stdout
