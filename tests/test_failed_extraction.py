@@ -47,6 +47,6 @@ def test_in_files(tmp_path):
     path = tmp_path / "documents.csv"
     path.write_text("\n".join(["id,text", *(f"{n},{text}" for n, text in enumerate(TEXTS))]))
     errors = []
-    (found,) = extract([path], Choices({"language": "en"}), "UTF-8", False, errors.append, print)
+    (found,) = extract([path], None, Choices({"language": "en"}), "UTF-8", False, errors.append, print)
     assert [each["status"] for each in found] == STATUSES
     assert errors == ["Document '1' failed. Extraction raised ZeroDivisionError()"]

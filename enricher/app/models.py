@@ -1,12 +1,15 @@
 """`models`: installs and lists the language models."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from enricher.errors import UsageError
+from enricher.errors import EnricherError, UsageError
 from enricher.taxonomy.encoders import has_libraries, usual_folder
 from enricher.text.models import LANGUAGE_NAMES, installed_models, unknown_language
+
+log = logging.getLogger(__name__)
 
 
 def install(codes: Sequence[str]) -> Iterator[dict[str, str]]:
@@ -25,7 +28,10 @@ def install(codes: Sequence[str]) -> Iterator[dict[str, str]]:
         if has_libraries():
             from enricher.local.encoders import install_encoder
 
-            install_encoder(usual_folder(code))
+            try:
+                install_encoder(usual_folder(code))
+            except EnricherError as error:  # Keyphrases do not need it.
+                log.warning("%s", error)
 
 
 def installed() -> list[dict[str, str]]:

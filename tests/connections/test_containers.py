@@ -130,7 +130,7 @@ def test_the_dockerfile_copies_and_runs_what_exists(pytestconfig):
     assert copied >= set(project["tool"]["setuptools"]["package-dir"].values())
     assert set(defaults["EXTRAS"].split(",")) <= project["project"]["optional-dependencies"].keys()
     assert set(re.findall(r"ENRICHER_\w+", text)) <= VARIABLES
-    (install,) = re.findall(r"&& enricher (.*?) \\", text)
-    codes = parse(shlex.split(install.replace("$LANGUAGES", defaults["LANGUAGES"])))["codes"]
-    assert list(codes) == ["en", "fr"]
+    (install,) = re.findall(r"\|\| enricher (.*?);", text)
+    codes = parse(shlex.split(install.replace("$LANGUAGES", "de zh")))["codes"]
+    assert list(codes) == ["de", "zh"]
     assert int(re.findall(r"^USER (\d+)", text.rpartition("\nFROM ")[2], re.MULTILINE)[-1]) != 0

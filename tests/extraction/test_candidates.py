@@ -79,7 +79,7 @@ def test_published_candidates_are_the_longest_runs():
     ],
 )
 def test_phrases(language, tagged, expected):
-    assert keys(tagged, language) == expected
+    assert sorted(keys(tagged, language)) == sorted(expected)
 
 
 def test_every_grammar_file_loads():

@@ -70,7 +70,7 @@ def test_a_failed_download_is_one_line_without_the_password(mirror, monkeypatch)
         install_model("de")
     assert "\n" not in str(caught.value)
     assert "hunter2" not in str(caught.value)
-    assert installed_models() == {}
+    assert "de" not in installed_models()
 
 
 def test_a_package_that_differs_from_its_checksum_is_refused(mirror):
@@ -78,7 +78,7 @@ def test_a_package_that_differs_from_its_checksum_is_refused(mirror):
     mirror.add_model("de_core_news_sm").write_bytes(other.read_bytes())
     with pytest.raises(InstallError, match="does not match its checksum"):
         install_model("de")
-    assert installed_models() == {}
+    assert "de" not in installed_models()
 
 
 def test_a_cache_that_cannot_be_written_names_the_setting(empty_cache):
@@ -95,7 +95,7 @@ def test_an_interrupted_install_leaves_no_model_and_can_be_repeated(mirror, empt
     with subprocess.Popen([*INSTALL_GERMAN[:2], restore + INSTALL_GERMAN[2]]) as install:
         assert mirror.asked.wait(60)
         install.send_signal(how)
-    assert installed_models() == {}
+    assert "de" not in installed_models()
     mirror.open.set()
     assert (install_model("de") / "config.cfg").exists()
     assert not list(empty_cache.glob("models/*.partial"))

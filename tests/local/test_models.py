@@ -90,7 +90,7 @@ def test_install_checks_every_code_before_it_downloads(mirror):
 def test_list_shows_each_model_and_its_licence():
     listed = json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)
     assert [(each["model"], each["license"]) for each in listed] == [
-        ("en_distilled", "Apache-2.0"),
-        ("fr_distilled", "Apache-2.0; word lists LGPL-LR"),
+        ("en_distilled", "Apache-2.0; see CARD.md"),
+        ("fr_distilled", "LGPL-LR; see CARD.md"),
     ]
     assert listed[1]["path"] in CliRunner().invoke(app, ["list"]).stdout

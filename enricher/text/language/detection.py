@@ -80,7 +80,7 @@ def _is_foreign(start: str, language: str, dictionary: Dictionary) -> bool:
     if sum(map(dictionary.stop_words.__contains__, words)) > _FOREIGN_STOP_SHARE * len(words):
         return False
     plain = [word for word in words if len(word) > 1 and word.isalpha() and not word[0].isupper()]
-    is_sentence = len(plain) >= 4 and sum(map(dictionary.knows, plain)) < 0.7 * len(plain)
+    is_sentence = len(plain) >= 3 and sum(map(dictionary.knows, plain)) < 0.7 * len(plain)
     is_other_script = min(start[:8].replace(" ", "")) > "\u036f"
     return (is_sentence or is_other_script) and choose_language(start, [language]) != language
 
