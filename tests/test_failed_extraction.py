@@ -47,6 +47,8 @@ def test_in_files(tmp_path):
     path = tmp_path / "documents.csv"
     path.write_text("\n".join(["id,text", *(f"{n},{text}" for n, text in enumerate(TEXTS))]))
     errors = []
-    (found,) = extract([path], None, Choices({"language": "en"}), "UTF-8", False, errors.append, print)
+    (found,) = extract(
+        [path], None, Choices({"language": "en"}), "UTF-8", False, errors.append, print
+    )
     assert [each["status"] for each in found] == STATUSES
     assert errors == ["Document '1' failed. Extraction raised ZeroDivisionError()"]

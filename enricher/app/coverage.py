@@ -86,6 +86,8 @@ def status(cluster: Cluster, scope: Scope) -> list[IndexStatus]:
     found = [each for group in indices.groups(scope.indices) for each in of(group)]
     for each in found[-1:]:
         each.advice = learning.advice(scope.profile, sum(own.documents or 0 for own in found))
+    if found and all(each.documents is None for each in found):
+        return found  # The cluster may be away, and each question would wait.
     return found + [
         IndexStatus(
             name, exact=False, problem=f"Index {name!r} is closed. Open it to have it tagged."

@@ -153,12 +153,15 @@ def test_backfill_previews_copies_and_swaps(site):
 
 
 @pytest.mark.parametrize("command", ["run", "backfill", "worker"])
-def test_a_missing_model_stops_a_command_at_start_up(rig, site, valkey, tmp_path, command):
+def test_a_missing_model_stops_a_command_at_start_up(
+    rig, site, valkey, command, more_languages, monkeypatch
+):
     index = site.create()
-    rig.init(index)
+    rig.init(index, options={"language": "de"})
+    monkeypatch.delenv("ENRICHER_MODEL_DE")
     arguments = ["--broker", valkey.url] if command == "worker" else [index]
-    done = site.enricher(command, *arguments, code=1, ENRICHER_CACHE=str(tmp_path))
-    assert "enricher models install en" in done.stderr
+    done = site.enricher(command, *arguments, code=1)
+    assert "enricher models install de" in done.stderr
 
 
 @pytest.fixture

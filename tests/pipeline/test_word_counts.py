@@ -10,7 +10,7 @@ TFIDF = {"method": "tfidf"}
 
 def test_saved_counts_reach_the_workers_and_change_only_on_request(rig, site):
     index = site.create(shards=2)
-    site.put(index, many(25) | {"x": {"text": "The heat pump and the boiler run on .NET."}})
+    site.put(index, many(25) | {"x": {"text": "The heat pump and the boiler rely on .NET."}})
     profile = rig.init(index, options=TFIDF)
     assert profile.options.counts["languages"]["en"]["documents"] == 26
     rig.backfill(index)

@@ -210,7 +210,7 @@ def test_every_view_fits_a_phone(page, visit, world):
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     visit()
     expect(page.locator("#facets")).to_be_hidden()
-    page.get_by_text("Keyphrases", exact=True).click()
+    page.locator("#side summary").click()
     page.locator("#facets button").first.click()
     expect(page.locator("#filters .filter")).to_have_count(1)
 

@@ -55,7 +55,8 @@ def test_each_routes_example_works_and_answers_as_described(server, world, descr
         bodies = [{}, *schema.get("examples", [example])]
         for body in [{"id": "heating-01"}] if path.endswith("/document") else bodies:
             response = server.http.post(path.format(index=world.docs), json=body)
-            assert response.status_code == 200, response.text
+            expected = 403 if path.endswith("/vocabulary") else 200  # It has no --edit.
+            assert response.status_code == expected, response.text
             check(description, operation, response)
     for path, operation in operations(description, "get").items():
         response = server.http.get(path.format(index=world.docs))

@@ -17,6 +17,7 @@ _UNSETTLED = re.compile("[nxh]")
 # The phrase goes on, perhaps after a comma or a conjunction.
 _MORE = re.compile(r"\.?[A-Znh]")
 _LONGEST_LABEL = 3
+_ENDS_A_CLAUSE = np.isin(np.arange(len(Pos)), [Pos.SPACE, Pos.PUNCT, Pos.SCONJ])
 _NAMING = b"Pnx"
 _IN_NAME = re.compile(r"[^\W\d_a-zà-ÿ][\w.'&-]*|[a-zà-ÿ'&]{1,3}|\d{1,4}")
 
@@ -93,7 +94,10 @@ def _settled(classes: Codes, batch: Batch) -> str:
         at = found.start()
         if found[0] == "h":
             is_object = at > 0 and tokens.pos.item(at - 1) in (Pos.ADP, Pos.DET)
-            return "N" if is_object and not _MORE.match(found.string, at + 1) else "A"
+            goes_on = _MORE.match(found.string, at + 1) and not (
+                found.string[at + 1] == "." and tokens.pos.item(at + 1) == Pos.VERB
+            )
+            return "N" if is_object and not goes_on else "A"
         opens = at == 0 or tokens.words[at - 1] in OPENERS
         if found[0] == "x":
             return "." if opens else "P"
@@ -149,10 +153,29 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
 
 
 def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
-    """Ends a phrase at a noun that may be its verb, unless the text has the two words again."""
-    words, stems = batch.tokens.words, batch.stems
-    is_doubtful = (batch.tokens.features & MAYBE_VERB > 0) & (classes == ord("N"))
-    is_doubtful &= np.roll(among(classes, "NPn"), 1)
+    """Ends a phrase at a noun that may be a verb, if it is the third or its clause has no verb.
+
+    Two words that the text has together again stay a phrase.
+    """
+    tokens, words, stems = batch.tokens, batch.tokens.words, batch.stems
+    is_verb = (tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX)
+    is_verb &= tokens.features & (PARTICIPLE | GERUND) == 0
+    is_noun = among(classes, "NPn")
+    # Of two finite verbs after a noun, the first ends the subject: "water pumps stop".
+    for at in (is_verb & np.roll(is_verb, -1) & np.roll(is_noun, 1)).nonzero()[0].tolist():
+        if (
+            tokens.pos[at] == Pos.VERB
+            and words[at].endswith("s")
+            and batch.lexicon.is_noun(words[at])
+        ):
+            classes[at] = ord("N")
+    clauses = _ENDS_A_CLAUSE[tokens.pos].cumsum()
+    is_third = np.roll(among(classes, "NPnG"), 1) & np.roll(among(classes, "NPnAG"), 2)
+    is_needed = np.roll(is_noun, 1) & (np.bincount(clauses, is_verb)[clauses] == 0)
+    is_needed &= np.roll(is_noun, 2) | (np.roll(tokens.pos, 2) != Pos.DET)
+    is_doubtful = (
+        (tokens.features & MAYBE_VERB > 0) & (classes == ord("N")) & (is_third | is_needed)
+    )
     pairs = np.roll(stems, 1) * len(words) + stems
     (doubtful,) = is_doubtful.nonzero()
     counts = Counter(pairs[np.isin(pairs, pairs[doubtful])].tolist())
