@@ -10,7 +10,6 @@ from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process
 from benchmarks.release import COMMIT, import_from, released_source
 from distillation.labels import WORK, headlines_file, read_labels
-from enricher import Extractor
 from enricher.text.models import LANGUAGE_NAMES, OWN_MODELS, spacy_folder
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.own_model import load_own_model
@@ -33,11 +32,15 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
             ours, theirs = (
                 in_fresh_process(_verbs, s, language, labelled) for s in (None, release)
             )
-            rate, before = (1000 * each[True] / each.total() for each in (ours, theirs))
+            (rate, whole), (before, whole_before) = (
+                (1000 * each["verb"] / each.total(), 1000 * (1 - each[""] / each.total()))
+                for each in (ours, theirs)
+            )
             yield Figure(
                 f"keyphrases in 1,000 that hold a finite verb, {LANGUAGE_NAMES[language]}",
                 f"at most {MOST_VERBS[language]:g}, with 98% as many as {COMMIT}",
-                f"{rate:.1f} of {ours.total():,}; {COMMIT}: {before:.1f} of {theirs.total():,}",
+                f"{rate:.1f} of {ours.total():,}; {COMMIT}: {before:.1f} of {theirs.total():,}. "
+                f"With imperatives, {whole:.1f} and {whole_before:.1f}",
                 rate <= MOST_VERBS[language] and ours.total() >= 0.98 * theirs.total(),
             )
     yield in_fresh_process(_names, list(treebanks.sentences(data, treebanks.NAMES))[:most])
@@ -46,21 +49,28 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
 
 def _verbs(
     source: Path | None, language: str, labelled: Sequence[treebanks.Sentence]
-) -> Counter[bool]:
-    """Counts the keyphrases that hold a finite verb, and the others. A sentence is a document."""
+) -> Counter[str]:
+    """Counts the keyphrases by what they hold: a verb, an imperative or "", in single sentences."""
     if source:
         import_from(source)
     from enricher import Extractor
 
-    counts: Counter[bool] = Counter()
+    counts: Counter[str] = Counter()
     results = Extractor(language=language).extract_many([each.text for each in labelled])
     for (text, words), result in zip(labelled, results, strict=True):
-        verbs = [start for start, _, columns in words if "VerbForm=Fin" in columns[3]]
+        verbs = {
+            start: "imperative" if "Mood=Imp" in columns[3] else "verb"
+            for start, _, columns in words
+            if "VerbForm=Fin" in columns[3]
+        }
         for each in result.keyphrases:
             places = [
                 m.span() for m in re.finditer(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", text)
             ]
-            counts[bool(places) and all(any(a <= at < b for at in verbs) for a, b in places)] += 1
+            held = (
+                max((v for at, v in verbs.items() if a <= at < b), default="") for a, b in places
+            )
+            counts[min(held, default="")] += 1
     return counts
 
 
@@ -94,6 +104,8 @@ def _names(labelled: Sequence[treebanks.Sentence]) -> Figure:
 
 def _own_names(texts: Sequence[str]) -> Iterator[Name]:
     """Each place where a sentence has one of its entities' phrases."""
+    from enricher import Extractor
+
     found = Extractor(language="en", entities=True).extract_many(texts)
     for number, (text, own) in enumerate(zip(texts, found, strict=True)):
         for each in own.entities or ():

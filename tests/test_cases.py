@@ -44,6 +44,8 @@ def test_the_shared_cases(shared, name):
         ("Economics is taught with social media.", "economics, social media"),
         ("General Motors moved to the Netherlands.", "general motors, netherlands"),
         ("Texas and Paris use AWS and Windows.", "texas, paris, aws, windows"),
+        ("Train fares", "train fare"),
+        ("The gas boiler heats tap water on demand.", "gas boiler, water, demand"),
         ("The start-up sells plug‑in hybrids.", "start-up, plug-in hybrid"),
         ("They sold ofﬁce fur\xadniture.", "office furniture"),
         ("The teacher’s salary isn’t paid.", "teacher, salary"),

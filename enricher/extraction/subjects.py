@@ -7,50 +7,56 @@ import numpy as np
 from enricher.collection.learnt import Keys
 from enricher.extraction.candidates.phrases import Listed, Phrases
 from enricher.extraction.lexicon.lexicon import Kind
-from enricher.text.tokens import Doubles, Flags, Pos
+from enricher.text.tokens import Doubles, Flags, NameType, Pos
 
 # Each is a factor on a phrase's odds.
 BOOST = 3.0
-_UNSHARED = 0.7
+_UNSHARED = 0.75
 _CENTRAL = 4.0
 # The scorer thinks little of a word that mostly stands inside longer phrases.
-_LEAST_CENTRAL = 0.12
-# How fast a subject gains with the documents about it, and the most of those that count.
-_GAIN, _MOST_SHARING = 0.4, 10
+_LEAST_CENTRAL = 0.25
+# How fast a subject gains with the documents about it, up to so many. A plain word does not.
+_NAME_GAIN, _PHRASE_GAIN, _MOST_SHARING = 0.7, 0.4, 10
 # A key loses where fewer than this share of the documents that mention it are about it.
-_POINTED, _LOSS = 0.5, 1.0
+_POINTED, _LOSS = 0.3, 0.7
 # It also loses where more than this share of all documents mention it, and this many.
 _EVERYWHERE, _FEWEST_EVERYWHERE = 0.15, 20
-_LEAST_MENTIONS = 3
+_TITLED_USES, _NAME_USES, _NAME_SHARE = 4, 5, 0.008
 _LONGEST_TITLE = 25
+_OF_NAMES = (Kind.CAPITALISED, Kind.TECHNICAL)
+# In tokens. A shorter text lists a word's phrases instead, and a longer one repeats any word.
+_PLAIN_WORD_TEXTS = (230, 2000)
 
 
 def subject_weights(keys: Keys) -> dict[str, float]:
     """Each learnt key's factor. One of the documents about it may be the one in hand."""
     everywhere = max(_EVERYWHERE * keys.documents, _FEWEST_EVERYWHERE)
     return {
-        key: max(1, min(about, _MOST_SHARING)) ** _GAIN
+        key: max(1, min(about, _MOST_SHARING)) ** gain
         * min(1, (about + 0.3) / (mention + 1) / _POINTED) ** _LOSS
         * min(1, everywhere / mention)
-        for key, about, mention, _ in keys.subjects.values()
+        for key, about, mention, label in keys.subjects.values()
+        for gain in [_PHRASE_GAIN * (" " in key) if label.islower() else _NAME_GAIN]
     }
 
 
 def central(phrases: Phrases) -> Flags:
-    """Whether each phrase is several times in its text, and in the title or else a brand."""
-    batch, (tokens, bounds) = phrases.batch, phrases.words
-    (breaks,) = np.nonzero(batch.tokens.pos == Pos.SPACE)
-    firsts = batch.bounds[:-1]
+    """Whether each phrase is often in its text, and either in the title or a one-word name."""
+    batch, (words, bounds) = phrases.batch, phrases.words
+    tokens, heads, is_word = batch.tokens, words[bounds[:-1]], np.diff(bounds) == 1
+    (breaks,) = np.nonzero(tokens.pos == Pos.SPACE)
+    firsts, lengths = batch.bounds[:-1], np.diff(batch.bounds)[phrases.documents]
     ends = breaks[breaks.searchsorted(firsts)]
     in_title = batch.stems < np.where(ends - firsts <= _LONGEST_TITLE, ends, 0)[batch.documents]
     is_titled = np.zeros(len(phrases.keys), np.bool_)
     is_titled[phrases.owners[in_title[phrases.starts] & in_title[phrases.ends - 1]]] = True
     # A single word counts inside the names that hold it too.
-    uses = np.bincount(batch.stems)[batch.stems[tokens[bounds[:-1]]]] * (np.diff(bounds) == 1)
-    is_frequent: Flags = np.maximum(phrases.counts, uses) > _LEAST_MENTIONS
-    is_brand: Flags = batch.kinds[tokens[bounds[:-1]]] == Kind.TECHNICAL
-    is_pressed: Flags = uses > _LEAST_MENTIONS + 1
-    return (is_titled & is_frequent) | (is_brand & is_pressed)
+    uses = np.where(is_word, np.bincount(batch.stems)[batch.stems[heads]], phrases.counts)
+    is_name = np.isin(batch.kinds[heads], _OF_NAMES) & (tokens.pos[heads] == Pos.PROPN) & is_word
+    is_titled &= ~is_word | is_name | (np.digitize(lengths, _PLAIN_WORD_TEXTS) == 1)
+    is_name &= (tokens.names[heads] + 1) // 2 != NameType.PERSON
+    is_pressed: Flags = is_name & (uses >= np.maximum(_NAME_USES, _NAME_SHARE * lengths))
+    return is_pressed | (is_titled & (uses >= _TITLED_USES))
 
 
 def weighed(scores: Doubles, phrases: Phrases, weights: dict[str, float] | None) -> Doubles:

@@ -1,5 +1,6 @@
 """Concepts from a spreadsheet of id, label, synonyms and parent, and from Annif's TSV."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
@@ -9,7 +10,7 @@ from enricher.files.tables import table_documents
 from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
 from enricher.text.language.names import language_code
 
-ANNIF_LINE = re.compile(r"\s*<?([a-zA-Z][\w+.-]*:[^\s<>]+|(?<=<)[^\s<>]+)>?\t")
+ANNIF_LINE = re.compile(r'[ "]*<?([a-zA-Z][\w+.-]*:[^\s<>"]+|(?<=<)[^\s<>]+)>?[ "]*\t')
 _COLUMNS: dict[int | str, str] = {
     "id": "id uri identifier code concept_id term_id",
     PREFERRED: "label preflabel pref_label preferred_label name term",
@@ -20,13 +21,15 @@ _COLUMNS: dict[int | str, str] = {
 }
 _ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
 _IN_LANGUAGE = re.compile(r"(.+?)[_@(-]+([a-z]{2,3})\)?")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _BETWEEN = re.compile(r"[;|\n]")
 
 
 def annif_concepts(lines: Sequence[str]) -> Iterator[tuple[str, Concept]]:
     for number, line in enumerate(lines, 1):
         if found := ANNIF_LINE.match(line):
-            label = " ".join(line[found.end() :].partition("\t")[0].split())
+            cells = next(csv.reader([line[found.end() :]], delimiter="\t"), None) or [""]
+            label = " ".join(cells[0].split())
             yield f"line {number}", Concept(found[1], [Label(PREFERRED, "", label)] * bool(label))
         elif line.strip():
             raise ValueError(f"line {number}: expected <URI>, a tab and a label, as in the first.")
@@ -84,15 +87,19 @@ def _concept(row: Record, between: re.Pattern[str]) -> Concept:
     if not labels or labels[0].kind != PREFERRED:
         raise ValueError(f"line {row.line}: it has no label. Give it one, or remove the row.")
     id = next((cell for _, cell in _cells(row, "id")), labels[0].text)
-    return Concept(id.removeprefix("<").removesuffix(">"), labels)
+    return Concept(_plain_id(id), labels)
+
+
+def _plain_id(text: str) -> str:
+    """A program that takes a column for numbers writes 12 as 12.0."""
+    return _WHOLE_NUMBER.sub(r"\1", text.removeprefix("<").removesuffix(">"))
 
 
 def _parents(row: Record, ids: dict[str, list[str]]) -> Iterator[str]:
     """Yields a row's parents, which it may name by id or by label."""
 
     def meant(text: str) -> list[str]:
-        # A program that takes the column for numbers writes 12 as 12.0.
-        spellings = (text, text.strip("<>"), text.removesuffix(".0"), text.casefold())
+        spellings = (_plain_id(text), text.casefold())
         return next((ids[each] for each in spellings if each in ids), [])
 
     for _, cell in _cells(row, "parent"):

@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from pathlib import Path
+from statistics import mode
 
 from enricher.errors import UsageError
 from enricher.files.concept_tables import ANNIF_LINE, annif_concepts, table_concepts
@@ -78,5 +79,7 @@ def _check_count(concepts: int) -> None:
 def _checked(concepts: list[tuple[str, Concept]]) -> Json:
     _check_count(len(concepts))
     unstated = sorted(e.text for _, each in concepts for e in each.labels if not e.language)
-    sample = ", ".join(unstated[:: 1 + len(unstated) // _SAMPLED])
-    return to_json(concepts, choose_language(sample, list(installed_models())) if sample else "")
+    # By a vote, or one borrowed word would decide for a short list.
+    sample, installed = unstated[:: 1 + len(unstated) // _SAMPLED], list(installed_models())
+    votes = (choose_language(each, installed) for each in sample)
+    return to_json(concepts, mode(votes) if sample else "")

@@ -52,7 +52,10 @@ def test_a_table_gives_labels_and_several_parents(tmp_path):
             + TABLE.replace("id,label,synonyms,parent", "ID,Label ,Synonyms,Parent ID"),
             "utf-8",
         ),
-        (TABLE.replace("2; 4", "energy price; Petroleum").replace(",,1", ",,1.0"), "utf-8"),
+        (
+            TABLE.replace("2; 4", "energy price; Petroleum").replace("1,Economy", "1.0,Economy"),
+            "utf-8",
+        ),
         (
             TABLE.replace("crude price; price of oil,2; 4", '"crude price, price of oil","2,4"'),
             "utf-8",
@@ -87,6 +90,7 @@ def test_turtle_and_rdf_xml_read_alike(tmp_path):
 def test_annifs_tsv_and_csv(tmp_path):
     for name, text in {
         "a.tsv": "<urn:a>\toil price\t3.1\n\nurn:b\tfootball\n",
+        "b.tsv": '"<urn:a>" \t"oil price"\n"<urn:b>"\t"football"\n',
         "a.csv": "uri,label_en,label_fi\nurn:a,oil price,öljyn hinta\nurn:b,football,jalkapallo\n",
     }.items():
         found = taxonomy_of(read_taxonomy(written(tmp_path, text, name)))
@@ -140,3 +144,15 @@ def test_another_encoding_and_too_many_concepts_are_turned_away(tmp_path, monkey
     monkeypatch.setattr(taxonomies, "MAX_CONCEPTS", 5)
     with pytest.raises(UsageError, match="over 5 concepts"):
         read_taxonomy(written(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("labels", "language"),
+    [
+        ("Economy|Oil price|Café culture", "en"),
+        ("Économie|Prix du pétrole|Énergie solaire|Football", "fr"),
+    ],
+)
+def test_labels_with_no_stated_language_take_that_of_most(tmp_path, labels, language):
+    file = written(tmp_path, f"label|{labels}".replace("|", "\n"))
+    assert taxonomy_of(read_taxonomy(file)).language == language

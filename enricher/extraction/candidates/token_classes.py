@@ -18,6 +18,7 @@ _UNSETTLED = re.compile("[nxh]")
 _MORE = re.compile(r"\.?[A-Znh]")
 _LONGEST_LABEL = 3
 _ENDS_A_CLAUSE = np.isin(np.arange(len(Pos)), [Pos.SPACE, Pos.PUNCT, Pos.SCONJ])
+_OPENS_AN_OBJECT = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.ADJ, Pos.NUM, Pos.PROPN])
 _NAMING = b"Pnx"
 _IN_NAME = re.compile(r"[^\W\d_a-zà-ÿ][\w.'&-]*|[a-zà-ÿ'&]{1,3}|\d{1,4}")
 
@@ -30,6 +31,7 @@ def _tables() -> tuple[Codes, Codes]:
     published[[Kind.AMPERSAND, Kind.POSSESSIVE, Kind.NUMBER]] = ord(".")
     # Taggers seldom met these kinds in training, and guess wildly.
     published[Kind.TECHNICAL] = ord("P")
+    published[Kind.TECHNICAL, Pos.CCONJ] = ord(".")
     published[Kind.CAPITALISED, [Pos.NUM, Pos.VERB, Pos.ADV, Pos.X]] = ord("x")
     plus = published.copy()
     plus[[Kind.STOP, Kind.CAPITAL_STOP]] = ord(".")
@@ -153,16 +155,19 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
 
 
 def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
-    """Ends a phrase at a noun that may be a verb, if it is the third or its clause has no verb.
+    """Ends a phrase at a noun that may be a verb.
 
-    Two words that the text has together again stay a phrase.
+    It does so before an object, at a third word, and in a clause that has no verb. Two
+    words that the text has together again stay a phrase.
     """
     tokens, words, stems = batch.tokens, batch.tokens.words, batch.stems
     is_verb = (tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX)
     is_verb &= tokens.features & (PARTICIPLE | GERUND) == 0
     is_noun = among(classes, "NPn")
     # Of two finite verbs after a noun, the first ends the subject: "water pumps stop".
-    for at in (is_verb & np.roll(is_verb, -1) & np.roll(is_noun, 1)).nonzero()[0].tolist():
+    for at in (
+        (is_verb & np.roll(is_verb, -1) & np.roll(classes == ord("N"), 1)).nonzero()[0].tolist()
+    ):
         if (
             tokens.pos[at] == Pos.VERB
             and words[at].endswith("s")
@@ -171,10 +176,13 @@ def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
             classes[at] = ord("N")
     clauses = _ENDS_A_CLAUSE[tokens.pos].cumsum()
     is_third = np.roll(among(classes, "NPnG"), 1) & np.roll(among(classes, "NPnAG"), 2)
+    has_object = np.roll(is_noun, 1) & np.roll(_OPENS_AN_OBJECT[tokens.pos], -1)
     is_needed = np.roll(is_noun, 1) & (np.bincount(clauses, is_verb)[clauses] == 0)
     is_needed &= np.roll(is_noun, 2) | (np.roll(tokens.pos, 2) != Pos.DET)
     is_doubtful = (
-        (tokens.features & MAYBE_VERB > 0) & (classes == ord("N")) & (is_third | is_needed)
+        (tokens.features & MAYBE_VERB > 0)
+        & (classes == ord("N"))
+        & (is_third | is_needed | has_object)
     )
     pairs = np.roll(stems, 1) * len(words) + stems
     (doubtful,) = is_doubtful.nonzero()
