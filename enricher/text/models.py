@@ -1,5 +1,7 @@
 """Finds a language's model, ours or spaCy's, without importing spaCy or numpy."""
 
+import gzip
+import json
 import os
 import re
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError, UsageError
 from enricher.options import Options
+from enricher.types import Json
 
 OWN_MODELS = Path(__file__).with_name("data")
 # The languages for which spaCy publishes a model.
@@ -88,6 +91,12 @@ def model_folder(language: str) -> Path:
     if advice := missing_requirement(language):
         raise MissingModelError(advice)
     return folder
+
+
+def read_word_lists(folder: Path) -> Json:
+    """The dictionary of one of our own models, as it is stored."""
+    lists: Json = json.loads(gzip.decompress((folder / "dictionary.json.gz").read_bytes()))
+    return lists
 
 
 def resolve_languages(options: Options) -> Options:

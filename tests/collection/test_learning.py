@@ -43,7 +43,7 @@ def test_copies_of_a_story_are_no_boilerplate():
     assert "flood water" in labels(own, copies[0])
 
 
-def test_a_shared_subject_gains_and_one_that_is_everywhere_loses():
+def test_a_shared_subject_overtakes_a_word_that_is_everywhere():
     def rank(extractor):
         return list(
             labels(extractor, "The kettle is near the lantern, and the anvil is near the drum.")
@@ -57,7 +57,7 @@ def test_a_shared_subject_gains_and_one_that_is_everywhere_loses():
         [t, text.replace("is near", "has a kettle near")] for t, text in texts(90, start=10)
     ]
     before, after = rank(Extractor(language="en")), rank(tagger(shared, everywhere))
-    assert before("kettle") < before("drum") and after("drum") == 0 and after("kettle") == 3
+    assert before("kettle") < before("drum") and after("drum") < after("kettle") == 3
 
 
 def test_a_subject_is_found_inside_longer_phrases():

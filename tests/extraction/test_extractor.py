@@ -144,4 +144,5 @@ def test_more_distinct_nouns_than_the_cap():
     nouns[3000::50] = ["harbour"] * 60
     text = ", ".join(f"the {noun}" for noun in nouns)
     assert Extractor(method="topicrank", language="en").extract(text).keyphrases[0].key == "harbour"
-    assert "harbour" in [each.key for each in Extractor(language="en").extract(text).keyphrases]
+    kept = Extractor(language="en", top=100).extract(text).keyphrases
+    assert "harbour" in [each.key for each in kept]

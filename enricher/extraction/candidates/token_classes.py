@@ -75,6 +75,7 @@ def token_classes(batch: Batch) -> str:
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = ord(".")
     _leave_out_idioms(classes, batch)
     _leave_out_disagreeing(classes, batch)
+    _part_paired_verbs(classes, batch)
     _end_at_likely_verbs(classes, batch)
     _end_labels(classes, batch)
     _join_particles(classes, batch)
@@ -134,6 +135,7 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
     tokens, lexicon = batch.tokens, batch.lexicon
     (breaks,) = np.nonzero(tokens.pos == Pos.SPACE)
     starts, lasts = np.append(0, breaks[:-1] + 1), breaks - 1
+    lasts -= (lasts - starts == 2) & (tokens.pos[lasts] == Pos.PUNCT)  # Two words and a stop.
     is_doubtful = (
         (starts < lasts)
         & (lasts - starts < _LONGEST_LABEL)
@@ -154,6 +156,22 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
             classes[last] = ord("N")
 
 
+def _are_finite(batch: Batch) -> Flags:
+    pos, features = batch.tokens.pos, batch.tokens.features
+    found: Flags = ((pos == Pos.VERB) | (pos == Pos.AUX)) & (features & (PARTICIPLE | GERUND) == 0)
+    return found
+
+
+def _part_paired_verbs(classes: Codes, batch: Batch) -> None:
+    """Of two finite verbs after a noun, one is a plural: "pumps stop", "answers queries"."""
+    is_verb, is_plural = _are_finite(batch), batch.has("plural") & (batch.tokens.pos == Pos.VERB)
+    firsts = is_verb & is_plural & np.roll(is_verb, -1) & np.roll(classes == ord("N"), 1)
+    for first in firsts.nonzero()[0].tolist():
+        at = first + is_plural.item(first + 1)
+        if batch.lexicon.is_noun(batch.tokens.words[at]):
+            classes[at] = ord("N")
+
+
 def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
     """Ends a phrase at a noun that may be a verb.
 
@@ -161,23 +179,11 @@ def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
     words that the text has together again stay a phrase.
     """
     tokens, words, stems = batch.tokens, batch.tokens.words, batch.stems
-    is_verb = (tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX)
-    is_verb &= tokens.features & (PARTICIPLE | GERUND) == 0
     is_noun = among(classes, "NPn")
-    # Of two finite verbs after a noun, the first ends the subject: "water pumps stop".
-    for at in (
-        (is_verb & np.roll(is_verb, -1) & np.roll(classes == ord("N"), 1)).nonzero()[0].tolist()
-    ):
-        if (
-            tokens.pos[at] == Pos.VERB
-            and words[at].endswith("s")
-            and batch.lexicon.is_noun(words[at])
-        ):
-            classes[at] = ord("N")
     clauses = _ENDS_A_CLAUSE[tokens.pos].cumsum()
     is_third = np.roll(among(classes, "NPnG"), 1) & np.roll(among(classes, "NPnAG"), 2)
     has_object = np.roll(is_noun, 1) & np.roll(_OPENS_AN_OBJECT[tokens.pos], -1)
-    is_needed = np.roll(is_noun, 1) & (np.bincount(clauses, is_verb)[clauses] == 0)
+    is_needed = np.roll(is_noun, 1) & (np.bincount(clauses, _are_finite(batch))[clauses] == 0)
     is_needed &= np.roll(is_noun, 2) | (np.roll(tokens.pos, 2) != Pos.DET)
     is_doubtful = (
         (tokens.features & MAYBE_VERB > 0)

@@ -8,8 +8,7 @@ import Stemmer
 
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.text.memo import Memo
-from enricher.text.models import OWN_MODELS
-from enricher.text.tagger.own_model import read_word_lists
+from enricher.text.models import OWN_MODELS, read_word_lists
 
 
 class Roots(Memo[str, frozenset[str]]):

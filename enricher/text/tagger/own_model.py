@@ -1,18 +1,16 @@
 """Loads a model that ships in the package. It needs no spaCy."""
 
-import gzip
-import json
 from pathlib import Path
 
 import numpy as np
 
+from enricher.text.models import read_word_lists
 from enricher.text.tagger.distilled import DistilledTagger
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.word_features import WordReader
 from enricher.text.tagger.words import SPELLINGS, WordSplitter
 from enricher.text.tokens import Dictionary
 from enricher.text.vectors import read_vectors
-from enricher.types import Json
 
 
 def load_own_model(folder: Path) -> Model:
@@ -20,11 +18,6 @@ def load_own_model(folder: Path) -> Model:
     with np.load(folder / "tagger.npz") as stored:
         tagger = DistilledTagger(stored, WordReader(dictionary, read_vectors(folder)))
     return Model(dictionary, WordSplitter(SPELLINGS[folder.name], dictionary.knows), tagger)
-
-
-def read_word_lists(folder: Path) -> Json:
-    lists: Json = json.loads(gzip.decompress((folder / "dictionary.json.gz").read_bytes()))
-    return lists
 
 
 def read_dictionary(folder: Path) -> Dictionary:
