@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from enricher.errors import EnricherError
-from enricher.text.models import spacy_folder
+from enricher.text import models  # Not its names: the release's process imports this file too.
 
 Contender = Callable[[Sequence[str]], object]
 
@@ -38,7 +38,7 @@ def stock_tagger(language: str) -> Any:
     """spaCy's model, with only the components that give parts of speech."""
     import spacy
 
-    folder = spacy_folder(language)
+    folder = models.spacy_folder(language)
     components = spacy.util.load_config(folder / "config.cfg")["components"]
     return spacy.load(folder, exclude=sorted(set(components) - _TAGGING))
 
@@ -62,6 +62,6 @@ def _pytextrank(language: str) -> Contender:
     # Importing it registers the component, and prints a line that would break the table.
     with redirect_stdout(None):
         import_module("pytextrank")
-    nlp = spacy.load(spacy_folder(language))
+    nlp = spacy.load(models.spacy_folder(language))
     nlp.add_pipe("textrank")
     return lambda texts: [doc._.phrases[:_TOP] for doc in nlp.pipe(texts)]
