@@ -118,9 +118,9 @@ class KeyphraseIndex:
         return {
             "total": answer["hits"]["total"]["value"],
             "hits": own,
-            "facets": facets.counted(view, answer),
+            "facets": tag_fields.labelled_as(own, facets.counted(view, answer)),
             "expansion": widened.listed(),
-            "clusters": _clustered(view, hits) if clusters else [],
+            "clusters": _clustered(view, hits, own) if clusters else [],
         } | {
             name: tag_fields.labelled_as(own, facets.counted(view, answer, name)) for name in others
         }
@@ -221,7 +221,8 @@ class KeyphraseIndex:
             track_total_hits=False,
             _source=view.profile.read_fields,
         )
-        return _clustered(view, answer["hits"]["hits"])
+        hits = answer["hits"]["hits"]
+        return _clustered(view, hits, [shown(view, hit, False, False) for hit in hits])
 
     def enrich(self, source: Mapping[str, Any]) -> Json:
         """Our fields, to add to a document before it is indexed."""
@@ -250,13 +251,19 @@ def _fairly(view: View, selection: Selection, query: Json) -> Json:
     return query if selection.is_ranked else shuffled(query, view.indices)
 
 
-def _clustered(view: View, hits: list[Json]) -> list[Json]:
+def _clustered(view: View, hits: list[Json], own: list[Json]) -> list[Json]:
+    """The hits' clusters. Each shown hit in `own` gets its `cluster`'s place, as ids can repeat."""
     from enricher.search.clusters import cluster, member
 
-    profile, sources = view.profile, [(hit["_id"], hit.get("_source", {})) for hit in hits]
+    profile, labels = view.profile, tag_fields.hits_labels(own)
+    sources = enumerate(hit.get("_source", {}) for hit in hits)
     found = cluster(
-        [member(profile, id, source, tags_of(profile, source)) for id, source in sources]
+        [member(profile, str(at), each, tags_of(profile, each)) for at, each in sources]
     )
-    return [
-        c | {"label": (c["keyphrases"] and view.labels(c["label"])) or c["label"]} for c in found
-    ]
+    for number, each in enumerate(found):
+        members = [own[int(at)] for at in each["ids"]]
+        for hit in members:
+            hit["cluster"] = number
+        each["ids"] = [hit["id"] for hit in members]
+        each["label"] = labels[each["label"]] if each["keyphrases"] else each["label"]
+    return found

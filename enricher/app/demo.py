@@ -26,7 +26,9 @@ from enricher.pipeline.setup import init
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
+from enricher.taxonomy.encoders import encoder_folders
 from enricher.text.fields import prose_values
+from enricher.text.models import resolve_languages
 from enricher.types import Json, OnError, Progress
 
 log = logging.getLogger(__name__)
@@ -76,6 +78,7 @@ def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
     for code in dict.fromkeys(["en", options.language, *options.languages]):
         if code != "auto":
             install_model(code)
+    encoder_folders(resolve_languages(options))  # A missing one fails now.
     log.info("Starting a private OpenSearch.")
     with private_cluster() as (settings, cluster):
         fields = choices.config().fields

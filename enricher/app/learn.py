@@ -29,7 +29,7 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
     planned = replace(planned, profile=new.succeeding(planned.previous))
     if dry_run:
         return summary(planned.profile) | vars(
-            preview(cluster, scope.indices, old, planned.profile)
+            preview(cluster, planned.indices, old, planned.profile)
         )
     return summary(planned.profile) | {
         "stale": init.count_outdated(cluster, init.apply(cluster, planned))

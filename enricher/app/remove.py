@@ -58,7 +58,7 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
         with _or_keep_fields():
             preflight.check_sees_all(cluster, index)
         mapping = indices.mapping(cluster, index.name)
-        if not preflight.has_our_mapping(profile, mapping):
+        if profile.output.meta not in preflight.our_fields(mapping):
             continue
         indices.refresh_if_allowed(cluster, index.name)
         if count := documents.count(cluster, [index], profile.output.tagged_query):

@@ -15,6 +15,7 @@ FORMAT = 1
 DEFAULT_TARGET = "keyphrases"
 ENTITY_FIELDS = dict(zip(("people", "organizations", "places"), ENTITY_TYPES, strict=True))
 SUBJECTS, SUBJECT_LABELS = "subjects", "subject_labels"
+EXTRAS = (*ENTITY_FIELDS, SUBJECTS, SUBJECT_LABELS)
 
 _LONGEST_REASON = 500
 
@@ -116,7 +117,7 @@ class OutputFields:
         """The names that hold something, and that our meta object does not answer for."""
         names = self.names
         if self.stored_meta(source):
-            names = tuple(self.extra(n) for n in self.extras if n not in self._written(source))
+            names = tuple(self.extra(n) for n in self.extras if not self._written(source).get(n))
         return [name for name in names if source.get(name) not in (None, [], {}, "")]
 
     def _written(self, source: Mapping[str, Any]) -> Json:

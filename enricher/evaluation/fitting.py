@@ -20,6 +20,7 @@ from enricher.text.tokens import Doubles, Floats
 NETWORKS = 8
 UNITS = 8
 PASSES = 8
+_AVERAGED = 4
 _BATCH = 512
 _PENALTY = 1.2
 _RATE = 0.003
@@ -112,7 +113,8 @@ def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Sco
     with threadpool_limits(1):
         for number in range(NETWORKS):
             network = _network(table, UNITS, _RATE, _PENALTY, seed * NETWORKS + number)
-            _train(network, table, PASSES)
+            _train(network, table, PASSES - _AVERAGED)
+            _settle(network, table)
             # What never varied was never learnt, and keeps its random first weights.
             network.coefs_[0][~table.varies] = 0
             scorers.append(table.unscaled(network))
@@ -149,6 +151,16 @@ def _network(table: _TrainingSet, units: int, rate: float, penalty: float, seed:
         # An instance, so that each pass is shuffled anew.
         random_state=np.random.RandomState(seed),
     )
+
+
+def _settle(network: Any, table: _TrainingSet) -> None:
+    """Ends on the mean of the last passes' weights, as any one pass ends at a point of chance."""
+    layers, passes = [*network.coefs_, *network.intercepts_], []
+    for _ in range(_AVERAGED):
+        _train(network, table, 1)
+        passes.append([each.copy() for each in layers])
+    for layer, own in zip(layers, zip(*passes, strict=True), strict=True):
+        layer[:] = np.mean(own, axis=0)
 
 
 def _train(network: Any, table: _TrainingSet, passes: int) -> None:

@@ -11,12 +11,12 @@ from enricher.text.tokens import Doubles, Flags, NameType, Pos
 
 # Each is a factor on a phrase's odds.
 BOOST = 3.0
-_UNSHARED = 0.75
-_CENTRAL = 4.0
+_UNSHARED = 0.8
+_CENTRAL = 3.5
 # The scorer thinks little of a word that mostly stands inside longer phrases.
 _LEAST_CENTRAL = 0.25
 # How fast a subject gains with the documents about it, up to so many. A plain word does not.
-_NAME_GAIN, _PHRASE_GAIN, _MOST_SHARING = 0.7, 0.4, 10
+_NAME_GAIN, _PHRASE_GAIN, _MOST_SHARING = 0.6, 0.4, 10
 # A key loses where fewer than this share of the documents that mention it are about it.
 _POINTED, _LOSS = 0.3, 0.7
 # It also loses where more than this share of all documents mention it, and this many.

@@ -15,7 +15,7 @@ class Expanding:
 
     reach: str = "widen"
     terms: int = 30
-    weight: float = 0.6
+    weight: float = 0.55
 
     def __post_init__(self) -> None:
         if self.reach not in REACHES:

@@ -21,7 +21,7 @@ from enricher.types import Json
 FEEDBACK_HITS = 10
 # The agreement among the best hits from which added words begin to count, and count in full: in
 # reordering, and in admitting documents.
-REORDERING, ADMITTING = (0.005, 0.04), (0.05, 0.3)
+REORDERING, ADMITTING = (0.005, 0.04), (0.07, 0.4)
 # A document is admitted if the hits' shared new words score it this share of their median hit.
 CLOSENESS = 1 / 3
 # At most as many are admitted as match, but within these bounds.

@@ -85,4 +85,4 @@ def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
 
 def _literal(text: str) -> str:
     """In Lucene's expressions a backslash makes any sign literal, but a letter a class."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("oe", "(oe|œ)")

@@ -47,11 +47,19 @@ def described(view: View, field: str, key: str) -> Json:
 
 
 def labelled_as(hits: Sequence[Json], facets: Sequence[Json]) -> list[Json]:
-    """Names' facets, written as the hits write them: only those know "IMF" unless it was learnt."""
-    labels = {e["key"]: e["label"] for hit in reversed(hits) for e in hit.get("entities", ())}
+    """Facets, written as the best hits write them: only those know "IMF" unless it was learnt."""
+    labels = hits_labels(hits)
     return [
         e if "parents" in e else e | {"label": labels.get(e["key"], e["label"])} for e in facets
     ]
+
+
+def hits_labels(hits: Sequence[Json]) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for hit in reversed(hits):
+        labels.update(zip(hit["keyphrases"], hit["labels"], strict=True))
+        labels.update((each["key"], each["label"]) for each in hit.get("entities", ()))
+    return labels
 
 
 def of_hit(view: View, source: Mapping[str, object]) -> Json:

@@ -87,15 +87,14 @@ class Assigner:
         self.weights[0] += _SIZE_EFFECT * max(0, log(_USUAL_SIZE / size))
         self.examples: Examples | None = None
         if trained := stored.get("trained", {}).get(language):
-            if trained["encoder"] != self.encoder_name:
+            self.examples = Examples.from_json(trained, size)
+            width = 0 if self._vectors is None else self._vectors.shape[1]
+            if (trained["encoder"], self.examples.vectors.shape[1]) != (self.encoder_name, width):
                 raise UsageError(
                     f"The taxonomy was trained with the encoder {trained['encoder'] or 'none'}. "
                     "Name that with --encoder, or train it again."
                 )
-            self.weights, self.examples = (
-                weights_of(trained["weights"]),
-                Examples.from_json(trained, size),
-            )
+            self.weights = weights_of(trained["weights"])
 
     def read(self, document: CleanText) -> Reading:
         text = " ".join(document.passages[:200])

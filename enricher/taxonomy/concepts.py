@@ -31,8 +31,9 @@ class Concept(NamedTuple):
     parents: Sequence[str] = ()
 
     def labels_in(self, language: str) -> list[Label]:
-        """Its labels in a language, the preferred first; with none there, all of them."""
-        return [e for e in self.labels if e.language in (language, "")] or list(self.labels)
+        """Its labels in a language, or else all. The first is a preferred one, if it has any."""
+        own = [e for e in self.labels if e.language in (language, "")] or list(self.labels)
+        return own if own[0].kind == self.labels[0].kind else [self.labels[0], *own]
 
 
 class Taxonomy:

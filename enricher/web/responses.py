@@ -106,6 +106,7 @@ class Hit(Extras):
     keyphrases: list[str]
     labels: list[str]
     source: dict[str, Any]
+    cluster: NotRequired[int]
     title: NotRequired[str]
     passages: NotRequired[list[str]]
 

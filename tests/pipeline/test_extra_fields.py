@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from enricher import KeyphraseIndex, UsageError, read_taxonomy
+from enricher import EnricherError, KeyphraseIndex, UsageError, read_taxonomy
+from enricher.enrichment.choices import Choices
+from enricher.pipeline.setup import init
 from enricher.pipeline.state.profiles import UnfitIndexError
 from tests.pipeline.rig import Rig
 from tests.taxonomy.topics import CAKE, MATCH, OIL, written
@@ -97,9 +99,33 @@ def test_an_index_with_such_a_field_of_its_own_is_refused(rig, both):
 def test_real_workers_copy_them_by_meaning_and_the_commands_find_them(rig, tmp_path, encoder):
     site, copy = rig.site, rig.site.name("copy")
     flags = ["--language", "en", "--entities", "--taxonomy", written(tmp_path)]
-    site.enricher("init", rig.name, *flags)
-    site.enricher("backfill", rig.name, "--to", copy, "--workers", 1)
+    site.enricher("backfill", rig.name, "--to", copy, "--workers", 1, *flags)
     assert site.sources(copy)["match"]["keyphrases_subject_labels"] == ["Football"]
     done = site.enricher("search", copy, "--subject", "Economy", "--place", "London", "--json")
     assert [hit["id"] for hit in json.loads(done.stdout)["hits"]] == ["oil"]
     assert "Football" in site.enricher("facets", copy, "--field", "subjects").stdout
+
+
+def test_fields_that_an_earlier_profile_left_are_removed_with_the_next(rig, both):
+    rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    rig.site.enricher("remove", rig.name, "--yes", "--keep-fields")
+    rig.init(rig.name)
+    rig.site.enricher("remove", rig.name, "--yes")
+    assert rig.site.sources(rig.name) == SOURCES
+
+
+def test_a_value_put_where_we_wrote_none_is_the_users(rig, both):
+    profile = rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    edited = rig.site.sources(rig.name)["cake"] | {"keyphrases_subjects": ["5"], "text": "New."}
+    assert not profile.needs_tags(edited)
+    assert profile.output.removed_from(edited) == {"text": "New.", "keyphrases_subjects": ["5"]}
+
+
+def test_a_plan_never_undoes_a_change_that_was_saved_meanwhile(rig, both):
+    rig.init(rig.name)
+    slow = init.plan(rig.cluster, rig.name, Choices({"top": 3}))
+    rig.init(rig.name, options=both)
+    with pytest.raises(EnricherError, match="changed meanwhile"):
+        init.apply(rig.cluster, slow)

@@ -77,6 +77,12 @@ def test_completion_takes_any_word_and_plurals_and_keeps_to_the_filters(library)
     assert counts(index.related("honey bee", q="wax")) == {}
 
 
+def test_completion_finds_a_ligature_either_way(rig):
+    rig.name = rig.site.create(mappings=MAPPINGS)
+    fill(rig, rig.init(rig.name), rig.name, {"1": {"text": "x", "keyphrases": ["cœur"]}})
+    assert [counts(opened(rig).complete(each)) for each in ("cœu", "coeur")] == [{"cœur": 1}] * 2
+
+
 def test_a_tags_own_words_find_its_documents_whatever_the_analyzer(library):
     assert ids(opened(library).search("Radiator")) == {"radiator"}
     assert ids(opened(library).search("swarm")) == {"hive"}

@@ -156,6 +156,10 @@ class Reindex:
         if copy := self.check():
             notes.pop("left_at", None)
             log.info("Going on with the copy in %r.", name)
+            # The profile may have gained fields since the copy was made.
+            preflight.check_target(self._scope.profile, copy, indices.mapping(cluster, name))
+            for error in preflight.add_mapping(cluster, self._scope.profile, [copy]).values():
+                raise error
         else:
             self._progress.save()  # An index that we could not record would block its name.
             copy = new_index.create(cluster, self._scope.profile, self.source, name)

@@ -9,9 +9,9 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extractor_for
-from enricher.enrichment.output_fields import OutputFields
+from enricher.enrichment.output_fields import EXTRAS, OutputFields
 from enricher.enrichment.profile import Profile
-from enricher.errors import UsageError
+from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.setup.learning import learnt_if_wanted
 from enricher.pipeline.setup.preview import preview
@@ -60,6 +60,9 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
         name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
     )
     profile = _chosen(base, choices, is_new=previous is None)
+    if previous is None:  # An earlier profile may have left fields behind.
+        left = set().union(*map(preflight.our_fields, mappings.values()))
+        profile = profile.with_extras(*(e for e in EXTRAS if profile.output.extra(e) in left))
     for index in found:
         preflight.check(profile, index, mappings[index.name])
     survey = FieldSurvey(cluster, name, found, mappings)
@@ -98,6 +101,14 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
             return planned.profile
         profiles.check_not_retired(stored)
         own, before = planned.profile.with_extras(*stored.output.extras), planned.previous
+        shapes = (
+            p.with_vocabulary(stored.options.vocabulary).shape_digest()
+            for p in (before or stored, own)
+        )
+        if stored.shape_digest() not in shapes:
+            raise EnricherError(
+                f"The profile of {stored.name!r} has changed meanwhile. Run the command again."
+            )
         if before and before.options.vocabulary == own.options.vocabulary:
             own = own.with_vocabulary(stored.options.vocabulary)
         return replace(own, id=stored.id, generation=stored.generation).succeeding(stored)

@@ -40,9 +40,12 @@ def _is_ours(field: Json) -> bool:
     return bool(_MARK.items() <= marked.get("meta", {}).items())
 
 
+def our_fields(mapping: Json) -> set[str]:
+    return {name for name, field in mapping.get("properties", {}).items() if _is_ours(field)}
+
+
 def has_our_mapping(profile: Profile, mapping: Json) -> bool:
-    mapped = mapping.get("properties", {})
-    return all(_is_ours(mapped.get(name, {})) for name in profile.output.names)
+    return our_fields(mapping).issuperset(profile.output.names)
 
 
 def check_target(profile: Profile, index: Index, mapping: Json) -> None:

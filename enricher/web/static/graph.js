@@ -62,7 +62,9 @@ function draw() {
 // With no cluster there is no index to follow, and the server's own options apply.
 async function showChoices(state, signal, chooseIndex) {
   const { methods } = await call("methods", null, signal);
-  const index = await chooseIndex().catch(() => signal.throwIfAborted());
+  const index = await chooseIndex().catch((error) => {
+    if (!state.plain && !["no_cluster", "no_profiles"].includes(error.code)) throw error;
+  });
   byId("profile-choice").hidden = !index;
   byId("index-choice").hidden = true;
   fill(byId("profile"), [...byId("index").options].map((each) => option(each.value)), option("", "(none)"));
@@ -106,8 +108,9 @@ byId("text").addEventListener("keydown", (event) => {
 });
 byId("example").addEventListener("click", () => {
   const typed = byId("text").value;
+  if (ownText && current().text === EXAMPLE) return submit(ownText);
   if (typed !== EXAMPLE) ownText = typed;
-  submit((typed === EXAMPLE && ownText) || EXAMPLE);
+  submit(EXAMPLE);
 });
 addEventListener("resize", () => {
   if (explained && innerWidth !== drawnWidth && !byId("graph-view").hidden) keepingFocus(draw, byId("content"));

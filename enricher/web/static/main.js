@@ -47,8 +47,11 @@ async function chooseIndex(state, signal) {
 
 async function showProblem(error, signal) {
   if (!(error instanceof ApiError)) console.error(error);
+  if (error.code === "no_index") served = [];
   const actions = [button("Try again", () => show())];
-  if (["no_cluster", "no_profiles"].includes(error.code)) {
+  if (current().view === "graph" && !current().plain) {
+    actions.push(button("Go on without an index", () => go({ plain: true })));
+  } else if (["no_cluster", "no_profiles"].includes(error.code)) {
     actions.push(button("Draw a text’s topic graph", () => go({ view: "graph" })));
   } else if (["search", "document"].includes(current().view) && !PASSING.includes(error.code)) {
     const index = error.code === "no_index" ? "" : current().index;
@@ -79,7 +82,7 @@ async function show(isRetry = false) {
   const waiting = html("p", { class: "remark" }, "Still waiting. The cluster may be busy or down.");
   const timer = setTimeout(() => isRetry || fill(byId("waiting"), waiting), SLOW);
   try {
-    await SHOW[state.view](state, signal, () => chooseIndex(state, signal));
+    await SHOW[state.view](state, signal, () => chooseIndex(state, signal), isRetry);
     fill(byId("problem"));
     if (state.view !== "graph") restoreScroll();
   } catch (error) {

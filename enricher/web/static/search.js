@@ -100,11 +100,14 @@ async function search(index, state, signal) {
   return { ...found, facets, related };
 }
 
-export async function showSearch(state, signal, chooseIndex) {
-  closeCompletions();
-  byId("q").value = state.q;
-  byId("expand").checked = state.expand;
-  byId("clusters").checked = state.clusters;
+export async function showSearch(state, signal, chooseIndex, isRetry) {
+  // A retry comes by itself, perhaps while the reader types.
+  if (!isRetry) {
+    closeCompletions();
+    byId("q").value = state.q;
+    byId("expand").checked = state.expand;
+    byId("clusters").checked = state.clusters;
+  }
   let index, found;
   try {
     index = await chooseIndex();

@@ -26,7 +26,7 @@ function unknown(row) {
 function neglect(row, isStill) {
   if (row.lag === null && row.exact) return `No watcher has run on this index. ${START} ${row.profile}`;
   if (row.watcher) return isStill && row.stale > 0 && "The watcher holds this index, but nothing is being tagged. Check it and its workers.";
-  return row.lag > 0 && `No watcher is at work, and writes are waiting. ${START} ${row.profile}`;
+  return row.lag + row.stale > 0 && `No watcher is at work, and documents are waiting. ${START} ${row.profile}`;
 }
 
 function card(row, isStill) {
@@ -100,8 +100,11 @@ async function keepReading(signal) {
   for (await pause(EVERY); !signal.aborted; await pause(EVERY)) {
     if (document.hidden) continue;
     const timer = setTimeout(() => byId("outdated").textContent || warn("The cluster is slow to answer."), EVERY);
-    await read(signal).catch((error) => signal.aborted || warn(error.message));
+    const error = await read(signal).catch((thrown) => thrown);
     clearTimeout(timer);
+    if (error && !signal.aborted) warn(error.message);
+    // The reader has cancelled the prompt, which would open again and again.
+    if (error?.code?.endsWith?.("_token")) return;
   }
 }
 

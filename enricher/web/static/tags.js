@@ -7,7 +7,7 @@ const labels = new Map();
 let hasToggled = false;
 
 export function remember(tags) {
-  for (const { key, label } of tags) labels.set(key, label);
+  for (const { key, label } of tags) if (label !== key) labels.set(key, label);
 }
 
 export const labelOf = (key) => labels.get(key) ?? key;
