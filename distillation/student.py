@@ -21,8 +21,6 @@ _STEP_TOKENS = 4096
 _MOST = LARGEST / UNIT
 # A verb inside a phrase does more harm than a noun left out of one.
 _VERB_WEIGHT = 1.6
-# Likewise, a finite verb gains this much after fitting, in log odds.
-_VERB_LEAD = 0.5
 _NAME_WEIGHT = 0.7
 # How often a word's own hash is swapped for any other, as an unseen word's will be.
 _FORGOTTEN = 0.3
@@ -79,7 +77,6 @@ def fit(
     student = Student(meanings.shape[1], len(labels))
     weights = torch.tensor([_VERB_WEIGHT if pos == Pos.VERB else 1.0 for pos, _ in labels])
     _train(student, torch.from_numpy(stream), hashes, meanings, weights)
-    student.head.bias.data[labels[Pos.VERB, 0]] += _VERB_LEAD
     pos, features = np.array(list(labels), np.uint8).T
     np.savez_compressed(file, pos=pos, features=features, **_in_whole_numbers(student))
 

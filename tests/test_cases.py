@@ -45,6 +45,8 @@ def test_the_shared_cases(shared, name):
         ("General Motors moved to the Netherlands.", "general motors, netherlands"),
         ("Texas and Paris use AWS and Windows.", "texas, paris, aws, windows"),
         ("Train fares", "train fare"),
+        ("The marsh repairs itself after storm surges.", "marsh, storm surge"),
+        ("We compared heat pumps and wind farms.", "heat pump, wind farm"),
         ("The gas boiler heats tap water on demand.", "gas boiler, water, demand"),
         ("The start-up sells plug‑in hybrids.", "start-up, plug-in hybrid"),
         ("They sold ofﬁce fur\xadniture.", "office furniture"),

@@ -106,13 +106,15 @@ class _TrainingSet:
         return Scorer(weights, biases - self.centre @ weights, output[:, 0], float(offset[0]))
 
 
-def fit(groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0) -> Scorer:
+def fit(
+    groups: Iterable[tuple[Sequence[Example], float]], seed: int = 0, penalty: float = _PENALTY
+) -> Scorer:
     """Fits a new scorer. Several networks are averaged, which steadies them on unfamiliar text."""
     table = _TrainingSet(groups)
     scorers = []
     with threadpool_limits(1):
         for number in range(NETWORKS):
-            network = _network(table, UNITS, _RATE, _PENALTY, seed * NETWORKS + number)
+            network = _network(table, UNITS, _RATE, penalty, seed * NETWORKS + number)
             _train(network, table, PASSES - _AVERAGED)
             _settle(network, table)
             # What never varied was never learnt, and keeps its random first weights.

@@ -34,9 +34,11 @@ FILES = {
 # What each set weighs. No feature names a word, so English sets can teach the French scorer about
 # news and other subjects, which its one French set lacks.
 MIXES = {
-    "en": {"inspec": 1.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 0.6},
+    "en": {"inspec": 2.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 0.3},
     "fr": {"termith-fr": 1.0, "duc2001": 0.5, "www": 0.5},
 }
+# The French scorer has one set of its own, so it is held back more.
+_PENALTIES = {"en": 0.4, "fr": 1.2}
 _FOLDS = 3
 
 
@@ -59,7 +61,9 @@ def fit_mix(sets: Sets, language: str) -> Scorer:
     kept = np.array([language == "en" or not name.startswith("meaning_") for name in FEATURES])
     own = {name: [replace(e, features=e.features * kept) for e in sets[name]] for name in sets}
     return fit(
-        [(own[name], share) for name, share in MIXES[language].items() if name in sets], SEED
+        [(own[name], share) for name, share in MIXES[language].items() if name in sets],
+        SEED,
+        _PENALTIES[language],
     )
 
 

@@ -45,7 +45,7 @@ def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, s
             words, others = short.split(), long.split()
             if spellings[short].removesuffix("s") == spellings[long].removesuffix("s"):
                 relation = "They differ only in spelling"
-            elif len(short) > 1 and short in initials(long):
+            elif len(short) > 2 and short in initials(long):  # Two letters match by chance.
                 relation = "One is the other's initials"
             elif len(words) == len(others) > 1 and all(
                 len(a) > 2 and b.startswith(a) for a, b in zip(words, others, strict=True)

@@ -25,8 +25,8 @@ from enricher.text.tokens import Floats, Indices
 if TYPE_CHECKING:
     from enricher.taxonomy.encoder import Encoder
 
-# A subject needs this score, and this share of the best one's.
-LEAST_SCORE, _LEAST_SHARE = 0.07, 0.18
+# A subject needs this score, and this share of the best one's squared, so a sure one is choosy.
+LEAST_SCORE, _LEAST_SHARE = 0.07, 0.35
 # Some concept is always the closest in meaning, so then the best needs more.
 _LEAST_BEST = 0.17
 _OF_MEANING = ("closeness", "lead", "rank", "closeness_if_said")
@@ -110,7 +110,7 @@ class Assigner:
         return tuple(
             Subject(id, self.label(id), round(float(scores[at]), 4), reason)
             for at in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]
-            if scores[at] >= max(LEAST_SCORE, _LEAST_SHARE * best)
+            if scores[at] >= max(LEAST_SCORE, _LEAST_SHARE * best**2)
             if (reason := " ".join(_reasons(features[at], reading.mentions.get(concepts[at]))))
             for id in [self.taxonomy.concepts[concepts[at]].id]
         )

@@ -165,8 +165,7 @@ def guarded(offline):
 
 @pytest.fixture(scope="module")
 def browser():
-    firefox = os.environ.get("ENRICHER_TEST_FIREFOX")
-    names = [firefox, os.environ.get("ENRICHER_TEST_CHROMIUM"), "chromium", "chromium-browser"]
+    names = [os.environ.get("ENRICHER_TEST_CHROMIUM"), "chromium", "chromium-browser"]
     path = next(filter(None, map(shutil.which, filter(None, names))), None)
     if path is None:
         pytest.skip("needs chromium on PATH, or its path in ENRICHER_TEST_CHROMIUM")
@@ -174,11 +173,7 @@ def browser():
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"]
         # One window, kept open by a blank tab. All that the page stores is its tab's own.
-        if firefox:  # A stock Firefox, over WebDriver BiDi.
-            launched = playwright.firefox.launch(executable_path=path, channel="moz-firefox")
-        else:
-            launched = playwright.chromium.launch(executable_path=path, args=flags)
-        window = launched.new_context()
+        window = playwright.chromium.launch(executable_path=path, args=flags).new_context()
         window.new_page()
         yield window
 

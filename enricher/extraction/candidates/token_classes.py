@@ -75,7 +75,7 @@ def token_classes(batch: Batch) -> str:
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = ord(".")
     _leave_out_idioms(classes, batch)
     _leave_out_disagreeing(classes, batch)
-    _part_paired_verbs(classes, batch)
+    _mend_second_verbs(classes, batch)
     _end_at_likely_verbs(classes, batch)
     _end_labels(classes, batch)
     _join_particles(classes, batch)
@@ -162,11 +162,18 @@ def _are_finite(batch: Batch) -> Flags:
     return found
 
 
-def _part_paired_verbs(classes: Codes, batch: Batch) -> None:
-    """Of two finite verbs after a noun, one is a plural: "pumps stop", "answers queries"."""
-    is_verb, is_plural = _are_finite(batch), batch.has("plural") & (batch.tokens.pos == Pos.VERB)
-    firsts = is_verb & is_plural & np.roll(is_verb, -1) & np.roll(classes == ord("N"), 1)
-    for first in firsts.nonzero()[0].tolist():
+def _mend_second_verbs(classes: Codes, batch: Batch) -> None:
+    """Reads a plural as a noun where its clause has another verb.
+
+    It stands beside that verb ("pumps stop", "answers queries"), or ends a bare object of a
+    preposition ("against storm surges").
+    """
+    pos, is_verb = batch.tokens.pos, _are_finite(batch)
+    is_plural, clauses = batch.has("plural") & (pos == Pos.VERB), _ENDS_A_CLAUSE[pos].cumsum()
+    is_object = (np.roll(pos, 2) == Pos.ADP) & np.roll(_ENDS_A_CLAUSE[pos], -1)
+    is_object &= np.bincount(clauses, is_verb)[clauses] > 1
+    is_suspect = is_verb & is_plural & np.roll(classes == ord("N"), 1)
+    for first in (is_suspect & (is_object | np.roll(is_verb, -1))).nonzero()[0].tolist():
         at = first + is_plural.item(first + 1)
         if batch.lexicon.is_noun(batch.tokens.words[at]):
             classes[at] = ord("N")

@@ -33,7 +33,7 @@ LARGEST, UNIT = 127, 16
 CACHED_WORDS = 60_000
 _BLOCK = 384
 # A word may be a verb if its best label leads by less than this, in log odds.
-_DOUBT = 2.5
+_DOUBT = 3
 _FORENAME = 2 * NameType.PERSON - 1
 
 

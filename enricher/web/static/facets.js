@@ -40,7 +40,9 @@ function orders(state) {
 export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.length || state.filters.length);
 
 export function facetPanel(found, state) {
-  const { facets, related } = found;
+  const { related } = found;
+  // Fewer, where names or subjects follow.
+  const facets = found.facets.slice(0, found.people || found.subjects ? 10 : Infinity);
   const most = Math.max(...facets.map((each) => each.count));
   const none = isNarrowed(state) && state.distinctive ? "Nothing stands out here." : "None here yet.";
   const panel = html(
