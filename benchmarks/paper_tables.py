@@ -13,7 +13,7 @@ from enricher.errors import EnricherError
 from enricher.evaluation.comparison import compare
 from enricher.evaluation.entries import ALL, entries
 from enricher.evaluation.variants import candidates_of
-from enricher.extraction.topicrank.topics import find_topics
+from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.extractor import Tagged
 from enricher.options import Options
 
@@ -61,7 +61,7 @@ def measure(data: Path, name: str) -> dict[str, float]:
 
     def count_topics(tagged: Tagged | None) -> None:
         if tagged:
-            topics.append(len(set(find_topics(candidates_of(tagged).stems).tolist())))
+            topics.append(len(rank_topics(candidates_of(tagged)).scores))
 
     options = Options(languages=("en", "fr"))
     found = compare(
