@@ -30,7 +30,7 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
         for each in ("train", "dev")
     )
     yield from _quality(data / "subjects/inspec.tsv", train, dev)
-    texts = [each.values for each in dev[:100]]
+    texts = [list(each.values) for each in dev[:100]]
     with TemporaryDirectory() as folder:
         words = sorted(
             {word for each in train for word in " ".join(each.values).split() if word.isalpha()}

@@ -34,11 +34,11 @@ FILES = {
 # What each set weighs. No feature names a word, so English sets can teach the French scorer about
 # news and other subjects, which its one French set lacks.
 MIXES = {
-    "en": {"inspec": 2.0, "semeval2010": 1.0, "duc2001": 1.0, "www": 0.3},
+    "en": {"inspec": 1.5, "semeval2010": 1.0, "duc2001": 1.0, "www": 0.6},
     "fr": {"termith-fr": 1.0, "duc2001": 0.5, "www": 0.5},
 }
 # The French scorer has one set of its own, so it is held back more.
-_PENALTIES = {"en": 0.4, "fr": 1.2}
+_PENALTIES = {"en": 1.0, "fr": 1.2}
 _FOLDS = 3
 
 
