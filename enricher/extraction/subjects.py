@@ -11,12 +11,12 @@ from enricher.text.tokens import Doubles, Flags, NameType, Pos
 
 # Each is a factor on a phrase's odds.
 BOOST = 3.0
-_UNSHARED = 0.8
-_CENTRAL = 3.5
+_UNSHARED = 0.77
+_CENTRAL = 4.0
 # The scorer thinks little of a word that mostly stands inside longer phrases.
-_LEAST_CENTRAL = 0.25
+_LEAST_CENTRAL = 0.28
 # How fast a subject gains with the documents about it, up to so many. A plain word does not.
-_NAME_GAIN, _PHRASE_GAIN, _MOST_SHARING = 0.6, 0.4, 10
+_NAME_GAIN, _PHRASE_GAIN, _MOST_SHARING = 0.62, 0.4, 10
 # A key loses where fewer than this share of the documents that mention it are about it.
 _POINTED, _LOSS = 0.3, 0.7
 # It also loses where more than this share of all documents mention it, and this many.
@@ -52,7 +52,9 @@ def central(phrases: Phrases) -> Flags:
     is_titled[phrases.owners[in_title[phrases.starts] & in_title[phrases.ends - 1]]] = True
     # A single word counts inside the names that hold it too.
     uses = np.where(is_word, np.bincount(batch.stems)[batch.stems[heads]], phrases.counts)
-    is_name = np.isin(batch.kinds[heads], _OF_NAMES) & (tokens.pos[heads] == Pos.PROPN) & is_word
+    # A capital inside a word, as in "iPod", makes a name whatever the tagger says.
+    is_name = (tokens.pos[heads] == Pos.PROPN) | ~batch.has("capital")[heads]
+    is_name &= np.isin(batch.kinds[heads], _OF_NAMES) & is_word
     is_titled &= ~is_word | is_name | (np.digitize(lengths, _PLAIN_WORD_TEXTS) == 1)
     is_name &= (tokens.names[heads] + 1) // 2 != NameType.PERSON
     is_pressed: Flags = is_name & (uses >= np.maximum(_NAME_USES, _NAME_SHARE * lengths))

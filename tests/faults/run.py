@@ -28,11 +28,13 @@ _MAPPINGS = {
 
 
 @contextmanager
-def fault_run(node, broker, *, seed, documents, without=None, settings=None, flags=()):
+def fault_run(
+    node, broker, *, seed, documents, without=None, settings=None, flags=(), external=True
+):
     """Yields once the product is up and the writers are at work. `flags` are for `init`."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
-        run = Run(node, broker, site, seed, without, settings)
+        run = Run(node, broker, site, seed, without, settings, external)
         for writer in run.writers:
             stack.callback(writer.http.close)
         stack.enter_context(run.product)
@@ -45,7 +47,7 @@ def fault_run(node, broker, *, seed, documents, without=None, settings=None, fla
 class Run:
     """The seed fixes the writes and the faults. How they interleave is up to the machine."""
 
-    def __init__(self, node, broker, site, seed, without, settings):
+    def __init__(self, node, broker, site, seed, without, settings, external):
         self.node = node
         self.broker = broker
         self.chance = random.Random(seed)
@@ -54,7 +56,7 @@ class Run:
         self.index = site.create(shards=_SHARDS, settings=settings, mappings=_MAPPINGS)
         self.product = Deployment(site, self.index, broker.url, without)
         self.writers = [
-            Writer(node.url, self.index, f"w{number}", seed, external=number == 0)
+            Writer(node.url, self.index, f"w{number}", seed, external=external and number == 0)
             for number in range(_WRITERS)
         ]
         self.blocked = []

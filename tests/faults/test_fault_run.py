@@ -41,10 +41,10 @@ def whole_run(servers, rounds, without=None):
         return run.finish(), run.counts()
 
 
-def assert_unharmed(findings, counts):
+def assert_unharmed(findings, counts, external=True):
     assert not findings, (tally(findings), findings[:5])
     kinds = ("delete", "edit text", "rewrite if_seq_no", "own keyphrases")
-    for kind in (*kinds, "with external_gte", "with spelled numbers"):
+    for kind in (*kinds, *["with external_gte"] * external, "with spelled numbers"):
         assert counts[kind], kind
 
 
@@ -77,13 +77,14 @@ def test_a_small_round_on_redis_loses_or_damages_no_document(node):
 @pytest.mark.faults
 def test_learning_entities_subjects_and_edits_leave_no_document_stale(servers, tmp_path, encoder):
     flags = ["--learn", "--entities", "--taxonomy", written(tmp_path, TAXONOMY)]
-    with fault_run(*servers, seed=SEED, documents=DOCUMENTS, flags=flags) as run:
+    # An edit tags a document a second time, for which an external version leaves no room.
+    with fault_run(*servers, seed=SEED, documents=DOCUMENTS, flags=flags, external=False) as run:
         for at, fault in enumerate(faults.schedule(SEED, 1)):
             if at % 3 == 0:
                 run.suffer(faults.edit_vocabulary)
             run.suffer(fault)
         assert run.blocked
-        assert_unharmed(run.finish(), run.counts())
+        assert_unharmed(run.finish(), run.counts(), external=False)
 
 
 @pytest.mark.faults
