@@ -36,10 +36,6 @@ class Report:
     shipped: float
     trained: float
 
-    @property
-    def gain(self) -> float:
-        return self.trained - self.shipped
-
 
 def train(
     documents: Sequence[Labelled], options: Options, seed: int, on_progress: Progress
