@@ -10,11 +10,14 @@ from contextlib import ExitStack, closing, contextmanager
 from enricher import Vocabulary
 from tests.faults.audit import audit, every_hit, recorded_failures, shaping
 from tests.faults.deployment import Deployment
+from tests.faults.texts import distinct_texts
 from tests.faults.writers import Writer
 from tests.support.product import PATIENCE, Site, wait_until
 
 _SHARDS = 3
 _WRITERS = 4
+# Documents a second. Tagging that is slower than this is taken for a hang.
+_SLOWEST = 200
 _MAPPINGS = {
     "dynamic": False,
     "properties": {
@@ -34,20 +37,20 @@ def fault_run(
     """Yields once the product is up and the writers are at work. `flags` are for `init`."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
-        run = Run(node, broker, site, seed, without, settings, external)
+        run = Run(node, broker, site, seed, documents, without, settings, external)
         for writer in run.writers:
             stack.callback(writer.http.close)
         stack.enter_context(run.product)
         pool = stack.enter_context(ThreadPoolExecutor(_WRITERS))
         stack.callback(run.stopping.set)
-        run.start(pool, documents, flags)
+        run.start(pool, flags)
         yield run
 
 
 class Run:
     """The seed fixes the writes and the faults. How they interleave is up to the machine."""
 
-    def __init__(self, node, broker, site, seed, without, settings, external):
+    def __init__(self, node, broker, site, seed, documents, without, settings, external):
         self.node = node
         self.broker = broker
         self.chance = random.Random(seed)
@@ -55,24 +58,27 @@ class Run:
         self.site = site
         self.index = site.create(shards=_SHARDS, settings=settings, mappings=_MAPPINGS)
         self.product = Deployment(site, self.index, broker.url, without)
+        texts = distinct_texts(documents)
         self.writers = [
-            Writer(node.url, self.index, f"w{number}", seed, external=external and number == 0)
+            Writer(node.url, self.index, f"w{number}", seed, texts, external and number == 0)
             for number in range(_WRITERS)
         ]
         self.blocked = []
         self._writing = []
+        self._documents = documents
+        self._patience = 3 * PATIENCE + documents // _SLOWEST
         self._began = time.monotonic()
 
-    def start(self, pool, documents, flags):
+    def start(self, pool, flags):
         """The first faults strike while the watcher has both a backlog and new writes."""
-        loading = pool.map(lambda writer: writer.load(documents // _WRITERS), self.writers)
+        loading = pool.map(lambda writer: writer.load(self._documents // _WRITERS), self.writers)
         loading = list(loading) if "--learn" in flags else loading
         usual = "--fields", "title,body", "--language", "en"
         self.site.enricher("init", self.index, *usual, *(flags or ["--no-learn"]))
         list(loading)
         self.product.revive()
         self._writing = [pool.submit(writer.run, self.stopping) for writer in self.writers]
-        self._say(f"writing among {documents:,} documents")
+        self._say(f"writing among {self._documents:,} documents")
 
     def suffer(self, fault):
         self.let_writers_work(self.chance.randint(1, 3))
@@ -94,7 +100,7 @@ class Run:
             self.product.check_running()
             return condition()
 
-        wait_until(holds, what, 3 * PATIENCE)
+        wait_until(holds, what, self._patience)
 
     def _wait_for_recovery(self):
         """Otherwise the next kill would cure a process that this fault had left hanging."""
@@ -118,7 +124,9 @@ class Run:
         for each in writing:
             each.result()
         if self.blocked:
-            self.site.enricher("backfill", self.index, "--broker", self.broker.url)
+            self._say("backfill")
+            broker = "--broker", self.broker.url
+            self.site.enricher("backfill", self.index, *broker, patience=self._patience)
         self._say("waiting for rest")
         self.wait(self.product.is_at_rest, "the product to come to rest")
         model = {id: source for writer in self.writers for id, source in writer.model.items()}

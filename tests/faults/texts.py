@@ -12,12 +12,14 @@ TAXONOMY = "label,parent\n" + "".join(
     f"{kind},\n" + "".join(f"{kind} {thing},{kind}\n" for thing in _THINGS) for kind in _KINDS
 )
 
-# Few enough for the audit to extract each afresh, and enough that an edit all but always shows.
-_DISTINCT = 3000
+
+def distinct_texts(documents):
+    """Few enough for the audit to extract each afresh, and enough that an edit shows."""
+    return max(3000, documents // 40)
 
 
-def text(chance):
-    own = random.Random(chance.randrange(_DISTINCT))
+def text(chance, distinct):
+    own = random.Random(chance.randrange(distinct))
     first, second, third = (
         " ".join(map(own.choice, (_QUALITIES, _KINDS, _THINGS))) for _ in range(3)
     )

@@ -53,7 +53,7 @@ class Writer:
     after each of its own. It never deletes and creates again, as the engine forgets tombstones.
     """
 
-    def __init__(self, url, index, name, seed, external=False):
+    def __init__(self, url, index, name, seed, texts, external=False):
         self.model = {}
         self.findings = []
         self.counts = Counter()
@@ -61,6 +61,7 @@ class Writer:
         self.era = 0
         self.http = httpx.Client(base_url=f"{url}/{index}", timeout=PATIENCE, verify=TRUSTED)
         self._name = name
+        self._texts = texts
         self._external = external
         self._chance = random.Random(f"{seed}:{name}")
         self._ids = []
@@ -111,7 +112,7 @@ class Writer:
             return Change(id, kind, None, version=version)
         fields = {"revision": self._versions[id]}
         if kind != "edit other field":
-            fields |= text(self._chance)
+            fields |= text(self._chance, self._texts)
         if kind in _PARTIAL:
             fields["spelled"] = None  # The user's own update would respell them.
             return Change(id, kind, before | fields, partial=fields)

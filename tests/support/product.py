@@ -93,7 +93,9 @@ class Site:
         stats = self.ask("GET", f"/{index}/_stats/indexing")["_all"]["primaries"]["indexing"]
         return stats["index_total"] + stats["delete_total"]
 
-    def enricher(self, *arguments, code=0, stdin="", own_process=False, **environment):
+    def enricher(
+        self, *arguments, code=0, stdin="", own_process=False, patience=5 * PATIENCE, **environment
+    ):
         """Runs a command to its end. Keywords in capitals are environment variables.
 
         It must exit with `code`, unless that is None.
@@ -107,10 +109,10 @@ class Site:
                 env=os.environ | variables,
                 capture_output=True,
                 text=True,
-                timeout=5 * PATIENCE,
+                timeout=patience,
             )
         else:
-            done = run_in_process(words, stdin, variables, timeout=5 * PATIENCE)
+            done = run_in_process(words, stdin, variables, timeout=patience)
         assert code in (None, done.returncode), done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done
