@@ -14,9 +14,9 @@ from pathlib import Path
 import psutil
 
 from enricher.local.opensearch import private_node
+from tests.support.cluster import THROUGHPUT
 from tests.support.product import COMMAND, Site
 
-_JVM = ("-Xms2g", "-Xmx2g", "-XX:+UseParallelGC")
 _SETS = ("keyphrases/inspec-*", "keyphrases/www-*", "retrieval/*/corpus")
 _BULK = 2000
 
@@ -25,7 +25,7 @@ Source = dict[str, str]
 
 @contextmanager
 def bench_site() -> Iterator[Site]:
-    with private_node(jvm_options=_JVM) as node, closing(Site(node.url)) as site:
+    with private_node(jvm_options=THROUGHPUT) as node, closing(Site(node.url)) as site:
         yield site
 
 

@@ -8,13 +8,14 @@ import pytest
 from tests.faults import faults
 from tests.faults.run import fault_run, tally
 from tests.faults.texts import TAXONOMY
-from tests.support.cluster import own_node, two_nodes
+from tests.support.cluster import THROUGHPUT, own_node, two_nodes
 from tests.support.servers import private_redis, private_valkey
 from tests.taxonomy.topics import written
 
 SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
 DOCUMENTS = int(os.environ.get("ENRICHER_TEST_DOCUMENTS") or 2000)
+IS_LARGE = DOCUMENTS > 20_000
 OVERWRITTEN = "user's keyphrases overwritten"
 
 pytestmark = pytest.mark.server
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.server
 
 @pytest.fixture(scope="module")
 def node():
-    with own_node() as own:
+    with own_node(confined=False, jvm_options=THROUGHPUT) if IS_LARGE else own_node() as own:
         yield own
 
 
@@ -77,8 +78,11 @@ def test_a_small_round_on_redis_loses_or_damages_no_document(node):
 @pytest.mark.faults
 def test_learning_entities_subjects_and_edits_leave_no_document_stale(servers, tmp_path, encoder):
     flags = ["--learn", "--entities", "--taxonomy", written(tmp_path, TAXONOMY)]
+    settings = {"refresh_interval": "1s"} if IS_LARGE else None  # The engine's default.
     # An edit tags a document a second time, for which an external version leaves no room.
-    with fault_run(*servers, seed=SEED, documents=DOCUMENTS, flags=flags, external=False) as run:
+    with fault_run(
+        *servers, seed=SEED, documents=DOCUMENTS, settings=settings, flags=flags, external=False
+    ) as run:
         for at, fault in enumerate(faults.schedule(SEED, 1)):
             if at % 3 == 0:
                 run.suffer(faults.edit_vocabulary)

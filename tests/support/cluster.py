@@ -5,18 +5,20 @@ import shutil
 import socket
 import socketserver
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from enricher.errors import EnricherError
-from enricher.local.opensearch import DEFAULT_VERSION, is_ready, private_node
+from enricher.local.opensearch import DEFAULT_VERSION, QUICK_START, is_ready, private_node
 from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
 from enricher.local.unprivileged import public_temp_folder, unprivileged_account
 from tests.support.elasticsearch import elasticsearch_node
 
+# For a node that works long enough to gain from the optimising compiler.
+THROUGHPUT = ("-Xms2g", "-Xmx2g", "-XX:+UseParallelGC")
 _MEMORY = Path("/dev/shm")
 
 
@@ -33,7 +35,10 @@ def engine() -> str:
 
 
 def own_node(
-    settings: Mapping[str, object] | None = None, *, confined: bool = True
+    settings: Mapping[str, object] | None = None,
+    *,
+    confined: bool = True,
+    jvm_options: Sequence[str] = QUICK_START,
 ) -> AbstractContextManager[Server]:
     """A node of the engine and version under test, for a test that kills or reconfigures it."""
 
@@ -42,8 +47,12 @@ def own_node(
             node.is_ready = partial(is_ready, urlsplit(node.url).port, settings["cluster.name"])
 
     if major := elasticsearch_major():
-        return elasticsearch_node(major, settings=settings, prepare=know_by_cluster_name)
-    return private_node(opensearch_version(), settings=settings, confined=confined)
+        return elasticsearch_node(
+            major, settings=settings, prepare=know_by_cluster_name, jvm_options=jvm_options
+        )
+    return private_node(
+        opensearch_version(), settings=settings, confined=confined, jvm_options=jvm_options
+    )
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,6 +22,7 @@ def elasticsearch_node(
     *,
     settings: Mapping[str, object] | None = None,
     prepare: Callable[[Server, Path], None] = lambda node, config: None,
+    jvm_options: Sequence[str] = QUICK_START,
 ) -> Iterator[Server]:
     """A running node, removed with its data on exit. `prepare` is called before it starts."""
     if major not in VERSIONS:
@@ -44,7 +45,7 @@ def elasticsearch_node(
         stated = _settings(own, port) | dict(settings or {})
         lines = [f"{key}: {json.dumps(value)}\n" for key, value in stated.items()]
         (config / "elasticsearch.yml").write_text("".join(lines))
-        options = [*QUICK_START, "-Xms1g", "-XX:-UsePerfData", f"-Djava.io.tmpdir={own / 'tmp'}"]
+        options = [*jvm_options, "-Xms1g", "-XX:-UsePerfData", f"-Djava.io.tmpdir={own / 'tmp'}"]
         (config / "jvm.options").write_text("\n".join(options))
         node = Server(
             name=f"Elasticsearch {version}",
