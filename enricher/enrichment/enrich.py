@@ -93,7 +93,7 @@ def enrich(profile: Profile, source: Mapping[str, Any]) -> Json:
     """Returns our fields for one source, unless they would overwrite a value of its own."""
     if profile.output.holds_own_value(source):
         raise UsageError(
-            f"{profile.output.own_value}, which tagging would overwrite. "
+            f"{profile.output.own_value(source)}, which tagging would overwrite. "
             "Take it out, or index the document as it is."
         )
     return enrich_many(profile, [source])[0]

@@ -61,11 +61,6 @@ class OutputFields:
     def extra(self, name: str) -> str:
         return f"{self.target}_{name}"
 
-    @property
-    def own_value(self) -> str:
-        """The reason given for a document that `holds_own_value`."""
-        return f"The document has its own value in {' or '.join(map(repr, self.names))}"
-
     def mapping(self) -> Json:
         """The mapping's `properties`, from `mappings/fields.json`."""
         shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
@@ -112,6 +107,11 @@ class OutputFields:
     def holds_own_value(self, source: Mapping[str, Any]) -> bool:
         """Whether the user has put something of their own where we would write."""
         return bool(self._their_own(source))
+
+    def own_value(self, source: Mapping[str, Any]) -> str:
+        """The reason given for a document that `holds_own_value`."""
+        names = " and ".join(map(repr, self._their_own(source)))
+        return f"The document has its own value in {names}"
 
     def _their_own(self, source: Mapping[str, Any]) -> list[str]:
         """The names that hold something, and that our meta object does not answer for."""

@@ -70,6 +70,8 @@ def test_turned_on_later_they_spare_a_users_own_value_and_turned_off_they_empty(
     rig.backfill(rig.name)
     assert rig.site.sources(rig.name)["mine"]["keyphrases_people"] == ["mine"]
     assert (rig.status(rig.name).fresh, rig.status(rig.name).failed) == (3, 1)
+    (failure,) = rig.status(rig.name).failures
+    assert failure.reason == "The document has its own value in 'keyphrases_people'."
     rig.init(rig.name, options={"entities": False, "taxonomy": None})
     rig.backfill(rig.name)
     assert [rig.site.sources(rig.name)["oil"][name] for name in OF_OIL] == [[]] * 5

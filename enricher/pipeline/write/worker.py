@@ -110,7 +110,9 @@ class Worker:
         ]
         output = profile.output
         unmarked = {
-            d.ref: f"{output.own_value}." for d in found if output.holds_own_value(d.source)
+            d.ref: f"{output.own_value(d.source)}."
+            for d in found
+            if output.holds_own_value(d.source)
         }
         by_ref = {each.ref: each for each in found}
 
