@@ -80,9 +80,10 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
     after = edited(before) if dry_run else profiles.change(cluster, before.name, edited)
     made = difference(before.options.vocabulary, after.options.vocabulary)
     report = {part: [each._asdict() for each in own] for part, own in made._asdict().items()}
-    # An edit holds for the whole profile, whichever name it came by.
-    whole = profiles.scope(cluster, before.name).indices
-    return report | (vars(preview(cluster, whole, before, after)) if dry_run else {})
+    if dry_run:  # An edit holds for the whole profile, whichever name it came by.
+        whole = profiles.scope(cluster, before.name).indices
+        report |= vars(preview(cluster, whole, before, after))
+    return report
 
 
 def rewrite(

@@ -9,7 +9,7 @@ import numpy as np
 from enricher.extraction.batch import Batch
 from enricher.extraction.lexicon.keys import OPENERS
 from enricher.extraction.lexicon.lexicon import Kind
-from enricher.text.tokens import GERUND, MAYBE_VERB, PARTICIPLE, Codes, Flags, Pos
+from enricher.text.tokens import GERUND, MAYBE_VERB, PARTICIPLE, Codes, Flags, Indices, Pos
 
 # Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
 # and "x" if tagged as something that no phrase holds. A compound not tagged as a noun is "h".
@@ -75,8 +75,9 @@ def token_classes(batch: Batch) -> str:
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = ord(".")
     _leave_out_idioms(classes, batch)
     _leave_out_disagreeing(classes, batch)
-    _mend_second_verbs(classes, batch)
-    _end_at_likely_verbs(classes, batch)
+    is_finite, in_clause = _finite_verbs(batch)
+    _mend_second_verbs(classes, batch, is_finite, in_clause > 1)
+    _end_at_likely_verbs(classes, batch, in_clause == 0)
     _end_labels(classes, batch)
     _join_particles(classes, batch)
     _join_names(classes, batch)
@@ -156,22 +157,23 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
             classes[last] = ord("N")
 
 
-def _are_finite(batch: Batch) -> Flags:
+def _finite_verbs(batch: Batch) -> tuple[Flags, Indices]:
+    """Whether each token is a finite verb, and how many of those its clause has."""
     pos, features = batch.tokens.pos, batch.tokens.features
-    found: Flags = ((pos == Pos.VERB) | (pos == Pos.AUX)) & (features & (PARTICIPLE | GERUND) == 0)
-    return found
+    is_verb = ((pos == Pos.VERB) | (pos == Pos.AUX)) & (features & (PARTICIPLE | GERUND) == 0)
+    clauses = _ENDS_A_CLAUSE[pos].cumsum()
+    return is_verb, np.bincount(clauses[is_verb], minlength=len(pos) + 1)[clauses]
 
 
-def _mend_second_verbs(classes: Codes, batch: Batch) -> None:
+def _mend_second_verbs(classes: Codes, batch: Batch, is_verb: Flags, has_two: Flags) -> None:
     """Reads a plural as a noun where its clause has another verb.
 
     It stands beside that verb ("pumps stop", "answers queries"), or ends a bare object of a
     preposition ("against storm surges").
     """
-    pos, is_verb = batch.tokens.pos, _are_finite(batch)
-    is_plural, clauses = batch.has("plural") & (pos == Pos.VERB), _ENDS_A_CLAUSE[pos].cumsum()
-    is_object = (np.roll(pos, 2) == Pos.ADP) & np.roll(_ENDS_A_CLAUSE[pos], -1)
-    is_object &= np.bincount(clauses, is_verb)[clauses] > 1
+    pos = batch.tokens.pos
+    is_plural = batch.has("plural") & (pos == Pos.VERB)
+    is_object = (np.roll(pos, 2) == Pos.ADP) & np.roll(_ENDS_A_CLAUSE[pos], -1) & has_two
     is_suspect = is_verb & is_plural & np.roll(classes == ord("N"), 1)
     for first in (is_suspect & (is_object | np.roll(is_verb, -1))).nonzero()[0].tolist():
         at = first + is_plural.item(first + 1)
@@ -179,7 +181,7 @@ def _mend_second_verbs(classes: Codes, batch: Batch) -> None:
             classes[at] = ord("N")
 
 
-def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
+def _end_at_likely_verbs(classes: Codes, batch: Batch, lacks_verb: Flags) -> None:
     """Ends a phrase at a noun that may be a verb.
 
     It does so before an object, at a third word, and in a clause that has no verb. Two
@@ -187,10 +189,9 @@ def _end_at_likely_verbs(classes: Codes, batch: Batch) -> None:
     """
     tokens, words, stems = batch.tokens, batch.tokens.words, batch.stems
     is_noun = among(classes, "NPn")
-    clauses = _ENDS_A_CLAUSE[tokens.pos].cumsum()
     is_third = np.roll(among(classes, "NPnG"), 1) & np.roll(among(classes, "NPnAG"), 2)
     has_object = np.roll(is_noun, 1) & np.roll(_OPENS_AN_OBJECT[tokens.pos], -1)
-    is_needed = np.roll(is_noun, 1) & (np.bincount(clauses, _are_finite(batch))[clauses] == 0)
+    is_needed = np.roll(is_noun, 1) & lacks_verb
     is_needed &= np.roll(is_noun, 2) | (np.roll(tokens.pos, 2) != Pos.DET)
     is_doubtful = (
         (tokens.features & MAYBE_VERB > 0)
