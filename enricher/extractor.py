@@ -1,57 +1,37 @@
 """Text in, keyphrases out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from importlib import import_module
-from itertools import chain
-from operator import attrgetter
 from pathlib import Path
-from threading import RLock
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
-
-from enricher.batching import batched
-from enricher.collection.boilerplate import find_boilerplate
 from enricher.collection.labels import Labels
-from enricher.collection.learnt import Learnt, read_learnt
-from enricher.collection.survey import Survey
+from enricher.collection.learning import learn
+from enricher.collection.learnt import read_learnt
 from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.counts import Frequencies, read_counts, tally
-from enricher.extraction.entities import find_entities
+from enricher.extraction.entities.choice import find_entities
 from enricher.extraction.explanation import graph_of
-from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context, RankFunction, Ranking
 from enricher.extraction.scoring.features import FeaturedPhrases, with_features
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.extraction.subjects import subject_weights
+from enricher.languages import LOCK, load_language, load_recogniser, one_thread
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import AUTO_ENCODER, Options, Vocabulary
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.taxonomy.assigning import Assigner, Reading
 from enricher.taxonomy.encoders import encoder_folders
-from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, own_prose
+from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped, own_prose
 from enricher.text.language.detection import choose_language
 from enricher.text.language.names import language_code
-from enricher.text.models import OWN_MODELS, model_folder, resolve_languages
-from enricher.text.tagger.casing import Recaser
-from enricher.text.tagger.model import Model
-from enricher.text.tagger.own_model import load_own_model
+from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tokens import Codes, Tokens
-from enricher.text.vectors import read_vectors
 from enricher.types import Json
-
-_GROUP_CHARACTERS = 50_000
-# The most documents, and characters, that boilerplate is found in.
-_BOILERPLATE_SAMPLE = (2000, 20_000_000)
-
-# Models and their caches are shared by every extractor in the process.
-_LOCK = RLock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,11 +94,11 @@ class Extractor:
 
     def load(self) -> None:
         """Loads every model now, so that processes forked afterwards share them."""
-        with _one_thread():
+        with one_thread():
             for code, folder in self._folders.items():
-                _load(code, folder)
+                load_language(code, folder)
                 if self.options.entities:
-                    _recogniser(folder)
+                    load_recogniser(folder)
                 if self.options.taxonomy:
                     self.assigner(code)
             if self.options.language == "auto":
@@ -136,8 +116,8 @@ class Extractor:
     ) -> list[Extraction]:
         """Each document's result, in order, and the same as `extract` gives for it alone."""
         results: list[Extraction] = []
-        for group in _groups(self._documents(texts, languages)):
-            with _one_thread():
+        for group in grouped(self._documents(texts, languages)):
+            with one_thread():
                 codes = [self._language_of(document) for document in group]
                 found: dict[int, Extraction] = {}
                 for own, tagged in self._tag(group, codes):
@@ -153,7 +133,7 @@ class Extractor:
         `topics` and `edges` hold the best of a long text's, and are empty for a method with none.
         """
         (document,) = self._documents([text], [language])
-        with _one_thread():
+        with one_thread():
             code = self._language_of(document)
             ranking = next((self._rank(each) for _, each in self._tag([document], [code])), None)
             found = next(self._found(ranking, code)) if ranking and code else None
@@ -178,35 +158,16 @@ class Extractor:
 
         The texts are read once. Give them in random order, as the first must be a fair sample.
         """
-        own = Extractor.from_options(
-            replace(self.options.keyphrases_only, vocabulary=Vocabulary(), learnt=None)
-        )
-        documents = own._documents(texts, languages)
-        parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
-        first = next(parts, [])
-        boilerplate = find_boilerplate(each.body for each in first)
-        surveys = {code: Survey(code) for code in self._folders}
-        count, seen = 0, set[int]()
-        for group in _groups(
-            each.without(boilerplate) for part in chain([first], parts) for each in part
-        ):
-            count += len(group)
-            # A copy would make its every key a shared subject.
-            new = {hash(tuple(each.body or each.passages)): each for each in group}
-            group = [each for digest, each in new.items() if digest not in seen]
-            seen.update(new)
-            with _one_thread():
-                for _, tagged in own._tag(group, list(map(own._language_of, group))):
-                    surveys[tagged.language].add(own._rank(tagged))
-        keys = {code: each.learnt() for code, each in surveys.items() if each.documents}
-        return Learnt(count, count, boilerplate, keys).to_json()
+        plain = replace(self.options.without_taxonomy, vocabulary=Vocabulary(), learnt=None)
+        own = Extractor.from_options(plain)
+        return learn(own._documents(texts, languages), own._read).to_json()
 
     def tag_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
     ) -> Iterator[Tagged | None]:
         """Yields each text's tagged tokens, or None if it has no words in a language in use."""
-        for group in _groups(self._documents(texts, languages)):
-            with _one_thread():
+        for group in grouped(self._documents(texts, languages)):
+            with one_thread():
                 batches = list(self._tag(group, [self._language_of(each) for each in group]))
             tagged = {
                 at: replace(batch, tokens=batch.tokens.document(number))
@@ -217,33 +178,30 @@ class Extractor:
 
     def keyphrases_of(self, tagged: Tagged) -> tuple[Keyphrase, ...]:
         """Extracts from a tagged text. Tagging costs most, and several extractors can share it."""
-        with _one_thread():
+        with one_thread():
             return next(self._rank(tagged).results(self.options.top, self._labels))[0]
 
     def describe(self, tagged: Tagged) -> FeaturedPhrases | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
-        with _one_thread():
+        with one_thread():
             pool = find_pool(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
             return with_features(pool) if pool.phrases.keys else None
 
     def assigner(self, language: str) -> Assigner:
         """What assigns the taxonomy's subjects in a language."""
-        with _LOCK:
+        with LOCK:
             if language not in self._assigners:
-                lexicon, options = _load(language, self._folders[language])[2], self.options
+                lexicon = load_language(language, self._folders[language]).lexicon
+                taxonomy, encoder = self.options.taxonomy or {}, self._encoders.get(language)
                 self._assigners[language] = Assigner(
-                    options.taxonomy or {},
-                    language,
-                    options.languages,
-                    lexicon,
-                    self._encoders.get(language),
+                    taxonomy, language, self.options.languages, lexicon, encoder
                 )
             return self._assigners[language]
 
     def read_subjects(self, text: Text, language: str | None) -> tuple[str, Reading] | None:
         """A text's language and what its assigner reads, for training. None if it has no words."""
         (document,) = self._documents([text], [language])
-        with _one_thread():
+        with one_thread():
             code = self._language_of(document)
             is_read = code in self._folders and document.passages
             return (code, self.assigner(code).read(document)) if code and is_read else None
@@ -265,11 +223,11 @@ class Extractor:
         return choose_language("\n".join(document.passages), self.options.languages)
 
     def _stems(self, document: CleanText) -> tuple[str, set[str]] | None:
-        with _LOCK:
+        with LOCK:
             code = self._language_of(document)
             if code is None or code not in self._folders or not document.passages:
                 return None
-            model, _, lexicon = _load(code, self._folders[code])
+            model, _, lexicon = load_language(code, self._folders[code])
             seen = {token.text for passage in document.passages for token in model.split(passage)}
             return code, {lexicon.stems[word] for word in seen if lexicon.is_word(word)}
 
@@ -279,9 +237,21 @@ class Extractor:
         """Yields each language's documents, by their places in the group, and their tokens."""
         for code, folder in self._folders.items():
             if own := [at for at, each in enumerate(group) if codes[at] == code and each.passages]:
-                model, recase, lexicon = _load(code, folder)
+                model, recase, lexicon = load_language(code, folder)
                 prose = [own_prose(group[at].passages, code, model.dictionary) for at in own]
                 yield own, Tagged(code, model.tag(prose, recase), lexicon)
+
+    def _read(self, group: list[CleanText]) -> Iterator[tuple[str, Ranking, Codes]]:
+        with one_thread():
+            for _, tagged in self._tag(group, list(map(self._language_of, group))):
+                code = tagged.language
+                yield code, self._rank(tagged), self._names(tagged.tokens, code)
+
+    def _names(self, tokens: Tokens, code: str) -> Codes:
+        """Each token's place in a name. Only entities are worth running a recogniser for."""
+        if not self.options.entities:
+            return tokens.names
+        return load_recogniser(self._folders[code])(tokens)
 
     def _rank(self, tagged: Tagged) -> Ranking:
         return self._method(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
@@ -302,19 +272,23 @@ class Extractor:
         top, batch = self.options.top, ranking.phrases.batch
         entities: Sequence[tuple[Entity, ...] | None] = [None] * len(batch)
         if self.options.entities:
-            names = _recogniser(self._folders[code])(batch.tokens)
-            entities = find_entities(batch, names, self._contexts[code].matcher, top, self._labels)
+            names, matcher = self._names(batch.tokens, code), self._contexts[code].matcher
+            usual = keys.types if (keys := self._learnt.languages.get(code)) else {}
+            entities = find_entities(batch, names, usual, matcher, top, self._labels)
         for (best, further), own in zip(ranking.results(top, self._labels), entities, strict=True):
             yield Extraction("ok", code, best, None, further, own)
 
     def _result(
         self, document: CleanText, code: str | None, found: Extraction | None
     ) -> Extraction:
-        result = found or Extraction("ok", code, entities=() if self.options.entities else None)
-        if self.options.taxonomy:
-            result = (
-                self._with_subjects(result, document) if found else replace(result, subjects=())
-            )
+        result = found or Extraction(
+            "ok",
+            code,
+            entities=() if self.options.entities else None,
+            subjects=() if self.options.taxonomy else None,
+        )
+        if self.options.taxonomy and found and code:
+            result = self.assigner(code).assign(document, found)
         if code and code not in self._folders:
             reason = (
                 f"The text is in {code!r}, which is not among the languages in use "
@@ -326,51 +300,3 @@ class Extractor:
             reason = f"Only the start was read: at most {MAX_CHARACTERS:,} characters."
             return replace(result, status="truncated", reason=reason)
         return replace(result, status="empty") if document.blank else result
-
-    def _with_subjects(self, found: Extraction, document: CleanText) -> Extraction:
-        assigner = self.assigner(found.language or "")
-        subjects = assigner(assigner.read(document))
-        ancestors = assigner.taxonomy.with_ancestors(each.id for each in subjects)[len(subjects) :]
-        return replace(
-            found, subjects=subjects, broader=tuple((id, assigner.label(id)) for id in ancestors)
-        )
-
-
-def _groups(documents: Iterable[CleanText]) -> Iterator[list[CleanText]]:
-    """Documents to take through each step together, as many as stay in the CPU's caches."""
-    return batched(documents, lambda each: each.size, 0, _GROUP_CHARACTERS)
-
-
-@cache
-def _load(code: str, folder: Path) -> tuple[Model, Recaser, Lexicon]:
-    if folder.parent == OWN_MODELS:
-        model = load_own_model(folder)
-    else:
-        from enricher.text.tagger.spacy_model import load_spacy_model  # It takes a second.
-
-        model = load_spacy_model(folder)
-    grammar = grammar_for(code)
-    recase = Recaser(model.dictionary, grammar.names, grammar.nouns_capitalised)
-    vectors = read_vectors(OWN_MODELS / code) if (OWN_MODELS / code).is_dir() else None
-    return model, recase, Lexicon(grammar, model.dictionary, vectors)
-
-
-@cache
-def _recogniser(folder: Path) -> Callable[[Tokens], Codes]:
-    if folder.parent == OWN_MODELS:
-        return attrgetter("names")
-    from enricher.text.tagger.recogniser import Recogniser
-
-    return Recogniser(folder)
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Takes the lock and one BLAS thread. More would gain nothing, and change the rounding."""
-    with _LOCK, _blas().limit(limits=1):
-        yield

@@ -119,7 +119,11 @@ class Options:
 
     @property
     def keyphrases_only(self) -> "Options":
-        return replace(self, entities=False, taxonomy=None, encoder=AUTO_ENCODER)
+        return replace(self.without_taxonomy, entities=False)
+
+    @property
+    def without_taxonomy(self) -> "Options":
+        return replace(self, taxonomy=None, encoder=AUTO_ENCODER)
 
     @property
     def fit_first_release(self) -> bool:

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from enricher.errors import UsageError
+from enricher.text.tokens import NameType
 from enricher.types import Json
 
 FORMAT = 1
@@ -41,11 +42,12 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Keys:
-    """What was learnt of one language's keys."""
+    """What was learnt of one language's keys. `types` are those that its names mostly have."""
 
     documents: int
     subjects: Mapping[str, Subject]
     variants: Sequence[Variant]
+    types: Mapping[str, NameType] = field(default_factory=dict)
 
     @cached_property
     def meanings(self) -> dict[str, list[Variant]]:
@@ -82,6 +84,7 @@ class Learnt:
                     (*s[:3], s.label * (s.label != s.key)) for s in keys.subjects.values()
                 ),
                 "variants": _table(keys.variants),
+                "types": _table((key, each.name) for key, each in keys.types.items()),
             }
             for code, keys in self.languages.items()
         }
@@ -106,11 +109,12 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
 
 
 @lru_cache(maxsize=16)
-def _keys(documents: int, subjects: str, variants: str) -> Keys:
+def _keys(documents: int, subjects: str, variants: str, types: str = "") -> Keys:
     return Keys(
         documents,
         {k: Subject(k, int(a), int(m), label or k) for k, a, m, label in _rows(subjects)},
         [Variant(form, key, Kind(kind)) for form, key, kind in _rows(variants)],
+        {key: NameType[name] for key, name in _rows(types)},
     )
 
 

@@ -9,12 +9,13 @@ from enricher.collection.learnt import Keys, Kind, Subject
 from enricher.collection.variants import Evidence, find_variants, initials
 from enricher.extraction.candidates.acronyms import defined_acronyms, is_acronym
 from enricher.extraction.candidates.phrases import Phrases
+from enricher.extraction.entities.names import find_names
 from enricher.extraction.lexicon import lexicon
 from enricher.extraction.ranking import Ranking
 from enricher.extraction.subjects import central
-from enricher.text.tokens import NameType
+from enricher.text.tokens import Codes, NameType
 
-MOST_SUBJECTS = 40_000
+MOST_SUBJECTS, MOST_NAMES = 40_000, 20_000
 # A document is about this many of its best keys.
 _BEST = 15
 # While counting, the keys of a single document are forgotten whenever there are this many.
@@ -29,14 +30,16 @@ class Survey:
         self._language, self.documents = language, 0
         self._about: Counter[str] = Counter()
         self._labels: Counter[tuple[str, str]] = Counter()
+        self._types: Counter[tuple[str, int]] = Counter()
         self._seen = Evidence(Counter(), Counter(), Counter(), Counter())
 
-    def add(self, ranking: Ranking) -> None:
+    def add(self, ranking: Ranking, names: Codes) -> None:
+        """Counts a batch. `names` is as `Tokens.names`."""
         phrases, keys, seen = ranking.phrases, ranking.phrases.keys, self._seen
         self.documents += len(phrases.batch)
         seen.mentions.update(keys)
         if len(seen.mentions) > _MOST_COUNTED:
-            for counts in (seen.mentions, self._about, self._labels):
+            for counts in (seen.mentions, self._about, self._labels, self._types):
                 for key in [key for key, count in counts.items() if count == 1]:
                     del counts[key]
         documents = phrases.documents[ranking.chosen]
@@ -53,6 +56,8 @@ class Survey:
         seen.people.update(map(keys.__getitem__, people.tolist()))
         seen.defined.update((keys[a], keys[b]) for a, b in defined_acronyms(phrases).items())
         self._count_initials(phrases)
+        for own in find_names(phrases.batch, names, {}):
+            self._types.update((key, each.type) for key, each in own.items())
 
     def _count_initials(self, phrases: Phrases) -> None:
         """Counts each acronym with the names of its document that have those initials."""
@@ -96,4 +101,14 @@ class Survey:
         subjects = (
             Subject(k, about[k], mentions[k], labels.get(k, k)) for k in kept[:MOST_SUBJECTS]
         )
-        return Keys(self.documents, {each.key: each for each in subjects}, variants)
+        return Keys(self.documents, {e.key: e for e in subjects}, variants, self._usual_types())
+
+    def _usual_types(self) -> dict[str, NameType]:
+        """The commonest type of each name that several documents have."""
+        documents, types = Counter[str](), {}
+        # A tie goes to a place, then an organisation: a strange word is often taken for a person.
+        ordered = sorted(self._types.items(), key=lambda e: (e[1], e[0][1] % NameType.OTHER, e[0]))
+        for (key, type), count in ordered:
+            documents[key] += count
+            types[key] = NameType(type)
+        return {key: types[key] for key, n in documents.most_common(MOST_NAMES) if n > 1}

@@ -53,7 +53,7 @@ def sampled(items: Sequence[T]) -> list[T]:
 def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
     """The options with what they learn from these texts, a random sample of `total`."""
     first, second = tee(texts)
-    extractor = enricher.Extractor.from_options(replace(options.keyphrases_only, learnt=None))
+    extractor = enricher.Extractor.from_options(replace(options.without_taxonomy, learnt=None))
     learnt = extractor.learn((t.values for t in first), (t.language for t in second))
     return replace(options, learnt=learnt | {"total": total})
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from math import log
@@ -14,7 +15,7 @@ from scipy.special import expit
 from enricher.errors import UsageError
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.options import MAX_SUBJECTS
-from enricher.results import Subject
+from enricher.results import Extraction, Subject
 from enricher.taxonomy import examples, mentions
 from enricher.taxonomy.concepts import taxonomy_of
 from enricher.taxonomy.examples import Examples
@@ -114,6 +115,13 @@ class Assigner:
             if (reason := " ".join(_reasons(features[at], reading.mentions.get(concepts[at]))))
             for id in [self.taxonomy.concepts[concepts[at]].id]
         )
+
+    def assign(self, document: CleanText, found: Extraction) -> Extraction:
+        """A document's result, with its subjects and their ancestors."""
+        subjects = self(self.read(document))
+        ancestors = self.taxonomy.with_ancestors(each.id for each in subjects)[len(subjects) :]
+        broader = tuple((id, self.label(id)) for id in ancestors)
+        return replace(found, subjects=subjects, broader=broader)
 
     def label(self, id: str) -> str:
         return self.taxonomy.label(id, self._languages)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import repeat, zip_longest
 from typing import Any, NamedTuple
 
+from enricher.batching import batched
 from enricher.collection.boilerplate import without_boilerplate
 from enricher.errors import UsageError
 from enricher.text.clean.passages import passages_within
@@ -15,6 +16,7 @@ Text = str | Sequence[str]
 
 MAX_CHARACTERS = 1_000_000
 LONGEST_TITLE = 200
+_GROUP_CHARACTERS = 50_000
 
 
 class CleanText(NamedTuple):
@@ -70,6 +72,11 @@ def _clean(text: Text, stated: str | None, limit: int) -> CleanText:
     return CleanText(
         wordy, stated, not clean, cut, len(values) > 1 and len(values[0]) < LONGEST_TITLE
     )
+
+
+def grouped(documents: Iterable[CleanText]) -> Iterator[list[CleanText]]:
+    """Documents to take through each step together, as many as stay in the CPU's caches."""
+    return batched(documents, lambda each: each.size, 0, _GROUP_CHARACTERS)
 
 
 def own_prose(passages: Sequence[str], code: str, dictionary: Dictionary) -> list[str]:

@@ -3,6 +3,7 @@
 import pytest
 
 from enricher import Extractor, Vocabulary
+from tests.collection.stories import texts
 from tests.taxonomy.topics import OIL
 
 STORY = list(OIL.values())
@@ -22,6 +23,42 @@ def test_a_name_has_one_key_and_one_type_and_no_article_title_or_possessive():
     assert names("On Monday, Dr Angela Merkel's plane left the Netherlands.") == {
         "angela merkel": ("person", "Angela Merkel", "Angela Merkel"),
         "netherlands": ("place", "Netherlands", "Netherlands"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("The plan was backed by Home Secretary Charles Clarke.", {"charles clarke"}),
+        ("He said that Labour and the Lib Dems both attacked the plan.", {"labour"}),
+        ("The Briton, who lives in Spain, wrote to the Commission.", {"spain"}),
+        ("He met Paris Mayor Anne Hidalgo.", {"paris", "anne hidalgo"}),
+        ("Barack Obama won. Later, B. Obama spoke, and Obama left.", {"barack obama"}),
+        ("On Monday China raised its rates.", {"china"}),
+        ("Shares in Microsoft Corp rose after Microsoft said that sales grew.", {"microsoft"}),
+    ],
+)
+def test_a_piece_of_a_name_or_a_kind_of_thing_is_no_entity(text, keys):
+    assert names(text).keys() - {"lib dem"} == keys
+
+
+def test_the_name_after_firm_is_an_organisations():
+    assert names("Shares in the drinks firm Robert Mondavi rose.")["robert mondavi"][0] == (
+        "organization"
+    )
+
+
+def test_a_name_takes_its_usual_type_in_the_collection_unless_it_has_a_title():
+    def learnt(extra):
+        return Extractor(language="en").learn(texts(4, extra) + texts(2, odd, start=50))
+
+    odd = "She lives in the town of Kestrelby, at number {n}."
+    assert names(odd.format(n=1))["kestrelby"][0] == "place"
+    firm = learnt("Shares in the software firm Kestrelby rose {n}%.")
+    assert names(odd.format(n=1), learnt=firm)["kestrelby"][0] == "organization"
+    assert names("We asked Mr Kestrelby about it.", learnt=firm)["kestrelby"][0] == "person"
+    assert names("Shares in Kestrelby Group fell.", learnt=firm) == {
+        "kestrelby": ("organization", "Kestrelby", "Kestrelby")
     }
 
 

@@ -80,7 +80,7 @@ def test_a_language_outside_the_list_is_never_tagged():
 
 
 def test_blank_text_needs_no_model(monkeypatch):
-    monkeypatch.delattr(extractor, "_load")
+    monkeypatch.delattr(extractor, "load_language")
     assert {r.status for r in Extractor().extract_many(["", " \n", [], ["<p></p>"]])} == {"empty"}
 
 

@@ -1,118 +1,61 @@
-"""A batch's people, organisations and places: one key and one type for each, best first."""
+"""Each document's most important people, organisations and places, as a facet shows them."""
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
 from string import capwords
 
-import numpy as np
-
-from enricher.collection.variants import initials
 from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.spans import Spans, edges
 from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.lexicon.keys import keys_of, label_of
-from enricher.extraction.lexicon.lexicon import Kind
+from enricher.extraction.entities.names import Name, find_names
+from enricher.extraction.lexicon.keys import label_of
 from enricher.options import MAX_KEY
 from enricher.results import ENTITY_TYPES, Entity
-from enricher.text.tokens import Codes, Indices, NameType, Pos
+from enricher.text.tokens import Codes, NameType
 
-# No name begins or ends with one of these, or with a title.
-_EDGES = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP])
 # A name counts for this many more mentions at the very start, and for half of that this far in.
 _HEAD_START, _FADING = 2.0, 25
 _HALF_SCORE = 3
-_initials = lru_cache(10_000)(initials)
-
-
-class _Named:
-    """One key's mentions in a document. `votes` are by `NameType`."""
-
-    __slots__ = ("count", "end", "first", "start", "type", "votes")
-
-    def __init__(self, start: int, end: int, type: int) -> None:
-        self.first, self.start, self.end, self.type = start, start, end, type
-        self.count, self.votes = 0, [0, 0, 0, 0, 0]
-
-    def add(self, count: int, type: int, votes: int) -> None:
-        self.count += count
-        self.votes[type] += votes
-        if self.votes[type] > self.votes[self.type]:
-            self.type = type
-
-    def merge(self, part: "_Named") -> None:
-        """Takes in a short form, which says nothing against a full name's being a person's."""
-        self.first = min(self.first, part.first)
-        self.add(part.count, part.type, part.votes[part.type] * (self.type != NameType.PERSON))
 
 
 def find_entities(
-    batch: Batch, names: Codes, matcher: Matcher, top: int, labels: Callable[[str], str | None]
+    batch: Batch,
+    names: Codes,
+    usual: Mapping[str, NameType],
+    matcher: Matcher,
+    top: int,
+    labels: Callable[[str], str | None],
 ) -> list[tuple[Entity, ...]]:
     """Each document's best `top` of each type. `names` is as `Tokens.names`."""
-    starts, ends, types = _mentions(batch, names)
-    found: list[dict[str, _Named]] = [{} for _ in range(len(batch))]
-    # A name's parts say little of its type, and a title says all.
-    votes = np.minimum(ends - starts, 2) + 3 * (is_titled := batch.kinds[starts - 1] == Kind.TITLE)
-    types[is_titled] = NameType.PERSON
-    columns = (each.tolist() for each in (batch.documents[starts], starts, ends, types, votes))
-    for key, document, start, end, kind, vote in zip(
-        keys_of(batch, starts, ends), *columns, strict=True
-    ):
-        if (named := found[document].get(key)) is None:
-            named = found[document][key] = _Named(start, end, kind)
-        named.add(1, kind, vote)
-    for own in found:
-        for short, long in _short_forms(own).items():
-            own[long].merge(own.pop(short))
+    found = find_names(batch, names, usual)
     keys = iter(matcher.name_keys(batch, _shown(found)))
-    return [
-        _best(batch, number, zip(own.values(), keys, strict=False), matcher, top, labels)
-        for number, own in enumerate(found)
-    ]
+    merged = [_merged(zip(own.values(), keys, strict=False), usual) for own in found]
+    return [_best(batch, at, own, matcher, top, labels) for at, own in enumerate(merged)]
 
 
-def _mentions(batch: Batch, names: Codes) -> tuple[Indices, Indices, Indices]:
-    """Each name's start, end and type, without any article, title or possessive ending."""
-    (inside,) = names.nonzero()
-    kinds, is_edge = batch.kinds[inside], _EDGES[batch.tokens.pos[inside]]
-    if batch.lexicon.grammar.adjectives_agree:  # "Le Havre" keeps its article.
-        is_edge &= ~(batch.has("capital")[inside] & (names[inside] == 2 * NameType.PLACE - 1))
-    kept = ~is_edge & (kinds != Kind.TITLE) & (kinds != Kind.POSSESSIVE)
-    numbers = np.cumsum(names[inside] % 2)[kept]
-    firsts, inner = np.flatnonzero(np.diff(numbers, prepend=-1)), inside[kept]
-    starts, lasts = inner[firsts], inner[np.flatnonzero(np.diff(numbers, append=-1))]
-    return starts, lasts + 1, (names[starts].astype(np.intp) + 1) // 2
-
-
-def _short_forms(named: dict[str, _Named]) -> dict[str, str]:
-    """Each one-word key that stands for just one of the document's longer names."""
-    longer: dict[str, str | None] = {}
-    for key, each in named.items():
-        if " " in key:
-            words = key.split()
-            for short in {words[0], words[-1]} if each.type == NameType.PERSON else _initials(key):
-                if short in named:
-                    longer[short] = None if short in longer else key
-    return {short: key for short, key in longer.items() if key}
-
-
-def _shown(found: list[dict[str, _Named]]) -> Spans:
+def _shown(found: list[dict[str, Name]]) -> Spans:
     starts, ends = edges([(each.start, each.end) for own in found for each in own.values()])
     return Spans(starts, ends, [key for own in found for key in own])
+
+
+def _merged(keyed: Iterable[tuple[Name, str]], usual: Mapping[str, NameType]) -> dict[str, Name]:
+    """A document's names, under the keys that the variants and the vocabulary gave them."""
+    merged: dict[str, Name] = {}
+    for each, key in keyed:
+        if 1 < len(key) <= MAX_KEY:
+            if (whole := merged.setdefault(key, each)) is not each:
+                whole.merge(each)
+            whole.settle(usual.get(key))
+    return merged
 
 
 def _best(
     batch: Batch,
     document: int,
-    keyed: Iterable[tuple[_Named, str]],
+    merged: Mapping[str, Name],
     matcher: Matcher,
     top: int,
     labels: Callable[[str], str | None],
 ) -> tuple[Entity, ...]:
-    merged: dict[str, _Named] = {}
-    for each, key in keyed:
-        if 1 < len(key) <= MAX_KEY and (whole := merged.setdefault(key, each)) is not each:
-            whole.merge(each)
     tokens, opening = batch.tokens, batch.bounds.item(document)
     weights = {
         key: (each.count + _HEAD_START / (1 + (each.first - opening) / _FADING))
@@ -124,7 +67,7 @@ def _best(
     for key in sorted(weights, key=weights.__getitem__, reverse=True):
         each, weight = merged[key], weights[key]
         phrase = tokens.written(each.start, each.end)
-        if room[each.type] and (not phrase[-1].islower() or _is_a_name(phrase, each.type, batch)):
+        if room[each.type] and _is_a_name(phrase, key, each, batch):
             room[each.type] -= 1
             is_plain = phrase.lower() == key and not phrase.isupper()
             label = labels(key) or (
@@ -137,7 +80,13 @@ def _best(
     return tuple(found)
 
 
-def _is_a_name(phrase: str, type: int, batch: Batch) -> bool:
-    """Taggers also mark "coast" and "Brussels-based". "Ban Ki-moon" is a name."""
-    tail = phrase if type == NameType.PERSON else phrase.rpartition("-")[2]
-    return not tail.islower() or any(map(batch.lexicon.is_unlisted, tail.split()))
+def _is_a_name(phrase: str, key: str, name: Name, batch: Batch) -> bool:
+    """Taggers also mark "coast", "Brussels-based", "the Council" and "the Briton"."""
+    lexicon, grammar = batch.lexicon, batch.lexicon.grammar
+    if name.end - name.start == 1 and not name.is_titled:
+        is_kind = key in grammar.roles or key in grammar.bodies or lexicon.is_counted(key)
+        if key in grammar.nameless or ((is_kind or key in grammar.vague) and not phrase.isupper()):
+            return False
+    # "Ban Ki-moon" is a name.
+    tail = phrase if name.type == NameType.PERSON else phrase.rpartition("-")[2]
+    return not tail.islower() or any(map(lexicon.is_unlisted, tail.split()))

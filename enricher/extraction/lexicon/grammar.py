@@ -33,6 +33,8 @@ class Grammar:
     titles: frozenset[str]
     roles: frozenset[str]
     bodies: frozenset[str]
+    firms: frozenset[str]
+    nameless: frozenset[str]
     idioms: Mapping[str, tuple[tuple[str, ...], ...]]
     vague: frozenset[str]
     general: frozenset[str]

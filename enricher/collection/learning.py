@@ -1,0 +1,35 @@
+"""Learns a collection in one reading: its boilerplate first, and then its keys."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain
+
+from enricher.batching import batched
+from enricher.collection.boilerplate import find_boilerplate
+from enricher.collection.learnt import Learnt
+from enricher.collection.survey import Survey
+from enricher.extraction.ranking import Ranking
+from enricher.text.documents import CleanText, grouped
+from enricher.text.tokens import Codes
+
+# The most documents, and characters, that boilerplate is found in.
+_BOILERPLATE_SAMPLE = (2000, 20_000_000)
+
+# Gives each language of some documents, with their ranking and each token's place in a name.
+Read = Callable[[list[CleanText]], Iterable[tuple[str, Ranking, Codes]]]
+
+
+def learn(documents: Iterable[CleanText], read: Read) -> Learnt:
+    parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
+    first = next(parts, [])
+    boilerplate = find_boilerplate(each.body for each in first)
+    surveys: dict[str, Survey] = {}
+    count, seen = 0, set[int]()
+    for group in grouped(e.without(boilerplate) for part in chain([first], parts) for e in part):
+        count += len(group)
+        # A copy would make its every key a shared subject.
+        new = {hash(tuple(each.body or each.passages)): each for each in group}
+        group = [each for digest, each in new.items() if digest not in seen]
+        seen.update(new)
+        for language, ranking, names in read(group):
+            surveys.setdefault(language, Survey(language)).add(ranking, names)
+    return Learnt(count, count, boilerplate, {c: surveys[c].learnt() for c in sorted(surveys)})

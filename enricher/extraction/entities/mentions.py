@@ -1,0 +1,59 @@
+"""Where a batch names a person, an organisation or a place, by a recogniser's labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from enricher.extraction.batch import Batch
+from enricher.extraction.lexicon.keys import is_name
+from enricher.extraction.lexicon.lexicon import Kind
+from enricher.text.tokens import Codes, Flags, Indices, NameType, Pos
+
+# No name begins or ends with one of these, or with a title.
+_EDGES = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP])
+_CAPITALISED = np.isin(np.arange(len(Kind)), [Kind.CAPITALISED, Kind.ROLE, Kind.BODY])
+
+
+class Mentions(NamedTuple):
+    """Each one's tokens and `NameType`, and whether a title ("Mr") or "firm" comes before it."""
+
+    starts: Indices
+    ends: Indices
+    types: Indices
+    titled: Flags
+    is_firm: Flags
+
+
+def find_mentions(batch: Batch, names: Codes) -> Mentions:
+    """The names, without any article, title or possessive ending. `names` is as `Tokens.names`."""
+    (inside,) = names.nonzero()
+    kinds, is_edge = batch.kinds[inside], _EDGES[batch.tokens.pos[inside]]
+    if batch.lexicon.grammar.adjectives_agree:  # "Le Havre" keeps its article.
+        is_edge &= ~(batch.has("capital")[inside] & (names[inside] == 2 * NameType.PLACE - 1))
+    kept = ~is_edge & (kinds != Kind.TITLE) & (kinds != Kind.POSSESSIVE)
+    numbers = np.cumsum(names[inside] % 2)[kept]
+    firsts, inner = np.flatnonzero(np.diff(numbers, prepend=-1)), inside[kept]
+    starts, lasts = inner[firsts], inner[np.flatnonzero(np.diff(numbers, append=-1))]
+    titled = batch.kinds[starts - 1] == Kind.TITLE
+    types = (names[starts].astype(np.intp) + 1) // 2
+    before = map(batch.tokens.words.__getitem__, (starts - 1).tolist())
+    is_firm = np.fromiter(map(batch.lexicon.grammar.firms.__contains__, before), np.bool_)
+    types[is_firm], types[titled] = NameType.ORGANIZATION, NameType.PERSON
+    is_whole = titled | (starts < lasts) | ~_are_parts(batch, starts, types)
+    return Mentions(*(each[is_whole] for each in (starts, lasts + 1, types, titled, is_firm)))
+
+
+def _are_parts(batch: Batch, at: Indices, types: Indices) -> Flags:
+    """Whether each is a common word inside a longer name: "Home Secretary", "Grand Slam".
+
+    A place before an office is whole, as is a person after a rank, and any name beside a date.
+    """
+    is_capitalised, is_role = _CAPITALISED[batch.kinds], batch.kinds == Kind.ROLE
+    is_common = is_capitalised[at] & ~batch.has("unlisted")[at]
+    is_common &= not batch.lexicon.grammar.nouns_capitalised
+    binds = is_capitalised & ~batch.has("vague")
+    goes_on = binds[at + 1] & ~(is_role[at + 1] & (types == NameType.PLACE))
+    follows = is_common & binds[at - 1] & ~is_role[at - 1] & (types != NameType.PERSON)
+    follows[follows] = [is_name(batch.tokens, each - 1) for each in at[follows].tolist()]
+    found: Flags = is_common & (goes_on | follows)
+    return found
