@@ -50,6 +50,10 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
     has_marks = any(_BETWEEN.search(cell) for row in rows for _, cell in _cells(row, ALTERNATIVE))
     between = _BETWEEN if has_marks else re.compile(",")
     concepts = [_concept(row, between) for row in rows]
+    whole = [_WHOLE_NUMBER.sub(r"\1", each.id) for each in concepts]
+    # Beside 250 or 250.1, 250.0 is a code, and no number that a program has respelt.
+    if all(map(str.isdigit, whole)) and len({*whole}) == len({each.id for each in concepts}):
+        concepts = [each._replace(id=id) for each, id in zip(concepts, whole, strict=True)]
     ids: dict[str, list[str]] = {}
     for each in concepts:
         for label in {e.text.casefold() for e in each.labels if e.kind == PREFERRED}:
@@ -91,15 +95,15 @@ def _concept(row: Record, between: re.Pattern[str]) -> Concept:
 
 
 def _plain_id(text: str) -> str:
-    """A program that takes a column for numbers writes 12 as 12.0."""
-    return _WHOLE_NUMBER.sub(r"\1", text.removeprefix("<").removesuffix(">"))
+    return text.removeprefix("<").removesuffix(">")
 
 
 def _parents(row: Record, ids: dict[str, list[str]]) -> Iterator[str]:
     """Yields a row's parents, which it may name by id or by label."""
 
     def meant(text: str) -> list[str]:
-        spellings = (_plain_id(text), text.casefold())
+        # A program that takes a column with gaps for numbers writes 12 as 12.0.
+        spellings = (_plain_id(text), _WHOLE_NUMBER.sub(r"\1", text), text.casefold())
         return next((ids[each] for each in spellings if each in ids), [])
 
     for _, cell in _cells(row, "parent"):

@@ -69,6 +69,13 @@ def test_a_spreadsheet_reads_alike_however_it_was_saved(tmp_path, text, encoding
     )
 
 
+@pytest.mark.parametrize("ids", [["250", "250.0"], ["250.0", "250.1"]])
+def test_a_code_with_a_point_is_kept_whole(tmp_path, ids):
+    table = f"id,label,parent\n{ids[0]},Diabetes,\n{ids[1]},Ketoacidosis,{ids[0]}\n"
+    taxonomy = taxonomy_of(read_taxonomy(written(tmp_path, table)))
+    assert taxonomy.with_ancestors(ids[1:]) == ids[::-1]
+
+
 def test_turtle_and_rdf_xml_read_alike(tmp_path):
     (tmp_path / "a.ttl.gz").write_bytes(gzip.compress(TURTLE.encode()))
     stored = read_taxonomy(tmp_path / "a.ttl.gz")
