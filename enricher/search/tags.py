@@ -52,8 +52,14 @@ def tags_of(profile: Profile, source: Json) -> Tags:
         scores if sound and scores else [1.0] * len(keys),
         _strings(meta.get("further")),
         _among(meta.get("language"), profile.options.languages),
-        labels if len(labels := _strings(meta.get("labels"))) == len(keys) else keys,
+        _labels(keys, _strings(meta.get("labels"))),
     )
+
+
+def _labels(keys: Sequence[str], stored: Sequence[str]) -> list[str]:
+    """Each key with its capitals. The first release writes keys, and leaves old labels in place."""
+    written = {each.lower(): each for each in stored}
+    return [written.get(key, key) for key in keys]
 
 
 def _among(language: object, languages: Sequence[str]) -> str:
