@@ -6,7 +6,6 @@ from string import capwords
 from enricher.enrichment.output_fields import SUBJECT_LABELS, SUBJECTS
 from enricher.errors import UsageError
 from enricher.search.view import View
-from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
 from enricher.types import Json
 
 KEYPHRASES = "keyphrases"
@@ -14,7 +13,7 @@ KEYPHRASES = "keyphrases"
 
 def in_use(view: View) -> list[str]:
     """The fields beside the keyphrases that the profile fills."""
-    return [each for each in view.profile.extras_in_use if each != SUBJECT_LABELS]
+    return [each for each in view.profile.output.extras if each != SUBJECT_LABELS]
 
 
 def path(view: View, field: str) -> str:
@@ -33,7 +32,7 @@ def path(view: View, field: str) -> str:
 def filter_for(view: View, field: str, typed: str) -> Json:
     """Matches the documents that have what a person typed: a key, an id, a label or a variant."""
     name = path(view, field)
-    values = _taxonomy(view).ids_for(typed) if field == SUBJECTS else view.keys_for(typed, name)
+    values = view.taxonomy.ids_for(typed) if field == SUBJECTS else view.keys_for(typed, name)
     return {"terms": {name: values}}
 
 
@@ -41,7 +40,7 @@ def described(view: View, field: str, key: str) -> Json:
     """A value's `label`, and a subject's `parents`."""
     if field != SUBJECTS:
         return {"label": view.labels(key) or (key if field == KEYPHRASES else capwords(key))}
-    taxonomy = _taxonomy(view)
+    taxonomy = view.taxonomy
     label = taxonomy.label(key, view.profile.options.languages)
     return {"label": label, "parents": list(taxonomy.parents(key))}
 
@@ -77,7 +76,3 @@ def of_hit(view: View, source: Mapping[str, object]) -> Json:
 def _sound(value: object, names: Sequence[str]) -> list[Json]:
     listed = value if isinstance(value, list) else []
     return [e for e in listed if isinstance(e, dict) and all(type(e.get(n)) is str for n in names)]
-
-
-def _taxonomy(view: View) -> Taxonomy:
-    return taxonomy_of(view.profile.options.taxonomy or {})

@@ -16,6 +16,7 @@ from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.fields import TextFields, text_fields
+from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
 from enricher.types import Json
 
 _TOO_MANY_CLAUSES = re.compile(r"too.many.(nested.)?clauses|maxClauseCount")
@@ -44,6 +45,10 @@ class View(Scope):
     @cached_property
     def learnt(self) -> Learnt:
         return read_learnt(self.profile.options.learnt)
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return taxonomy_of(self.profile.options.taxonomy or {})
 
     def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import log
 from pathlib import Path
@@ -60,6 +60,10 @@ def weights_of(named: Mapping[str, float]) -> Floats:
     return np.array([named.get(each, 0) for each in FEATURES], np.float32)
 
 
+# Each vocabulary makes a new extractor, and at 100,000 concepts an index takes 300 MB.
+_label_index = lru_cache(8)(LabelIndex)
+
+
 @cache
 def _encoder(folder: Path) -> "Encoder":
     from enricher.taxonomy.encoder import Encoder  # Its libraries are an extra.
@@ -80,7 +84,7 @@ class Assigner:
     ) -> None:
         self.taxonomy, self._languages = taxonomy_of(stored), languages
         self.encoder_name = folder.name if folder else ""
-        self._index = LabelIndex(self.taxonomy, language, lexicon)
+        self._index = _label_index(self.taxonomy, language, lexicon)
         self._encoder = _encoder(folder) if folder else None
         self._vectors = self._encoder.concepts(self.taxonomy, language) if self._encoder else None
         size = len(self.taxonomy.concepts)

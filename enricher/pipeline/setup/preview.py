@@ -62,7 +62,8 @@ def preview(
 
 def _changes(texts: list[tuple[str, Text]], old: Profile, new: Profile) -> list[Json]:
     before, after = (
-        extract_isolated(extractor_for(p.options), [text for _, text in texts]) for p in (old, new)
+        extract_isolated(extractor_for(p.options.without_taxonomy), [text for _, text in texts])
+        for p in (old, new)
     )
     found = []
     for (id, text), *results in zip(texts, before, after, strict=True):
