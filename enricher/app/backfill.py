@@ -75,7 +75,7 @@ class Backfill:
         tagged = enrich_many(profile, [each.source for each in found.samples])
         samples = [
             {"id": each.ref.id, "keyphrases": fields[profile.output.target]}
-            | {name: fields[profile.output.extra(name)] for name in profile.extras_in_use}
+            | {name: fields[profile.output.extra(name)] for name in profile.output.extras}
             for each, fields in zip(found.samples, tagged, strict=True)
         ]
         return vars(found) | {"samples": samples}

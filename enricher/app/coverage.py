@@ -128,7 +128,7 @@ def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> lis
         each.statuses, each.languages = _counts(current, "statuses"), _counts(current, "languages")
         each.fields = {
             n: current.get(n, {}).get("doc_count", 0)
-            for n in profile.extras_in_use
+            for n in profile.output.extras
             if n != SUBJECT_LABELS
         }
         each.failures = [
@@ -161,7 +161,7 @@ def _aggregations(profile: Profile) -> Json:
         "aggs": {"reasons": terms("reason", _MOST_REASONS) | {"aggs": example}},
     }
     inner = {"statuses": terms("status", 10), "languages": terms("language", 50), "failed": failed}
-    for name in profile.extras_in_use:
+    for name in profile.output.extras:
         inner[name] = {"filter": {"exists": {"field": profile.output.extra(name)}}}
     return {"current": {"filter": profile.current_query, "aggs": inner}}
 
@@ -177,7 +177,7 @@ def _recorded_failures(
     counts: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], list[str]] = defaultdict(list)
     for index, record, stands in failures.review(cluster, found):
-        if stands and record.body["digest"] == profile.digest:
+        if stands and record.body["digest"] == profile.stamp:
             counts[key := (index.name, record.body["reason"])] += 1
             if counts[key] <= _MOST_EXAMPLES:
                 examples[key].append(record.body["document"]["id"])

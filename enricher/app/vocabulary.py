@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 
 from enricher.collection.edits import Edit, Entry, difference, entries
+from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
@@ -68,7 +69,7 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
                 f"The entry for {gone.pop().phrase!r} has changed meanwhile. "
                 "Look at the vocabulary again."
             )
-        if len(present) + len(edit.added) > MOST_ENTRIES:
+        if len(present) + len(edit.added) - len(edit.removed) > max(MOST_ENTRIES, len(present)):
             raise UsageError(f"A vocabulary takes {MOST_ENTRIES:,} entries. Remove some first.")
         vocabulary = edit.applied(stored.options.vocabulary)
         return (
@@ -103,6 +104,12 @@ def rewrite(
         with suppress(ProfileChangedError):  # Another edit came, and the next round takes both.
             report = job.tag(Request(job.scope.profile.current_query), bar)
             count += report["processed"]
-            if report["skipped"]:
-                raise EnricherError(" ".join(report["skipped"].values()))
+            skipped = report["skipped"]
+            tagged = job.scope.profile.current_query
+            if missed := [
+                skipped[each.name]
+                for each in job.scope.indices
+                if each.name in skipped and documents.count(cluster, [each], tagged)
+            ]:
+                raise EnricherError(" ".join(missed))
     return count

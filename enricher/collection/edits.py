@@ -27,10 +27,6 @@ class Edit(NamedTuple):
     added: tuple[Entry, ...] = ()
     removed: tuple[Entry, ...] = ()
 
-    @property
-    def inverse(self) -> "Edit":
-        return Edit(self.removed, self.added)
-
     def applied(self, vocabulary: Vocabulary) -> Vocabulary:
         """An added entry replaces one for the same phrase. Raises UsageError on a clash."""
         gone = {each.place for each in (*self.added, *self.removed)}

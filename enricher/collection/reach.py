@@ -8,10 +8,11 @@ from enricher.collection.learnt import read_learnt
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.roots import Roots
 from enricher.options import Options, Vocabulary, is_pattern
-from enricher.text.clean.passages import clean_phrase, passages
+from enricher.text.clean.characters import UNSPACED
+from enricher.text.clean.passages import clean_phrase, passages_within
+from enricher.text.documents import MAX_CHARACTERS
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+|[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 # Extraction may read "U.S." and "treat- ment" as one word.
 _JOINED = re.compile(r"(?<=\b\w)\.(?=\w\b)|- ")
 
@@ -48,7 +49,7 @@ class Reach:
         """The changed entries that could alter the tags of a text with these values."""
         if not self._triggers:
             return []
-        text = "\n".join(passage for value in values for passage in passages(value)).lower()
+        text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
         words = {*_WORD.findall(text), *_WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
         found = (each for root in roots & self._triggers.keys() for each in self._triggers[root])

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,13 @@ from importlib.resources import files
 
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster, halving
-from enricher.engine.errors import EngineError, NotFoundError, UnavailableError, request_error
+from enricher.engine.errors import (
+    ConflictError,
+    EngineError,
+    NotFoundError,
+    UnavailableError,
+    request_error,
+)
 from enricher.errors import EnricherError
 from enricher.types import Json
 
@@ -123,6 +129,15 @@ def save(cluster: Cluster, record: Record, body: Json) -> Record:
         "PUT", cluster.state_index, "_doc", record.key, params=_guard(record), body=stored
     )
     return Record(record.key, body, (answer["_seq_no"], answer["_primary_term"]))
+
+
+def change(cluster: Cluster, key: str, changed: Callable[[Json | None], Json]) -> Json:
+    """Saves a changed body. `changed` is called again if another process saves first."""
+    while True:
+        record = read(cluster, key) or Record(key, {})
+        body = changed(record.body or None)
+        with suppress(ConflictError):
+            return body if body == record.body else save(cluster, record, body).body
 
 
 def overwrite(cluster: Cluster, records: Sequence[Record]) -> None:

@@ -77,16 +77,11 @@ def extract_isolated(
     return [extract_isolated(extractor, [text], watchdog)[0] for text in texts]
 
 
-def enrich_many(
-    profile: Profile,
-    sources: Sequence[Mapping[str, Any]],
-    generation: int | None = None,
-    watchdog: Watchdog = nullcontext,
-) -> list[Json]:
+def enrich_many(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]:
     """Returns our fields for each source."""
     texts = list(map(profile.text, sources))
-    found = extract_isolated(extractor_for(profile.options), texts, watchdog) if texts else []
-    return [profile.output_values(*each, generation) for each in zip(texts, found, strict=True)]
+    found = extract_isolated(extractor_for(profile.options), texts) if texts else []
+    return list(map(profile.output.replacing, sources, map(profile.output_values, texts, found)))
 
 
 def enrich(profile: Profile, source: Mapping[str, Any]) -> Json:

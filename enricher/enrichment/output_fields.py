@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -35,8 +35,8 @@ class Redo:
 class OutputFields:
     """Our fields in a document: `target` for the keyphrases, and the others named after it.
 
-    `extras` are those of entities and subjects. One stays when its option is turned off, so that
-    it is emptied, and `remove` takes it out.
+    `extras` are those of entities and subjects. A document's meta object lists those that we ever
+    wrote there, so that one whose option is turned off is emptied, and `remove` takes it out.
     """
 
     target: str = DEFAULT_TARGET
@@ -98,6 +98,17 @@ class OutputFields:
             written[self.meta]["fields"] = {name: len(lists[name]) for name in self.extras}
         return written
 
+    def replacing(self, source: Mapping[str, Any], values: Json) -> Json:
+        """`values`, with what empties the fields that the source has from an earlier profile."""
+        left = {n: count for n, count in self._written(source).items() if n not in self.extras}
+        if not left:
+            return values
+        meta = {"entities": [], "subjects": [], **values[self.meta]}
+        meta["fields"] = dict.fromkeys(left, 0) | meta.get("fields", {})
+        return (
+            values | {self.extra(n): [] for n, count in left.items() if count} | {self.meta: meta}
+        )
+
     def stored_meta(self, source: Mapping[str, Any]) -> Json:
         """A source's meta object if it is ours, or else an empty one."""
         meta = source.get(self.meta)
@@ -123,7 +134,7 @@ class OutputFields:
     def _written(self, source: Mapping[str, Any]) -> Json:
         """How many values we wrote into each of the extra fields."""
         counts = self.stored_meta(source).get("fields")
-        return counts if isinstance(counts, dict) else {}
+        return {n: counts[n] for n in EXTRAS if n in counts} if isinstance(counts, dict) else {}
 
     def are_stale(self, source: Mapping[str, Any], fingerprint: str, redo: Redo) -> bool:
         meta = self.stored_meta(source)
@@ -139,10 +150,11 @@ class OutputFields:
         return not redone and redo.which in ("all", meta.get("status"))
 
     def removed_from(self, source: Json) -> Json:
-        own = self._their_own(source)
+        ever = replace(self, extras=(*self.extras, *self._written(source)))
+        own, names = ever._their_own(source), ever.names
         if own and not self.stored_meta(source):
             return source
-        return {k: v for k, v in source.items() if k in own or k not in self.names}
+        return {k: v for k, v in source.items() if k in own or k not in names}
 
     def meta_path(self, name: str) -> str:
         """The path of a member of the meta object, for queries and aggregations."""

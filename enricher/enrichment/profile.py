@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Any
 
 from enricher.enrichment.output_fields import (
+    DEFAULT_TARGET,
     ENTITY_FIELDS,
     SUBJECT_LABELS,
     SUBJECTS,
@@ -81,7 +82,7 @@ class Profile(TaggingConfig):
 
     name: str
     id: str
-    output: OutputFields = field(default_factory=OutputFields)
+    target: str = DEFAULT_TARGET
     digest: str = ""
     generation: int = 0
     newest_index: int = 0
@@ -90,11 +91,6 @@ class Profile(TaggingConfig):
     basis: Basis | None = None
     revision: int = 0
     settled: int = 0
-
-    def shape_digest(self) -> str:
-        """Its extra fields count too, as one that is no longer in use must be emptied."""
-        own = super().shape_digest()
-        return short_hash([own, self.output.extras]) if self.output.extras else own
 
     def succeeding(self, previous: "Profile | None") -> "Profile":
         """These settings, with the digest and basis that they have when they follow `previous`."""
@@ -124,19 +120,13 @@ class Profile(TaggingConfig):
     @property
     def format(self) -> int:
         """The first format that can hold it."""
-        is_first = self.options.fit_first_release and not (self.revision or self.output.extras)
-        return 1 if is_first else 2
+        return 1 if self.options.fit_first_release and not self.revision else 2
 
-    @property
-    def extras_in_use(self) -> tuple[str, ...]:
-        """The fields that its options fill, beside the keyphrases."""
+    @cached_property
+    def output(self) -> OutputFields:
         entities = tuple(ENTITY_FIELDS) if self.options.entities else ()
-        return (*entities, SUBJECTS, SUBJECT_LABELS) if self.options.taxonomy else entities
-
-    def with_extras(self, *earlier: str) -> "Profile":
-        """The same, with an output field for each that is in use, or was."""
-        extras = tuple(dict.fromkeys((*earlier, *self.output.extras, *self.extras_in_use)))
-        return replace(self, output=replace(self.output, extras=extras))
+        subjects = (SUBJECTS, SUBJECT_LABELS) if self.options.taxonomy else ()
+        return OutputFields(self.target, entities + subjects)
 
     @cached_property
     def _changes_for(self) -> Callable[[Sequence[str]], list[str]]:
@@ -180,9 +170,8 @@ class Profile(TaggingConfig):
         """Whether a source is stale and ours to tag."""
         return not self.output.holds_own_value(source) and self.is_stale(source, redo)
 
-    def output_values(self, text: Text, found: Extraction, generation: int | None = None) -> Json:
-        generation = self.generation if generation is None else generation
-        return self.output.values(found, self.fingerprint(text), self.stamp, generation)
+    def output_values(self, text: Text, found: Extraction) -> Json:
+        return self.output.values(found, self.fingerprint(text), self.stamp, self.generation)
 
     def to_json(self) -> Json:
         plain = {k: v for k, v in self.__getstate__().items() if v or k not in _LATER_FIELDS}
@@ -191,9 +180,7 @@ class Profile(TaggingConfig):
                 "digest": self.basis.digest,
                 "vocabulary": self.basis.vocabulary.to_json(),
             }
-        del plain["output"]
-        plain |= {"extras": list(self.output.extras)} if self.output.extras else {}
-        return plain | {"options": self.options.to_json(), "target": self.output.target}
+        return plain | {"options": self.options.to_json()}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
@@ -201,8 +188,7 @@ class Profile(TaggingConfig):
         parsed["options"] = Options.from_json(stored["options"])
         if basis := stored.get("basis"):
             parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
-        output = OutputFields(parsed.pop("target"), tuple(parsed.pop("extras", ())))
-        return cls(output=output, **parsed)
+        return cls(**parsed)
 
 
 def short_hash(value: Any) -> str:

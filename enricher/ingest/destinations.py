@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
+from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, OutageError, UsageError
 from enricher.pipeline.setup import preflight
@@ -21,23 +22,24 @@ class Destinations:
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
-        self._known: dict[str, bool] = {}
+        self._known: dict[tuple[str, OutputFields], bool] = {}
 
     def is_ours(self, scope: Scope, name: object) -> bool:
         """Whether an action's index is the scope's. One that names none is presumed to be."""
         wanted = scope.name if name is None else str(name)
-        if wanted not in self._known:
+        key = wanted, scope.profile.output  # A profile can gain fields while the stream runs.
+        if key not in self._known:
             if len(self._known) >= _MOST_REMEMBERED:
                 self._known.clear()
             try:
                 _make_ready(self._cluster, scope.profile, wanted)
-                self._known[wanted] = True
+                self._known[key] = True
             except OutageError:
                 raise
             except EnricherError as error:
                 log.warning("Actions for %r pass untagged. %s", wanted, error)
-                self._known[wanted] = False
-        return self._known[wanted]
+                self._known[key] = False
+        return self._known[key]
 
 
 def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.taxonomy.concepts import Taxonomy
+from enricher.text.clean.characters import UNSPACED
 
 FEATURES = (
     "said", "said_exactly", "times", "in_title", "earliness", "said_at_length", "said_alone",
@@ -16,8 +17,7 @@ FEATURES = (
 READ = 50_000
 # A label's scattered words count only near the start, as a long text has most words somewhere.
 _OPENING = 300
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[^\W_{_UNSPACED}]+[+#]*|[{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+[+#]*|[{UNSPACED}]")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _LONGEST_ACRONYM = 5
 

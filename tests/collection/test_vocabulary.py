@@ -52,7 +52,7 @@ def test_an_edit_replaces_a_phrases_entry_and_its_inverse_undoes_it():
     edit = Edit((Entry("merge", "Car", "vehicle"), Entry("label", "car", "Cars")))
     after = edit.applied(before)
     assert (after.synonyms, after.labels) == ({"vehicle": ("auto", "Car")}, {"car": "Cars"})
-    assert difference(before, after).inverse.applied(after) == before
+    assert difference(after, before).applied(after) == before
     with pytest.raises(UsageError, match="no kind of entry"):
         Edit((Entry("ban", "tax"),)).applied(before)
 
@@ -123,3 +123,17 @@ def test_a_text_whose_tags_a_change_alters_is_always_reached():
                 )
         assert reaches[0](["The pump is in the state of Ohio."]) == []
     assert altered == set(TEXTS)
+
+
+def test_what_an_entry_reaches_stays_the_same_as_it_is_part_of_stored_fingerprints():
+    blocked = Vocabulary(block=["ferry", "US", "mouse", "heat pump", "treatment"])
+    reach = Reach(Vocabulary(), Options(language="en", languages=("en",), vocabulary=blocked))
+    reached = {
+        "Two <b>Ferries</b> left.": ["ferry"],
+        "The U.S. agreed.": ["US"],
+        "Mice pumped the heat away.": ["heat pump", "mouse"],
+        "The treat- ment of a ferryman.": ["treatment"],
+        '<a href="/ferry">Boats</a>': [],
+    }
+    for text, phrases in reached.items():
+        assert reach([text]) == [f"+block\t{each}\t" for each in phrases], text

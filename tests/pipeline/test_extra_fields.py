@@ -4,11 +4,14 @@ import json
 
 import pytest
 
-from enricher import EnricherError, KeyphraseIndex, UsageError, read_taxonomy
+from enricher import KeyphraseIndex, UsageError, read_taxonomy
+from enricher.engine import indices
 from enricher.enrichment.choices import Choices
+from enricher.ingest.destinations import Destinations
 from enricher.pipeline.setup import init
+from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import UnfitIndexError
-from tests.pipeline.rig import Rig
+from tests.pipeline.rig import Rig, put_raw
 from tests.taxonomy.topics import CAKE, MATCH, OIL, written
 
 SOURCES = {"oil": OIL, "match": MATCH, "cake": CAKE}
@@ -125,9 +128,38 @@ def test_a_value_put_where_we_wrote_none_is_the_users(rig, both):
     assert profile.output.removed_from(edited) == {"text": "New.", "keyphrases_subjects": ["5"]}
 
 
-def test_a_plan_never_undoes_a_change_that_was_saved_meanwhile(rig, both):
-    rig.init(rig.name)
-    slow = init.plan(rig.cluster, rig.name, Choices({"top": 3}))
+def test_fields_from_another_profile_are_emptied_when_the_text_changes_and_removed(rig, both):
     rig.init(rig.name, options=both)
-    with pytest.raises(EnricherError, match="changed meanwhile"):
-        init.apply(rig.cluster, slow)
+    rig.backfill(rig.name)
+    rig.site.enricher("remove", rig.name, "--yes", "--keep-fields")
+    rig.init(rig.name)
+    whole = json.dumps(rig.site.sources(rig.name)["oil"] | CAKE).replace("{", '{"n": 1.10, ', 1)
+    put_raw(rig.site, rig.name, "oil", whole)
+    enriched = KeyphraseIndex.on(rig.cluster, rig.name).enrich(json.loads(whole))
+    rig.backfill(rig.name)
+    stored = rig.site.sources(rig.name)["oil"]
+    assert [stored[name] for name in OF_OIL] == [[]] * 5 and enriched.items() <= stored.items()
+    assert stored["keyphrases_meta"]["entities"] == []
+    rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    assert rig.status(rig.name).fresh == 3
+    rig.site.enricher("remove", rig.name, "--yes")
+    assert rig.site.sources(rig.name)["oil"] == OIL | CAKE | {"n": 1.1}
+
+
+def test_turning_them_on_and_off_again_leaves_no_document_stale(rig):
+    plain = rig.init(rig.name)
+    rig.backfill(rig.name)
+    rig.init(rig.name, options={"entities": True})
+    assert rig.init(rig.name, options={"entities": False}) == plain
+
+
+def test_a_stream_maps_the_fields_that_its_profile_gains(rig):
+    pattern, new = rig.site.name("*"), rig.site.name("new")
+    rig.init(pattern)
+    planned = init.plan(rig.cluster, pattern, Choices({"entities": True}))
+    destinations = Destinations(rig.cluster)
+    assert destinations.is_ours(profiles.scope(rig.cluster, pattern), new)
+    init.apply(rig.cluster, planned)
+    assert destinations.is_ours(profiles.scope(rig.cluster, pattern), new)
+    assert "keyphrases_people" in indices.mapping(rig.cluster, new)["properties"]

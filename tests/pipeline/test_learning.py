@@ -100,6 +100,37 @@ def test_an_edit_is_previewed_and_rewrites_only_what_it_reaches(rig, site, tagge
     assert site.sources(tagged) == before and rig.status(tagged).fresh == 23
 
 
+def test_an_index_that_was_closed_during_an_edit_is_checked_once_it_opens(rig, site):
+    closed, pattern = site.create("a"), site.name("*")
+    for each in (closed, site.create("b")):
+        site.put(each, stories(1, "Maria Okafor bought the ferries."))
+    profile = rig.init(pattern)
+    rig.settle(rig.watcher(profile), profile, closed, site.name("b"))
+    site.ask("POST", f"/{closed}/_close")
+    site.create("unfit", mappings={"_source": {"enabled": False}})
+    site.enricher("vocabulary", pattern, "block", "ferry")
+    site.ask("DELETE", f"/{site.name('unfit')}")
+    site.ask("POST", f"/{closed}/_open")
+    profile = profiles.load(rig.cluster, pattern)
+    assert (profile.settled, rig.status(closed).stale) == (1, 1)
+    rig.settle(rig.watcher(profile), profile, closed)
+    assert "ferry" not in facet_keys(site, closed)
+
+
+def test_a_recorded_failure_outlasts_an_edit(rig, site, tagged):
+    site.put(tagged, {"own": story(1) | {"keyphrases": ["mine"]}})
+    rig.backfill(tagged)
+    site.enricher("vocabulary", tagged, "block", "ferry")
+    assert (rig.status(tagged).failed, rig.status(tagged).stale) == (1, 0)
+
+
+def test_labels_that_an_older_worker_left_behind_are_not_shown(rig, site, tagged):
+    keys = [f"key {n}" for n, _ in enumerate(site.sources(tagged)["20"]["keyphrases"])]
+    site.put(tagged, {"20": {"doc": {"keyphrases": keys}}}, action="update")
+    found = KeyphraseIndex.on(rig.cluster, tagged).search(keyphrases=keys[:1])
+    assert found["hits"][0]["labels"] == keys
+
+
 def test_an_exported_file_goes_back_in_as_narrowly(rig, site, tagged, tmp_path):
     site.enricher("vocabulary", tagged, "label", "ferry", "Ferry boats", "--no-backfill")
     rig.backfill(tagged)

@@ -16,13 +16,13 @@ from enricher.extraction.candidates.spans import Spans, edges
 from enricher.extraction.lexicon.keys import is_name, key_of
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.options import MAX_KEY, WILDCARD, Vocabulary, is_pattern
+from enricher.text.clean.characters import UNSPACED
 from enricher.text.clean.passages import clean_phrase
 from enricher.text.memo import Memo
 from enricher.text.tokens import Codes, Flags, Pos, Tokens
 
 # Phrases are compared piece by piece, so that they match however a tokenizer divides them.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(rf"[^\W_{_UNSPACED}]+|[^ _-]")
+_PIECE = re.compile(rf"[^\W_{UNSPACED}]+|[^ _-]")
 _ACRONYM_PLURAL = re.compile(r"(?<=[A-Z\d]{2})s\b")
 _FUNCTION_WORDS = {Pos.PRON, Pos.DET, Pos.ADP, Pos.AUX, Pos.CCONJ, Pos.SCONJ, Pos.PART}
 _FAVOUR: dict[Listed | None, float] = {Listed.BOOSTED: 3, Listed.PREFERRED: 1000}

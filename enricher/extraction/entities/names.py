@@ -72,9 +72,9 @@ def _merge_forms(names: dict[str, Name], forms: Callable[[str, Name], Iterable[s
         for short in forms(key, each) if " " in key else ():
             if short in names and short != key:
                 longer[short] = None if short in longer else key
-    for short, key in longer.items():
-        if key and key not in longer:
-            names[key].merge(names.pop(short))
+    for short, long in longer.items():
+        if long and long not in longer:
+            names[long].merge(names.pop(short))
 
 
 def _abridged(key: str, name: Name) -> Iterable[str]:

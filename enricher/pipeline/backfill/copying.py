@@ -63,7 +63,8 @@ class CopyJob:
             for ref, copy in zip(asked, copies, strict=True)
             if self._wanting[ref] == (copy.ref.seq_no if copy else None)
         ]
-        still = failures.unrecorded(cluster, self.batch(()), self.original.unmoved(unwritten))
+        unmoved = self.original.unmoved(unwritten)
+        still = failures.unrecorded(cluster, self.original.profile, self.batch(()), unmoved)
         for ref in set(asked) - set(still):
             del self._wanting[ref]
         return still

@@ -23,7 +23,7 @@ from enricher.pipeline.scan.checkpoints import (
 from enricher.pipeline.scan.jobs import TagJob
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.setup.preflight import BlockedError, check_unblocked
-from enricher.pipeline.state import failures, profiles
+from enricher.pipeline.state import cursors, failures, profiles
 from enricher.pipeline.state.profiles import Scope
 from enricher.pipeline.state.progress import BackfillProgress
 from enricher.types import Json, Progress
@@ -117,11 +117,11 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
                 except BlockedError as error:
                     report.skipped[error.index.name] = str(error)
                     group = [index for index in group if index.uuid != error.index.uuid]
-    if (
-        scope.name == profile.name
-        and request.query in (None, profile.current_query)
-        and not report.skipped
-    ):
+    is_whole = scope.name == profile.name and request.query in (None, profile.current_query)
+    if is_whole and profile.settled < profile.revision:
+        # An index that is closed or skipped has yet to be checked against the vocabulary.
+        checked = {each.uuid for each in scope.indices if each.name not in report.skipped}
+        retrying(cursors.rewind_others, profile, checked)
         retrying(profiles.settle, profile)
     retry_outages(clock, progress.discard)
     show(report.documents, report.documents)

@@ -65,7 +65,7 @@ class TagJob:
         if not self.spare_failed:
             return verdicts
         stale = [each.ref for each in verdicts if each.wanted]
-        fresh_tries = set(failures.unrecorded(self.cluster, self.batch(()), stale))
+        fresh_tries = set(failures.unrecorded(self.cluster, self.profile, self.batch(()), stale))
         return [each._replace(wanted=each.ref in fresh_tries) for each in verdicts]
 
     def batch(self, refs: Sequence[Ref]) -> Batch:
@@ -76,7 +76,7 @@ class TagJob:
         return replace(named, refs=tuple(refs), pinned=bool(index.filter))
 
     def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
-        return failures.unrecorded(self.cluster, self.batch(()), self.unmoved(refs))
+        return failures.unrecorded(self.cluster, self.profile, self.batch(()), self.unmoved(refs))
 
     def unmoved(self, refs: Sequence[Ref]) -> list[Ref]:
         """The refs not written since. A later write lies ahead of the scan, to be judged then."""

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import partial
 from uuid import uuid4
 
 from enricher.engine import documents, indices, state
@@ -9,7 +10,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extractor_for
-from enricher.enrichment.output_fields import EXTRAS, OutputFields
+from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.setup import preflight
@@ -60,9 +61,6 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
         name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
     )
     profile = _chosen(base, choices, is_new=previous is None)
-    if previous is None:  # An earlier profile may have left fields behind.
-        left = set().union(*map(preflight.our_fields, mappings.values()))
-        profile = profile.with_extras(*(e for e in EXTRAS if profile.output.extra(e) in left))
     for index in found:
         preflight.check(profile, index, mappings[index.name])
     survey = FieldSurvey(cluster, name, found, mappings)
@@ -86,33 +84,14 @@ def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
     # A machine that only watches needs no model, as long as it changes nothing.
     if is_new or chosen.options != base.options:
         chosen = replace(chosen, options=resolve_languages(chosen.options))
-        if chosen.extras_in_use:
+        if chosen.output.extras:
             extractor_for(chosen.options)  # It checks their models, and prepares a taxonomy.
     ingest_only = base.ingest_only if choices.ingest_only is None else choices.ingest_only
-    return replace(chosen, output=output, ingest_only=ingest_only).with_extras(*base.output.extras)
+    return replace(chosen, target=output.target, ingest_only=ingest_only)
 
 
 def apply(cluster: Cluster, planned: Setup) -> Setup:
     """Maps the indices, then saves the profile, so one that exists always has its mapping."""
-
-    def merged(stored: Profile | None) -> Profile:
-        """The planned profile, with what another process may have saved meanwhile."""
-        if stored is None:
-            return planned.profile
-        profiles.check_not_retired(stored)
-        own, before = planned.profile.with_extras(*stored.output.extras), planned.previous
-        shapes = (
-            p.with_vocabulary(stored.options.vocabulary).shape_digest()
-            for p in (before or stored, own)
-        )
-        if stored.shape_digest() not in shapes:
-            raise EnricherError(
-                f"The profile of {stored.name!r} has changed meanwhile. Run the command again."
-            )
-        if before and before.options.vocabulary == own.options.vocabulary:
-            own = own.with_vocabulary(stored.options.vocabulary)
-        return replace(own, id=stored.id, generation=stored.generation).succeeding(stored)
-
     if planned.profile != planned.previous and not planned.profile.ingest_only:
         for index in [index for index in planned.indices if not index.write_block][-1:]:
             preflight.check_writable(cluster, index)
@@ -123,7 +102,37 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
     preflight.prepare(cluster, planned.profile, *(i for i in planned.indices if not i.write_block))
     if planned.profile == planned.previous:
         return planned
-    return replace(planned, profile=profiles.change(cluster, planned.profile.name, merged))
+    saved = profiles.change(cluster, planned.profile.name, partial(_merged, planned))
+    return replace(planned, profile=saved)
+
+
+def _merged(planned: Setup, stored: Profile | None) -> Profile:
+    """The planned profile, with what another process has saved meanwhile, unless they clash."""
+    own, before = planned.profile, planned.previous
+    if stored:
+        profiles.check_not_retired(stored)
+    if before is None:
+        if stored is None or _asked(stored) == _asked(own):
+            return stored or own
+    elif stored and stored.id == before.id:
+        vocabulary = stored.options.vocabulary
+        shapes = (each.with_vocabulary(vocabulary).shape_digest() for each in (before, own))
+        if stored.shape_digest() in shapes:
+            if before.options.vocabulary == own.options.vocabulary:
+                own = own.with_vocabulary(vocabulary)
+            if before.ingest_only == own.ingest_only:
+                own = replace(own, ingest_only=stored.ingest_only)
+            return replace(own, generation=stored.generation).succeeding(stored)
+    raise EnricherError(
+        f"The profile of {own.name!r} has changed meanwhile. Run the command again."
+    )
+
+
+def _asked(profile: Profile) -> object:
+    """What two first runs of one command have in common, though each drew its own sample."""
+    options = profile.options
+    plain = replace(profile, options=replace(options, learnt=None, counts=None))
+    return plain.shape_digest(), profile.target, profile.ingest_only, bool(options.learnt)
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:

@@ -1,12 +1,14 @@
 """How far each shard of an index is done, and which watcher is working on it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Checkpoint, Index
 from enricher.enrichment.profile import Profile
+from enricher.types import Json
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,18 @@ def save(
         "shards": {str(shard): asdict(each) for shard, each in shards.items()},
     }
     return Cursors(state.save(cluster, previous.record, body), shards)
+
+
+def rewind_others(cluster: Cluster, profile: Profile, spared: Set[str]) -> None:
+    """Makes all of each index a backlog again, but for those with a uuid in `spared`."""
+
+    def rewound(body: Json | None) -> Json:
+        stored = body or {}
+        shards = stored.get("shards", {}).items()
+        return stored | {
+            "shards": {s: c | {"backlog": -1, "backlog_end": c["live"]} for s, c in shards}
+        }
+
+    found = chain.from_iterable(state.find(cluster, kind=["cursors"], profile_id=[profile.id]))
+    for key in [each.key for each in found if each.body["uuid"] not in spared]:
+        state.change(cluster, key, rewound)

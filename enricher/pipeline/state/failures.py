@@ -7,7 +7,7 @@ from enricher.engine import documents, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.engine.indices import Index
-from enricher.enrichment.profile import short_hash
+from enricher.enrichment.profile import Profile, short_hash
 from enricher.pipeline.batch import Batch
 
 
@@ -19,11 +19,12 @@ def _key(batch: Batch, ref: Ref) -> str:
     return f"failure:{_uuid(batch)}:{short_hash([ref.routing, ref.id])}"
 
 
-def record(cluster: Cluster, batch: Batch, reasons: Mapping[Ref, str]) -> None:
+def record(cluster: Cluster, profile: Profile, batch: Batch, reasons: Mapping[Ref, str]) -> None:
+    """Keeps failures under the profile's stamp, so that they outlast an edit of the vocabulary."""
     common = {
         "kind": "failure",
         "profile_id": batch.profile_id,
-        "digest": batch.digest,
+        "digest": profile.stamp,
         "generation": batch.redo.generation,
         "uuid": _uuid(batch),
     }
@@ -34,14 +35,14 @@ def record(cluster: Cluster, batch: Batch, reasons: Mapping[Ref, str]) -> None:
     state.overwrite(cluster, records)
 
 
-def unrecorded(cluster: Cluster, batch: Batch, refs: Sequence[Ref]) -> list[Ref]:
+def unrecorded(cluster: Cluster, profile: Profile, batch: Batch, refs: Sequence[Ref]) -> list[Ref]:
     """Those of `refs` that have not failed at this version, under this batch's terms."""
 
     def stands(found: state.Record | None, ref: Ref) -> bool:
         return (
             found is not None
             and found.body["document"]["seq_no"] == ref.seq_no
-            and found.body["digest"] == batch.digest
+            and found.body["digest"] == profile.stamp
             and (batch.redo.which == "none" or found.body["generation"] >= batch.redo.generation)
         )
 

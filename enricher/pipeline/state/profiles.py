@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
-from enricher.engine.errors import ConflictError
 from enricher.engine.indices import Index, granted, resolve
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import EnricherError
@@ -82,14 +80,6 @@ def is_in_force(cluster: Cluster, profile: Profile) -> bool:
     return now is not None and now.digest == profile.digest
 
 
-def _change(cluster: Cluster, key: str, changed: Callable[[Json | None], Json]) -> Json:
-    while True:
-        record = state.read(cluster, key) or state.Record(key, {})
-        body = changed(record.body or None)
-        with suppress(ConflictError):
-            return body if body == record.body else state.save(cluster, record, body).body
-
-
 def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Profile]) -> Profile:
     """Saves a changed profile. `changed` is called again if another process saves first."""
 
@@ -102,8 +92,8 @@ def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Prof
         return {"kind": "profile", "profile": profile.to_json(), **later}
 
     state.ensure_index(cluster)
-    _change(cluster, _REGISTRY, registered)
-    return Profile.from_json(_change(cluster, _key(name), stored)["profile"])
+    state.change(cluster, _REGISTRY, registered)
+    return Profile.from_json(state.change(cluster, _key(name), stored)["profile"])
 
 
 def next_generation(cluster: Cluster, profile: Profile) -> int:
@@ -125,8 +115,7 @@ def settle(cluster: Cluster, profile: Profile) -> None:
             raise NoProfileError(f"The profile of {profile.name!r} has just been removed.")
         return replace(stored, settled=max(stored.settled, profile.revision))
 
-    if profile.settled < profile.revision:
-        change(cluster, profile.name, settled)
+    change(cluster, profile.name, settled)
 
 
 def forget(cluster: Cluster, profile: Profile) -> None:
@@ -140,11 +129,11 @@ def forget(cluster: Cluster, profile: Profile) -> None:
         known: Json = {"names": []} | (registry or {})
         return known | {"names": [name for name in known["names"] if name != profile.name]}
 
-    _change(cluster, _REGISTRY, noted)
+    state.change(cluster, _REGISTRY, noted)
     for records in state.find(cluster, profile_id=[profile.id]):
         state.delete(cluster, [each.key for each in records])
     state.delete(cluster, [_key(profile.name)])
-    _change(cluster, _REGISTRY, unlisted)
+    state.change(cluster, _REGISTRY, unlisted)
 
 
 def _covers(cluster: Cluster, name: str, index: Index) -> bool:
@@ -180,7 +169,7 @@ def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[st
     for index, key, record in zip(found, keys, records, strict=True):
         try:
             if record is None or record.body != ours:
-                _change(cluster, key, partial(claimed, index))
+                state.change(cluster, key, partial(claimed, index))
         except UnfitIndexError as error:
             refused[index.name] = error
     return refused

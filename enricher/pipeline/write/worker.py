@@ -13,8 +13,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, Whole
 from enricher.engine.errors import Outcome, UnreadableError
 from enricher.engine.writes import Write
-from enricher.enrichment.enrich import Watchdog, enrich_many
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.enrich import Watchdog, extract_isolated, extractor_for
+from enricher.enrichment.profile import Profile, Text
 from enricher.enrichment.recent import RecentFields
 from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.clock import Clock
@@ -156,28 +156,34 @@ class Worker:
 
     def _tag(self, profile: Profile, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
         """Our fields, for those of the documents that are stale and ours to tag."""
-        stale = [each for each in found if profile.needs_tags(each.source, batch.redo)]
-        terms = f":{profile.output}:{batch.redo.generation}"
-        keys = {each.ref: profile.fingerprint(profile.text(each.source)) + terms for each in stale}
-        known = {key: fields for key in keys.values() if (fields := self._recent.get(key))}
-        new = {keys[each.ref]: each for each in stale if keys[each.ref] not in known}
+        output, redo = profile.output, batch.redo
+        stale = [
+            (each, text, fingerprint)
+            for each in found
+            if not output.holds_own_value(each.source)
+            for text in [profile.text(each.source)]
+            if output.are_stale(each.source, fingerprint := profile.fingerprint(text), redo)
+        ]
+        terms = f":{output}:{redo.generation}"
+        known = {key: fields for *_, key in stale if (fields := self._recent.get(key + terms))}
+        new = {key: (each, text) for each, text, key in stale if key not in known}
         metrics.REPEATED.inc(len(stale) - len(new))
-        for key, fields in zip(new, self._extract(profile, batch, list(new.values())), strict=True):
-            known[key], meta = fields, profile.output.stored_meta(fields)
-            metrics.EXTRACTED.labels(meta["status"]).inc()
-            if meta["status"] == "failed":
-                log.warning(
-                    "Document %r of %r failed: %s", new[key].ref.id, batch.index, meta["reason"]
-                )
+        results = self._extract(profile, batch, [text for _, text in new.values()])
+        for (key, (document, _)), result in zip(new.items(), results, strict=True):
+            known[key] = output.values(result, key, profile.stamp, redo.generation)
+            metrics.EXTRACTED.labels(result.status).inc()
+            if result.status == "failed":
+                reason = output.stored_meta(known[key])["reason"]
+                log.warning("Document %r of %r failed: %s", document.ref.id, batch.index, reason)
             else:
-                self._recent.put(key, fields)
-        return {ref: known[key] for ref, key in keys.items()}
+                self._recent.put(key + terms, known[key])
+        return {each.ref: output.replacing(each.source, known[key]) for each, _, key in stale}
 
-    def _extract(self, profile: Profile, batch: Batch, stale: Sequence[Document]) -> list[Json]:
-        if batch.failure:
-            return [_failed(profile, batch, each, batch.failure) for each in stale]
-        started, sources = time.process_time(), [each.source for each in stale]
-        found = enrich_many(profile, sources, batch.redo.generation, self._watchdog)
+    def _extract(self, profile: Profile, batch: Batch, texts: Sequence[Text]) -> list[Extraction]:
+        if batch.failure or not texts:
+            return [Extraction("failed", None, reason=batch.failure)] * len(texts)
+        started = time.process_time()
+        found = extract_isolated(extractor_for(profile.options), texts, self._watchdog)
         metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
         return found
 
@@ -210,7 +216,7 @@ class Worker:
     def _record(self, profile: Profile, batch: Batch, reasons: dict[Ref, str]) -> None:
         if not reasons or not self._allowed(profile, batch):
             return
-        failures.record(self._cluster, batch, reasons)
+        failures.record(self._cluster, profile, batch, reasons)
         ref, reason = next(iter(reasons.items()))
         log.warning(
             "Left %d of the documents of %r untouched, such as %r. %s",
@@ -220,4 +226,6 @@ class Worker:
 
 def _failed(profile: Profile, batch: Batch, document: Document, reason: str) -> Json:
     failure = Extraction("failed", None, reason=reason)
-    return profile.output_values(profile.text(document.source), failure, batch.redo.generation)
+    output, fingerprint = profile.output, profile.fingerprint(profile.text(document.source))
+    marked = output.values(failure, fingerprint, profile.stamp, batch.redo.generation)
+    return output.replacing(document.source, marked)

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from enricher.text.clean.notation import GAP
 
+# The ranges of Chinese and Japanese, in which each character is taken for a word.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+
 _REPLACED = {
     **dict.fromkeys("‘’‚‛ʼ´′", "'"),
     **dict.fromkeys("“”„‟″", '"'),
