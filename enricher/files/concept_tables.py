@@ -1,8 +1,10 @@
 """Concepts from a spreadsheet of id, label, synonyms and parent, and from Annif's TSV."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import PurePath
 
 from enricher.files.records import Origin, Record
@@ -10,17 +12,33 @@ from enricher.files.tables import table_documents
 from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
 from enricher.text.language.names import language_code
 
+log = logging.getLogger(__name__)
+
 ANNIF_LINE = re.compile(r'[ "]*<?([a-zA-Z][\w+.-]*:[^\s<>"]+|(?<=<)[^\s<>]+)>?[ "]*\t')
+_NAMING = "(label|name|term)"
 _COLUMNS: dict[int | str, str] = {
-    "id": "id uri identifier code concept_id term_id",
-    PREFERRED: "label preflabel pref_label preferred_label name term",
-    ALTERNATIVE: "synonyms synonym altlabel altlabels alt_label alt_labels "
-    "alternative_labels aliases",
-    HIDDEN: "hidden hiddenlabel hidden_label hidden_labels",
-    "parent": "parent parents parent_id parent_ids parentid broader",
+    "id": "id|uri|identifier|code|(concept|term|subject)_?(id|code|uri)",
+    PREFERRED: f"(pref|preferred)?_?{_NAMING}",
+    ALTERNATIVE: f"(synonyme?|alias(es)?|(alt|alternate|alternative)_?{_NAMING})s?|used_for",
+    HIDDEN: f"hidden(_?{_NAMING}s?)?",
+    "parent": f"(parent|broader)s?(_?(id|code|uri|concept|{_NAMING})s?)?",
 }
-_ROLES = {name: role for role, names in _COLUMNS.items() for name in names.split()}
-_IN_LANGUAGE = re.compile(r"(.+?)[_@(-]+([a-z]{2,3})\)?")
+# Enough of them to find the header by.
+_USUAL = (
+    "id",
+    "uri",
+    "code",
+    "label",
+    "preflabel",
+    "name",
+    "term",
+    "synonyms",
+    "parent",
+    "broader",
+)
+_IN_LANGUAGE = re.compile(r"(.+?)[_@(-]+([a-z]{2,3})(?:[_-][a-z]{2})?\)?")
+# How a database writes that there is none.
+_NO_PARENT = ("0", "null", "\\n")
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _BETWEEN = re.compile(r"[;|\n]")
 
@@ -40,11 +58,17 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
         raise ValueError(f"line {problem.removeprefix(':')}")
 
     usual = "\t" if PurePath(name).suffix.lower() == ".tsv" else ","
-    rows = list(table_documents(iter(lines), Origin("", "UTF-8", list(_ROLES), refuse), usual))
+    rows = list(table_documents(iter(lines), Origin("", "UTF-8", _USUAL, refuse), usual))
     if rows and PREFERRED not in (_role(column)[0] for column in rows[0].source):
         raise ValueError(
             f"no column is named label; it has {', '.join(rows[0].source):.200}. "
             "Begin with a header such as: id,label,synonyms,parent"
+        )
+    if unread := [each for row in rows[:1] for each in row.source if _role(each)[0] is None]:
+        log.warning(
+            "Taxonomy %s: left out the columns %.200s. "
+            "Those that are read are id, label, synonyms, hidden and parent.",
+            *(name, ", ".join(map(repr, unread))),
         )
     # A comma divides synonyms only in a file that has no surer mark, since a name may hold one.
     has_marks = any(_BETWEEN.search(cell) for row in rows for _, cell in _cells(row, ALTERNATIVE))
@@ -65,17 +89,24 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
     ]
 
 
+@cache
 def _role(column: str) -> tuple[int | str | None, str]:
     """What a column holds, and in which language."""
-    column = column.removeprefix("skos:")
-    found = None if column in _ROLES else _IN_LANGUAGE.fullmatch(column)
-    code = language_code(found[2]) if found else None
-    return (_ROLES.get(found[1]), code) if found and code else (_ROLES.get(column), "")
+    column = re.sub(r"_?\(s\)", "", column.removeprefix("skos:")).rstrip("0123456789_")
+    found = _IN_LANGUAGE.fullmatch(column)
+    for name, language in (
+        (column, ""),
+        (found[1], language_code(found[2])) if found else ("", None),
+    ):
+        for role, pattern in _COLUMNS.items():
+            if language is not None and re.fullmatch(pattern, name):
+                return role, language
+    return None, ""
 
 
 def _cells(row: Record, wanted: int | str) -> Iterator[tuple[str, str]]:
     for column, value in row.source.items():
-        role, language = _role(column.rstrip("0123456789_"))
+        role, language = _role(column)
         for cell in ([value] if isinstance(value, str) else value) if role == wanted else ():
             yield from [(language, cell)] * bool(cell)
 
@@ -117,4 +148,4 @@ def _parents(row: Record, ids: dict[str, list[str]]) -> Iterator[str]:
                 raise ValueError(
                     f"line {row.line}: several concepts are named {part!r}. Give the parent's id."
                 )
-            yield from found or filter(None, [part])
+            yield from found or [part] * (part.lower() not in ("", *_NO_PARENT))

@@ -2,13 +2,15 @@
 
 import io
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from rdflib import OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
 from rdflib.term import Node
 
 from enricher.taxonomy.concepts import Concept, Label
 from enricher.text.language.names import language_code
+
+log = logging.getLogger(__name__)
 
 # Stands in for the file's own address, so that relative ids are the same wherever it lies.
 _BASE = "http://taxonomy.invalid/"
@@ -33,16 +35,48 @@ def skos_concepts(data: bytes, syntax: str) -> Iterator[tuple[str, Concept]]:
     left_out |= {
         each for each, flag in graph.subject_objects(OWL.deprecated) if str(flag) == "true"
     }
-    named = {*graph.subjects(RDF.type, SKOS.Concept), *graph.subjects(SKOS.prefLabel)}
+    named = set(graph.subjects(RDF.type, SKOS.Concept))
+    # A thesaurus may label its publisher, too.
+    named |= {
+        each
+        for each in graph.subjects(SKOS.prefLabel)
+        if not named or (each, RDF.type, None) not in graph or _is_linked(graph, each)
+    }
 
     def id_of(node: Node) -> str:
         label = min(_labels(graph, node), default=None) if isinstance(node, BNode) else None
         return label.text if label else str(node).removeprefix(_BASE)
 
+    repeated = []
     for node in sorted(named - left_out, key=str):
-        parents = {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
-        concept = Concept(id_of(node), [*_labels(graph, node)], [*map(id_of, parents - left_out)])
+        concept = Concept(
+            id_of(node), [*_labels(graph, node)], [*map(id_of, _parents(graph, node, left_out))]
+        )
+        tags = [getattr(each, "language", None) for each in graph.objects(node, SKOS.prefLabel)]
+        if len(set(tags)) < len(tags):
+            repeated.append(concept.id)
         yield f"concept <{concept.id:.200}>", concept
+    if repeated:
+        log.warning(
+            "%d concept(s), such as <%.200s>, have several preferred labels in one language. "
+            "If two concepts share that id, give each its own.",
+            *(len(repeated), repeated[0]),
+        )
+
+
+def _is_linked(graph: Graph, node: Node) -> bool:
+    links = (SKOS.broader, SKOS.narrower, SKOS.inScheme, SKOS.topConceptOf, SKOS.hasTopConcept)
+    return any((node, each, None) in graph or (None, each, node) in graph for each in links)
+
+
+def _parents(graph: Graph, node: Node, left_out: Set[Node]) -> set[Node]:
+    """Its broader concepts. One that is left out gives way to its own."""
+    found, waiting = set[Node](), [node]
+    for each in waiting:
+        new = {*graph.objects(each, SKOS.broader), *graph.subjects(SKOS.narrower, each)} - found
+        found |= new
+        waiting += new & left_out
+    return found - left_out
 
 
 def _labels(graph: Graph, node: Node) -> Iterator[Label]:

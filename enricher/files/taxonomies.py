@@ -20,6 +20,7 @@ MAX_BYTES = 100_000_000
 _XML = re.compile(r"\s*<(\?xml|!|[\w:]+\s+xml)")
 _TURTLE = re.compile(r"(?im)^\s*@?(prefix\s+[\w.-]*:|base)\s*<|^<[^\s<>]+>\s+(<http|a\s)")
 _SAMPLED = 300
+_NOT_OURS = "this is not the JSON that `enricher train` writes. Give a table, Turtle or RDF/XML."
 
 
 def read_taxonomy(path: str | Path) -> Json:
@@ -33,7 +34,7 @@ def read_taxonomy(path: str | Path) -> Json:
     except UnicodeError:
         problem = "this is not UTF-8 text. Save it as UTF-8; a spreadsheet, as CSV UTF-8."
     except (json.JSONDecodeError, RecursionError):
-        problem = "this is not the JSON that `enricher train` writes. Give SKOS or a table."
+        problem = _NOT_OURS
     except ValueError as error:
         problem = str(error)
     raise UsageError(f"Taxonomy {path}: {problem}")
@@ -55,7 +56,9 @@ def _parsed(data: bytes, name: str) -> Json:
     if "\0" in text:
         raise UnicodeError
     if text.lstrip().startswith("{"):
-        taxonomy_of(stored := json.loads(text))
+        if "format" not in (stored := json.loads(text)):
+            raise ValueError(_NOT_OURS)
+        taxonomy_of(stored)
         return dict(stored)
     if name.lower().endswith((".ttl", ".nt", ".n3")) or _TURTLE.search(text, 0, 20_000):
         return _checked(_skos(text.encode(), "turtle"))

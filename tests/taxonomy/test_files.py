@@ -60,6 +60,10 @@ def test_a_table_gives_labels_and_several_parents(tmp_path):
             TABLE.replace("crude price; price of oil,2; 4", '"crude price, price of oil","2,4"'),
             "utf-8",
         ),
+        (TABLE.replace("id,label,synonyms,parent", "code,name,Synonym(s),parent_code"), "utf-8"),
+        (TABLE.replace("id,label,synonyms,parent", "ID,Term,Used for,Broader term"), "utf-8"),
+        (TABLE.replace("synonyms,parent", "Alternative labels,Parent(s)"), "utf-8"),
+        (TABLE.replace("1,Economy,,", "1,Economy,,NULL"), "utf-8"),
         ("\n".join([TABLE.splitlines()[0], *TABLE.splitlines()[:0:-1]]), "utf-8"),
     ],
 )
@@ -74,6 +78,23 @@ def test_a_code_with_a_point_is_kept_whole(tmp_path, ids):
     table = f"id,label,parent\n{ids[0]},Diabetes,\n{ids[1]},Ketoacidosis,{ids[0]}\n"
     taxonomy = taxonomy_of(read_taxonomy(written(tmp_path, table)))
     assert taxonomy.with_ancestors(ids[1:]) == ids[::-1]
+
+
+def test_a_column_that_is_not_read_is_named(tmp_path, caplog):
+    read_taxonomy(written(tmp_path, "label,label_fr-CA,Filed under\nOil,Pétrole,Energy\n"))
+    assert "left out the columns 'filed_under'." in caplog.text
+
+
+def test_skos_passes_over_a_deprecated_parent_and_what_is_no_concept(tmp_path, caplog):
+    text = """@prefix s: <http://www.w3.org/2004/02/skos/core#> .
+    <a> a s:Concept; s:prefLabel "Energy"@en, "Sport"@en .
+    <b> a s:Concept; s:prefLabel "Fuel"; s:broader <a>
+        ; <http://www.w3.org/2002/07/owl#deprecated> true .
+    <c> a <Descriptor>; s:prefLabel "Oil"; s:broader <b> .
+    <d> a <Publisher>; s:prefLabel "The library" ."""
+    taxonomy = taxonomy_of(read_taxonomy(written(tmp_path, text, "a.ttl")))
+    assert [(each.id, each.parents) for each in taxonomy.concepts] == [("a", []), ("c", ["a"])]
+    assert "such as <a>, have several preferred labels" in caplog.text
 
 
 def test_turtle_and_rdf_xml_read_alike(tmp_path):
@@ -132,7 +153,8 @@ def test_nothing_that_a_file_names_is_fetched(tmp_path):
         ("<urn:a>\toil\nfootball\n", "line 2: expected <URI>"),
         ("", "holds no concepts"),
         ('{"format": 9}', "later release"),
-        ('{"a": 1}', "damaged"),
+        ('{"format": 1}', "damaged"),
+        ('{"@graph": []}', "Give a table, Turtle or RDF/XML"),
         (TURTLE + "<urn:a> skos:prefLabel", "not valid turtle"),
         (
             TURTLE + "<urn:oil> skos:broader <urn:gone> .",
