@@ -121,9 +121,7 @@ class KeyphraseIndex:
             "facets": tag_fields.labelled_as(own, facets.counted(view, answer)),
             "expansion": widened.listed(),
             "clusters": _clustered(view, hits, own) if clusters else [],
-        } | {
-            name: tag_fields.labelled_as(own, facets.counted(view, answer, name)) for name in others
-        }
+        } | {name: facets.counted(view, answer, name) for name in others}
 
     def facets(
         self,

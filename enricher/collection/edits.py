@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from enricher.collection.labels import as_key
 from enricher.errors import UsageError
 from enricher.options import PHRASE_LISTS, Vocabulary
+from enricher.text.clean.passages import as_key
 
 KINDS = (*PHRASE_LISTS, "merge", "label")
 

@@ -22,7 +22,9 @@ _roots = cache(Roots)
 
 def counting(view: View, size: int, field: str = KEYPHRASES, **options: object) -> Json:
     """The `aggs` of a search whose answer `counted` reads."""
-    return {field: {"terms": _over_keys(view, size, field) | options}}
+    return {
+        field: {"terms": _over_keys(view, size, field) | options} | tag_fields.spelling(view, field)
+    }
 
 
 def _over_keys(view: View, size: int, field: str) -> Json:
@@ -35,7 +37,7 @@ def _over_keys(view: View, size: int, field: str) -> Json:
 def counted(view: View, answer: Json, field: str = KEYPHRASES) -> list[Json]:
     return [
         {"key": each["key"], "count": each["doc_count"]}
-        | tag_fields.described(view, field, each["key"])
+        | tag_fields.described(view, field, each)
         | (
             {"background": each["bg_count"], "score": round(each["score"], 4)}
             if "score" in each
@@ -63,7 +65,8 @@ def distinctive(
     if view.bounds:
         # The engine leaves an alias's filter out of the background.
         options["background_filter"] = view.bounds
-    answer = view.search(query, size=0, aggs={field: {"significant_terms": options}})
+    aggs = {field: {"significant_terms": options} | tag_fields.spelling(view, field)}
+    answer = view.search(query, size=0, aggs=aggs)
     return counted(view, answer, field)
 
 

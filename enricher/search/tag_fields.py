@@ -1,12 +1,14 @@
 """Entities and subjects in search: their filters, their facets, and a hit's own."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from string import capwords
 
-from enricher.enrichment.output_fields import SUBJECT_LABELS, SUBJECTS
+from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECT_LABELS, SUBJECTS
 from enricher.errors import UsageError
 from enricher.search.view import View
 from enricher.types import Json
+
+log = logging.getLogger(__name__)
 
 KEYPHRASES = "keyphrases"
 
@@ -33,31 +35,42 @@ def filter_for(view: View, field: str, typed: str) -> Json:
     """Matches the documents that have what a person typed: a key, an id, a label or a variant."""
     name = path(view, field)
     values = view.taxonomy.ids_for(typed) if field == SUBJECTS else view.keys_for(typed, name)
+    if not values:
+        log.warning("The taxonomy has no subject %.100r. Give one's id or label.", typed)
     return {"terms": {name: values}}
 
 
-def described(view: View, field: str, key: str) -> Json:
+def spelling(view: View, field: str) -> Json:
+    """What an aggregation of names must add, to learn how a document writes each."""
+    source = [view.profile.output.meta_path("entities")]
+    one = {"aggs": {"one": {"top_hits": {"size": 1, "_source": source}}}}
+    return one if field in ENTITY_FIELDS else {}
+
+
+def described(view: View, field: str, bucket: Json) -> Json:
     """A value's `label`, and a subject's `parents`."""
-    if field != SUBJECTS:
-        return {"label": view.labels(key) or (key if field == KEYPHRASES else capwords(key))}
-    taxonomy = view.taxonomy
-    label = taxonomy.label(key, view.profile.options.languages)
-    return {"label": label, "parents": list(taxonomy.parents(key))}
+    key = bucket["key"]
+    if field == KEYPHRASES:
+        return {"label": view.labels(key) or key}
+    if field == SUBJECTS:
+        label = view.taxonomy.label(key, view.profile.options.languages)
+        return {"label": label, "parents": list(view.taxonomy.parents(key))}
+    meta = bucket["one"]["hits"]["hits"][0].get("_source", {}).get(view.profile.output.meta)
+    names = _sound(meta.get("entities") if isinstance(meta, dict) else None, ("key", "label"))
+    written = next((each["label"] for each in names if each["key"] == key), None)
+    return {"label": view.labels.of_name(key, written)}
 
 
 def labelled_as(hits: Sequence[Json], facets: Sequence[Json]) -> list[Json]:
     """Facets, written as the best hits write them: only those know "IMF" unless it was learnt."""
     labels = hits_labels(hits)
-    return [
-        e if "parents" in e else e | {"label": labels.get(e["key"], e["label"])} for e in facets
-    ]
+    return [each | {"label": labels.get(each["key"], each["label"])} for each in facets]
 
 
 def hits_labels(hits: Sequence[Json]) -> dict[str, str]:
     labels: dict[str, str] = {}
     for hit in reversed(hits):
         labels.update(zip(hit["keyphrases"], hit["labels"], strict=True))
-        labels.update((each["key"], each["label"]) for each in hit.get("entities", ()))
     return labels
 
 
@@ -67,7 +80,7 @@ def of_hit(view: View, source: Mapping[str, object]) -> Json:
     found: Json = {}
     if options.entities:
         own = _sound(meta.get("entities"), ("key", "type", "label"))
-        found["entities"] = [e | {"label": view.labels(e["key"]) or e["label"]} for e in own]
+        found["entities"] = [e | {"label": view.labels.of_name(e["key"], e["label"])} for e in own]
     if options.taxonomy:
         found["subjects"] = _sound(meta.get("subjects"), ("id", "label", "reason"))
     return found

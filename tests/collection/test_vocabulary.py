@@ -131,7 +131,7 @@ def test_what_an_entry_reaches_stays_the_same_as_it_is_part_of_stored_fingerprin
     reached = {
         "Two <b>Ferries</b> left.": ["ferry"],
         "The U.S. agreed.": ["US"],
-        "Mice pumped the heat away.": ["heat pump", "mouse"],
+        "Mice like the heat of pumps.": ["heat pump", "mouse"],
         "The treat- ment of a ferryman.": ["treatment"],
         '<a href="/ferry">Boats</a>': [],
     }

@@ -34,6 +34,8 @@ def test_a_name_has_one_key_and_one_type_and_no_article_title_or_possessive():
         ("The Briton, who lives in Spain, wrote to the Commission.", {"spain"}),
         ("He met Paris Mayor Anne Hidalgo.", {"paris", "anne hidalgo"}),
         ("Barack Obama won. Later, B. Obama spoke, and Obama left.", {"barack obama"}),
+        ("Paris Hilton flew to Paris on Monday, and stayed in Paris.", {"paris hilton", "paris"}),
+        ("Hazel Blears met reporters. Ms Blears said no.", {"hazel blears"}),
         ("On Monday China raised its rates.", {"china"}),
         ("Shares in Microsoft Corp rose after Microsoft said that sales grew.", {"microsoft"}),
     ],
@@ -101,6 +103,24 @@ def test_french_names():
     }
 
 
+@pytest.mark.french
+def test_a_french_name_keeps_its_own_article():
+    text = "Marine Le Pen a tenu un meeting à La Rochelle. La Rochelle est un port de la France."
+    assert {key: each[:2] for key, each in names(text, language="fr").items()} == {
+        "marine le pen": ("person", "Marine Le Pen"),
+        "la rochelle": ("place", "La Rochelle"),
+        "france": ("place", "France"),
+    }
+
+
+def test_a_name_that_no_document_is_about_keeps_its_capitals():
+    learnt = Extractor(language="en").learn(texts(4, "He lives in London {n}."))
+    learnt["languages"]["en"]["subjects"] = "london\t0\t9\t"
+    extractor = Extractor(language="en", entities=True, learnt=learnt)
+    found = extractor.extract("She lives in London.")
+    assert [each.label for each in (*found.keyphrases, *found.entities)] == ["London"] * 2
+
+
 def test_another_language_uses_its_models_recogniser(more_languages):
     found = names(
         "Am Montag flog Angela Merkel nach Paris. Dort sprach Merkel lange.", language="de"
@@ -109,3 +129,7 @@ def test_another_language_uses_its_models_recogniser(more_languages):
         "angela merkel": "person",
         "paris": "place",
     }
+    found = names(
+        "Frau Merkel reist in die Vereinigten Staaten. Merkels Amt lobt das.", language="de"
+    )
+    assert found.keys() >= {"merkel", "vereinigten staaten"} and "merkels" not in found

@@ -82,6 +82,19 @@ def test_turned_on_later_they_spare_a_users_own_value_and_turned_off_they_empty(
     assert rig.site.sources(rig.name) == SOURCES | {"mine": mine}
 
 
+def test_a_name_is_found_and_shown_as_documents_write_it(rig, both):
+    text = "Mr Bush met David O'Leary of the BBC in the U.S., said George W. Bush."
+    rig.site.put(rig.name, {"names": {"text": text}})
+    rig.init(rig.name, options=both)
+    rig.backfill(rig.name)
+    index = KeyphraseIndex.on(rig.cluster, rig.name)
+    for field, typed in [("places", "US"), ("places", "U.S."), ("people", "Mr Tony Blair")]:
+        assert index.search(filters={field: [typed]})["total"] == 1, typed
+    assert index.search(filters={"people": ["George W. Bush"]})["total"] == 1
+    shown = {e["label"] for name in ("people", "organizations") for e in index.facets(field=name)}
+    assert shown >= {"David O'Leary", "BBC"}
+
+
 def test_a_dropped_field_is_written_again(rig, both):
     rig.init(rig.name, options=both)
     rig.backfill(rig.name)

@@ -26,9 +26,7 @@ DOCUMENTS = {
 
 def stamped(profile, source):
     keyphrases = tuple(Keyphrase(key, key, 0.5, key) for key in source["keyphrases"])
-    return source | profile.output_values(
-        profile.text(source), Extraction("ok", "en", keyphrases), 0
-    )
+    return source | profile.output_values(profile.text(source), Extraction("ok", "en", keyphrases))
 
 
 def fill(rig, profile, name, documents):

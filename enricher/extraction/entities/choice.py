@@ -1,8 +1,8 @@
 """Each document's most important people, organisations and places, as a facet shows them."""
 
-from collections.abc import Callable, Iterable, Mapping
-from string import capwords
+from collections.abc import Iterable, Mapping
 
+from enricher.collection.labels import Labels
 from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.spans import Spans, edges
 from enricher.extraction.candidates.vocabulary import Matcher
@@ -23,7 +23,7 @@ def find_entities(
     usual: Mapping[str, NameType],
     matcher: Matcher,
     top: int,
-    labels: Callable[[str], str | None],
+    labels: Labels,
 ) -> list[tuple[Entity, ...]]:
     """Each document's best `top` of each type. `names` is as `Tokens.names`."""
     found = find_names(batch, names, usual)
@@ -54,7 +54,7 @@ def _best(
     merged: Mapping[str, Name],
     matcher: Matcher,
     top: int,
-    labels: Callable[[str], str | None],
+    labels: Labels,
 ) -> tuple[Entity, ...]:
     tokens, opening = batch.tokens, batch.bounds.item(document)
     weights = {
@@ -70,13 +70,10 @@ def _best(
         if room[each.type] and _is_a_name(phrase, key, each, batch):
             room[each.type] -= 1
             is_plain = phrase.lower() == key and not phrase.isupper()
-            label = labels(key) or (
-                phrase if is_plain else label_of(tokens, each.start, each.end, key)
-            )
+            own = phrase if is_plain else label_of(tokens, each.start, each.end, key)
             score = round(weight / (weight + _HALF_SCORE), 4)
-            found.append(
-                Entity(phrase, key, ENTITY_TYPES[each.type - 1], score, label or capwords(key))
-            )
+            kind = ENTITY_TYPES[each.type - 1]
+            found.append(Entity(phrase, key, kind, score, labels.of_name(key, own)))
     return tuple(found)
 
 

@@ -12,6 +12,7 @@ from enricher.text.tokens import Codes, Flags, Indices, NameType, Pos
 # No name begins or ends with one of these, or with a title.
 _EDGES = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP])
 _CAPITALISED = np.isin(np.arange(len(Kind)), [Kind.CAPITALISED, Kind.ROLE, Kind.BODY])
+_PERSON = 2 * NameType.PERSON
 
 
 class Mentions(NamedTuple):
@@ -26,10 +27,9 @@ class Mentions(NamedTuple):
 
 def find_mentions(batch: Batch, names: Codes) -> Mentions:
     """The names, without any article, title or possessive ending. `names` is as `Tokens.names`."""
+    names, is_own_article = _with_articles(batch, names)
     (inside,) = names.nonzero()
-    kinds, is_edge = batch.kinds[inside], _EDGES[batch.tokens.pos[inside]]
-    if batch.lexicon.grammar.adjectives_agree:  # "Le Havre" keeps its article.
-        is_edge &= ~(batch.has("capital")[inside] & (names[inside] == 2 * NameType.PLACE - 1))
+    kinds, is_edge = batch.kinds[inside], _EDGES[batch.tokens.pos[inside]] & ~is_own_article[inside]
     kept = ~is_edge & (kinds != Kind.TITLE) & (kinds != Kind.POSSESSIVE)
     numbers = np.cumsum(names[inside] % 2)[kept]
     firsts, inner = np.flatnonzero(np.diff(numbers, prepend=-1)), inside[kept]
@@ -41,6 +41,24 @@ def find_mentions(batch: Batch, names: Codes) -> Mentions:
     types[is_firm], types[titled] = NameType.ORGANIZATION, NameType.PERSON
     is_whole = titled | (starts < lasts) | ~_are_parts(batch, starts, types)
     return Mentions(*(each[is_whole] for each in (starts, lasts + 1, types, titled, is_firm)))
+
+
+def _with_articles(batch: Batch, names: Codes) -> tuple[Codes, Flags]:
+    """Takes in a French article that has its own capital: "La Rochelle", "Marine Le Pen"."""
+    found = np.zeros(len(names), np.bool_)
+    if not batch.lexicon.grammar.adjectives_agree:
+        return names, found
+    names, capital = names.copy(), batch.has("capital")
+    for at in np.flatnonzero(
+        (batch.tokens.pos == Pos.DET) & capital & np.roll(capital, -1)
+    ).tolist():
+        if is_name(batch.tokens, at) and not batch.tokens.words[at].isupper():
+            found[at] = True
+            if names[at - 1] % 2:
+                names[at - 1 : at + 2] = (_PERSON - 1, _PERSON, _PERSON)
+            elif names[at + 1] % 2:
+                names[at : at + 2] = (names[at + 1], names[at + 1] + 1)
+    return names, found
 
 
 def _are_parts(batch: Batch, at: Indices, types: Indices) -> Flags:

@@ -1,7 +1,7 @@
 """Gathers a document's mentions into names, each with one key and one type."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from enricher.collection.variants import initials
 from enricher.extraction.batch import Batch
 from enricher.extraction.entities.mentions import find_mentions
 from enricher.extraction.lexicon.keys import keys_of
-from enricher.text.tokens import Codes, NameType
+from enricher.text.tokens import PLURAL, Codes, Indices, NameType, Pos
 
 _initials = lru_cache(10_000)(initials)
 
@@ -51,18 +51,31 @@ def find_names(batch: Batch, labels: Codes, usual: Mapping[str, NameType]) -> li
     votes = np.minimum(ends - starts, 2) + 3 * (titled | is_firm)
     columns = (e.tolist() for e in (batch.documents[starts], starts, ends, types, votes, titled))
     for key, document, start, end, kind, vote, is_titled in zip(
-        keys_of(batch, starts, ends), *columns, strict=True
+        _keys(batch, starts, ends), *columns, strict=True
     ):
         if (name := found[document].get(key)) is None:
             name = found[document][key] = Name(start, end, kind)
         name.add(1, kind, vote, is_titled)
     for own in found:
         for key in own.keys() & usual.keys():
-            own[key].settle(usual[key])
+            if " " in key:
+                own[key].settle(usual[key])
         _merge_forms(own, _abridged)
-        _merge_forms(own, _one_word)
+        _merge_forms(own, partial(_one_word, batch, own))
+        if not batch.lexicon.grammar.endings:  # "Merkels" is the genitive of "Merkel".
+            for key in [each for each in own if each.endswith("s") and each[:-1] in own]:
+                own[key[:-1]].merge(own.pop(key))
         _drop_designators(own, batch, usual)
     return found
+
+
+def _keys(batch: Batch, starts: Indices, ends: Indices) -> list[str]:
+    """As a phrase's, but lemmas do not make a singular of "Vereinigte Staaten"."""
+    keys, tokens = keys_of(batch, starts, ends), batch.tokens
+    if not batch.lexicon.grammar.endings:
+        for at in np.flatnonzero(tokens.features[ends - 1] & PLURAL).tolist():
+            keys[at] = tokens.written(starts[at], ends[at]).lower()
+    return keys
 
 
 def _merge_forms(names: dict[str, Name], forms: Callable[[str, Name], Iterable[str]]) -> None:
@@ -85,9 +98,29 @@ def _abridged(key: str, name: Name) -> Iterable[str]:
     return {f"{first[0]}. {last}", f"{first[0]} {last}", f"{first} {last}"}
 
 
-def _one_word(key: str, name: Name) -> Iterable[str]:
+def _one_word(batch: Batch, names: Mapping[str, Name], key: str, name: Name) -> Iterable[str]:
+    """A forename or surname, an acronym, or a name less its article."""
     words = key.split()
-    return {words[0], words[-1]} if name.type == NameType.PERSON else _initials(key)
+    ends = [(each, names[each]) for each in {words[0], words[-1]} if each in names]
+    if name.type == NameType.PERSON:
+        return [each for each, own in ends if not _is_surely_a_place(batch, own)]
+    if batch.tokens.pos.item(name.start) == Pos.DET:
+        return [key.partition(" ")[2]]
+    # The recogniser took "Hazel Blears" for a firm, but not "Ms Blears".
+    people = [
+        each
+        for each, own in ends
+        if len(words) == 2 and own.type == NameType.PERSON
+        if own.is_titled or batch.lexicon.is_unlisted(each)
+    ]
+    return {*people, *_initials(key)}
+
+
+def _is_surely_a_place(batch: Batch, name: Name) -> bool:
+    """As in "Paris Hilton flew to Paris"."""
+    is_known = not batch.lexicon.is_unlisted(batch.tokens.words[name.start])
+    is_object = batch.tokens.pos.item(name.start - 1) in (Pos.ADP, Pos.VERB)
+    return is_known and is_object and name.votes[NameType.PLACE] == name.count
 
 
 def _drop_designators(names: dict[str, Name], batch: Batch, usual: Mapping[str, NameType]) -> None:
@@ -95,7 +128,7 @@ def _drop_designators(names: dict[str, Name], batch: Batch, usual: Mapping[str, 
     designators = batch.lexicon.grammar.designators
     for key in [each for each in names if each.rpartition(" ")[2] in designators]:
         short, name = key.rpartition(" ")[0].rstrip(","), names[key]
-        kind = names[short].type if short in names else usual.get(short)
+        kind = usual.get(short) or (names[short].type if short in names else None)
         if kind == name.type == NameType.ORGANIZATION:
             if short in names:
                 names[short].merge(names.pop(key))

@@ -129,3 +129,8 @@ def _within(values: Sequence[str], room: int) -> tuple[Sequence[str], bool]:
             return [*values[:index], value[: space if space >= 0 else room].rstrip()], True
         room -= len(value)
     return values, False
+
+
+def as_key(phrase: str) -> str:
+    """A typed phrase, spelt as keys are."""
+    return clean_phrase(phrase).lower()

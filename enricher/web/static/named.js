@@ -50,6 +50,8 @@ function row(field, facet, most, state) {
 function tree(facets, state) {
   const most = facets[0].count;
   const childrenOf = (parent) => facets.filter((each) => each.parents.includes(parent.key));
+  const chosen = new Set(filtersOf(state).subjects);
+  for (const key of chosen) facets.find((each) => each.key === key)?.parents.forEach((parent) => chosen.add(parent));
   const branch = (depth) => (facet) => {
     const children = depth < DEEPEST ? childrenOf(facet) : [];
     const list = html("ul");
@@ -63,7 +65,7 @@ function tree(facets, state) {
       "aria-label": `Narrower than ${facet.label}`,
       disabled: !children.length,
     });
-    show(opened.has(facet.key) || state.filters.includes(`subjects:${facet.key}`));
+    show(opened.has(facet.key) || chosen.has(facet.key));
     return html("li", {}, html("div", {}, toggle, row("subjects", facet, most, state)), list);
   };
   const listed = new Set(facets.map((each) => each.key));
