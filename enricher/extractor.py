@@ -25,7 +25,7 @@ from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import AUTO_ENCODER, Options, Vocabulary
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.taxonomy.assigning import Assigner, Reading
-from enricher.taxonomy.encoders import encoder_folders
+from enricher.taxonomy.encoders import encoder_folders, resolve_encoder
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped, own_prose
 from enricher.text.language.detection import choose_language
 from enricher.text.language.names import language_code
@@ -76,7 +76,8 @@ class Extractor:
         listed = (languages,) if isinstance(languages, str) else tuple(languages)
         vocabulary = vocabulary or Vocabulary()
         shaping = (method, selection, top, language, listed, vocabulary, scorer, counts, learnt)
-        self.options = resolve_languages(Options(*shaping, entities, taxonomy, str(encoder)))
+        given = Options(*shaping, entities, taxonomy, str(encoder))
+        self.options = resolve_encoder(resolve_languages(given))
         self._encoders = encoder_folders(self.options)
         self._assigners: dict[str, Assigner] = {}
         self._learnt, self._labels = read_learnt(learnt), Labels(self.options)

@@ -16,6 +16,9 @@ MAX_SUBJECTS = 5
 PHRASE_LISTS = ("block", "prefer", "boost", "capitals")
 WILDCARD = "*"
 AUTO_ENCODER, NO_ENCODER = "auto", "none"
+# What `auto` becomes: the usual encoders for all the languages in use, or for the taxonomy's own.
+ALL_ENCODERS, OWN_ENCODERS = "all", "own"
+NAMED_ENCODERS = (AUTO_ENCODER, NO_ENCODER, ALL_ENCODERS, OWN_ENCODERS)
 _CODE = re.compile("[a-z]{2,3}")
 # The fields of the first release, which every profile's digest holds. Never add to these.
 _ALWAYS_STORED = "method selection top language languages vocabulary scorer counts"

@@ -8,9 +8,12 @@ from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, UnavailableError
 from enricher.enrichment.choices import Choices
+from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile
+from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles
+from enricher.taxonomy.concepts import taxonomy_of
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
@@ -65,8 +68,20 @@ def summary(cluster: Cluster, done: init.Setup) -> Json:
         "method": profile.options.method,
         "top": profile.options.top,
         "languages": list(profile.options.languages),
+        **_extras(profile.options),
         "stale": init.count_outdated(cluster, done),
     }
+
+
+def _extras(options: Options) -> Json:
+    found: Json = {"entities": list(ENTITY_FIELDS)} if options.entities else {}
+    if options.taxonomy:
+        concepts = taxonomy_of(options.taxonomy).concepts
+        linked = sum(bool(each.parents) for each in concepts)
+        trained = ", trained" * ("trained" in options.taxonomy)
+        found["taxonomy"] = f"{len(concepts):,} concepts, {linked:,} with a parent{trained}"
+        found["encoder"] = options.encoder
+    return found
 
 
 def scope_for(

@@ -115,7 +115,7 @@ class Training:
                 name,
                 replace(self.choices, options={**self.choices.options, option: fitted}),
             )
-            back = "shipped" if option == "scorer" else "FILE"
+            back = "shipped" if option == "scorer" else "none, and then --taxonomy FILE"
             log.info(
                 "Saved the %s. To go back: enricher init '%s' --%s %s", option, name, option, back
             )

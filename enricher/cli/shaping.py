@@ -17,7 +17,7 @@ from enricher.errors import UsageError
 from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
 from enricher.methods import DEFAULT_METHOD, METHODS
-from enricher.options import AUTO_ENCODER, NO_ENCODER, SELECTIONS, Options
+from enricher.options import AUTO_ENCODER, NAMED_ENCODERS, NO_ENCODER, SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
 from enricher.text.language.names import language_code
 
@@ -88,7 +88,7 @@ class TextFlags:
                 None if self.taxonomy == _NONE else enricher.read_taxonomy(self.taxonomy)
             )
         if (encoder := self.encoder) is not None:
-            is_folder = encoder not in (AUTO_ENCODER, NO_ENCODER)
+            is_folder = encoder not in NAMED_ENCODERS
             given["encoder"] = str(Path(encoder).expanduser().resolve()) if is_folder else encoder
         return given | ({"vocabulary": read_vocabulary(self.vocabulary)} if self.vocabulary else {})
 

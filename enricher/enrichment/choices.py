@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
-from enricher.options import AUTO_ENCODER
+from enricher.options import AUTO_ENCODER, Options
 
 Config = TypeVar("Config", bound=TaggingConfig)
 
@@ -41,6 +41,8 @@ class Choices:
             if "encoder" in self.options:
                 raise UsageError("--encoder is for subjects. Name their --taxonomy too.")
             options = replace(options, encoder=AUTO_ENCODER)
+        elif options.encoder == base.options.encoder and _is_trained_from(base.options, options):
+            options = replace(options, taxonomy=base.options.taxonomy)
         if self.recount and not uses(options.method, "counts"):
             raise UsageError(
                 f"{options.method} uses no word counts. "
@@ -53,3 +55,8 @@ class Choices:
     def config(self) -> TaggingConfig:
         """These choices over the defaults."""
         return self.over(TaggingConfig())
+
+
+def _is_trained_from(saved: Options, given: Options) -> bool:
+    """Whether `given` only names the taxonomy's file again, as a restarted service does."""
+    return {k: v for k, v in (saved.taxonomy or {}).items() if k != "trained"} == given.taxonomy

@@ -13,6 +13,9 @@ from enricher.extractor import Extractor
 from enricher.files.taxonomies import read_taxonomy
 from enricher.options import AUTO_ENCODER, NO_ENCODER
 
+# Added after the fit, which would else undo it: an abstract has few stray words.
+_STRAY = -5.0
+
 
 def main(taxonomy: str, file: str) -> None:
     documents, weights = read_labelled([Path(file)], print, Layout(labels=["subjects"])), {}
@@ -22,9 +25,9 @@ def main(taxonomy: str, file: str) -> None:
             extractor.assigner("en"),
             subjects.judged(extractor, documents, lambda *_: None),
         )
-        weights[kind] = subjects.named(
-            subjects.fitted(assigner, read["en"], np.zeros_like(assigner.weights))
-        )
+        start, held = np.zeros_like(assigner.weights), subjects.SET_WEIGHTS | {"stray": 0}
+        weights[kind] = subjects.named(subjects.fitted(assigner, read["en"], start, held))
+    weights["meaning"]["stray"] = _STRAY
     shipped = Path(enricher.taxonomy.__file__).with_name("data") / "weights.json"
     shipped.write_text(json.dumps(weights, indent=2) + "\n")
 

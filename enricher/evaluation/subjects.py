@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -27,7 +27,7 @@ _HELD_OUT = 0.25
 _STIFFNESS = 0.5
 _STEPS = 25
 # This weight is set, not fitted: abstracts cannot teach that a passing mention counts for little.
-_TIMES, _TIMES_WEIGHT = FEATURES.index("times"), 0.8
+SET_WEIGHTS = {"times": 0.8}
 
 
 class Judged(NamedTuple):
@@ -129,7 +129,7 @@ def _learn(assigner: Assigner, documents: Sequence[Judged], start: Floats) -> Js
     size = len(assigner.taxonomy.concepts)
     stored = Examples(vectors, [each.subjects for each in documents], said, size).to_json()
     assigner.examples = Examples.from_json(stored, size)
-    assigner.weights = fitted(assigner, documents, start)
+    assigner.weights = fitted(assigner, documents, start, SET_WEIGHTS)
     return stored | {"encoder": assigner.encoder_name, "weights": named(assigner.weights)}
 
 
@@ -137,7 +137,9 @@ def named(weights: Floats) -> dict[str, float]:
     return {name: round(w, 4) for name, w in zip(FEATURES, weights.tolist(), strict=True) if w}
 
 
-def fitted(assigner: Assigner, documents: Sequence[Judged], start: Floats) -> Floats:
+def fitted(
+    assigner: Assigner, documents: Sequence[Judged], start: Floats, held: Mapping[str, float]
+) -> Floats:
     """Logistic regression by damped Newton steps. No document is its own example."""
     found = [assigner.candidates(each.reading, at) for at, each in enumerate(documents)]
     rows = np.concatenate([features for _, features in found]).astype(np.float64)
@@ -145,7 +147,8 @@ def fitted(assigner: Assigner, documents: Sequence[Judged], start: Floats) -> Fl
         [np.isin(c, d.subjects) for (c, _), d in zip(found, documents, strict=True)]
     )
     start, stiffness = start.copy(), np.full(len(start), _STIFFNESS)
-    start[_TIMES], stiffness[_TIMES] = _TIMES_WEIGHT, 1e6
+    for name, weight in held.items():
+        start[FEATURES.index(name)], stiffness[FEATURES.index(name)] = weight, 1e6
     weights = start.astype(np.float64)
     for _ in range(_STEPS):
         chances = expit(rows @ weights)

@@ -28,18 +28,21 @@ if TYPE_CHECKING:
 
 # A subject needs this score, and this share of the best one's squared, so a sure one is choosy.
 LEAST_SCORE, _LEAST_SHARE = 0.07, 0.35
-# Some concept is always the closest in meaning, so then the best needs more.
-_LEAST_BEST = 0.17
-_OF_MEANING = ("closeness", "lead", "rank", "closeness_if_said")
+# Some concept is always the closest in meaning, so then the best needs more, and so does each.
+_LEAST_BEST, _LEAST_WITH_MEANING = 0.17, 0.12
+_OF_MEANING = ("closeness", "lead", "rank", "closeness_if_said", "stray")
+# A label's words are stray in a text whose closeness to the concept falls short of this.
+_ON_TOPIC = 0.6
 FEATURES = ("offset", *mentions.FEATURES, *_OF_MEANING, *examples.FEATURES)
 # The shipped weights are for a taxonomy of this size. In a smaller one, each concept is likelier.
 _USUAL_SIZE, _SIZE_EFFECT = 2000, 0.25
 _CLOSEST = 40
 _UNMENTIONED = Mention((0,) * len(mentions.FEATURES))
-_SAID, _ALL_WORDS, _CLOSENESS, _VOTES = map(
-    FEATURES.index, ("said", "all_words", "closeness", "votes")
+_SAID, _IN_TITLE, _SHARE, _ALL_WORDS, _CLOSENESS, _VOTES, _NEAREST = map(
+    FEATURES.index,
+    ("said", "in_title", "share_of_words", "all_words", "closeness", "votes", "nearest"),
 )
-_CLOSE, _MANY_VOTES = 0.45, 0.3
+_FAR, _CLOSE, _MANY_VOTES, _SIMILAR = 0.3, 0.45, 0.3, 0.6
 
 
 class Reading(NamedTuple):
@@ -112,11 +115,13 @@ class Assigner:
         best = scores.max(initial=0)
         if self._encoder and best < _LEAST_BEST:
             return ()
+        least = max(_LEAST_WITH_MEANING if self._encoder else LEAST_SCORE, _LEAST_SHARE * best**2)
         return tuple(
             Subject(id, self.label(id), round(float(scores[at]), 4), reason)
             for at in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]
-            if scores[at] >= max(LEAST_SCORE, _LEAST_SHARE * best**2)
-            if (reason := " ".join(_reasons(features[at], reading.mentions.get(concepts[at]))))
+            if scores[at] >= least
+            for mention in [reading.mentions.get(concepts[at])]
+            if (reason := " ".join(self._reasons(features[at], mention, scores[at] == best)))
             for id in [self.taxonomy.concepts[concepts[at]].id]
         )
 
@@ -148,22 +153,28 @@ class Assigner:
         if self._encoder:
             own = closeness[concepts]
             ranks = (closeness[closest] > own[:, None]).sum(axis=1)
-            columns = (own, own - closeness.max(), np.log1p(ranks), own * said)
+            stray = (_ON_TOPIC - own).clip(0) * (features[:, _ALL_WORDS] - features[:, _IN_TITLE])
+            columns = (own, own - closeness.max(), np.log1p(ranks), own * said, stray)
             features[:, _CLOSENESS : _CLOSENESS + len(columns)] = np.column_stack(columns)
         if self.examples:
             known = self.examples.features(vector, concepts, said, without)
             features[:, -known.shape[1] :] = known
         return concepts, features
 
-
-def _reasons(features: Floats, mention: Mention | None) -> Iterator[str]:
-    """What speaks for a concept. One that nothing does is no subject, however it ranks."""
-    if mention and mention.times:
-        times = "once" if mention.times == 1 else f"{mention.times} times"
-        yield f"The text says “{mention.written}” {times}."
-    elif features[_ALL_WORDS]:
-        yield "The text has all the words of its label."
-    if features[_CLOSENESS] >= _CLOSE:
-        yield "Its meaning is close to the text's."
-    if features[_VOTES] >= _MANY_VOTES:
-        yield "Similar training documents have it."
+    def _reasons(self, features: Floats, mention: Mention | None, is_best: bool) -> Iterator[str]:
+        """What speaks for a concept. One that nothing does is no subject, however it ranks."""
+        is_passing = not features[_IN_TITLE] and not (mention and mention.times > 1)
+        if self._encoder and is_passing and features[_CLOSENESS] < _FAR and not features[_VOTES]:
+            return
+        if mention and mention.times:
+            times = "once" if mention.times == 1 else f"{mention.times} times"
+            yield f"The text says “{mention.written}” {times}."
+        elif features[_ALL_WORDS]:
+            yield "The text has all the words of its label."
+        # Behind the best, a concept that is only close is most often its sibling.
+        if features[_CLOSENESS] >= _CLOSE and (is_best or features[_SHARE] or features[_VOTES]):
+            yield "Its meaning is close to the text's."
+        # Some training documents are always the nearest.
+        is_similar = self._encoder and self._encoder.closeness(features)[_NEAREST] >= _SIMILAR
+        if is_similar and features[_VOTES] >= _MANY_VOTES:
+            yield "Similar training documents have it."

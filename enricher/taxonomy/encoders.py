@@ -1,12 +1,23 @@
 """Which sentence encoder a language uses, and where it is kept. It imports no encoder's library."""
 
+import logging
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError
-from enricher.options import AUTO_ENCODER, NO_ENCODER, Options
+from enricher.options import (
+    ALL_ENCODERS,
+    AUTO_ENCODER,
+    NAMED_ENCODERS,
+    NO_ENCODER,
+    OWN_ENCODERS,
+    Options,
+)
 from enricher.taxonomy.concepts import taxonomy_of
+
+log = logging.getLogger(__name__)
 
 ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
 MODEL, TOKENIZER = "model.onnx", "tokenizer.json"
@@ -28,6 +39,25 @@ def model_file(folder: Path) -> Path | None:
     return min((*folder.glob("*.onnx"), *folder.glob("onnx/*.onnx")), default=None)
 
 
+def _is_installed(folder: Path) -> bool:
+    return bool(model_file(folder)) and (folder / TOKENIZER).is_file()
+
+
+def resolve_encoder(options: Options) -> Options:
+    """The options with `auto` decided by what is installed, so that every worker does the same."""
+    if options.taxonomy is None or options.encoder != AUTO_ENCODER:
+        return options
+    own = taxonomy_of(options.taxonomy).among(options.languages)
+    bare = [e for e in options.languages if e not in own and not _is_installed(usual_folder(e))]
+    for code in bare:
+        log.warning(
+            "Documents in %s get subjects by labels alone. For meaning too, run `enricher models "
+            "install %s`, and then pass --encoder %s.",
+            *(code, code, AUTO_ENCODER),
+        )
+    return replace(options, encoder=OWN_ENCODERS if bare else ALL_ENCODERS)
+
+
 def encoder_folders(options: Options) -> dict[str, Path]:
     """The encoder of each language that has one. Raises MissingModelError if it cannot load."""
     if options.taxonomy is None or options.encoder == NO_ENCODER:
@@ -37,10 +67,11 @@ def encoder_folders(options: Options) -> dict[str, Path]:
             "Subjects by meaning need the extra `meaning`. Run: pip install "
             f"'keyphrase-enricher[meaning]', and then `enricher models install CODE`. {_INSTEAD}"
         )
-    is_usual, found = options.encoder == AUTO_ENCODER, {}
-    for code in taxonomy_of(options.taxonomy).among(options.languages):
+    is_usual, found = options.encoder in NAMED_ENCODERS, {}
+    own = taxonomy_of(options.taxonomy).among(options.languages)
+    for code in own if options.encoder in (AUTO_ENCODER, OWN_ENCODERS) else options.languages:
         folder = found[code] = usual_folder(code) if is_usual else Path(options.encoder)
-        if not (model_file(folder) and (folder / TOKENIZER).is_file()):
+        if not _is_installed(folder):
             raise MissingModelError(
                 f"The encoder {folder.name} is not installed. Run: enricher models install {code}. "
                 f"{_INSTEAD}"

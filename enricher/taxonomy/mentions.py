@@ -20,6 +20,8 @@ _OPENING = 300
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+[+#]*|[{UNSPACED}]")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 _LONGEST_ACRONYM = 5
+# Past this many words, a label that is said once may be said in passing.
+_ABSTRACT = 150
 
 
 class Mention(NamedTuple):
@@ -41,7 +43,7 @@ class LabelIndex:
 
     def __init__(self, taxonomy: Taxonomy, language: str, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._names: dict[tuple[str, ...], list[_Name]] = {}
+        self._names: dict[tuple[str, ...], set[_Name]] = {}
         for number, concept in enumerate(taxonomy.concepts):
             for label in concept.labels_in(language):
                 words = tuple(_WORD.findall(_QUALIFIER.sub("", label.text)))
@@ -50,7 +52,7 @@ class LabelIndex:
                     s for w, s in zip(words, stems, strict=True) if w not in lexicon.stop_words
                 }
                 name = _Name(number, words, frozenset(telling or stems))
-                self._names.setdefault(stems, []).append(name)
+                self._names.setdefault(stems, set()).add(name)
         self._names.pop((), None)
         self._beginnings = {
             stems[:end] for stems in self._names for end in range(1, len(stems) + 1)
@@ -86,14 +88,17 @@ class LabelIndex:
             if starts:
                 forms = [words[at : at + size] for at in starts]
                 written = " ".join(forms[0])
+                weight = min(
+                    1, len(starts) * (_ABSTRACT / len(words)) ** 0.35 + (starts[0] < title)
+                )
                 said = (
                     1,
-                    any(self._singular(each) == self._singular(name.words) for each in forms[:20]),
+                    weight * (self._singular(name.words) in map(self._singular, forms[:20])),
                     log1p(len(starts) * min(1, _OPENING / len(words)) ** 0.5),
                     starts[0] < title,
                     1 / (1 + starts[0] / 30),
-                    len(name.telling) > 1,
-                    any(min(covers[at], covers[at + size - 1]) == 1 for at in starts),
+                    weight * (len(name.telling) > 1),
+                    weight * any(min(covers[at], covers[at + size - 1]) == 1 for at in starts),
                 )
             titled_share = len(name.telling & in_title) / len(name.telling)
             common = min(map(self._lexicon.commonness, name.words)) * (share == 1)

@@ -6,7 +6,10 @@ from importlib.resources import files
 import pytest
 
 from enricher import Extractor, UsageError, read_taxonomy
+from enricher.enrichment.choices import Choices
+from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import MissingModelError
+from enricher.options import Options
 from enricher.taxonomy import encoders
 from enricher.taxonomy.encoder import Encoder
 from tests.support.product import Site
@@ -41,6 +44,49 @@ def test_meaning_finds_what_is_not_spelt_out_and_nothing_where_nothing_fits(topi
     texts = [list(each.values()) for each in (OIL, MATCH, CAKE)]
     assert extractor.extract_many(texts) == list(map(extractor.extract, texts))
     assert labels(Extractor(language="en", taxonomy=topics, encoder=encoder), MATCH) == ["Football"]
+
+
+def test_a_label_that_is_given_twice_counts_once(tmp_path):
+    twice = read_taxonomy(written(tmp_path, "label,synonyms\nVideo games,Video-games\n"))
+    extractor = Extractor(language="en", taxonomy=twice, encoder="none")
+    assert labels(extractor, {"text": "The team lost both games this week."}) == []
+
+
+def test_a_passing_word_or_a_mere_sibling_is_no_subject(tmp_path, encoder):
+    table = "label,synonyms\nFootball,soccer\nRugby,\nTennis,\nPolitics,\n"
+    extractor = Extractor(language="en", taxonomy=read_taxonomy(written(tmp_path, table)))
+    bread = (
+        "Feed the starter with rye flour and water on the evening before. In the morning, mix it "
+        "with the white flour, the salt and more water, and knead the dough until it is smooth. "
+        "Let it rise for five hours, shape it, and bake it in a hot oven until the crust is dark. "
+        "The recipe comes from a neighbour, who bakes it after talking politics."
+    )
+    assert labels(extractor, {"title": "A sourdough loaf", "text": bread}) == []
+    assert labels(extractor, MATCH) == ["Football"]
+
+
+@pytest.mark.french
+def test_another_language_gets_meaning_if_its_encoder_is_there_when_the_options_are_made(
+    topics, encoder, tmp_path, monkeypatch, caplog
+):
+    folders = {"en": encoder, "fr": tmp_path}
+    monkeypatch.setattr(encoders, "usual_folder", folders.get)
+    own = Extractor(languages=["en", "fr"], taxonomy=topics)
+    assert "Documents in fr get subjects by labels alone" in caplog.text
+    folders["fr"] = encoder
+    assert not Extractor.from_options(own.options).assigner("fr").encoder_name
+    every = Extractor(languages=["en", "fr"], taxonomy=topics)
+    assert every.assigner("fr").encoder_name
+    folders["fr"] = tmp_path
+    with pytest.raises(MissingModelError, match="models install fr"):
+        Extractor.from_options(every.options)
+
+
+def test_naming_the_same_file_again_keeps_its_training(topics, tmp_path):
+    saved = TaggingConfig(options=Options(taxonomy=topics | {"trained": {}}))
+    assert Choices({"taxonomy": topics}).over(saved) == saved
+    other = read_taxonomy(written(tmp_path, "label\nSailing\n"))
+    assert Choices({"taxonomy": other}).over(saved).options.taxonomy == other
 
 
 def test_concepts_are_encoded_once_and_a_long_text_costs_no_more(tmp_path, encoder, monkeypatch):
@@ -98,6 +144,8 @@ def test_training_teaches_subjects_that_their_labels_do_not_describe(tmp_path, e
 
     site.enricher("train", train, "--language", "en", "--taxonomy", table, "--output", trained)
     assert f1(table) < 30 and f1(trained) > 75
+    drill = "Tighten the chuck, mark the tile and drill slowly, with no hammer action."
+    assert not Extractor(language="en", taxonomy=read_taxonomy(trained)).extract(drill).subjects
     assert "heat pump" not in trained.read_text()
     with pytest.raises(UsageError, match="trained with the encoder"):
         Extractor(language="en", taxonomy=read_taxonomy(trained), encoder="none").load()

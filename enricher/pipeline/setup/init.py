@@ -19,6 +19,7 @@ from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles
+from enricher.taxonomy.encoders import resolve_encoder
 from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
@@ -83,7 +84,7 @@ def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
     chosen = choices.over(base)
     # A machine that only watches needs no model, as long as it changes nothing.
     if is_new or chosen.options != base.options:
-        chosen = replace(chosen, options=resolve_languages(chosen.options))
+        chosen = replace(chosen, options=resolve_encoder(resolve_languages(chosen.options)))
         if chosen.output.extras:
             extractor_for(chosen.options)  # It checks their models, and prepares a taxonomy.
     ingest_only = base.ingest_only if choices.ingest_only is None else choices.ingest_only
