@@ -88,7 +88,7 @@ class Options:
     `language` is `auto` or a code; `auto` chooses among `languages` (none: those installed).
     `scorer` (a user's fitted scorer), `counts` (corpus word counts, for TF-IDF), `learnt` (from
     the collection) and `taxonomy` are JSON objects that carry their own format numbers. `encoder`
-    gives subjects their meaning: `auto`, `none`, or a folder.
+    gives subjects their meaning: one of `NAMED_ENCODERS`, or a folder.
     """
 
     method: str = DEFAULT_METHOD
