@@ -146,3 +146,16 @@ def test_more_distinct_nouns_than_the_cap():
     assert Extractor(method="topicrank", language="en").extract(text).keyphrases[0].key == "harbour"
     kept = Extractor(language="en", top=100).extract(text).keyphrases
     assert "harbour" in [each.key for each in kept]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("European leaders met on Monday.", "European leader"),
+        ("Labour voters are angry. They say that Labour has failed.", "Labour voter"),
+        ("Labour costs rose. Firms need cheap labour, says Labour.", "labour cost"),
+        ("Human rights are at risk.", "human rights"),
+    ],
+)
+def test_a_label_keeps_an_opening_capital_only_if_the_word_always_has_it(text, label):
+    assert label in [each.label for each in Extractor(language="en").extract(text).keyphrases]

@@ -69,9 +69,7 @@ class Phrases:
     def label(self, phrase: int) -> str | None:
         """Returns its key with the capitals that the text gives it, if the text spells the key."""
         at = self.shown.item(phrase)
-        return label_of(
-            self.batch.tokens, self.starts.item(at), self.ends.item(at), self.keys[phrase]
-        )
+        return label_of(self.batch, self.starts.item(at), self.ends.item(at), self.keys[phrase])
 
 
 def gather(batch: Batch, spans: Spans, listed: Codes | None = None) -> Phrases:

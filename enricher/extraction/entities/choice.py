@@ -70,7 +70,7 @@ def _best(
         if room[each.type] and _is_a_name(phrase, key, each, batch):
             room[each.type] -= 1
             is_plain = phrase.lower() == key and not phrase.isupper()
-            own = phrase if is_plain else label_of(tokens, each.start, each.end, key)
+            own = phrase if is_plain else label_of(batch, each.start, each.end, key)
             score = round(weight / (weight + _HALF_SCORE), 4)
             kind = ENTITY_TYPES[each.type - 1]
             found.append(Entity(phrase, key, kind, score, labels.of_name(key, own)))
@@ -84,6 +84,9 @@ def _is_a_name(phrase: str, key: str, name: Name, batch: Batch) -> bool:
         is_kind = key in grammar.roles or key in grammar.bodies or lexicon.is_counted(key)
         if key in grammar.nameless or ((is_kind or key in grammar.vague) and not phrase.isupper()):
             return False
+    head, _, tail = phrase.rpartition("-")
+    if head and tail.islower() and tail.endswith(grammar.compound_endings):
+        return False
     # "Ban Ki-moon" is a name.
-    tail = phrase if name.type == NameType.PERSON else phrase.rpartition("-")[2]
+    tail = phrase if name.type == NameType.PERSON else tail
     return not tail.islower() or any(map(lexicon.is_unlisted, tail.split()))

@@ -1,6 +1,7 @@
 """A phrase's key: its facet value. Lower case, readable, and singular unless it is a name."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -74,8 +75,9 @@ def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
     return lexicon.spelling(_joined(tokens, start, parts))
 
 
-def label_of(tokens: Tokens, start: int, end: int, key: str) -> str | None:
+def label_of(batch: Batch, start: int, end: int, key: str) -> str | None:
     """A key with these tokens' own capitals. None if it is another phrase's."""
+    tokens = batch.tokens
     words = list(tokens.words[start:end])
     if key[:1] == words[0][:1] and all(map(str.islower, words)):
         return key
@@ -84,6 +86,7 @@ def label_of(tokens: Tokens, start: int, end: int, key: str) -> str | None:
         and not tokens.names.item(start)
         and _opens(tokens, start)
         and tokens.pos.item(start) != Pos.PROPN
+        and not _is_always_capitalised(batch, start)
     ):
         words[0] = words[0].lower()
     written, own = (
@@ -100,6 +103,18 @@ def label_of(tokens: Tokens, start: int, end: int, key: str) -> str | None:
         for at in range(len(b))
     )
     return _LETTER.sub(lambda found: found[0].upper() if next(capitals) else found[0], key)
+
+
+def _is_always_capitalised(batch: Batch, at: int) -> bool:
+    """Whether it is, in the language or in its document: "German", "Labour"."""
+    tokens, word = batch.tokens, batch.tokens.words[at]
+    if word.lower().partition("-")[0] in batch.lexicon.grammar.proper:
+        return True
+    document = batch.documents.item(at)
+    words = tokens.words[tokens.bounds[document] : tokens.bounds[document + 1]]
+    if words.count(word) < 2 or word.lower() in words:
+        return False
+    return any(each == word and before.islower() for before, each in pairwise(words))
 
 
 def _opens(tokens: Tokens, index: int) -> bool:
