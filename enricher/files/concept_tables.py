@@ -11,6 +11,7 @@ from enricher.files.records import Origin, Record
 from enricher.files.tables import table_documents
 from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
 from enricher.text.language.names import language_code
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -25,17 +26,11 @@ _COLUMNS: dict[int | str, str] = {
 }
 # Enough of them to find the header by.
 _USUAL = (
-    "id",
-    "uri",
-    "code",
-    "label",
-    "preflabel",
-    "name",
-    "term",
-    "synonyms",
-    "parent",
-    "broader",
+    "id uri identifier code concept_id term_id label preflabel pref_label preferred_label name "
+    "term synonyms alt_labels parent parent_id broader"
 )
+# Of several columns that could give an id or a parent, the one that ends in the earliest counts.
+_ENDINGS = ("ids?|identifier", "uris?", "parents?|broader", "codes?", "")
 _IN_LANGUAGE = re.compile(r"(.+?)[_@(-]+([a-z]{2,3})(?:[_-][a-z]{2})?\)?")
 # How a database writes that there is none.
 _NO_PARENT = ("0", "null", "\\n")
@@ -58,7 +53,7 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
         raise ValueError(f"line {problem.removeprefix(':')}")
 
     usual = "\t" if PurePath(name).suffix.lower() == ".tsv" else ","
-    rows = list(table_documents(iter(lines), Origin("", "UTF-8", _USUAL, refuse), usual))
+    rows = list(table_documents(iter(lines), Origin("", "UTF-8", _USUAL.split(), refuse), usual))
     if rows and PREFERRED not in (_role(column)[0] for column in rows[0].source):
         raise ValueError(
             f"no column is named label; it has {', '.join(rows[0].source):.200}. "
@@ -71,7 +66,9 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
             *(name, ", ".join(map(repr, unread))),
         )
     # A comma divides synonyms only in a file that has no surer mark, since a name may hold one.
-    has_marks = any(_BETWEEN.search(cell) for row in rows for _, cell in _cells(row, ALTERNATIVE))
+    has_marks = any(
+        _BETWEEN.search(cell) for row in rows for _, cell in _cells(row.source, ALTERNATIVE)
+    )
     between = _BETWEEN if has_marks else re.compile(",")
     concepts = [_concept(row, between) for row in rows]
     whole = [_WHOLE_NUMBER.sub(r"\1", each.id) for each in concepts]
@@ -104,24 +101,33 @@ def _role(column: str) -> tuple[int | str | None, str]:
     return None, ""
 
 
-def _cells(row: Record, wanted: int | str) -> Iterator[tuple[str, str]]:
-    for column, value in row.source.items():
+def _cells(source: Json, wanted: int | str) -> Iterator[tuple[str, str]]:
+    for column, value in source.items():
         role, language = _role(column)
         for cell in ([value] if isinstance(value, str) else value) if role == wanted else ():
             yield from [(language, cell)] * bool(cell)
+
+
+def _surest(row: Record, role: str) -> list[str]:
+    """The cells that give an id or parents. A table may name a parent both by id and by label."""
+    for ending in _ENDINGS:
+        columns = {k: v for k, v in row.source.items() if re.search(rf"({ending})[\d_]*$", k)}
+        if cells := [cell for _, cell in _cells(columns, role)]:
+            return cells
+    return []
 
 
 def _concept(row: Record, between: re.Pattern[str]) -> Concept:
     labels = [
         Label(kind, language, text)
         for kind in (PREFERRED, ALTERNATIVE, HIDDEN)
-        for language, cell in _cells(row, kind)
+        for language, cell in _cells(row.source, kind)
         for part in (between.split(cell) if kind else [cell])
         if (text := " ".join(part.split()))
     ]
     if not labels or labels[0].kind != PREFERRED:
         raise ValueError(f"line {row.line}: it has no label. Give it one, or remove the row.")
-    id = next((cell for _, cell in _cells(row, "id")), labels[0].text)
+    id = next(iter(_surest(row, "id")), labels[0].text)
     return Concept(_plain_id(id), labels)
 
 
@@ -137,7 +143,7 @@ def _parents(row: Record, ids: dict[str, list[str]]) -> Iterator[str]:
         spellings = (_plain_id(text), _WHOLE_NUMBER.sub(r"\1", text), text.casefold())
         return next((ids[each] for each in spellings if each in ids), [])
 
-    for _, cell in _cells(row, "parent"):
+    for cell in _surest(row, "parent"):
         parts = [cell] if meant(cell) else _BETWEEN.split(cell)
         for part in (
             p.strip()

@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 # Stands in for the file's own address, so that relative ids are the same wherever it lies.
 _BASE = "http://taxonomy.invalid/"
+_LINKS = "broader narrower related inScheme topConceptOf hasTopConcept"
 _XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _KINDS = ("prefLabel", "altLabel", "hiddenLabel")
 _GROUPS = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
@@ -65,7 +66,7 @@ def skos_concepts(data: bytes, syntax: str) -> Iterator[tuple[str, Concept]]:
 
 
 def _is_linked(graph: Graph, node: Node) -> bool:
-    links = (SKOS.broader, SKOS.narrower, SKOS.inScheme, SKOS.topConceptOf, SKOS.hasTopConcept)
+    links = (SKOS[each] for each in _LINKS.split())
     return any((node, each, None) in graph or (None, each, node) in graph for each in links)
 
 
@@ -74,6 +75,8 @@ def _parents(graph: Graph, node: Node, left_out: Set[Node]) -> set[Node]:
     found, waiting = set[Node](), [node]
     for each in waiting:
         new = {*graph.objects(each, SKOS.broader), *graph.subjects(SKOS.narrower, each)} - found
+        if each != node:  # A link to nothing is an error only in a concept that is in use.
+            new = {parent for parent in new if (parent, None, None) in graph}
         found |= new
         waiting += new & left_out
     return found - left_out

@@ -80,6 +80,20 @@ def test_a_code_with_a_point_is_kept_whole(tmp_path, ids):
     assert taxonomy.with_ancestors(ids[1:]) == ids[::-1]
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,label,parent_id,parent_name\n1,Other,,\n2,Other,1,Other\n",
+        "id,label,parent_code,parent_id\n1,Energy,,\n2,Heat,E01,1\n",
+        "subject_code,id,label,parent\nE,1,Energy,\nH,2,Heat,1\n",
+        "Our thesaurus\nconcept_id,pref_label,parent_id\n1,Energy,\n2,Heat,1\n",
+    ],
+)
+def test_of_several_columns_the_ids_count(tmp_path, table):
+    taxonomy = taxonomy_of(read_taxonomy(written(tmp_path, table)))
+    assert [(each.id, each.parents) for each in taxonomy.concepts] == [("1", []), ("2", ["1"])]
+
+
 def test_a_column_that_is_not_read_is_named(tmp_path, caplog):
     read_taxonomy(written(tmp_path, "label,label_fr-CA,Filed under\nOil,Pétrole,Energy\n"))
     assert "left out the columns 'filed_under'." in caplog.text
@@ -88,7 +102,7 @@ def test_a_column_that_is_not_read_is_named(tmp_path, caplog):
 def test_skos_passes_over_a_deprecated_parent_and_what_is_no_concept(tmp_path, caplog):
     text = """@prefix s: <http://www.w3.org/2004/02/skos/core#> .
     <a> a s:Concept; s:prefLabel "Energy"@en, "Sport"@en .
-    <b> a s:Concept; s:prefLabel "Fuel"; s:broader <a>
+    <b> a s:Concept; s:prefLabel "Fuel"; s:broader <a>, <gone>
         ; <http://www.w3.org/2002/07/owl#deprecated> true .
     <c> a <Descriptor>; s:prefLabel "Oil"; s:broader <b> .
     <d> a <Publisher>; s:prefLabel "The library" ."""
