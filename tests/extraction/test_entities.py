@@ -116,6 +116,19 @@ def test_a_french_name_keeps_its_own_article():
     }
 
 
+@pytest.mark.french
+def test_a_place_before_a_french_article_is_no_forename():
+    found = names("Il travaille à Paris Le Bourget.", language="fr")
+    assert {key: each[0] for key, each in found.items()} == {
+        "paris": "place",
+        "le bourget": "place",
+    }
+
+
+def test_a_person_who_runs_a_company_is_none():
+    assert names("The company Tony Blair runs is big.")["tony blair"][0] == "person"
+
+
 def test_a_name_that_no_document_is_about_keeps_its_capitals():
     learnt = Extractor(language="en").learn(texts(4, "He lives in London {n}."))
     learnt["languages"]["en"]["subjects"] = "london\t0\t9\t"
@@ -136,3 +149,5 @@ def test_another_language_uses_its_models_recogniser(more_languages):
         "Frau Merkel reist in die Vereinigten Staaten. Merkels Amt lobt das.", language="de"
     )
     assert found.keys() >= {"merkel", "vereinigten staaten"} and "merkels" not in found
+    text = "Frau Wei traf Herrn Weis und Herrn Weiss in Berlin. Wei lobte Weis, und Weiss schwieg."
+    assert names(text, language="de").keys() >= {"wei", "weis", "weiss"}

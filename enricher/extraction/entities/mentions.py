@@ -12,7 +12,7 @@ from enricher.text.tokens import Codes, Flags, Indices, NameType, Pos
 # No name begins or ends with one of these, or with a title.
 _EDGES = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP])
 _CAPITALISED = np.isin(np.arange(len(Kind)), [Kind.CAPITALISED, Kind.ROLE, Kind.BODY])
-_PERSON = 2 * NameType.PERSON
+_PERSON, _PLACE = 2 * NameType.PERSON, 2 * NameType.PLACE
 
 
 class Mentions(NamedTuple):
@@ -38,6 +38,8 @@ def find_mentions(batch: Batch, names: Codes) -> Mentions:
     types = (names[starts].astype(np.intp) + 1) // 2
     before = map(batch.tokens.words.__getitem__, (starts - 1).tolist())
     is_firm = np.fromiter(map(batch.lexicon.grammar.firms.__contains__, before), np.bool_)
+    # "The band John Lennon formed" has left out a "that".
+    is_firm &= (types != NameType.PERSON) | (batch.tokens.pos[starts - 2] != Pos.DET)
     types[is_firm], types[titled] = NameType.ORGANIZATION, NameType.PERSON
     is_whole = titled | (starts < lasts) | ~_are_parts(batch, starts, types)
     return Mentions(*(each[is_whole] for each in (starts, lasts + 1, types, titled, is_firm)))
@@ -54,7 +56,8 @@ def _with_articles(batch: Batch, names: Codes) -> tuple[Codes, Flags]:
     ).tolist():
         if is_name(batch.tokens, at) and not batch.tokens.words[at].isupper():
             found[at] = True
-            if names[at - 1] % 2:
+            is_plural = batch.tokens.words[at].endswith("s")
+            if names[at - 1] % 2 and names[at - 1] != _PLACE - 1 and not is_plural:
                 names[at - 1 : at + 2] = (_PERSON - 1, _PERSON, _PERSON)
             elif names[at + 1] % 2:
                 names[at : at + 2] = (names[at + 1], names[at + 1] + 1)

@@ -62,9 +62,8 @@ def find_names(batch: Batch, labels: Codes, usual: Mapping[str, NameType]) -> li
                 own[key].settle(usual[key])
         _merge_forms(own, _abridged)
         _merge_forms(own, partial(_one_word, batch, own))
-        if not batch.lexicon.grammar.endings:  # "Merkels" is the genitive of "Merkel".
-            for key in [each for each in own if each.endswith("s") and each[:-1] in own]:
-                own[key[:-1]].merge(own.pop(key))
+        if ending := batch.lexicon.grammar.genitive:
+            _merge_genitives(own, ending, batch)
         _drop_designators(own, batch, usual)
     return found
 
@@ -121,6 +120,14 @@ def _is_surely_a_place(batch: Batch, name: Name) -> bool:
     is_known = not batch.lexicon.is_unlisted(batch.tokens.words[name.start])
     is_object = batch.tokens.pos.item(name.start - 1) in (Pos.ADP, Pos.VERB)
     return is_known and is_object and name.votes[NameType.PLACE] == name.count
+
+
+def _merge_genitives(names: dict[str, Name], ending: str, batch: Batch) -> None:
+    """Makes the name in "Merkels Amt" one with "Merkel"."""
+    for key in sorted(names, key=len, reverse=True):
+        owns = batch.tokens.pos.item(names[key].end) in (Pos.NOUN, Pos.ADJ)
+        if owns and key.endswith(ending) and (plain := key.removesuffix(ending)) in names:
+            names[plain].merge(names.pop(key))
 
 
 def _drop_designators(names: dict[str, Name], batch: Batch, usual: Mapping[str, NameType]) -> None:

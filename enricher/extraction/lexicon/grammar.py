@@ -22,6 +22,7 @@ class Grammar:
     terms: tuple[re.Pattern[str], ...]
     eponymous: frozenset[str]
     possessives: frozenset[str]
+    genitive: str
     spellings: tuple[tuple[str, str], ...]
     variant_spellings: tuple[tuple[str, str], ...]
     designators: frozenset[str]
