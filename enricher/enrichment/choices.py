@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from enricher.enrichment.profile import TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
-from enricher.options import AUTO_ENCODER, Options
+from enricher.options import ALL_ENCODERS, AUTO_ENCODER, OWN_ENCODERS, Options
 
 Config = TypeVar("Config", bound=TaggingConfig)
 
@@ -41,8 +41,11 @@ class Choices:
             if "encoder" in self.options:
                 raise UsageError("--encoder is for subjects. Name their --taxonomy too.")
             options = replace(options, encoder=AUTO_ENCODER)
-        elif options.encoder == base.options.encoder and _is_trained_from(base.options, options):
+        elif _is_trained_from(base.options, options):
             options = replace(options, taxonomy=base.options.taxonomy)
+        spoken = {(each.language, each.languages) for each in (options, base.options)}
+        if options.encoder == ALL_ENCODERS and "encoder" not in self.options and len(spoken) > 1:
+            options = replace(options, encoder=AUTO_ENCODER)  # A new language may have none.
         if self.recount and not uses(options.method, "counts"):
             raise UsageError(
                 f"{options.method} uses no word counts. "
@@ -59,4 +62,7 @@ class Choices:
 
 def _is_trained_from(saved: Options, given: Options) -> bool:
     """Whether `given` only names the taxonomy's file again, as a restarted service does."""
-    return {k: v for k, v in (saved.taxonomy or {}).items() if k != "trained"} == given.taxonomy
+    untrained = {k: v for k, v in (saved.taxonomy or {}).items() if k != "trained"}
+    encoders = {saved.encoder, given.encoder}
+    is_same = len(encoders) == 1 or encoders <= {AUTO_ENCODER, ALL_ENCODERS, OWN_ENCODERS}
+    return is_same and untrained == given.taxonomy

@@ -15,7 +15,7 @@ from enricher.enrichment.output_fields import (
     OutputFields,
     Redo,
 )
-from enricher.options import Options, Vocabulary
+from enricher.options import OWN_ENCODERS, Options, Vocabulary
 from enricher.results import Extraction
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
 from enricher.types import Json
@@ -185,7 +185,9 @@ class Profile(TaggingConfig):
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
         parsed: Json = dict(stored, fields=tuple(stored["fields"]))
-        parsed["options"] = Options.from_json(stored["options"])
+        parsed.pop("extras", None)  # Documents list their own.
+        encoder = {"encoder": OWN_ENCODERS} if stored["options"].get("taxonomy") else {}
+        parsed["options"] = Options.from_json(encoder | stored["options"])
         if basis := stored.get("basis"):
             parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
         return cls(**parsed)

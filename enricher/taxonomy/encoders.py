@@ -44,11 +44,15 @@ def _is_installed(folder: Path) -> bool:
 
 
 def resolve_encoder(options: Options) -> Options:
-    """The options with `auto` decided by what is installed, so that every worker does the same."""
+    """The options with `auto` decided by training or what is installed, so that workers agree."""
     if options.taxonomy is None or options.encoder != AUTO_ENCODER:
         return options
     own = taxonomy_of(options.taxonomy).among(options.languages)
-    bare = [e for e in options.languages if e not in own and not _is_installed(usual_folder(e))]
+    others = [each for each in options.languages if each not in own]
+    trained = options.taxonomy.get("trained", {})
+    if used := [trained[each]["encoder"] for each in others if each in trained]:
+        return replace(options, encoder=ALL_ENCODERS if any(used) else OWN_ENCODERS)
+    bare = [each for each in others if not _is_installed(usual_folder(each))]
     for code in bare:
         log.warning(
             "Documents in %s get subjects by labels alone. For meaning too, run `enricher models "

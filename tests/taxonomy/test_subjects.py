@@ -1,13 +1,14 @@
 """Subjects by label and by meaning, and training."""
 
 import json
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
 
 from enricher import Extractor, UsageError, read_taxonomy
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.profile import Profile, TaggingConfig
 from enricher.errors import MissingModelError
 from enricher.options import Options
 from enricher.taxonomy import encoders
@@ -80,11 +81,31 @@ def test_another_language_gets_meaning_if_its_encoder_is_there_when_the_options_
     folders["fr"] = tmp_path
     with pytest.raises(MissingModelError, match="models install fr"):
         Extractor.from_options(every.options)
+    folders["fr"] = encoder
+    trained = topics | {"trained": {"fr": {"encoder": ""}}}
+    assert (
+        encoders.resolve_encoder(replace(own.options, taxonomy=trained, encoder="auto")).encoder
+        == "own"
+    )
+
+
+def test_a_new_language_has_its_encoder_looked_for(topics):
+    saved = TaggingConfig(options=Options(languages=("en",), taxonomy=topics, encoder="all"))
+    assert Choices({"languages": ("en",)}).over(saved) == saved
+    assert Choices({"languages": ("en", "fr")}).over(saved).options.encoder == "auto"
+
+
+def test_a_stored_profile_leaves_no_encoder_to_each_worker(topics):
+    stored = Profile(name="news", id="1", options=Options(taxonomy=topics)).to_json()
+    assert Profile.from_json(stored | {"extras": ["subjects"]}).options.encoder == "own"
 
 
 def test_naming_the_same_file_again_keeps_its_training(topics, tmp_path):
-    saved = TaggingConfig(options=Options(taxonomy=topics | {"trained": {}}))
+    saved = TaggingConfig(options=Options(taxonomy=topics | {"trained": {}}, encoder="own"))
     assert Choices({"taxonomy": topics}).over(saved) == saved
+    for encoder, is_kept in [("auto", True), ("none", False)]:
+        chosen = Choices({"taxonomy": topics, "encoder": encoder}).over(saved)
+        assert ("trained" in chosen.options.taxonomy) == is_kept
     other = read_taxonomy(written(tmp_path, "label\nSailing\n"))
     assert Choices({"taxonomy": other}).over(saved).options.taxonomy == other
 
