@@ -111,5 +111,8 @@ def rewrite(
                 for each in job.scope.indices
                 if each.name in skipped and documents.count(cluster, [each], tagged)
             ]:
-                raise EnricherError(" ".join(missed))
+                raise EnricherError(
+                    f"The edit is saved, but has not reached every index. {' '.join(missed)} "
+                    f"Then run: enricher backfill '{profile.name}'"
+                )
     return count

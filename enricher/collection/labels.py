@@ -39,14 +39,14 @@ class Labels:
     def _edited(self, key: str) -> str | None:
         return self._given.get(key) or self._merged.get(key)
 
-    def keys_for(self, typed: str) -> list[str]:
+    def keys_for(self, typed: str, is_person: bool = False) -> list[str]:
         """The keys that `typed` may mean: itself as a key would be spelt, a label, or a variant."""
         plain = as_key(typed)
         found = [plain, *(key for key, label in self._given.items() if as_key(label) == plain)]
         spellings = [plain]
         for grammar in self._grammars:
             first, _, rest = plain.partition(" ")
-            bare = _STOP.sub("", rest if rest and first in grammar.titles else plain)
+            bare = _STOP.sub("", rest if is_person and rest and first in grammar.titles else plain)
             spellings.append(grammar.aliases.get(bare, bare))
         found += spellings
         for keys, each in product(self._learnt.languages.values(), spellings):

@@ -140,7 +140,10 @@ class OutputFields:
         meta = self.stored_meta(source)
         if meta.get("fingerprint") != fingerprint:
             return True
-        counts = {self.extra(name): self._written(source).get(name) for name in self.extras}
+        written = self._written(source)
+        if any(count for name, count in written.items() if name not in self.extras):
+            return True  # An update that was tagged before indexing left an earlier profile's.
+        counts = {self.extra(name): count for name, count in written.items()}
         if any(
             n and not source.get(f) for f, n in (counts | {self.target: meta.get("scores")}).items()
         ):

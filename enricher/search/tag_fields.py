@@ -44,7 +44,7 @@ def spelling(view: View, field: str) -> Json:
     """What an aggregation of names must add, to learn how a document writes each."""
     source = [view.profile.output.meta_path("entities")]
     one = {"aggs": {"one": {"top_hits": {"size": 1, "_source": source}}}}
-    return one if field in ENTITY_FIELDS else {}
+    return one if field in ENTITY_FIELDS and view.has_source else {}
 
 
 def described(view: View, field: str, bucket: Json) -> Json:
@@ -55,7 +55,8 @@ def described(view: View, field: str, bucket: Json) -> Json:
     if field == SUBJECTS:
         label = view.taxonomy.label(key, view.profile.options.languages)
         return {"label": label, "parents": list(view.taxonomy.parents(key))}
-    meta = bucket["one"]["hits"]["hits"][0].get("_source", {}).get(view.profile.output.meta)
+    source = bucket["one"]["hits"]["hits"][0].get("_source", {}) if view.has_source else {}
+    meta = source.get(view.profile.output.meta)
     names = _sound(meta.get("entities") if isinstance(meta, dict) else None, ("key", "label"))
     written = next((each["label"] for each in names if each["key"] == key), None)
     return {"label": view.labels.of_name(key, written)}

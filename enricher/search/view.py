@@ -37,6 +37,7 @@ class View(Scope):
     cluster: Cluster
     fields: TextFields
     clashing: list[tuple[Index, Json]]
+    has_source: bool
 
     @cached_property
     def labels(self) -> Labels:
@@ -52,7 +53,7 @@ class View(Scope):
 
     def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""
-        meant = self.labels.keys_for(typed)
+        meant = self.labels.keys_for(typed, field == self.profile.output.extra("people"))
         if meant != [typed]:
             tagged = {"term": {field: typed}}
             if not self.search(tagged, size=0, terminate_after=1)["hits"]["total"]["value"]:
@@ -122,4 +123,5 @@ def load_view(cluster: Cluster, name: str) -> View:
         if each.get("properties", {}).get(name, {}).get("type") == "text"
     ]
     fields = text_fields(profile.fields, [each for _, each in mapped])
-    return View(name, profile, scope.indices, cluster, fields, clashing)
+    has_source = all(each.get("_source", {}).get("enabled", True) for _, each in mapped)
+    return View(name, profile, scope.indices, cluster, fields, clashing, has_source)

@@ -91,6 +91,8 @@ def test_a_name_is_found_and_shown_as_documents_write_it(rig, both):
     for field, typed in [("places", "US"), ("places", "U.S."), ("people", "Mr Tony Blair")]:
         assert index.search(filters={field: [typed]})["total"] == 1, typed
     assert index.search(filters={"people": ["George W. Bush"]})["total"] == 1
+    totals = [index.search(keyphrases=[e])["total"] for e in ("Tony Blair", "MS Tony Blair")]
+    assert totals == [1, 0]  # Only a person has a title.
     shown = {e["label"] for name in ("people", "organizations") for e in index.facets(field=name)}
     assert shown >= {"David O'Leary", "BBC"}
 
@@ -158,6 +160,26 @@ def test_fields_from_another_profile_are_emptied_when_the_text_changes_and_remov
     assert rig.status(rig.name).fresh == 3
     rig.site.enricher("remove", rig.name, "--yes")
     assert rig.site.sources(rig.name)["oil"] == OIL | CAKE | {"n": 1.1}
+
+
+def test_an_update_that_was_tagged_before_indexing_leaves_no_earlier_names(rig):
+    rig.init(rig.name, options={"entities": True})
+    rig.backfill(rig.name)
+    rig.init(rig.name, options={"entities": False})
+    tagged = CAKE | KeyphraseIndex.on(rig.cluster, rig.name).enrich(CAKE)
+    rig.site.ask("POST", f"/{rig.name}/_update/oil?refresh=true", {"doc": tagged})
+    rig.backfill(rig.name)
+    assert rig.site.sources(rig.name)["oil"]["keyphrases_people"] == []
+
+
+def test_names_are_counted_in_an_index_with_no_source(rig):
+    name = rig.site.create("bare", mappings=MAPPINGS | {"_source": {"enabled": False}})
+    rig.site.enricher(
+        "init", name, "--ingest-only", "--entities", "--language", "en", "--fields", "title,text"
+    )
+    index = KeyphraseIndex.on(rig.cluster, name)
+    rig.site.put(name, {"oil": OIL | index.enrich(OIL)})
+    assert [each["label"] for each in index.facets(field="people")] == ["Tony Blair"]
 
 
 def test_turning_them_on_and_off_again_leaves_no_document_stale(rig):
