@@ -10,11 +10,11 @@ import pytextrank  # noqa: F401  Importing it registers the spaCy component.
 import spacy
 from opensearchpy import OpenSearch, helpers
 
-from enricher.text.models import model_folder
+from enricher.text.models import spacy_folder
 
 
 def main(url: str, index: str, part: str, parts: str) -> None:
-    nlp = spacy.load(model_folder("en"))
+    nlp = spacy.load(spacy_folder("en"))
     nlp.add_pipe("textrank")
     client = OpenSearch(url)
     started = time.monotonic()
