@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import random
@@ -10,6 +11,7 @@ import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.errors import MissingModelError, UsageError
+from enricher.extraction.batch import Batch
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, Options
 from enricher.text.models import resolve_languages
@@ -159,3 +161,23 @@ def test_more_distinct_nouns_than_the_cap():
 )
 def test_a_label_keeps_an_opening_capital_only_if_the_word_always_has_it(text, label):
     assert label in [each.label for each in Extractor(language="en").extract(text).keyphrases]
+
+
+def test_a_batch_is_freed_without_the_garbage_collector():
+    extractor = Extractor(language="en", entities=True)
+    text = [
+        "Talks In Geneva",
+        "Maria Okafor leads the World Trade Organization (WTO). The WTO met.",
+    ]
+    extractor.extract(text)
+    gc.collect()
+    gc.disable()
+    try:
+        extractor.extract(text)
+        assert not [
+            each
+            for each in gc.get_objects()
+            if type(each) is Batch and "Okafor" in each.tokens.text
+        ]
+    finally:
+        gc.enable()

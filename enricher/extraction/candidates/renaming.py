@@ -21,7 +21,8 @@ class Renaming:
         self._batch, self._whole, self._own = batch, whole, own
         self._meanings = keys.meanings if keys else {}
         self._forms = {form for _, form in own}
-        self._meant = cache(self._meaning)
+        # A cached method would be a cycle, which keeps the batch until a rare full collection.
+        self._meant: dict[tuple[int, str], str] = {}
         self._text = cache(
             lambda number: batch.tokens.document(number).text.lower().replace("-", " ")
         )
@@ -38,7 +39,9 @@ class Renaming:
             if first.kind == Kind.SPELLING:
                 keys[at] = first.key
             elif self._is_written_so(first, start):
-                keys[at] = self._meant(batch.documents.item(start), keys[at])
+                if (use := (batch.documents.item(start), keys[at])) not in self._meant:
+                    self._meant[use] = self._meaning(*use)
+                keys[at] = self._meant[use]
         return spans._replace(keys=keys)
 
     def _is_written_so(self, variant: Variant, start: int) -> bool:
