@@ -20,7 +20,8 @@ from enricher.process import METRICS_VARIABLE
 from tests.support.product import Site, wait_until
 from tests.support.servers import private_valkey
 
-_ENGLISH = ("--languages", "en")
+# Learning is done once, on a bounded sample, and has a benchmark of its own.
+_ENGLISH = ("--languages", "en", "--no-learn")
 _ARRIVALS = 50
 
 
@@ -50,7 +51,7 @@ def _throughput(
         extraction = registry.get_sample_value("enricher_extraction_cpu_seconds_total") or 0
     rate, outside = count / ours.seconds, 1 - extraction / ours.cpu
     yield Figure(
-        f"{count:,} abstracts, 2 workers, beside a two-process pytextrank script",
+        f"{count:,} abstracts, 2 workers, no learning, beside a two-process pytextrank script",
         "≥ 4×",
         f"{rate / script:.1f}× ({rate:.0f} and {script:.0f} documents/s)",
         rate >= 4 * script,
