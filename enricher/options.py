@@ -128,13 +128,6 @@ class Options:
     def without_taxonomy(self) -> "Options":
         return replace(self, taxonomy=None, encoder=AUTO_ENCODER)
 
-    @property
-    def fit_first_release(self) -> bool:
-        """Whether the first release knows every setting that is in use."""
-        known = {*_ALWAYS_STORED.split(), *_ALWAYS_STORED_OF_VOCABULARY.split()}
-        has_patterns = any(map(is_pattern, self.vocabulary.block))
-        return {*self.to_json(), *self.vocabulary.to_json()} <= known and not has_patterns
-
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Options":
         parsed = {

@@ -21,7 +21,7 @@ from enricher.errors import EnricherError
 from enricher.types import Json
 
 # A record has the first format, unless its body names a later one.
-FORMAT, LATEST_FORMAT = 1, 2
+FORMAT, LATEST_FORMAT = 1, 3
 
 # Another process may have just created the index, and a read does not wait for its shard.
 _STARTING = ("no_shard_available_action_exception", "illegal_index_shard_state_exception")

@@ -20,9 +20,6 @@ from enricher.results import Extraction
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
 from enricher.types import Json
 
-# Left out of the record while unused, so that the first release can still read it.
-_LATER_FIELDS = ("basis", "revision", "settled")
-
 
 @dataclass(frozen=True, slots=True)
 class Text:
@@ -74,6 +71,12 @@ class Profile(TaggingConfig):
     `digest` is the shape digest as it was when saved, so no release can make a document stale.
     `newest_index` is the latest creation time among the indices at `init`; later ones count as new.
     `ingest_only` forbids updates: such an index is tagged before indexing, or not at all.
+    `ignore_versions` is the user's word that no writer sets versions, so a write may raise them.
+
+    The profile learns again by itself once its indices hold `learn_at` documents, or never if that
+    is 0. `retaggings` counts the changes that it made by itself, after each of which watchers tag
+    the older documents again. `recreated` is set from when all its indices are found replaced until
+    the new ones have documents to show which fields hold their text.
 
     A change of vocabulary keeps the `basis` that documents are stamped with, and alters only the
     fingerprints of those that it could affect. `revision` counts such changes, and `settled` is the
@@ -91,12 +94,16 @@ class Profile(TaggingConfig):
     basis: Basis | None = None
     revision: int = 0
     settled: int = 0
+    ignore_versions: bool = False
+    learn_at: int = 0
+    retaggings: int = 0
+    recreated: bool = False
 
     def succeeding(self, previous: "Profile | None") -> "Profile":
         """These settings, with the digest and basis that they have when they follow `previous`."""
         if previous is None:
             return replace(self, digest=self.shape_digest())
-        kept = {name: getattr(previous, name) for name in ("digest", *_LATER_FIELDS)}
+        kept = {name: getattr(previous, name) for name in ("digest", "basis", "revision", "settled")}
         own, shape = replace(self, **kept), self.shape_digest()
         if shape == previous.shape_digest():
             return own
@@ -116,11 +123,6 @@ class Profile(TaggingConfig):
     def stamp(self) -> str:
         """What a document that is tagged under this profile holds as its `profile`."""
         return self.basis.digest if self.basis else self.digest
-
-    @property
-    def format(self) -> int:
-        """The first format that can hold it."""
-        return 1 if self.options.fit_first_release and not self.revision else 2
 
     @cached_property
     def output(self) -> OutputFields:
@@ -174,7 +176,7 @@ class Profile(TaggingConfig):
         return self.output.values(found, self.fingerprint(text), self.stamp, self.generation)
 
     def to_json(self) -> Json:
-        plain = {k: v for k, v in self.__getstate__().items() if v or k not in _LATER_FIELDS}
+        plain = self.__getstate__()
         if self.basis:
             plain["basis"] = {
                 "digest": self.basis.digest,

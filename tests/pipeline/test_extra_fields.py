@@ -39,7 +39,7 @@ def both(tmp_path):
 
 
 def test_one_write_stores_them_and_search_filters_and_counts_them(rig, both):
-    assert rig.init(rig.name, options=both).format == 2
+    rig.init(rig.name, options=both)
     rig.backfill(rig.name)
     stored, index = rig.site.sources(rig.name)["oil"], KeyphraseIndex.on(rig.cluster, rig.name)
     assert OF_OIL.items() <= stored.items() and stored == OIL | index.enrich(OIL)

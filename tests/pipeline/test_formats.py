@@ -92,12 +92,12 @@ def test_records_of_format_1_open_and_later_ones_are_turned_away(rig, site):
         "profiles": {"format": 1, "names": ["news"]},
         "profile:2d028b77ae2967c9": {"format": 1, "kind": "profile", "profile": PROFILE_1},
         f"cursors:0f3a:{index.uuid}": {"format": 1, "owner": None, "shards": {"0": shard}},
-        "future": {"format": 3},
+        "future": {"format": 4},
     }
     state.ensure_index(rig.cluster)
     site.put(rig.settings.state_index, records)
     (profile,) = profiles.load_all(rig.cluster)
-    assert json.loads(json.dumps(profile.to_json())) == PROFILE_1
+    assert PROFILE_1.items() <= json.loads(json.dumps(profile.to_json())).items()
     assert vars(cursors.load(rig.cluster, profile, index).shards[0]) == shard
     with pytest.raises(EnricherError, match="Upgrade"):
         state.read(rig.cluster, "future")

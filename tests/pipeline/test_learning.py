@@ -25,11 +25,6 @@ def facet_keys(site, index):
     return {key for each in site.sources(index).values() for key in each["keyphrases"]}
 
 
-def record_format(site):
-    hits = site.sources(site.environment["ENRICHER_STATE_INDEX"]).values()
-    return next(each["format"] for each in hits if each.get("kind") == "profile")
-
-
 def test_a_new_profile_learns_a_large_index_and_a_saved_one_only_when_told(
     rig, site, tmp_path, monkeypatch
 ):
@@ -41,7 +36,7 @@ def test_a_new_profile_learns_a_large_index_and_a_saved_one_only_when_told(
     assert init.plan(rig.cluster, index, Choices()).profile.options.learnt["documents"] == 200
     site.enricher("init", index, "--no-learn", "--language", "en")
     rig.backfill(index)
-    assert "privacy policy" in facet_keys(site, index) and record_format(site) == 1
+    assert "privacy policy" in facet_keys(site, index)
     assert "enricher learn" in rig.status(index).advice
     assert rig.init(index, learn=None).options.learnt is None
 
@@ -50,7 +45,7 @@ def test_a_new_profile_learns_a_large_index_and_a_saved_one_only_when_told(
     assert (rig.status(index).stale, site.writes(index)) == (0, writes)
     assert "leaves 200 documents stale" in site.enricher("learn", index, "--sample", 80).stdout
     rig.backfill(index)
-    assert "privacy policy" not in facet_keys(site, index) and record_format(site) == 2
+    assert "privacy policy" not in facet_keys(site, index)
     assert rig.status(index).advice is None
 
     (tmp_path / "one.json").write_text(json.dumps(story(7, FOOTER)))

@@ -16,6 +16,11 @@ from enricher.types import Json
 # Lists the profiles' names, so that finding them takes no search, and the last ids removed.
 _REGISTRY = "profiles"
 _REMOVALS_KEPT = 100
+# The small fields that tell whether a profile has changed in a way that matters to its readers.
+_BRIEF = (
+    *("id", "digest", "generation", "ingest_only", "retired"),
+    *("ignore_versions", "learn_at", "retaggings", "recreated"),
+)
 
 
 class NoProfileError(EnricherError):
@@ -54,9 +59,8 @@ def load_all(cluster: Cluster) -> list[Profile]:
 
 def reload(cluster: Cluster, profile: Profile) -> Profile | None:
     """The profile as it is now; None once it is retired. Cheap while nothing has changed."""
-    brief = ("id", "digest", "generation", "ingest_only", "retired")
-    record = state.read(cluster, _key(profile.name), [f"profile.{each}" for each in brief])
-    if record and all(record.body["profile"][each] == getattr(profile, each) for each in brief):
+    record = state.read(cluster, _key(profile.name), [f"profile.{each}" for each in _BRIEF])
+    if record and all(getattr(profile, k) == v for k, v in record.body["profile"].items()):
         return None if profile.retired else profile
     stored = load(cluster, profile.name) if record else None
     return stored if stored and stored.id == profile.id and not stored.retired else None
@@ -88,8 +92,7 @@ def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Prof
 
     def stored(body: Json | None) -> Json:
         profile = changed(Profile.from_json(body["profile"]) if body else None)
-        later = {"format": profile.format} if profile.format > state.FORMAT else {}
-        return {"kind": "profile", "profile": profile.to_json(), **later}
+        return {"kind": "profile", "profile": profile.to_json(), "format": state.LATEST_FORMAT}
 
     state.ensure_index(cluster)
     state.change(cluster, _REGISTRY, registered)
