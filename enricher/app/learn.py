@@ -1,18 +1,25 @@
 """`learn`: learns an index's collection, and previews or saves the result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from enricher.collection.learnt import read_learnt
+from enricher.collection.sentences import form_of
 from enricher.engine.cluster import Cluster
+from enricher.engine.indices import Index
+from enricher.engine.sampling import sample_across
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import LEARNT_FROM
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.setup import init, learning
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
+from enricher.text.documents import MAX_CHARACTERS, clean_texts
 from enricher.types import Json
 
 _SHOWN = 10
+# The most documents, and characters, that are read for examples of boilerplate.
+_EXAMPLE_SAMPLE = (200, 2_000_000)
 
 
 def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run: bool) -> Json:
@@ -27,16 +34,29 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
     new = replace(old, options=replace(old.options, learnt=None))
     new = new if forget else learning.learnt(cluster, new, scope.indices, sample or LEARNT_FROM)
     planned = replace(planned, profile=new.succeeding(planned.previous))
+    found = summary(planned.profile, boilerplate_examples(cluster, new, scope.indices))
     if dry_run:
-        return summary(planned.profile) | vars(
-            preview(cluster, planned.indices, old, planned.profile)
-        )
-    return summary(planned.profile) | {
-        "stale": init.count_outdated(cluster, init.apply(cluster, planned))
+        return found | vars(preview(cluster, planned.indices, old, planned.profile))
+    return found | {"stale": init.count_outdated(cluster, init.apply(cluster, planned))}
+
+
+def boilerplate_examples(cluster: Cluster, profile: Profile, indices: list[Index]) -> list[str]:
+    """The boilerplate of some documents, longest first. The profile holds only its hashes."""
+    hashes = read_learnt(profile.options.learnt).boilerplate
+    if not hashes:
+        return []
+    sources = sample_across(
+        cluster, indices, profile.input_fields, *_EXAMPLE_SAMPLE, lambda s: profile.text(s).size
+    )
+    documents = clean_texts((profile.text(each).values for each in sources), None, MAX_CHARACTERS)
+    by_form = {
+        form_of(s): s.strip() for each in documents for s in each.without(hashes).boilerplate
     }
+    return sorted(by_form.values(), key=lambda each: (-len(each), each))
 
 
-def summary(profile: Profile) -> Json:
+def summary(profile: Profile, boilerplate: Sequence[str] = ()) -> Json:
+    """How much of each kind a profile has learnt, with examples. Those of boilerplate are given."""
     learnt = read_learnt(profile.options.learnt)
     subjects = [
         s for keys in learnt.languages.values() for s in keys.subjects.values() if s.about > 1
@@ -48,7 +68,7 @@ def summary(profile: Profile) -> Json:
     return {
         "profile": profile.name,
         "sampled": learnt.documents,
-        "boilerplate": _some(sorted(learnt.boilerplate, key=lambda each: (-len(each), each))),
+        "boilerplate": {"count": len(learnt.boilerplate), "examples": list(boilerplate[:_SHOWN])},
         "subjects": _some([each.label for each in subjects]),
         "variants": _some([f"{each.form} → {each.key}" for each in variants]),
     }

@@ -1,49 +1,12 @@
 """Boilerplate: the sentences and lines that many documents repeat, whatever their numbers."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
+
+from enricher.collection.sentences import form_of, sentences
 
 MOST_KEPT = 3000
 _LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02
-_LONGEST = 200
-_BETWEEN = re.compile(r"([.!?] (?=[^a-z])| [|·»>] )")
-_DATE_WORDS = frozenset(
-    """jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july
-    august september october november december mon tue wed thu fri sat sun monday tuesday wednesday
-    thursday friday saturday sunday janvier février mars avril mai juin juillet août septembre
-    octobre novembre décembre lundi mardi mercredi jeudi vendredi samedi dimanche am pm st nd rd th
-    er""".split()  # noqa: SIM905
-)
-_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
-_SPACED = bytes.maketrans(_NO_LETTERS, b" " * len(_NO_LETTERS))
-
-
-def _form(sentence: str) -> str:
-    """A sentence's first words, without case, punctuation, numbers or dates."""
-    words = (
-        sentence[: 2 * _LONGEST]
-        .lower()
-        .encode(errors="replace")
-        .translate(_SPACED)
-        .decode()
-        .split()
-    )
-    if not _DATE_WORDS.isdisjoint(words):
-        words = [word for word in words if word not in _DATE_WORDS]
-    return " ".join(words)[:_LONGEST]
-
-
-def without_boilerplate(passages: Sequence[str], boilerplate: Set[str]) -> list[str]:
-    kept = []
-    for passage in passages:
-        parts = _BETWEEN.split(passage)
-        if not boilerplate.isdisjoint(forms := list(map(_form, parts[::2]))):
-            own = (at for at, form in enumerate(forms) if form not in boilerplate)
-            passage = "".join(part for at in own for part in parts[2 * at : 2 * at + 2]).strip()
-        if passage:
-            kept.append(passage)
-    return kept
 
 
 def find_boilerplate(documents: Iterable[Sequence[str]]) -> set[str]:
@@ -53,7 +16,7 @@ def find_boilerplate(documents: Iterable[Sequence[str]]) -> set[str]:
     of its own, and unless most documents have the sentence, about as much as comes with it.
     """
     distinct = {
-        frozenset(filter(None, (_form(s) for each in passages for s in _BETWEEN.split(each)[::2])))
+        frozenset(filter(None, (form_of(s) for each in passages for s in sentences(each))))
         for passages in documents
     }
     counts = Counter(form for forms in distinct for form in forms)

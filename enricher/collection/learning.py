@@ -6,6 +6,7 @@ from itertools import chain
 from enricher.batching import batched
 from enricher.collection.boilerplate import find_boilerplate
 from enricher.collection.learnt import Learnt
+from enricher.collection.sentences import hash_of
 from enricher.collection.survey import Survey
 from enricher.extraction.ranking import Ranking
 from enricher.text.documents import CleanText, grouped
@@ -21,7 +22,7 @@ Read = Callable[[list[CleanText]], Iterable[tuple[str, Ranking, Codes]]]
 def learn(documents: Iterable[CleanText], read: Read) -> Learnt:
     parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
     first = next(parts, [])
-    boilerplate = find_boilerplate(each.body for each in first)
+    boilerplate = set(map(hash_of, find_boilerplate(each.body for each in first)))
     surveys: dict[str, Survey] = {}
     count, seen = 0, set[int]()
     for group in grouped(e.without(boilerplate) for part in chain([first], parts) for e in part):

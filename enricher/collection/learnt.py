@@ -7,13 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from enricher.collection.sentences import hash_of
 from enricher.errors import UsageError
-from enricher.text.tokens import NameType
 from enricher.types import Json
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from enricher.text.tokens import NameType
+
+FORMAT = 2
 
 
 class Kind(StrEnum):
@@ -47,7 +50,7 @@ class Keys:
     documents: int
     subjects: Mapping[str, Subject]
     variants: Sequence[Variant]
-    types: Mapping[str, NameType] = field(default_factory=dict)
+    types: Mapping[str, "NameType"] = field(default_factory=dict)
 
     @cached_property
     def meanings(self) -> dict[str, list[Variant]]:
@@ -60,7 +63,10 @@ class Keys:
 
 @dataclass(frozen=True)
 class Learnt:
-    """What was learnt from `documents`, a sample of the `total` that the collection had."""
+    """What was learnt from `documents`, a sample of the `total` that the collection had.
+
+    `boilerplate` holds the hashes of the sentences to leave out.
+    """
 
     documents: int = 0
     total: int = 0
@@ -92,10 +98,23 @@ class Learnt:
         return counts | {"boilerplate": "\n".join(sorted(self.boilerplate)), "languages": languages}
 
 
+def upgraded(stored: Mapping[str, Any]) -> Mapping[str, Any]:
+    """What was learnt, in the latest format. It is the same object if there is nothing to do.
+
+    Format 1 held the words of the repeated sentences. What is damaged is left for `read_learnt`.
+    """
+    forms = stored.get("boilerplate")
+    if stored.get("format") != 1 or not isinstance(forms, str):
+        return stored
+    hashes = sorted(map(hash_of, filter(None, forms.split("\n"))))
+    return {**stored, "format": FORMAT, "boilerplate": "\n".join(hashes)}
+
+
 def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
     if stored is None:
         return Learnt()
     try:
+        stored = upgraded(stored)
         if stored["format"] == FORMAT:
             languages = {code: _keys(**each) for code, each in stored["languages"].items()}
             boilerplate = frozenset(filter(None, stored["boilerplate"].split("\n")))
@@ -103,13 +122,15 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
     except (AttributeError, KeyError, TypeError, ValueError):
         pass
     raise UsageError(
-        f"What was learnt is damaged, or not in format {FORMAT}. Learn again, with "
+        "What was learnt is damaged, or comes from a later release. Learn again, with "
         "Extractor.learn or with: enricher learn INDEX"
     )
 
 
 @lru_cache(maxsize=16)
 def _keys(documents: int, subjects: str, variants: str, types: str = "") -> Keys:
+    from enricher.text.tokens import NameType  # It brings numpy, which `upgraded` does not need.
+
     return Keys(
         documents,
         {k: Subject(k, int(a), int(m), label or k) for k, a, m, label in _rows(subjects)},

@@ -5,7 +5,7 @@ from itertools import repeat, zip_longest
 from typing import Any, NamedTuple
 
 from enricher.batching import batched
-from enricher.collection.boilerplate import without_boilerplate
+from enricher.collection.sentences import without_boilerplate
 from enricher.errors import UsageError
 from enricher.text.clean.passages import passages_within
 from enricher.text.clean.wrapping import rejoin_unwrapped
@@ -20,13 +20,17 @@ _GROUP_CHARACTERS = 50_000
 
 
 class CleanText(NamedTuple):
-    """A document's passages, less those with no letter. The first is its title if `titled`."""
+    """A document's passages, less those with no letter. The first is its title if `titled`.
+
+    `boilerplate` holds the sentences that have been left out of the passages.
+    """
 
     passages: list[str]
     stated: str | None
     blank: bool
     truncated: bool
     titled: bool
+    boilerplate: Sequence[str] = ()
 
     @property
     def size(self) -> int:
@@ -36,12 +40,13 @@ class CleanText(NamedTuple):
     def body(self) -> list[str]:
         return self.passages[self.titled :]
 
-    def without(self, boilerplate: Set[str]) -> "CleanText":
+    def without(self, hashes: Set[str]) -> "CleanText":
         """The document less its boilerplate. A title stays, as does a text that is all of it."""
-        if not boilerplate:
+        if not hashes:
             return self
-        kept = self.passages[: self.titled] + without_boilerplate(self.body, boilerplate)
-        return self._replace(passages=kept or self.passages)
+        body, left_out = without_boilerplate(self.body, hashes)
+        kept = self.passages[: self.titled] + body
+        return self._replace(passages=kept, boilerplate=left_out) if kept else self
 
 
 def clean_texts(
