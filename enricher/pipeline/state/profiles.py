@@ -11,6 +11,7 @@ from enricher.engine.documents import all_of
 from enricher.engine.indices import Index, granted, resolve
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import EnricherError
+from enricher.pipeline.state.profile_records import read_briefs, read_profiles
 from enricher.types import Json
 
 # Lists the profiles' names, so that finding them takes no search, and the last ids removed.
@@ -45,16 +46,17 @@ def _key(name: str) -> str:
 
 
 def load(cluster: Cluster, name: str) -> Profile | None:
-    record = state.read(cluster, _key(name))
-    return Profile.from_json(record.body["profile"]) if record else None
+    """The profile of that name as it is now. Cheap while nothing has changed."""
+    return next(iter(read_profiles(cluster, [_key(name)])), None)
 
 
 def load_all(cluster: Cluster) -> list[Profile]:
+    return read_profiles(cluster, list(map(_key, _names(cluster))))
+
+
+def _names(cluster: Cluster) -> list[str]:
     registry = state.read(cluster, _REGISTRY)
-    records = state.read_many(
-        cluster, [_key(n) for n in registry.body["names"]] if registry else []
-    )
-    return [Profile.from_json(each.body["profile"]) for each in records if each]
+    return list(registry.body["names"]) if registry else []
 
 
 def reload(cluster: Cluster, profile: Profile) -> Profile | None:
@@ -160,7 +162,7 @@ def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[st
 
     def claimed(index: Index, body: Json | None) -> Json:
         other = body["name"] if body and body["name"] != profile.name else None
-        if other and load(cluster, other) and _covers(cluster, other, index):
+        if other and any(read_briefs(cluster, [_key(other)])) and _covers(cluster, other, index):
             raise overlap_error(index, other)
         return ours
 
@@ -186,11 +188,9 @@ def holder(cluster: Cluster, index: Index) -> str | None:
 
 def sharing(cluster: Cluster, indices: list[Index]) -> list[tuple[Profile, dict[str, Index]]]:
     """The profiles that cover any of `indices`, each with all its own indices by uuid."""
-    covered = [
-        (profile, {each.uuid: each for each in resolve(cluster, profile.name)})
-        for profile in load_all(cluster)
-    ]
-    return [(p, own) for p, own in covered if any(index.uuid in own for index in indices)]
+    covered = {name: {e.uuid: e for e in resolve(cluster, name)} for name in _names(cluster)}
+    keys = [_key(name) for name in covered if any(index.uuid in covered[name] for index in indices)]
+    return [(profile, covered[profile.name]) for profile in read_profiles(cluster, keys)]
 
 
 def existing(cluster: Cluster, name: str) -> list[Index]:
