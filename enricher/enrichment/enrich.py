@@ -10,6 +10,7 @@ from itertools import tee
 from typing import Any, TypeVar
 
 import enricher
+from enricher.batching import batched
 from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError, UsageError
 from enricher.options import Options
@@ -24,12 +25,17 @@ LEARNT_FROM = 20_000
 # Surrounds extraction alone, so that a slow engine or a loading model is never taken for a hang.
 Watchdog = Callable[[], AbstractContextManager[None]]
 
+# A limit on time holds for a part of a batch that is no more work than one text of this length.
+_PART_CHARACTERS, _PART_DOCUMENTS = 100_000, 200
+# With an encoder, a document's subjects take about as long as the keyphrases of so many characters.
+_SUBJECTS_CHARACTERS = 25_000
+
 _extractors: deque[tuple[Options, "enricher.Extractor"]] = deque(maxlen=64)
 
 
 def extractor_for(options: Options) -> "enricher.Extractor":
     """An extractor with its models loaded, kept for the next call with equal options."""
-    found = next((each for own, each in _extractors.copy() if own == options), None)
+    found = next((each for kept, each in _extractors.copy() if kept == options), None)
     if found is None:
         found = enricher.Extractor.from_options(options)
         found.load()
@@ -61,7 +67,19 @@ def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
 def extract_isolated(
     extractor: "enricher.Extractor", texts: Sequence[Text], watchdog: Watchdog = nullcontext
 ) -> list[Extraction]:
-    """Extracts each text. One that makes extraction raise is `failed`, and spares the others."""
+    """Extracts each text. One that makes extraction raise is `failed`, and spares the others.
+
+    The watchdog starts anew for each long text, or for a few short ones, so that a batch of any
+    size has the time that it needs.
+    """
+    subjects = _SUBJECTS_CHARACTERS if extractor.options.taxonomy else 0
+    parts = batched(texts, lambda text: text.size + subjects, _PART_DOCUMENTS, _PART_CHARACTERS)
+    return [each for part in parts for each in _extract_part(extractor, part, watchdog)]
+
+
+def _extract_part(
+    extractor: "enricher.Extractor", texts: Sequence[Text], watchdog: Watchdog
+) -> list[Extraction]:
     try:
         with watchdog():
             return extractor.extract_many([t.values for t in texts], [t.language for t in texts])
@@ -74,7 +92,7 @@ def extract_isolated(
                 "A document is marked as failed: extraction raised %s.", type(error).__name__
             )
             return [Extraction("failed", None, reason=f"Extraction raised {error!r}")]
-    return [extract_isolated(extractor, [text], watchdog)[0] for text in texts]
+    return [_extract_part(extractor, [text], watchdog)[0] for text in texts]
 
 
 def enrich_many(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]:

@@ -2,41 +2,45 @@
 
 import logging
 import os
-import pickle
-import struct
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from functools import partial
 from queue import SimpleQueue
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, cast
 
-from enricher.batching import batched
 from enricher.enrichment.enrich import extract_isolated, extractor_for, with_counts
-from enricher.enrichment.profile import Text
+from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError
 from enricher.methods import uses
 from enricher.options import Options
 from enricher.process import tune
 from enricher.results import Extraction
 from enricher.types import Json
+from enricher.web.messages import LENGTH, JobReader, framed
 
-T = TypeVar("T")
-
-LENGTH = struct.Struct("!Q")
-# An empty message, which stops the job under way.
-CANCEL = LENGTH.pack(0)
 PROGRAM = f"from {__name__} import main; main()"
-_CHARACTERS_BETWEEN_LOOKS = 100_000
 _cancelled = threading.Event()
+_to_service: BinaryIO | None = None
 
 # A function of ours with its arguments, as a `partial`.
 Job = Callable[[], object]
 
 
-def framed(message: object) -> bytes:
-    """A message as it goes down the pipe. Pickle is safe, as both ends are ours."""
-    data = pickle.dumps(message)
-    return LENGTH.pack(len(data)) + data
+class Step(Enum):
+    """What the process says as it goes. The time limit holds for each step of extraction."""
+
+    LOADING = auto()
+    EXTRACTING = auto()
+
+
+def _send(message: object) -> None:
+    """Sends a step or an answer to the service."""
+    if _to_service:
+        _to_service.write(framed(message))
+        _to_service.flush()
 
 
 def load(options: Options) -> None:
@@ -47,25 +51,38 @@ def extract(options: Options, texts: Sequence[Text]) -> list[Extraction]:
     extractor = extractor_for(options)
     if uses(options.method, "counts") and not options.counts:
         # As in `enricher extract`, the input is then its own corpus.
-        extractor = extractor.from_options(with_counts(options, _while_wanted(texts)))
-    parts = batched(texts, lambda text: text.size, len(texts), _CHARACTERS_BETWEEN_LOOKS)
-    return [each for part in _while_wanted(parts) for each in extract_isolated(extractor, part)]
+        extractor = extractor.from_options(with_counts(options, _step_by_step(texts)))
+    return extract_isolated(extractor, texts, _step)
 
 
-def _while_wanted(items: Iterable[T]) -> Iterator[T]:
-    """Stops a job between two documents, which spares the process and its loaded models."""
-    for item in items:
-        if _cancelled.is_set():
-            raise EnricherError("The caller has left.")
-        yield item
+@contextmanager
+def _step() -> Iterator[None]:
+    """One step of extraction. A job stops between two, which spares the process and its models."""
+    if _cancelled.is_set():
+        raise EnricherError("The caller has left.")
+    _send(Step.EXTRACTING)
+    yield
+
+
+def _step_by_step(texts: Iterable[Text]) -> Iterator[Text]:
+    for text in texts:
+        with _step():
+            yield text
 
 
 def explain(options: Options, text: Text) -> Json:
     return extractor_for(options).explain(text.values, text.language)
 
 
-def _answer(job: Job) -> object:
+def _answer(job: partial[object]) -> object:
     try:
+        # Encoding a large taxonomy takes minutes, which no document is to blame for.
+        _send(Step.LOADING)
+        for argument in job.args:
+            options = argument.options if isinstance(argument, Profile) else argument
+            if isinstance(options, Options):
+                load(options)
+        _send(Step.EXTRACTING)
         return job()
     except EnricherError as error:
         return error
@@ -89,17 +106,18 @@ def _listen(source: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
 
 
 def main() -> None:
+    global _to_service
     tune()
     logging.disable()  # Its lines would not be in the log's format; answers say what failed.
-    answers = os.fdopen(os.dup(1), "wb")
+    _to_service = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A library that prints must not garble an answer.
     if hasattr(os, "nice"):
         os.nice(5)  # Searches come first where cores are few.
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, jobs), daemon=True).start()
+    reader = JobReader()
     try:
         while True:
-            answers.write(framed(_answer(pickle.loads(jobs.get()))))
-            answers.flush()
+            _send(_answer(cast(partial[object], reader.job(jobs.get()))))
     except BrokenPipeError:
         os._exit(0)

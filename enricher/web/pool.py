@@ -7,7 +7,7 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -16,7 +16,8 @@ from enricher.options import Options
 from enricher.settings import Settings
 from enricher.web import extraction_process
 from enricher.web.errors import RefusedError
-from enricher.web.extraction_process import CANCEL, LENGTH, Job, framed
+from enricher.web.extraction_process import Job, Step
+from enricher.web.messages import CANCEL, LENGTH, JobWriter
 from enricher.web.metrics import READY, REPLACED, RUNNING, WAITING
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,30 @@ class _Turn:
     def end(self, answer: object) -> None:
         if not self.answer.done():
             self.answer.set_result(answer)
+
+
+@dataclass(frozen=True)
+class _Child:
+    """An extraction process, and the writer that knows what it has been sent."""
+
+    process: Process
+    writer: JobWriter = field(default_factory=JobWriter)
+
+    async def ask(self, job: Job, seconds: float | None = None) -> Any:
+        """Returns the job's answer. Raises TimeoutError if one step takes more than `seconds`."""
+        stdin, stdout = self.process.stdin, self.process.stdout
+        assert stdin and stdout
+        stdin.write(self.writer.framed(job))
+        async with asyncio.timeout(seconds):
+            await stdin.drain()
+        limit = seconds
+        while True:
+            async with asyncio.timeout(limit):
+                (size,) = LENGTH.unpack(await stdout.readexactly(LENGTH.size))
+                message = pickle.loads(await stdout.readexactly(size))
+            if not isinstance(message, Step):
+                return message
+            limit = seconds if message is Step.EXTRACTING else None
 
 
 class Pool:
@@ -83,10 +108,11 @@ class Pool:
         while True:
             try:
                 async with self._process() as process:
-                    if isinstance(failure := await _ask(process, self._load), Exception):
+                    child = _Child(process)
+                    if isinstance(failure := await child.ask(self._load), Exception):
                         raise ChildProcessError(failure)
                     self._failed_starts = 0
-                    await self._work(process)
+                    await self._work(child)
                 log.warning("An extraction process died or ran out of time; starting another.")
                 REPLACED.inc()
             except (OSError, *_BROKEN) as error:
@@ -118,10 +144,10 @@ class Pool:
                 process.kill()
             await process.communicate()
 
-    async def _work(self, process: Process) -> None:
+    async def _work(self, child: _Child) -> None:
         """Returns when the process is of no more use, even if it dies with nothing to do."""
-        taking = asyncio.create_task(self._take_turns(process))
-        ending = asyncio.create_task(process.wait())
+        taking = asyncio.create_task(self._take_turns(child))
+        ending = asyncio.create_task(child.process.wait())
         self.ready += 1
         try:
             await asyncio.wait([taking, ending], return_when=asyncio.FIRST_COMPLETED)
@@ -131,12 +157,12 @@ class Pool:
             ending.cancel()
             await asyncio.wait([taking, ending])
 
-    async def _take_turns(self, process: Process) -> None:
+    async def _take_turns(self, child: _Child) -> None:
         with suppress(TimeoutError, *_BROKEN):
             while True:
-                await self._take(process, await self._line.get())
+                await self._take(child, await self._line.get())
 
-    async def _take(self, process: Process, turn: _Turn) -> None:
+    async def _take(self, child: _Child, turn: _Turn) -> None:
         answer: object = RefusedError(
             503,
             "extraction_died",
@@ -148,37 +174,28 @@ class Pool:
                 answer = RefusedError(499, "abandoned", "The caller left before its turn came.")
                 return
             with RUNNING.track_inprogress():
-                async with asyncio.timeout(self._seconds):
-                    answer = await _ask_while_wanted(process, turn)
+                answer = await _ask_while_wanted(child, turn, self._seconds)
         except TimeoutError:
             answer = RefusedError(
                 504,
                 "extraction_timeout",
-                f"Extraction took more than {self._seconds:g} s. Send less at a time, or raise "
-                "ENRICHER_EXTRACTION_TIMEOUT on the server.",
+                f"Extraction was stuck on a document for more than {self._seconds:g} s. Send fewer "
+                "at a time to find it, or raise ENRICHER_EXTRACTION_TIMEOUT on the server.",
             )
             raise
         finally:
             turn.end(answer)
 
 
-async def _ask_while_wanted(process: Process, turn: _Turn) -> Any:
-    asking = asyncio.create_task(_ask(process, turn.job))
+async def _ask_while_wanted(child: _Child, turn: _Turn, seconds: float) -> Any:
+    asking = asyncio.create_task(child.ask(turn.job, seconds))
     try:
         while not (await asyncio.wait([asking], timeout=_LOOK_INTERVAL))[0]:
-            if process.stdin and await turn.is_abandoned():
-                process.stdin.write(CANCEL)
+            if child.process.stdin and await turn.is_abandoned():
+                child.process.stdin.write(CANCEL)
                 await asking
                 return RefusedError(499, "abandoned", "The caller left before the answer.")
         return asking.result()
     finally:
         asking.cancel()
         await asyncio.wait([asking])
-
-
-async def _ask(process: Process, job: Job) -> Any:
-    assert process.stdin and process.stdout
-    process.stdin.write(framed(job))
-    await process.stdin.drain()
-    (size,) = LENGTH.unpack(await process.stdout.readexactly(LENGTH.size))
-    return pickle.loads(await process.stdout.readexactly(size))

@@ -11,7 +11,7 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 
-from enricher import EnricherError
+from enricher import EnricherError, Extractor
 from enricher.enrichment.profile import Text
 from enricher.options import Options
 from enricher.web import extraction_process
@@ -125,9 +125,7 @@ def test_a_cancelled_job_reads_no_further_document(monkeypatch):
     seen, cancelled = [], threading.Event()
     monkeypatch.setattr(extraction_process, "_cancelled", cancelled)
     monkeypatch.setattr(
-        extraction_process,
-        "extract_isolated",
-        lambda _, part: cancelled.set() or seen.append(part) or [],
+        Extractor, "extract_many", lambda _, part, __: cancelled.set() or seen.append(part) or []
     )
     with pytest.raises(EnricherError, match="has left"):
         extraction_process.extract(Options(language="en"), [Text(["pump " * 15_000], None)] * 5)
