@@ -24,7 +24,7 @@ from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.batch import Queue
 from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.dispatch import Dispatcher
-from enricher.pipeline.setup import preflight, writers
+from enricher.pipeline.setup import preflight
 from enricher.pipeline.state.profiles import Scope
 from enricher.settings import Settings
 from enricher.types import Json, ProgressBar
@@ -53,9 +53,7 @@ class Backfill:
         self._broker = _broker(settings, workers) if settings.broker and not dry_run else None
         self.scope, self._unsaved = scope_for(cluster, name, choices)
 
-    def check_copy(
-        self, to: str, swap: bool, alias: str | None, ignore_versions: bool
-    ) -> str | None:
+    def check_copy(self, to: str, swap: bool, alias: str | None) -> str | None:
         """Refuses what cannot be copied, and returns the alias to move."""
         copying = Reindex(self._cluster, Clock(), self.scope, to)
         chosen = (
@@ -64,9 +62,6 @@ class Backfill:
             else None
         )
         copying.check()
-        if not ignore_versions:
-            harm = "a copy's versions start again at 1, so an old text could overwrite a newer one"
-            writers.check_internal_versions(self._cluster, copying.source, harm)
         return chosen
 
     def preview(self, request: Request) -> Json:
@@ -85,7 +80,7 @@ class Backfill:
         preflight.check_updatable(scope.profile)
         with suppress(UnavailableError):  # The backfill waits that out.
             for index in [index for index in scope.indices if not index.write_block][-1:]:
-                writes.probe(self._cluster, index.name)
+                writes.probe(self._cluster, index.name, preflight.must_delete(scope.profile, index))
         with self._rounds() as rounds, bar("Checked") as show:
             report = in_place.backfill(rounds, scope, request, show)
         failed = count_failed(self._cluster, scope)

@@ -30,8 +30,6 @@ def save(cluster: Cluster, planned: init.Setup) -> init.Setup:
     if done.previous is None:
         read = ", ".join(done.present_fields or profile.fields)
         log.info("Saved a profile for %r: %s from %s.", profile.name, profile.output.target, read)
-        if not profile.ingest_only:
-            log.info(init.VERSION_NOTICE)
     elif done.changed:
         stale = init.count_outdated(cluster, done)
         log.info(

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from enricher.engine import documents, indices, writes
+from enricher.engine import by_query, documents, indices, rewrites, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, ShardQuery, Whole
 from enricher.engine.errors import Outcome, UnavailableError
@@ -14,12 +14,12 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.checkpoints import visible_checkpoints, walk
-from enricher.pipeline.setup import preflight, writers
+from enricher.pipeline.setup import harms, preflight
 from enricher.pipeline.setup.preflight import check_unblocked
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError
 from enricher.pipeline.write.retry import obstacle, retry_writes
-from enricher.types import Progress
+from enricher.types import Json, Progress
 
 # A worker checks its profile right before it writes. This outlasts a write already on its way.
 _SETTLE = 2.0
@@ -47,6 +47,7 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
         raise NoProfileError(
             f"{name!r} is covered by the profile of {whole!r}. Run: enricher remove '{whole}'"
         )
+    profile = replace(profile, ignore_versions=profile.ignore_versions or ignore_versions)
     # No filter: a document may have left the alias since it was tagged.
     found = [] if keep_fields else [replace(i, filter=None) for i in indices.granted(cluster, name)]
     tagged = []
@@ -65,12 +66,20 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
             with _or_keep_fields():
                 preflight.check_rewritable(cluster, index, mapping)
                 check_unblocked(index)
-                if not ignore_versions:
-                    harm = "a rewrite raises _version, so their next writes could be refused"
-                    writers.check_internal_versions(cluster, index, harm)
+                if preflight.keeps_versions(profile, index, mapping):
+                    _check_versions_kept(cluster, profile, index, mapping)
         tagged.append(index)
         total += count
     return Removal(profile, tagged, total)
+
+
+def _check_versions_kept(cluster: Cluster, profile: Profile, index: Index, mapping: Json) -> None:
+    if harm := harms.of_keeping_versions(index, mapping):
+        raise EnricherError(
+            f"Index {index.name!r} {harm} without raising _version. If no writer sets versions, "
+            "pass --ignore-versions."
+        )
+    writes.probe(cluster, index.name, preflight.must_delete(profile, index))
 
 
 @contextmanager
@@ -95,7 +104,7 @@ def remove(
         clock.sleep(_SETTLE)
     cleared = 0
     for index in removal.indices:
-        for count in _clear(cluster, clock, profile, index):
+        for count in _clear(cluster, clock, removal.profile, index):
             cleared += count
             progress(cleared, max(cleared, removal.documents))
     retry_outages(clock, partial(profiles.forget, cluster, profile))
@@ -105,11 +114,19 @@ def remove(
 def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> Iterator[int]:
     """Clears one index, and yields how many documents each request cleared."""
 
+    # A partial update can only null a field, so each document is written whole.
+    mapping = retry_outages(clock, partial(indices.mapping, cluster, index.name))
+    whole = (
+        rewrites.rewrite if preflight.keeps_versions(profile, index, mapping) else writes.replace
+    )
+
+    def allowed() -> bool:
+        by_query.check_free(cluster, [index])
+        return indices.still_exists(cluster, index)
+
     def strip(found: list[Document]) -> dict[Ref, writes.Result]:
-        # A partial update can only null a field, so each document is written whole.
-        pending = [writes.replace(each, profile.output.removed_from(each.source)) for each in found]
-        exists = partial(indices.still_exists, cluster, index.name, index.uuid)
-        results = retry_writes(cluster, clock, index.name, pending, exists)
+        pending = [whole(each, profile.output.removed_from(each.source)) for each in found]
+        results = retry_writes(cluster, clock, index, pending, allowed)
         if reason := obstacle(results):
             raise UnavailableError(f"Index {index.name!r} takes no writes now: {reason}.")
         return results

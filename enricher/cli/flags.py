@@ -36,7 +36,12 @@ AnyIndices = Annotated[
     typer.Argument(metavar="[INDEX]...", help="By default, every profile.", show_default=False),
 ]
 IgnoreVersions = Annotated[
-    bool, typer.Option("--ignore-versions", help="Rewrite documents that have external versions.")
+    bool | None,
+    typer.Option(
+        "--ignore-versions/--no-ignore-versions",
+        help="No writer of this index sets versions, so our writes may raise _version.",
+        show_default=False,
+    ),
 ]
 Encoding = Annotated[str, option("NAME", "The input's encoding, such as cp1252.")]
 Labels = Annotated[

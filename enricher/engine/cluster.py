@@ -61,11 +61,17 @@ class Cluster:
         payload = None if body is None else json.dumps(body).encode()
         return self._parsed(self.client(Request(method, _path(path), params or {}, payload)), loads)
 
-    def request_lines(self, *path: str, lines: Iterable[str], params: Mapping[str, str]) -> Json:
-        # A lone surrogate can stand only in a JSON string, where this writes its escape.
-        payload = "".join(line + "\n" for line in lines).encode(errors="backslashreplace")
+    def request_lines(
+        self,
+        *path: str,
+        lines: Iterable[str],
+        params: Mapping[str, str],
+        loads: Callable[[bytes], Any] = json.loads,
+    ) -> Json:
+        # A source that Java encoded can hold surrogates, which go back as they came.
+        payload = "".join(line + "\n" for line in lines).encode(errors="surrogatepass")
         request = Request("POST", _path(path), params, payload, "application/x-ndjson")
-        return self._parsed(self.client(request), json.loads)
+        return self._parsed(self.client(request), loads)
 
     def _parsed(self, response: Response, loads: Callable[[bytes], Any]) -> Json:
         answer = _object(response, loads)

@@ -14,7 +14,7 @@ from enricher.types import Json
 
 
 class Whole(Enum):
-    """The entire source, with its numbers as spelled."""
+    """The entire source, with its text as it was sent."""
 
     AS_SHOWN = auto()
     WITH_VECTORS = auto()
@@ -44,6 +44,7 @@ class Document:
     ref: Ref
     primary_term: int
     source: Json
+    version: int
 
 
 def all_of(*filters: Json | None) -> Json:
@@ -140,6 +141,7 @@ def _in_range(
         "query": all_of(_range(after, through), index.filter, query.query),
         "sort": by_seq_no("asc"),
         "seq_no_primary_term": True,
+        "version": True,
         "track_total_hits": False,
         "_source": _source(query.wanted),
     }
@@ -239,4 +241,4 @@ def read_error(cluster: Cluster, index: str, error: Json) -> EngineError:
 
 def _document(hit: Json) -> Document:
     ref = Ref(hit["_id"], hit.get("_routing"), hit["_seq_no"])
-    return Document(ref, hit["_primary_term"], hit.get("_source", {}))
+    return Document(ref, hit["_primary_term"], hit.get("_source", {}), hit["_version"])

@@ -22,6 +22,8 @@ from enricher.engine.errors import (
 from enricher.errors import UsageError
 from enricher.types import Json
 
+USUAL_GC_DELETES = 60
+
 _NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
 _OPEN = {"expand_wildcards": "open", "ignore_unavailable": "true"}
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -79,10 +81,17 @@ class Index:
     @property
     def refresh_interval(self) -> float | None:
         """The interval in seconds; None where refreshing is turned off."""
-        stated = str(self.settings.get("index.refresh_interval") or "1s").strip().lower()
+        return self._seconds("refresh_interval", "1s") or None
+
+    @property
+    def gc_deletes(self) -> float:
+        """The seconds for which a shard remembers the version of a deleted document."""
+        return self._seconds("gc_deletes", f"{USUAL_GC_DELETES}s")
+
+    def _seconds(self, setting: str, default: str) -> float:
+        stated = str(self.settings.get(f"index.{setting}") or default).strip().lower()
         found = re.fullmatch(r"([\d.]+)\s*([a-z]*)", stated)
-        seconds = float(found[1]) * _SECONDS.get(found[2], 1e-3) if found else 0
-        return seconds or None
+        return float(found[1]) * _SECONDS.get(found[2], 1e-3) if found else 0
 
     @property
     def write_block(self) -> str | None:
@@ -195,13 +204,33 @@ def _filter(name: str, index: str, aliased: Json) -> Json | None:
     return {"bool": {"should": filters, "minimum_should_match": 1}}
 
 
-def still_exists(cluster: Cluster, name: str, uuid: str) -> bool:
+def current(cluster: Cluster, name: str, uuid: str) -> Index | None:
+    """The index with its present settings; None if it is gone, or another has taken its name."""
+    try:
+        found = cluster.request("GET", name, "_settings", params={"flat_settings": "true"})
+    except NotFoundError:
+        return None
+    settings = found.get(name, {}).get("settings", {})
+    return Index(name, uuid, settings) if settings.get("index.uuid") == uuid else None
+
+
+def still_exists(cluster: Cluster, index: Index) -> bool:
     """Whether it is still this index. A write would recreate it, or land in its successor."""
     try:
-        found = cluster.request("GET", name, "_settings", "index.uuid")
+        found = cluster.request("GET", index.name, "_settings", "index.uuid")
     except NotFoundError:
         return False
-    return bool(name in found and found[name]["settings"]["index"]["uuid"] == uuid)
+    return bool(found.get(index.name, {}).get("settings") == {"index": {"uuid": index.uuid}})
+
+
+def is_named(cluster: Cluster, index: Index, name: str) -> bool:
+    """Whether a name or pattern takes the index in, even one that we may not look up."""
+    if any(_matches(name, each) for each in (index.name, *aliases(cluster, index.name))):
+        return True
+    # A data stream's indices bear neither its name nor its aliases.
+    with suppress(DeniedError, UsageError):
+        return ".ds-" in index.name and any(i.uuid == index.uuid for i in resolve(cluster, name))
+    return False
 
 
 def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:

@@ -1,10 +1,11 @@
-"""Bulk writes. Each is guarded: it takes effect only on the version that was read."""
+"""Bulk writes that the engine guards: each takes effect only on the document that was read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol, TypeVar
 from uuid import uuid4
 
 from enricher.batching import batched
@@ -25,6 +26,14 @@ from enricher.types import Json
 _MOST_CHARACTERS = 3_000_000
 
 
+class InBulk(Protocol):
+    @property
+    def lines(self) -> tuple[str, ...]: ...
+
+
+Sent = TypeVar("Sent", bound=InBulk)
+
+
 @dataclass(frozen=True)
 class Write:
     ref: Ref
@@ -37,13 +46,16 @@ class Result:
     reason: str = ""
 
 
+TOO_LARGE = Result(Outcome.REJECTED, "it is larger than a request may be (HTTP 413)")
+
+
 def update(document: Document, fields: Json) -> Write:
     """A partial update, and never an upsert, so a deleted document stays deleted."""
     return Write(document.ref, (_guarded("update", document), json.dumps({"doc": fields})))
 
 
 def replace(document: Document, source: Json) -> Write:
-    return Write(document.ref, (_guarded("index", document), exact.dumps(source)))
+    return Write(document.ref, (_guarded("index", document), exact.dumps(source, document.source)))
 
 
 def delete(document: Document) -> Write:
@@ -51,7 +63,15 @@ def delete(document: Document) -> Write:
 
 
 def create(ref: Ref, source: Json) -> Write:
-    return Write(ref, (json.dumps({"create": address(ref)}), exact.dumps(source)))
+    return Write(ref, (json.dumps({"create": address(ref)}), exact.dumps(source, {})))
+
+
+def copy(original: Document, source: Json) -> Write:
+    """A document's first write to another index, where it keeps its version."""
+    action = address(original.ref) | {"version": original.version, "version_type": "external"}
+    return Write(
+        original.ref, (json.dumps({"index": action}), exact.dumps(source, original.source))
+    )
 
 
 def _guarded(action: str, document: Document) -> str:
@@ -59,40 +79,51 @@ def _guarded(action: str, document: Document) -> str:
     return json.dumps({action: address(document.ref) | guard})
 
 
+def requests(writes: Sequence[Sent]) -> Iterator[list[Sent]]:
+    """The writes in groups, each small enough for one request."""
+    return batched(writes, lambda write: sum(map(len, write.lines)), len(writes), _MOST_CHARACTERS)
+
+
 def send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
     """Sends the writes in bulk, and returns a result for each, in order. A denial is raised."""
-    parts = batched(writes, lambda write: sum(map(len, write.lines)), len(writes), _MOST_CHARACTERS)
-    return [each for part in parts for each in halving(partial(_send, cluster, index), part)]
+    sending = partial(_send, cluster, index)
+    return [each for group in requests(writes) for each in halving(sending, group)]
 
 
 def _send(cluster: Cluster, index: str, writes: Sequence[Write]) -> list[Result]:
-    params = {
+    try:
+        replies = bulk(cluster, index, writes, filter_path="items.*.status,items.*.error")
+    except EngineError as error:
+        if error.status != 413 or len(writes) > 1:
+            raise
+        return [TOO_LARGE]
+    return [result(cluster, each) for each in replies]
+
+
+def bulk(cluster: Cluster, index: str, writes: Iterable[InBulk], **params: str) -> list[Json]:
+    """Sends one bulk request, and returns the engine's reply to each of its actions."""
+    params |= {
         # An ingest pipeline has already run on these documents, and could change them again.
         "pipeline": "_none",
         # Do not sit out the default minute waiting for a shard that is down.
         "timeout": "5s",
-        "filter_path": "items.*.status,items.*.error",
     }
     lines = (line for write in writes for line in write.lines)
-    try:
-        items = cluster.request_lines(index, "_bulk", lines=lines, params=params)["items"]
-    except EngineError as error:
-        if error.status != 413 or len(writes) > 1:
-            raise
-        return [Result(Outcome.REJECTED, "it is larger than a request may be (HTTP 413)")]
-    results = []
-    for item in items:
-        (answer,) = item.values()
-        kind, reason = kind_and_reason(answer.get("error"))
-        if kind == "security_exception":
-            raise request_error(cluster.address, answer["status"], answer["error"])
-        results.append(Result(item_outcome(answer["status"], kind), reason))
-    return results
+    answer = cluster.request_lines(index, "_bulk", lines=lines, params=params, loads=exact.loads)
+    return [reply for item in answer["items"] for reply in item.values()]
+
+
+def result(cluster: Cluster, reply: Json) -> Result:
+    """What became of one action of a bulk request. A denial is raised."""
+    kind, reason = kind_and_reason(reply.get("error"))
+    if kind == "security_exception":
+        raise request_error(cluster.address, reply["status"], reply["error"])
+    return Result(item_outcome(reply["status"], kind), reason)
 
 
 def probe(cluster: Cluster, index: str, deletes: bool = False) -> Result:
     """Tries a worker's requests in a form that changes nothing. Raises DeniedError if denied."""
-    nowhere = Document(Ref(uuid4().hex, "probe", 0), 1, {})
+    nowhere = Document(Ref(uuid4().hex, "probe", 0), 1, {}, 1)
     with suppress(UnavailableError):
         fetch(cluster, index, [nowhere.ref], ())
     tried = [update(nowhere, {}), replace(nowhere, {})] + ([delete(nowhere)] if deletes else [])

@@ -24,6 +24,7 @@ class Choices:
     language_field: str | None = None
     target: str | None = None
     ingest_only: bool | None = None
+    ignore_versions: bool | None = None
     recount: bool = False
     learn: bool | None = None
 

@@ -103,7 +103,9 @@ class Profile(TaggingConfig):
         """These settings, with the digest and basis that they have when they follow `previous`."""
         if previous is None:
             return replace(self, digest=self.shape_digest())
-        kept = {name: getattr(previous, name) for name in ("digest", "basis", "revision", "settled")}
+        kept = {
+            name: getattr(previous, name) for name in ("digest", "basis", "revision", "settled")
+        }
         own, shape = replace(self, **kept), self.shape_digest()
         if shape == previous.shape_digest():
             return own

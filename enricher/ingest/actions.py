@@ -71,7 +71,7 @@ def _hold(action: Any, scope: Scope, destinations: Destinations) -> _Held:
 def _parsed(body: str | bytes) -> Any:
     """The body's JSON, or None: the engine will say what is wrong with it."""
     with suppress(ValueError, RecursionError):
-        return exact.loads(body)
+        return exact.loads_source(body)
     return None
 
 
@@ -91,5 +91,5 @@ def _with(body: Any, source: Mapping[str, Any], fields: Json) -> Any:
     """The source and our fields, in the form that the body came in."""
     if isinstance(body, Mapping):
         return {**source, **fields}
-    encoded = exact.dumps({**source, **fields}).encode(errors="backslashreplace")
+    encoded = exact.dumps({**source, **fields}, source).encode(errors="backslashreplace")
     return encoded if isinstance(body, bytes) else encoded.decode()

@@ -184,6 +184,11 @@ def is_write_to(request, index):
     return request.path == f"/{index}/_bulk"
 
 
+def is_rewrite_of(request, index):
+    """The whole write itself, and not the check before it."""
+    return is_write_to(request, index) and b'"external_gte"' in request.body
+
+
 def once(matches, action):
     """An intercept that acts just before the first matching request."""
     pending = [action]

@@ -85,18 +85,19 @@ def test_parents_and_children(rig, site):
     assert tags(site, index) == {"p": ["heat pump"], "r": ["sea wall"]}
 
 
-def test_ingest_pipelines_do_not_run_again(rig, site):
+@pytest.mark.parametrize("kinds", [["default"], ["default", "final"]])
+def test_ingest_pipelines_do_not_run_again(rig, site, kinds):
     need_modules(site, "ingest-common")
     pipeline = site.name("append")
     append = {"set": {"field": "trail", "value": "{{trail}}x"}}
     site.ask("PUT", f"/_ingest/pipeline/{pipeline}", {"processors": [append]})
     try:
-        index = site.create(settings={"default_pipeline": pipeline, "final_pipeline": pipeline})
+        index = site.create(settings={f"{kind}_pipeline": pipeline for kind in kinds})
         site.put(index, {"a": PUMP})
-        rig.init(index)
+        rig.init(index, ignore_versions="final" in kinds)
         rig.backfill(index)
         source = site.sources(index)["a"]
-        assert (source["trail"], source["keyphrases"]) == ("xx", ["heat pump"])
+        assert (source["trail"], source["keyphrases"]) == ("x" * len(kinds), ["heat pump"])
     finally:
         site.http.delete(f"/{site.name()}")
         site.ask("DELETE", f"/_ingest/pipeline/{pipeline}")

@@ -122,9 +122,29 @@ def test_different_values_have_different_fingerprints(one, other):
     assert same == (one == other)
 
 
-def test_exact_json_keeps_numbers_as_spelled():
-    text = '{"a":[1.10,-0.0,1E+400,123456789012345678901234567890],"é":{"b":null,"c":true}}'
-    assert exact.dumps(exact.loads(text)) == text
+def test_a_source_keeps_the_text_of_every_value_that_stays():
+    text = '{ "a": [1.10,-0.0,1E+400,123456789012345678901234567890] ,"é":{"b":"\\u00e9\\/"}}'
+    response = f'{{"docs":[{{"_id":"\\"_source\\":{{","_source":{text}}},{{"_source":{{ }}}}]}}'
+    source, empty = (hit["_source"] for hit in exact.loads(response.encode())["docs"])
+    assert (source, empty) == (json.loads(text), {})
+    assert exact.dumps(source, source) == text
+    assert exact.dumps(source | {"a": 1.10}, source) == '{"a":1.1,"é":{"b":"\\u00e9\\/"}}'
+
+
+_VALUES = st.recursive(
+    st.none() | st.integers() | st.text('a"\\:{},\n é'),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["_source", '"', ""]), inner),
+)
+
+
+@seed(1)
+@settings(max_examples=100, deadline=None, database=None)
+@given(st.dictionaries(st.text('a"\\_é'), _VALUES), st.sampled_from([None, 0, 2]))
+def test_any_source_goes_back_on_one_line_with_the_same_values(values, indent):
+    text = json.dumps(values, indent=indent)
+    source = exact.loads(f'{{"_source":{text}}}'.encode())["_source"]
+    assert source == values == exact.loads_source(text)
+    assert exact.dumps(source, source) == text.replace("\n", " ")
 
 
 def test_a_log_line_holds_no_secret_and_no_forged_line():

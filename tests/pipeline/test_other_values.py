@@ -39,12 +39,12 @@ def stored(site, index, id):
     return site.http.get(f"/{index}/_source/{id}").text
 
 
-@pytest.fixture
-def index(rig, site):
+@pytest.fixture(params=[False, True], ids=["versions kept", "versions ignored"])
+def index(rig, site, request):
     name = site.create(mappings=MAPPINGS)
     for id, (members, _) in enumerate(RESPELT):
         put_raw(site, name, id, source(members))
-    rig.init(name)
+    rig.init(name, ignore_versions=request.param)
     return name
 
 
@@ -77,10 +77,21 @@ def test_the_rule_for_what_an_update_respells_is_the_engines_own(site):
     assert all(a == b for a, b, kept in zip(spellings, after, spared, strict=True) if kept)
 
 
-def test_a_document_with_nothing_to_respell_gets_a_partial_update(rig, site):
+def test_every_other_value_stays_byte_for_byte_through_tagging_and_removal(rig, site):
+    text = '{ "text" : "The heat pump failed.", "a":"caf\\u00E9 \\/ é",\t"n":[ 1e3 , {"b":-0} ] }'
+    index = site.create(mappings={"dynamic": False})
+    put_raw(site, index, 1, text)
+    rig.init(index)
+    rig.backfill(index)
+    assert stored(site, index, 1).startswith(text[:-1] + ',"keyphrases":["heat pump"]')
+    site.enricher("remove", index, "--yes")
+    assert stored(site, index, 1) == text
+
+
+def test_where_versions_are_ignored_a_plain_document_gets_a_partial_update(rig, site):
     index = site.create()
     put_raw(site, index, 1, source('"n":7,"share":0.25'))
-    rig.init(index)
+    rig.init(index, ignore_versions=True)
     rig.requests.clear()
     rig.backfill(index)
     (write,) = [each for each in rig.requests if is_write_to(each, index)]
@@ -99,6 +110,7 @@ def test_a_whole_write_never_undoes_one_that_came_between(rig, site, index, meth
 
 
 def test_where_a_whole_write_is_unsafe_the_document_is_left_and_reported(rig, site, index):
+    rig.init(index, ignore_versions=True)
     put_raw(site, index, "huge", source('"price":0.12345678901234567890123'))
     set_final_pipeline(site, index)
     writes = site.writes(index)
@@ -112,7 +124,7 @@ def test_where_a_whole_write_is_unsafe_the_document_is_left_and_reported(rig, si
 def test_a_number_that_is_indexed_by_value_is_tagged_even_there(rig, site):
     index = site.create(mappings=MAPPINGS | {"dynamic": False})
     put_raw(site, index, 1, source('"price":2.50,"unmapped":[1e-5]'))
-    rig.init(index)
+    rig.init(index, ignore_versions=True)
     set_final_pipeline(site, index)
     rig.backfill(index)
     assert rig.status(index).fresh == 1
@@ -122,11 +134,17 @@ def test_a_number_that_is_indexed_by_value_is_tagged_even_there(rig, site):
 @pytest.mark.parametrize(
     ("body", "other"),
     [
-        (b'{"text":"The heat pump failed.", /* "x" */ "ver":1.10, // y\n"a":"/* b */"}', "/* b */"),
-        (b'\xef\xbb\xbf{"text":"The heat pump failed.","ver":1.10,"a":"\xef\xbb\xbf"}', "\ufeff"),
+        (
+            b'{"text":"The heat pump failed.", /* "x" */ "ver":1.10, // y\n"a":"/* b */"}',
+            b"/* b */",
+        ),
+        (
+            b'\xef\xbb\xbf{"text":"The heat pump failed.","ver":1.10,"a":"\xef\xbb\xbf"}',
+            b"\xef\xbb\xbf",
+        ),
         (
             b'{"text":"The heat pump failed.","ver":1.10,"a":"\xed\xa0\xbd\xed\xb8\x80\xc0\x80"}',
-            "\U0001f600\0",
+            b"\xed\xa0\xbd\xed\xb8\x80\\u0000",
         ),
     ],
     ids=["comments", "byte order mark", "Java's UTF-8"],
@@ -139,7 +157,7 @@ def test_a_source_that_is_not_strict_json_is_tagged_with_its_batch(rig, site, bo
     rig.backfill(index)
     assert rig.status(index).fresh == 2
     assert '"ver":1.10' in stored(site, index, 1)
-    assert site.get(index, 1)["_source"]["a"] == other
+    assert b'"a":"%s"' % other in site.http.get(f"/{index}/_source/1").content
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def test_interrupted_it_resumes_and_verification_mends_a_wrong_copy(rig, site, n
     rig.work()
     assert site.writes(new) == written < 30, "batches left in the queue no longer write"
     id, source = next(iter(site.sources(new).items()))
-    site.put(new, {id: source | {"n": "wrong"}})
+    site.put(new, {id: source | {"n": "wrong"}}, version=1, version_type="external_gte")
     copy(rig, alias, new)
     assert users_part(site, new) == users_part(site, old)
     assert site.writes(new) == 32

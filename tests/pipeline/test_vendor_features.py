@@ -149,7 +149,7 @@ def test_vectors_are_asked_for_where_they_are_hidden(settings, hidden):
     index = index_with(**settings)
     assert harms.of_rewrites(index, VECTOR) is None
     assert harms.hidden_vectors(index, VECTOR) == ["embedding"] * hidden
-    hit = {"_id": "1", "_seq_no": 0, "_primary_term": 1, "found": True}
+    hit = {"_id": "1", "_seq_no": 0, "_primary_term": 1, "_version": 1, "found": True}
     cluster, requests = scripted(lambda _: answer(hit | {"docs": [hit], "hits": {"hits": [hit]}}))
     documents.page(cluster, ShardQuery(index, 0, Whole.of(index)), -1, 0, 10)
     documents.fetch(cluster, "a", [Ref("1", None, 0)], Whole.of(index))
@@ -174,6 +174,8 @@ def test_a_worker_never_writes_whole_what_it_read_without_vectors(rig, site):
         rig, "/_mapping", lambda m: m["mappings"]["properties"].update(VECTOR["properties"])
     )
     rig.intercept = lambda request: hiding(request) or mapping(request)
+    assert "--ignore-versions" in rig.backfill(index).skipped[index]
+    rig.init(index, ignore_versions=True)
     rig.backfill(index)
     assert "lose the vectors of 'embedding'" in rig.status(index).failures[0].reason
     assert site.writes(index) == 1
@@ -256,6 +258,10 @@ def test_a_request_that_is_too_large_is_halved(rig, site):
     rig.init(index)
     rig.intercept = lambda r: answer({}, 413) if len(r.body or b"") > 2000 else None
     rig.backfill(index)
+    (failure,) = rig.status(index).failures
+    assert failure.example == "large" and "larger than a request may be" in failure.reason
+    rig.init(index, ignore_versions=True)  # A partial update is small.
+    rig.backfill(index, redo="failed")
     assert rig.status(index).fresh == 41
     with pytest.raises(EnricherError, match=r"'large': it is larger than a request may be"):
         remove.remove(

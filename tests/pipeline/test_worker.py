@@ -81,7 +81,7 @@ def test_overload_is_retried(rig, site, queued, whole_request):
     index, _, _ = queued
     error = {"status": 429, "error": {"type": "rejected_execution_exception", "reason": "full"}}
     answer = (429, error) if whole_request else (200, {"items": [{"update": error}]})
-    busy = Response(answer[0], {}, json.dumps(answer[1]))
+    busy = Response(answer[0], {}, json.dumps(answer[1]).encode())
     rig.intercept = once(lambda request: is_write_to(request, index), lambda: busy)
     rig.work()
     assert site.sources(index)["a"]["keyphrases"] == ["heat pump"]

@@ -1,74 +1,12 @@
-"""Writers whose habits clash with tagging: external versions, and whole rewrites."""
+"""Writers that wipe tags by writing documents whole again."""
 
-import json
 import os
 
 import pytest
 
 from enricher import Extractor
-from enricher.app import remove
-from enricher.enrichment.enrich import enrich
 from enricher.enrichment.recent import RecentFields
-from tests.pipeline.rig import PUMP, WALL, many
-
-
-def test_external_versions_are_named_by_init_doctor_and_status(site):
-    index = site.create()
-    site.put(index, many(5), version=1000, version_type="external")
-    assert "external versions" in site.enricher("init", index, "--language", "en").stderr
-    checks = json.loads(site.enricher("doctor", "--json").stdout)["checks"]
-    assert [each["check"] for each in checks if each["status"] != "ok"] == ["writers"]
-    assert "--ingest-only" in site.enricher("status").stdout
-
-    assert "external versions" not in site.enricher("init", index, "--ingest-only").stderr
-    assert "external" not in site.enricher("status").stdout + site.enricher("doctor").stdout
-
-
-def test_backfill_warns_of_external_versions_that_came_after_init(site):
-    index = site.create()
-    site.enricher("init", index, "--language", "en")
-    site.put(index, many(2), version=1000, version_type="external")
-    assert "external versions" in site.enricher("backfill", index, "--dry-run").stderr
-
-
-def test_whole_writes_refuse_external_versions_and_change_nothing(rig, site):
-    index = site.create()
-    site.put(index, many(2), version=1000, version_type="external")
-    copying = site.enricher("backfill", index, "--to", site.name("new"), code=1)
-    assert "could overwrite a newer one" in copying.stderr
-    assert "keyphrases" not in site.http.get(f"/{index}/_mapping").text
-    assert "No index has a profile" in site.enricher("status").stdout
-
-    profile = rig.init(index, ingest_only=True)
-    site.put(index, {"a": PUMP | enrich(profile, PUMP)}, version=1000, version_type="external")
-    assert "--keep-fields" in site.enricher("remove", index, "--yes", code=1).stderr
-    assert site.get(index, "a")["_version"] == 1000
-    assert remove.plan(rig.cluster, index, False, ignore_versions=True).documents == 1
-
-
-def test_internal_versions_however_high_draw_no_warning(rig, site):
-    index = site.create()
-    for _ in range(10):
-        site.put(index, {"a": PUMP})
-    rig.init(index)
-    rig.backfill(index)
-    assert rig.status(index).warnings == []
-
-
-def test_no_write_can_keep_the_version_and_still_be_guarded(site):
-    """Why writers with external versions must tag before indexing."""
-    index = site.create(settings={"gc_deletes": "0ms"})
-    same = {"version": 5, "version_type": "external_gte"}
-    site.ask("PUT", f"/{index}/_doc/1", PUMP, **same)
-    guard = {"if_seq_no": 0, "if_primary_term": 1}
-    assert site.http.put(f"/{index}/_doc/1", json=PUMP, params=same | guard).status_code == 400
-
-    site.ask("PUT", f"/{index}/_doc/1", WALL, **same)
-    site.ask("PUT", f"/{index}/_doc/1", PUMP, **same)
-    assert site.get(index, 1)["_source"] == PUMP  # The old text is back.
-    site.ask("DELETE", f"/{index}/_doc/1", **same)
-    site.ask("PUT", f"/{index}/_doc/1", PUMP, **same)
-    assert site.get(index, 1)["found"]  # And so is the deleted document.
+from tests.pipeline.rig import many
 
 
 def test_a_rewritten_text_is_named_by_status_and_not_extracted_again(rig, site, monkeypatch):

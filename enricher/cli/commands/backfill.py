@@ -1,5 +1,6 @@
 """`enricher backfill`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -48,7 +49,7 @@ def backfill(
         float,
         typer.Option(min=0, metavar="SECONDS", help="How long a swap waits for writers to pause."),
     ] = 300,
-    ignore_versions: IgnoreVersions = False,
+    ignore_versions: IgnoreVersions = None,
     as_json: AsJson = False,
 ) -> None:
     """Tag the stale documents, and return when that is done. Resumes if interrupted."""
@@ -62,10 +63,11 @@ def backfill(
         )
     request = app.backfill.request(query, force, retry_failed)
     stop_on_signals()
+    choices = replace(flags.choices(), ignore_versions=ignore_versions)
     job = app.backfill.Backfill(
-        *connection.open(), index, flags.choices(), dry_run=dry_run, workers=workers, rate=rate
+        *connection.open(), index, choices, dry_run=dry_run, workers=workers, rate=rate
     )
-    alias = job.check_copy(to, swap_alias, alias, ignore_versions) if to else None
+    alias = job.check_copy(to, swap_alias, alias) if to else None
     if dry_run:
         preview = job.preview(request)
         print_json(preview) if as_json else _print_preview(preview, job.scope.profile.output.target)

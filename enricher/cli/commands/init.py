@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, IndexName
+from enricher.cli.flags import AsJson, Connection, IgnoreVersions, IndexName
 from enricher.cli.output import print_json, say
 from enricher.cli.shaping import ProfileFlags
 
@@ -23,13 +23,16 @@ def init(
             show_default=False,
         ),
     ] = None,
+    ignore_versions: IgnoreVersions = None,
     recount: Annotated[
         bool, typer.Option("--recount", help="Take the word counts from a new sample of the index.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check an index, add the mapping and save its profile. Safe to repeat."""
-    choices = replace(flags.choices(), ingest_only=ingest_only, recount=recount)
+    choices = replace(
+        flags.choices(), ingest_only=ingest_only, ignore_versions=ignore_versions, recount=recount
+    )
     _, cluster = connection.open()
     summary = app.profiles.summary(cluster, app.profiles.set_up(cluster, index, choices))
     if as_json:

@@ -19,12 +19,12 @@ def remove(
     keep_fields: Annotated[
         bool, typer.Option("--keep-fields", help="Remove only the profile; leave the documents.")
     ] = False,
-    ignore_versions: IgnoreVersions = False,
+    ignore_versions: IgnoreVersions = None,
 ) -> None:
     """Stop tagging an index, and take the keyphrases out of its documents."""
     stop_on_signals()
     _, cluster = connection.open()
-    removal = app.remove.plan(cluster, index, keep_fields, ignore_versions)
+    removal = app.remove.plan(cluster, index, keep_fields, bool(ignore_versions))
     profile = removal.profile
     what = f"the profile of {profile.name!r}"
     if not keep_fields:

@@ -1,11 +1,12 @@
 """`enricher run`, `watch` and `worker`: the commands that stay up."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from enricher import app
-from enricher.cli.flags import Connection, IndexNames, MetricsPort, Workers
+from enricher.cli.flags import Connection, IgnoreVersions, IndexNames, MetricsPort, Workers
 from enricher.cli.shaping import ProfileFlags
 from enricher.process import pooled_metrics, until_stopped
 
@@ -20,13 +21,15 @@ def run(
     connection: Connection,
     workers: Workers = None,
     new_only: NewOnly = False,
+    ignore_versions: IgnoreVersions = None,
     metrics_port: MetricsPort = None,
 ) -> None:
     """Tag new, changed and existing documents until stopped. Needs no broker."""
     with until_stopped():
+        choices = replace(flags.choices(), ignore_versions=ignore_versions)
         settings, cluster = connection.open(metrics_port=metrics_port)
         with pooled_metrics(bool(settings.metrics_port)):
-            app.watch.run(settings, cluster, indices, flags.choices(), new_only, workers)
+            app.watch.run(settings, cluster, indices, choices, new_only, workers)
 
 
 def watch(
@@ -34,12 +37,14 @@ def watch(
     flags: ProfileFlags,
     connection: Connection,
     new_only: NewOnly = False,
+    ignore_versions: IgnoreVersions = None,
     metrics_port: MetricsPort = None,
 ) -> None:
     """Queue new, changed and existing documents for `enricher worker`, until stopped."""
     with until_stopped():
+        choices = replace(flags.choices(), ignore_versions=ignore_versions)
         settings, cluster = connection.open(metrics_port=metrics_port)
-        app.watch.watch(settings, cluster, indices, flags.choices(), new_only)
+        app.watch.watch(settings, cluster, indices, choices, new_only)
 
 
 def worker(

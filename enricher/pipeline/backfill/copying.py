@@ -42,11 +42,12 @@ class CopyJob:
     def _matches(self, document: Document, copy: Document) -> bool:
         profile = self.original.profile
         spelled = {
-            exact.dumps(profile.output.removed_from(each.source)) for each in (document, copy)
+            exact.dumps(profile.output.removed_from(each.source), each.source)
+            for each in (document, copy)
         }
         return (
             len(spelled) == 1
-            and document.ref.routing == copy.ref.routing
+            and (document.ref.routing, document.version) == (copy.ref.routing, copy.version)
             and not profile.needs_tags(copy.source, self.original.redo)
         )
 
@@ -61,7 +62,7 @@ class CopyJob:
         unwritten = [
             ref
             for ref, copy in zip(asked, copies, strict=True)
-            if self._wanting[ref] == (copy.ref.seq_no if copy else None)
+            if copy is None or self._wanting[ref] == copy.ref.seq_no
         ]
         unmoved = self.original.unmoved(unwritten)
         still = failures.unrecorded(cluster, self.original.profile, self.batch(()), unmoved)

@@ -9,7 +9,7 @@ from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.backfill import lifecycle
-from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup import harms, preflight
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
 
@@ -29,8 +29,7 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
     """The one index to copy, known to give its documents up whole."""
     source, *others = scope.indices
     mapping = indices.mapping(cluster, source.name)
-    # A plain logsdb index has that timestamp too, but is not hidden.
-    if others or ("_data_stream_timestamp" in mapping and source.is_on("hidden")):
+    if others or harms.is_data_stream(source, mapping):
         raise UsageError(
             f"--to copies one plain index, and {scope.name!r} is a data stream or stands for "
             "several. Name one index, or tag in place by leaving --to out."

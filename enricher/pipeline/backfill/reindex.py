@@ -267,11 +267,9 @@ class Reindex:
             extra = [writes.delete(c) for c, o in zip(found, originals, strict=True) if o is None]
 
             def both_exist() -> bool:
-                return all(
-                    indices.still_exists(cluster, i.name, i.uuid) for i in (self.source, copy)
-                )
+                return all(indices.still_exists(cluster, each) for each in (self.source, copy))
 
-            results = retry_writes(cluster, self._clock, copy.name, extra, both_exist)
+            results = retry_writes(cluster, self._clock, copy, extra, both_exist)
             if reason := obstacle(results):
                 raise UnavailableError(f"Index {copy.name!r} takes no writes now: {reason}.")
 

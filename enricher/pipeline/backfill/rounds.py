@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from enricher.engine import indices, writes
+from enricher.engine import by_query, indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
@@ -15,7 +16,7 @@ from enricher.pipeline.scan.checkpoints import Checkpoints, present, resumed
 from enricher.pipeline.scan.dispatch import Dispatcher
 from enricher.pipeline.scan.jobs import Job
 from enricher.pipeline.scan.shard_scan import ShardScan
-from enricher.pipeline.setup.preflight import check_unblocked
+from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import profiles
 
 _CHECK_INTERVAL = 2.0
@@ -82,9 +83,12 @@ class Rounds:
                 self.clock.sleep(self.pause)
 
     def _check_stuck(self, stuck: Iterable[Span]) -> None:
-        """Raises DeniedError where batches stay undone for want of a privilege."""
-        for name in {span.written.name for span in stuck}:
-            writes.probe(self.cluster, name)
+        """Raises where batches stay undone for want of a privilege, or as an index is unfit."""
+        for span in {span.written.name: span for span in stuck}.values():
+            (index,) = present(self.cluster, [span.written])
+            writes.probe(self.cluster, index.name, preflight.must_delete(self.profile, index))
+            if not span.job.batch(()).destination:
+                preflight.check(self.profile, index, indices.mapping(self.cluster, index.name))
 
     def _is_in_force(self) -> bool:
         """Raises MissingStateError while the profile is lost, as it may be restored."""
@@ -100,7 +104,8 @@ class Rounds:
             )
         read, written = [s.job.shard_query(None).index for s in spans], [s.written for s in spans]
         for index in present(self.cluster, written):
-            check_unblocked(index)
+            preflight.check_unblocked(index)
+        retry_outages(self.clock, partial(by_query.check_free, self.cluster, written))
         if read != written:
             present(self.cluster, read)
         if None in spans[0].until:

@@ -35,18 +35,41 @@ def of_rewrites(index: Index, mapping: Json) -> str | None:
     """Why writing a document whole would damage it, and the remedy."""
     if harm := _of_any_write(index, mapping):
         return f"{harm}. Index its documents anew instead"
-    if (pipeline := index.settings.get("index.final_pipeline", "_none")) != "_none":
+    if harm := _of_final_pipeline(index):
         return (
-            f"has the final pipeline {pipeline!r}, which would run again on each document and "
-            "could change it. Pause the writers, whose documents would skip it, and unset "
+            f"{harm}. Pause the writers, whose documents would skip it, and unset "
             "index.final_pipeline for the time being"
         )
-    if inferred := _inferred(mapping):
-        return (
-            f"would run inference again for {_listed(inferred)} on each document that is written "
-            "whole. Use the engine's _reindex or _update_by_query instead"
-        )
+    if harm := _of_inference(mapping):
+        return f"{harm}. Use the engine's _reindex or _update_by_query instead"
     return None
+
+
+def of_keeping_versions(index: Index, mapping: Json) -> str | None:
+    """Why the whole write that keeps a document's version would damage it."""
+    if hidden := hidden_vectors(index, mapping):
+        return f"hides the vectors of {_listed(hidden)}, which a document written whole could lose"
+    return _of_final_pipeline(index) or _of_inference(mapping)
+
+
+def is_data_stream(index: Index, mapping: Json) -> bool:
+    # A plain logsdb index has that timestamp too, but is not hidden.
+    return "_data_stream_timestamp" in mapping and index.is_on("hidden")
+
+
+def _of_final_pipeline(index: Index) -> str | None:
+    if (pipeline := index.settings.get("index.final_pipeline", "_none")) == "_none":
+        return None
+    return (
+        f"has the final pipeline {pipeline!r}, which would run again on each document that is "
+        "written whole, and could change it"
+    )
+
+
+def _of_inference(mapping: Json) -> str | None:
+    if not (fields := _inferred(mapping)):
+        return None
+    return f"would run inference again for {_listed(fields)} on each document that is written whole"
 
 
 def hidden_vectors(index: Index, mapping: Json) -> list[str]:

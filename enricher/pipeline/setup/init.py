@@ -24,11 +24,8 @@ from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
 
-VERSION_NOTICE = (
-    "Tagging a document is a write: it raises _seq_no and _version. Writers that use if_seq_no, "
-    "and by-query jobs, must retry on conflict. Writers that use version_type=external or "
-    "external_gte must tag before indexing. See docs/pipeline.md."
-)
+# What a user states about an index, and which shapes no tag.
+_SWITCHES = ("ingest_only", "ignore_versions")
 
 
 @dataclass(frozen=True)
@@ -87,15 +84,15 @@ def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
         chosen = replace(chosen, options=resolve_encoder(resolve_languages(chosen.options)))
         if chosen.output.extras:
             extractor_for(chosen.options)  # It checks their models, and prepares a taxonomy.
-    ingest_only = base.ingest_only if choices.ingest_only is None else choices.ingest_only
-    return replace(chosen, target=output.target, ingest_only=ingest_only)
+    given = {name: value for name in _SWITCHES if (value := getattr(choices, name)) is not None}
+    return replace(chosen, target=output.target, **given)
 
 
 def apply(cluster: Cluster, planned: Setup) -> Setup:
     """Maps the indices, then saves the profile, so one that exists always has its mapping."""
     if planned.profile != planned.previous and not planned.profile.ingest_only:
         for index in [index for index in planned.indices if not index.write_block][-1:]:
-            preflight.check_writable(cluster, index)
+            preflight.check_writable(cluster, index, preflight.must_delete(planned.profile, index))
     state.ensure_index(cluster)
     for index in planned.indices:
         if index.write_block:
@@ -121,9 +118,12 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
         if stored.shape_digest() in shapes:
             if before.options.vocabulary == own.options.vocabulary:
                 own = own.with_vocabulary(vocabulary)
-            if before.ingest_only == own.ingest_only:
-                own = replace(own, ingest_only=stored.ingest_only)
-            return replace(own, generation=stored.generation).succeeding(stored)
+            kept = {
+                name: getattr(stored, name)
+                for name in _SWITCHES
+                if getattr(before, name) == getattr(own, name)
+            }
+            return replace(own, generation=stored.generation, **kept).succeeding(stored)
     raise EnricherError(
         f"The profile of {own.name!r} has changed meanwhile. Run the command again."
     )
@@ -133,7 +133,8 @@ def _asked(profile: Profile) -> object:
     """What two first runs of one command have in common, though each drew its own sample."""
     options = profile.options
     plain = replace(profile, options=replace(options, learnt=None, counts=None))
-    return plain.shape_digest(), profile.target, profile.ingest_only, bool(options.learnt)
+    switches = [getattr(profile, name) for name in _SWITCHES]
+    return plain.shape_digest(), profile.target, switches, bool(options.learnt)
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:

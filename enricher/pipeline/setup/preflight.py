@@ -80,9 +80,29 @@ def clash_error(profile: Profile, index: Index, mapping: Json) -> UnfitIndexErro
 
 def check(profile: Profile, index: Index, mapping: Json) -> None:
     """Raises UnfitIndexError if the profile's writes would harm the index."""
-    if not profile.ingest_only and (harm := harms.of_updates(index, mapping)):
-        raise UnfitIndexError(f"Index {index.name!r} {harm}. {_INSTEAD}")
+    if not profile.ingest_only:
+        if harm := harms.of_updates(index, mapping):
+            raise UnfitIndexError(f"Index {index.name!r} {harm}. {_INSTEAD}")
+        if keeps_versions(profile, index, mapping) and (
+            harm := harms.of_keeping_versions(index, mapping)
+        ):
+            raise UnfitIndexError(
+                f"Index {index.name!r} {harm}. Any other write raises _version, so a writer that "
+                "sets versions would have its next one refused. If none does, say so: enricher "
+                f"init '{profile.name}' --ignore-versions. Otherwise pass --ingest-only, and tag "
+                "before indexing: see docs/ingest.md."
+            )
     check_target(profile, index, mapping)
+
+
+def keeps_versions(profile: Profile, index: Index, mapping: Json) -> bool:
+    """Whether our writes must leave `_version` as it is. No writer can set a data stream's."""
+    return not (profile.ignore_versions or harms.is_data_stream(index, mapping))
+
+
+def must_delete(profile: Profile, index: Index) -> bool:
+    """Whether the index forgets deletes so soon that we need the right to undo a write."""
+    return not profile.ignore_versions and index.gc_deletes < indices.USUAL_GC_DELETES
 
 
 def check_rewritable(cluster: Cluster, index: Index, mapping: Json) -> None:
@@ -105,9 +125,9 @@ def check_sees_all(cluster: Cluster, index: Index) -> None:
         raise UnavailableError(f"Index {index.name!r} takes no writes now: {result.reason}.")
 
 
-def check_writable(cluster: Cluster, index: Index) -> None:
+def check_writable(cluster: Cluster, index: Index, deletes: bool = False) -> None:
     """Raises DeniedError if we lack a privilege to write, and UnfitIndexError for a block."""
-    if (result := writes.probe(cluster, index.name)).outcome is Outcome.BLOCKED:
+    if (result := writes.probe(cluster, index.name, deletes)).outcome is Outcome.BLOCKED:
         raise UnfitIndexError(
             f"Index {index.name!r} refuses our writes ({result.reason}). Lift the block first."
         )

@@ -1,18 +1,17 @@
-"""Habits of an index's writers that clash with tagging, as far as its documents show them."""
+"""What an index's writers do that clashes with tagging, as far as the engine shows it."""
 
 from collections.abc import Iterator, Sequence
 
-from enricher.engine import documents, indices
+from enricher.engine import by_query, documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
-from enricher.pipeline.state.profiles import UnfitIndexError
 from enricher.types import Json
 
 _SAMPLE = 20
 _FEWEST = 5
-# Written, tagged, and written again.
-_REWRITTEN_VERSION = 3
+# Written, and written again.
+_REWRITTEN_VERSION = 2
 _UNTAGGED_SHARE = 0.1
 _REWRITTEN_SHARE = 0.8
 
@@ -23,33 +22,25 @@ def warnings(
     """Each warning with its index's name. Missing tags mean nothing until an index is `tagged`."""
     if profile.ingest_only:
         return
+    yield from by_query.holds(cluster, found).items()
     untagged = {"bool": {"must_not": profile.output.tagged_query}}
-    aggs = _both_ends() | {"untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}}}
+    aggs = {
+        "oldest": _versions("asc"),
+        "newest": _versions("desc"),
+        "untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}},
+    }
     for group in indices.groups(index for index in found if index.has_seq_nos):
         for name, bucket in documents.by_index(cluster, group, aggs).items():
-            if external := _external(bucket):
+            external = _external(bucket)
+            if external and profile.ignore_versions:
                 yield (
                     name,
-                    f"Its writers set {external}. Tagging raises _version, so their later updates "
-                    "and deletes can be refused. Tag before indexing, with `enricher init "
-                    "--ingest-only`: see docs/ingest.md.",
+                    f"Its writers set {external}, and under --ignore-versions tagging raises "
+                    "_version, so their later updates and deletes can be refused. Run: enricher "
+                    f"init '{profile.name}' --no-ignore-versions",
                 )
-            elif tagged and (warning := _wiping(bucket)):
+            elif tagged and not external and (warning := _wiping(bucket)):
                 yield name, warning
-
-
-def check_internal_versions(cluster: Cluster, index: Index, harm: str) -> None:
-    """Raises UnfitIndexError, which names the `harm`, if the index shows external versions."""
-    for bucket in documents.by_index(cluster, [index], _both_ends()).values():
-        if external := _external(bucket):
-            raise UnfitIndexError(
-                f"The writers of {index.name!r} set {external}, and {harm}. Have them index the "
-                "documents anew; or, if they no longer set versions, pass --ignore-versions."
-            )
-
-
-def _both_ends() -> Json:
-    return {"oldest": _versions("asc"), "newest": _versions("desc")}
 
 
 def _versions(order: str) -> Json:
@@ -74,8 +65,8 @@ def _wiping(bucket: Json) -> str | None:
     ):
         return None
     return (
-        f"{rewritten} of the {len(hits)} latest untagged documents have been written again and "
-        "again. If they were tagged before, a job writes them whole, which wipes their tags each "
+        f"{rewritten} of the {len(hits)} latest untagged documents have been written more than "
+        "once. If they were tagged before, a job writes them whole, which wipes their tags each "
         "time: have it skip unchanged ones, send partial updates, or tag before indexing. See "
         "docs/pipeline.md."
     )

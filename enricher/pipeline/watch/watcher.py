@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from enricher import metrics
-from enricher.engine import indices
+from enricher.engine import by_query, indices
 from enricher.engine.errors import EngineError, NotFoundError, is_unoffered
 from enricher.engine.indices import Checkpoint, Index
 from enricher.enrichment.profile import Profile
@@ -139,13 +139,16 @@ class ProfileWatcher:
             self.release()
             self.profile = profile
         present = {index.uuid: index for index in indices.resolve(cluster, profile.name)}
+        held = by_query.holds(cluster, list(present.values()))
         for uuid, watcher in list(self._indices.items()):
             if uuid not in present:
                 log.info("Index %r is no longer behind %r.", watcher.index.name, profile.name)
-            if present.get(uuid) != watcher.index:
+            if present.get(uuid) != watcher.index or watcher.index.name in held:
                 self._drop(uuid)
         for uuid, index in present.items():
-            if uuid not in self._indices:
+            if index.name in held:
+                self._leave_alone(index, held[index.name], 0)
+            elif uuid not in self._indices:
                 self._adopt(index)
 
     def _adopt(self, index: Index) -> None:

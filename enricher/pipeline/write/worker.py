@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 
 from enricher import metrics
-from enricher.engine import documents, indices, state, writes
+from enricher.engine import by_query, documents, exact, indices, state, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, Whole
 from enricher.engine.errors import Outcome, UnreadableError
-from enricher.engine.writes import Write
+from enricher.engine.indices import Index
+from enricher.engine.rewrites import Rewrite
 from enricher.enrichment.enrich import Watchdog, extract_isolated, extractor_for
 from enricher.enrichment.profile import Profile, Text
 from enricher.enrichment.recent import RecentFields
@@ -20,8 +20,8 @@ from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.state import failures, profiles
-from enricher.pipeline.write.retry import obstacle, retry_writes
-from enricher.pipeline.write.tag_writes import TagWrites
+from enricher.pipeline.write.retry import AnyWrite, obstacle, retry_writes
+from enricher.pipeline.write.tag_writes import TagWrites, harm_of_rewrites
 from enricher.results import Extraction
 from enricher.types import Json
 
@@ -54,22 +54,21 @@ class Worker:
         profile = self._load(batch)
         if profile is None:
             return
-        tag_writes = TagWrites(self._cluster, batch.index, batch.uuid)
         for part in self._parts(batch):
-            self._enrich_part(profile, part, tag_writes)
+            self._enrich_part(profile, part)
 
-    def _enrich_part(self, profile: Profile, part: Batch, tag_writes: TagWrites) -> None:
+    def _enrich_part(self, profile: Profile, part: Batch) -> None:
         try:
             if part.destination:
-                self._copy(profile, part, part.destination, tag_writes)
+                self._copy(profile, part, part.destination)
             else:
-                self._update(profile, part, tag_writes)
+                self._update(profile, part)
         except UnreadableError as error:
             if len(part.refs) == 1:
                 self._record(profile, part, {part.refs[0]: str(error)})
                 return
             for ref in part.refs:
-                self._enrich_part(profile, replace(part, refs=(ref,)), tag_writes)
+                self._enrich_part(profile, replace(part, refs=(ref,)))
 
     def _parts(self, batch: Batch) -> Iterator[Batch]:
         """Splits a batch, which is bounded by its text alone, by the size of whole sources."""
@@ -99,7 +98,7 @@ class Worker:
             self._profiles[key] = profile
         return self._profiles[key]
 
-    def _update(self, profile: Profile, batch: Batch, tag_writes: TagWrites) -> None:
+    def _update(self, profile: Profile, batch: Batch) -> None:
         read = self._read(batch, Whole.AS_SHOWN)
         # A later version has not passed the filter, and is not to blame for a worker's death.
         pinned = batch.pinned or batch.deaths > 0
@@ -115,44 +114,47 @@ class Worker:
             if output.holds_own_value(d.source)
         }
         by_ref = {each.ref: each for each in found}
+        tagged = self._tag(profile, batch, found)
+        if tagged and (index := indices.current(self._cluster, batch.index, batch.uuid)):
+            tag_writes = TagWrites(self._cluster, profile, index)
 
-        def write(fields: dict[Ref, Json]) -> dict[Ref, str]:
-            made = {ref: tag_writes.of(by_ref[ref], each) for ref, each in fields.items()}
-            unmarked.update({ref: each for ref, each in made.items() if isinstance(each, str)})
-            return self._write(profile, batch, [w for w in made.values() if isinstance(w, Write)])
+            def write(fields: dict[Ref, Json]) -> dict[Ref, str]:
+                made = {ref: tag_writes.of(by_ref[ref], each) for ref, each in fields.items()}
+                unmarked.update({ref: each for ref, each in made.items() if isinstance(each, str)})
+                pending = [each for each in made.values() if not isinstance(each, str)]
+                return self._write(profile, batch, index, pending)
 
-        rejected = write(self._tag(profile, batch, found))
-        marks = {ref: _failed(profile, batch, by_ref[ref], why) for ref, why in rejected.items()}
-        refused = write(marks)
-        unmarked |= {ref: rejected[ref] for ref in refused}
+            rejected = write(tagged)
+            marks = {r: _failed(profile, batch, by_ref[r], why) for r, why in rejected.items()}
+            unmarked |= {ref: rejected[ref] for ref in write(marks)}
         self._record(profile, batch, unmarked)
 
-    def _copy(
-        self, profile: Profile, batch: Batch, destination: Destination, tag_writes: TagWrites
-    ) -> None:
-        # A worker may sign in as another user than the command, which has checked for itself.
-        if tag_writes.harm:
-            self._record(profile, batch, dict.fromkeys(batch.refs, tag_writes.harm))
+    def _copy(self, profile: Profile, batch: Batch, destination: Destination) -> None:
+        cluster = self._cluster
+        source = indices.current(cluster, batch.index, batch.uuid)
+        target = indices.current(cluster, destination.index, destination.uuid)
+        if not (source and target):
             return
-        if tag_writes.index.write_block:  # The block has answered in security's place.
-            writes.probe(self._cluster, destination.index)
+        # A worker may sign in as another user than the command, which has checked for itself.
+        if harm := harm_of_rewrites(cluster, source, indices.mapping(cluster, source.name)):
+            self._record(profile, batch, dict.fromkeys(batch.refs, harm))
+            return
+        if source.write_block:  # The block has answered in security's place.
+            writes.probe(cluster, target.name)
         # The copy is read first. A guarded write then never replaces it with an older original.
-        copies = documents.fetch(self._cluster, destination.index, batch.refs, ())
-        originals = self._read(batch, Whole.of(tag_writes.index))
+        copies = documents.fetch(cluster, target.name, batch.refs, ())
+        originals = self._read(batch, Whole.of(source))
         if batch.deaths:
             originals = [each if each and each.ref in batch.refs else None for each in originals]
         tagged = self._tag(profile, batch, [each for each in originals if each])
-        pending = []
-        for original, copy in zip(originals, copies, strict=True):
-            if original is None:
-                continue
-            source = original.source | tagged.get(original.ref, {})
-            if copy is None:
-                pending.append(writes.create(original.ref, source))
-            else:
-                replaced = replace(copy, ref=original.ref._replace(seq_no=copy.ref.seq_no))
-                pending.append(replace(writes.replace(replaced, source), ref=original.ref))
-        self._record(profile, batch, self._write(profile, batch, pending))
+        pending = {
+            original.ref: _copying(original, copy, original.source | tagged.get(original.ref, {}))
+            for original, copy in zip(originals, copies, strict=True)
+            if original
+        }
+        refused = self._write(profile, batch, target, list(pending.values()))
+        reasons = {ref: refused[each.ref] for ref, each in pending.items() if each.ref in refused}
+        self._record(profile, batch, reasons)
 
     def _tag(self, profile: Profile, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
         """Our fields, for those of the documents that are stale and ours to tag."""
@@ -187,16 +189,20 @@ class Worker:
         metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
         return found
 
-    def _write(self, profile: Profile, batch: Batch, pending: Sequence[Write]) -> dict[Ref, str]:
+    def _write(
+        self, profile: Profile, batch: Batch, index: Index, pending: Sequence[AnyWrite]
+    ) -> dict[Ref, str]:
         """Returns the documents that refused the write, each with the engine's reason."""
-        target = batch.destination or batch
-        allowed = partial(self._allowed, profile, batch)
-        results = retry_writes(self._cluster, self._clock, target.index, pending, allowed)
+
+        def allowed() -> bool:
+            return self._is_wanted(profile, batch) and not by_query.holds(self._cluster, [index])
+
+        results = retry_writes(self._cluster, self._clock, index, pending, allowed)
         for result in results.values():
             metrics.WRITES.labels(result.outcome.value).inc()
         if reason := obstacle(results):
             log.warning(
-                "Index %r takes no writes now; they will come again. %s", target.index, reason
+                "Index %r takes no writes now; they will come again. %s", index.name, reason
             )
         return {
             ref: f"The engine refused the write: {result.reason}"
@@ -204,17 +210,17 @@ class Worker:
             if result.outcome is Outcome.REJECTED
         }
 
-    def _allowed(self, profile: Profile, batch: Batch) -> bool:
+    def _is_wanted(self, profile: Profile, batch: Batch) -> bool:
         cluster, destination = self._cluster, batch.destination
         target = destination or batch
         return (
             profiles.is_in_force(cluster, profile)
             and (destination is None or state.read(cluster, destination.job) is not None)
-            and indices.still_exists(cluster, target.index, target.uuid)
+            and indices.still_exists(cluster, Index(target.index, target.uuid))
         )
 
     def _record(self, profile: Profile, batch: Batch, reasons: dict[Ref, str]) -> None:
-        if not reasons or not self._allowed(profile, batch):
+        if not reasons or not self._is_wanted(profile, batch):
             return
         failures.record(self._cluster, profile, batch, reasons)
         ref, reason = next(iter(reasons.items()))
@@ -222,6 +228,18 @@ class Worker:
             "Left %d of the documents of %r untouched, such as %r. %s",
             *(len(reasons), batch.index, ref.id, reason),
         )
+
+
+def _copying(original: Document, copy: Document | None, source: Json) -> AnyWrite:
+    """The write that gives a document's copy this source, at the original's version."""
+    if copy is None:
+        return writes.copy(original, source)
+    if copy.version > original.version:
+        # The original was deleted and has started again. A version can fall only in that way.
+        log.info("The copy of %r is made anew once index.gc_deletes has passed.", copy.ref.id)
+        return writes.delete(copy)
+    read = replace(copy, ref=original.ref._replace(seq_no=copy.ref.seq_no))
+    return Rewrite(read, exact.dumps(source, original.source), original.version)
 
 
 def _failed(profile: Profile, batch: Batch, document: Document, reason: str) -> Json:
