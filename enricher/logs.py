@@ -8,7 +8,11 @@ from datetime import UTC, datetime
 
 # Greedy up to the last "@", as people paste passwords without escaping them.
 _CREDENTIALS = re.compile(r"(?<=://)[^\s/@]*:\S*@|(?<=://)[^\s/@]+@")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# What a terminal may obey, and JSON leaves as it is: DEL and the C1 controls, the separators of
+# lines and paragraphs, and the characters that change the direction or shaping of other text.
+_OBEYED = r"\x7f-\x9f\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f\ufff9-\ufffb"
+_CONTROLS = re.compile(rf"[\x00-\x1f\ud800-\udfff{_OBEYED}]")
+_CONTROLS_IN_JSON = re.compile(f"[{_OBEYED}]")
 
 # Their failures reach the log once, through our own errors.
 _CLIENT_LIBRARIES = ("opensearch", "elasticsearch", "elastic_transport", "urllib3", "botocore")
@@ -18,6 +22,11 @@ def printable(text: str) -> str:
     """One line that is safe for a terminal, with credentials taken out of addresses."""
     masked = _CREDENTIALS.sub("***@", text)
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], masked)
+
+
+def printable_json(text: str) -> str:
+    """JSON text that is safe for a terminal, and has the same value."""
+    return _CONTROLS_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 class _Formatter(logging.Formatter):

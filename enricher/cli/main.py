@@ -28,6 +28,7 @@ from enricher.cli.commands import (
 )
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError
+from enricher.logs import start_logging
 from enricher.process import report, tune
 
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
@@ -94,6 +95,8 @@ def _root(
 
 def main() -> None:
     tune()
+    # Until a command reads the settings. A warning may quote a file, controls and all.
+    start_logging(level="warning")
     try:
         app()
     except EnricherError as error:

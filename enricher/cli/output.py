@@ -12,7 +12,7 @@ from typing import Any
 
 import typer
 
-from enricher.logs import printable
+from enricher.logs import printable, printable_json
 from enricher.text.fields import encodable
 from enricher.types import Json, OnError, Progress
 
@@ -51,7 +51,7 @@ def say(line: str = "") -> None:
 
 
 def print_json(value: Any) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    text = printable_json(json.dumps(value, ensure_ascii=False, indent=2)) + "\n"
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()
@@ -60,7 +60,7 @@ def print_json(value: Any) -> None:
 def print_lines(values: Iterable[Json]) -> None:
     """Prints JSON Lines, in UTF-8 whatever the locale. Typer ends quietly on a closed pipe."""
     text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in values)
-    sys.stdout.buffer.write(encodable(text).encode())
+    sys.stdout.buffer.write(encodable(printable_json(text)).encode())
     sys.stdout.buffer.flush()
 
 
@@ -71,7 +71,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     table = Table(box=None, pad_edge=False)
     for column in columns:
-        table.add_column(column, overflow="fold")
+        table.add_column(Text(printable(column)), overflow="fold")
     for row in rows:
         cells = (f"{each:,}" if isinstance(each, int) else str(each) for each in row)
         table.add_row(*(Text(printable(cell)) for cell in cells))
@@ -110,13 +110,13 @@ def progress(label: str) -> Iterator[Progress]:
     from rich.progress import Progress as Bar
 
     bar = Bar(
-        TextColumn(label),
+        TextColumn("{task.fields[label]}", markup=False),
         BarColumn(),
         TextColumn("{task.description}"),
         console=Console(stderr=True),
         disable=not sys.stderr.isatty(),
     )
-    task = bar.add_task("", total=None)
+    task = bar.add_task("", total=None, label=printable(label))
     first: tuple[float, int] | None = None
     logged = float("-inf")
 
