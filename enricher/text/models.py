@@ -103,10 +103,11 @@ def resolve_languages(options: Options) -> Options:
     """The same options with `languages` filled in, and each one's model known to be installed.
 
     A fixed language comes first. With none listed, it is the only one; `auto` then takes all
-    that are installed, English first.
+    that are installed with what they need, English first.
     """
     fixed = () if options.language == "auto" else (options.language,)
-    languages = tuple(dict.fromkeys((*fixed, *options.languages) or installed_models()))
+    usable = (code for code in installed_models() if not missing_requirement(code))
+    languages = tuple(dict.fromkeys((*fixed, *options.languages) or usable))
     for language in languages:
         model_folder(language)
     return replace(options, languages=languages)

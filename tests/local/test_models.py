@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from enricher import Extractor
 from enricher.cli.commands.models import group as app
 from enricher.errors import MissingModelError, UsageError
 from enricher.text.models import OWN_MODELS, installed_models, model_folder
@@ -94,3 +95,16 @@ def test_list_shows_each_model_and_its_licence():
         ("fr_distilled", "LGPL-LR; see CARD.md"),
     ]
     assert listed[1]["path"] in CliRunner().invoke(app, ["list"]).stdout
+
+
+@pytest.mark.parametrize(("code", "segmenter"), [("zh", "spacy_pkuseg"), ("ja", "sudachipy")])
+def test_a_model_that_lacks_its_segmenter_leaves_the_other_languages_working(
+    empty_cache, monkeypatch, code, segmenter
+):
+    make_model(empty_cache / f"models/{code}_core_news_sm")
+    monkeypatch.setitem(sys.modules, segmenter, None)
+    extractor = Extractor()
+    assert code in installed_models() and extractor.options.languages == ("en", "fr")
+    assert extractor.extract("The heat pump failed.").keyphrases[0].key == "heat pump"
+    with pytest.raises(MissingModelError, match="pip install"):
+        Extractor(languages=["en", code])
