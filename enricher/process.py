@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 
 from enricher.errors import EnricherError, UsageError
 from enricher.logs import printable
+from enricher.telemetry import NO_TELEMETRY
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,8 @@ RECURSION_LIMIT = 4000
 
 
 def tune() -> None:
-    """Sets the garbage collector, the recursion limit and the warning filters."""
+    """Sets the garbage collector, the recursion limit and the warning filters; ends telemetry."""
+    os.environ.update(NO_TELEMETRY)
     # Extraction makes many small objects and few cycles, and a full collection walks every model.
     gc.set_threshold(50_000, 20, 100)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))

@@ -2,20 +2,39 @@
 
 import json
 import logging
+import os
 import sys
 from pathlib import Path
 
 import numpy as np
+
+from enricher.local.conda import InstallError, staging
+from enricher.taxonomy.encoders import (
+    ENGLISH,
+    MODEL,
+    MULTILINGUAL,
+    POOLING,
+    SENTENCE_SETTINGS,
+    TOKENIZER,
+)
+from enricher.telemetry import NO_TELEMETRY
+
+os.environ.update(NO_TELEMETRY)
+
 import onnx
 import onnx.parser
 from huggingface_hub import hf_hub_download
 from onnxruntime.quantization import quantize_dynamic
 from safetensors.numpy import load_file
 
-from enricher.local.conda import InstallError, staging
-from enricher.taxonomy.encoders import MODEL, TOKENIZER
-
 _PUBLISHER = "sentence-transformers"
+# Commits of the publisher's repositories, so that every machine installs the same weights.
+REVISIONS = {
+    ENGLISH: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
+_CONFIG, _WEIGHTS = "config.json", "model.safetensors"
+_KEPT = (TOKENIZER, SENTENCE_SETTINGS, POOLING)
 
 # BERT with no mask, since we never pad. A weight's name has underscores for its dots.
 _EMBEDDINGS = """
@@ -41,11 +60,10 @@ def install_encoder(folder: Path) -> None:
         if folder.exists():
             return
         print(f"Downloading the encoder {folder.name} (once)", file=sys.stderr, flush=True)
+        repository, revision = f"{_PUBLISHER}/{folder.name}", REVISIONS[folder.name]
         try:
-            config, weights, tokenizer = (
-                Path(hf_hub_download(f"{_PUBLISHER}/{folder.name}", each, local_dir=scratch))
-                for each in ("config.json", "model.safetensors", TOKENIZER)
-            )
+            for name in (_CONFIG, _WEIGHTS, *_KEPT):
+                hf_hub_download(repository, name, revision=revision, local_dir=scratch)
         except Exception as error:  # Its errors are those of whichever HTTP library it uses.
             raise InstallError(
                 f"The encoder {folder.name} cannot be fetched from Hugging Face "
@@ -55,12 +73,13 @@ def install_encoder(folder: Path) -> None:
         (made := scratch / "made").mkdir()
         logging.disable(logging.WARNING)  # It advises steps that this graph does not need.
         try:
-            quantize_dynamic(
-                _model(config, weights), made / MODEL, ["MatMul", "Gather"], True, True
-            )
+            model = _model(scratch / _CONFIG, scratch / _WEIGHTS)
+            quantize_dynamic(model, made / MODEL, ["MatMul", "Gather"], True, True)
         finally:
             logging.disable(logging.NOTSET)
-        tokenizer.rename(made / TOKENIZER)
+        for name in _KEPT:
+            (made / name).parent.mkdir(exist_ok=True)
+            (scratch / name).rename(made / name)
         made.rename(folder)
 
 

@@ -18,6 +18,7 @@ from enricher.options import MAX_SUBJECTS
 from enricher.results import Extraction, Subject
 from enricher.taxonomy import examples, mentions
 from enricher.taxonomy.concepts import taxonomy_of
+from enricher.taxonomy.encoders import encoder_digest
 from enricher.taxonomy.examples import Examples
 from enricher.taxonomy.mentions import LabelIndex, Mention
 from enricher.text.documents import CleanText
@@ -67,11 +68,11 @@ def weights_of(named: Mapping[str, float]) -> Floats:
 _label_index = lru_cache(8)(LabelIndex)
 
 
-@cache
-def _encoder(folder: Path) -> "Encoder":
+@lru_cache(8)
+def _encoder(folder: Path, digest: str) -> "Encoder":
     from enricher.taxonomy.encoder import Encoder  # Its libraries are an extra.
 
-    return Encoder(folder)
+    return Encoder(folder, digest)
 
 
 class Assigner:
@@ -88,7 +89,7 @@ class Assigner:
         self.taxonomy, self._languages = taxonomy_of(stored), languages
         self.encoder_name = folder.name if folder else ""
         self._index = _label_index(self.taxonomy, language, lexicon)
-        self._encoder = _encoder(folder) if folder else None
+        self._encoder = _encoder(folder, encoder_digest(folder)) if folder else None
         self._vectors = self._encoder.concepts(self.taxonomy, language) if self._encoder else None
         size = len(self.taxonomy.concepts)
         self.weights = shipped_weights("meaning" if folder else "labels").copy()

@@ -1,35 +1,44 @@
 """A sentence encoder, run by ONNX Runtime on one thread."""
 
 import json
+import os
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import file_digest
 from importlib.resources import files
 from itertools import groupby
+from math import ceil
 from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError
 from enricher.taxonomy.concepts import HIDDEN, Taxonomy
 from enricher.taxonomy.encoders import TOKENIZER, model_file
+from enricher.taxonomy.pooling import read_pooling
+from enricher.telemetry import NO_TELEMETRY
 from enricher.text.tokens import Floats
 
-# A document is read in at most this many windows, of this many word pieces.
-WINDOWS, PIECES = 3, 200
-_CHARACTERS = 5 * WINDOWS * PIECES
+os.environ.update(NO_TELEMETRY)
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+# The program that uses us may have loaded it first, when the variable comes too late.
+onnxruntime.disable_telemetry_events()
+
+# A document is read in as many windows as hold this many word pieces.
+_PIECES = 600
+_CHARACTERS = 5 * _PIECES
 _LABELS, _BATCH = 4, 64
 _SYNONYMS_WEIGHT = 0.5
 
 
 class Encoder:
-    """Turns texts into vectors of length 1."""
+    """Turns texts into vectors of length 1. `digest` is the hash of the folder's files."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, digest: str) -> None:
         settings = onnxruntime.SessionOptions()
         # With no threads of its own, it also survives a worker's fork.
         settings.intra_op_num_threads = settings.inter_op_num_threads = 1
@@ -39,15 +48,15 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(model, settings, ["CPUExecutionProvider"])
             self._pieces = Tokenizer.from_file(str(folder / TOKENIZER))
             self._pieces.no_padding()
-            self._pieces.enable_truncation(PIECES)
+            self._pooling = read_pooling(folder)
+            self._pieces.enable_truncation(self._pooling.window)
             self._unrelated, self._related = self._calibrated()
         except Exception as error:  # Neither library has a class for its errors.
             raise MissingModelError(
                 f"The encoder in {folder} cannot be loaded: {' '.join(str(error).split()):.200} "
                 "Delete it and run `enricher models install CODE`, or name another --encoder."
             ) from error
-        with model.open("rb") as file:
-            self._digest = file_digest(file, "sha256").hexdigest()[:16]
+        self._digest = digest
 
     def _calibrated(self) -> tuple[float, float]:
         """The usual cosine of a text with another subject's label, and with its own."""
@@ -63,8 +72,8 @@ class Encoder:
     def text(self, text: str) -> Floats:
         """A document's vector. It is encoded alone, as a batch would change the rounding."""
         first = self._pieces.encode(text[:_CHARACTERS])
-        windows = [first, *first.overflowing][:WINDOWS]
-        parts = [self._summed([each.ids])[0] / at for at, each in enumerate(windows, 1)]
+        windows = [first, *first.overflowing][: ceil(_PIECES / self._pooling.window)]
+        parts = [self._pooled([each.ids])[0] / at for at, each in enumerate(windows, 1)]
         return _unit(np.sum(parts, axis=0))
 
     def concepts(self, taxonomy: Taxonomy, language: str) -> Floats:
@@ -95,17 +104,16 @@ class Encoder:
         # A batch of equal lengths needs no padding.
         alike = [list(group) for _, group in groupby(map(pieces.__getitem__, order), len)]
         parts = [
-            self._summed(o[at : at + _BATCH]) for o in alike for at in range(0, len(o), _BATCH)
+            self._pooled(o[at : at + _BATCH]) for o in alike for at in range(0, len(o), _BATCH)
         ]
         return _unit(np.concatenate(parts)[np.argsort(order)])
 
-    def _summed(self, pieces: Sequence[Sequence[int]]) -> Floats:
+    def _pooled(self, pieces: Sequence[Sequence[int]]) -> Floats:
         ids = np.array(pieces, np.int64)
         known = {"input_ids": ids, "attention_mask": 1 + 0 * ids, "token_type_ids": 0 * ids}
         inputs = {each.name: known[each.name] for each in self._session.get_inputs()}
-        found = self._session.run(None, inputs)[0].astype(np.float32)
-        summed: Floats = found.sum(axis=1) if found.ndim == 3 else found
-        return summed
+        found: Floats = self._session.run(None, inputs)[0].astype(np.float32)
+        return self._pooling(found) if found.ndim == 3 else found
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -1,7 +1,10 @@
 """Which sentence encoder a language uses, and where it is kept. It imports no encoder's library."""
 
 import logging
+import re
 from dataclasses import replace
+from functools import lru_cache
+from hashlib import file_digest, sha256
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +24,11 @@ log = logging.getLogger(__name__)
 
 ENGLISH, MULTILINGUAL = "all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"
 MODEL, TOKENIZER = "model.onnx", "tokenizer.json"
+# These give an encoder's window and pooling. A folder may lack them.
+SENTENCE_SETTINGS, TOKENIZER_SETTINGS = "sentence_bert_config.json", "tokenizer_config.json"
+POOLING = "1_Pooling/config.json"
+# How a profile names a folder: its path, and the digest of the encoder that it held at the time.
+_PINNED = re.compile(r"(?P<folder>.*?)(@(?P<digest>[0-9a-f]{16}))?", re.DOTALL)
 _INSTEAD = f"Or assign subjects by their labels alone, with --encoder {NO_ENCODER}."
 
 
@@ -41,6 +49,51 @@ def model_file(folder: Path) -> Path | None:
 
 def _is_installed(folder: Path) -> bool:
     return bool(model_file(folder)) and (folder / TOKENIZER).is_file()
+
+
+def encoder_digest(folder: Path) -> str:
+    """Returns a hash of the files that decide an encoder's vectors."""
+    model = model_file(folder) or folder / MODEL
+    # A large model keeps its weights in a second file, whose name starts with the model's.
+    weights = sorted(each for each in model.parent.iterdir() if each.name.startswith(model.name))
+    others = (folder / name for name in (TOKENIZER, SENTENCE_SETTINGS, TOKENIZER_SETTINGS, POOLING))
+    hashed = sha256()
+    for file in filter(Path.is_file, (*weights, *others)):
+        found = file.stat()
+        try:
+            hashed.update(_file_digest(file, found.st_size, found.st_ctime_ns))
+        except OSError as error:
+            raise MissingModelError(
+                f"The encoder's file {file} cannot be read: {error.strerror}. Allow reading it."
+            ) from None
+    return hashed.hexdigest()[:16]
+
+
+@lru_cache(64)
+def _file_digest(file: Path, size: int, changed_at: int) -> bytes:
+    """The size and the time only tell a changed file from the one in the cache."""
+    with file.open("rb") as opened:
+        return file_digest(opened, "sha256").digest()
+
+
+def _folder_and_digest(encoder: str) -> tuple[Path, str | None]:
+    found = _PINNED.fullmatch(encoder)
+    assert found
+    return Path(found["folder"]), found["digest"]
+
+
+def pinned_encoder(given: str, saved: str) -> str:
+    """Returns what a profile stores for the encoder that a user has named.
+
+    A folder gains the digest of its files, so that no worker can tag with other files unnoticed.
+    """
+    if given in (*NAMED_ENCODERS, saved):
+        return given
+    folder, _ = _folder_and_digest(given)
+    if _is_installed(folder):
+        return f"{folder}@{encoder_digest(folder)}"
+    # A machine that only watches need not have the folder.
+    return saved if folder == _folder_and_digest(saved)[0] else given
 
 
 def resolve_encoder(options: Options) -> Options:
@@ -71,15 +124,31 @@ def encoder_folders(options: Options) -> dict[str, Path]:
             "Subjects by meaning need the extra `meaning`. Run: pip install "
             f"'keyphrase-enricher[meaning]', and then `enricher models install CODE`. {_INSTEAD}"
         )
-    is_usual, found = options.encoder in NAMED_ENCODERS, {}
-    own = taxonomy_of(options.taxonomy).among(options.languages)
-    for code in own if options.encoder in (AUTO_ENCODER, OWN_ENCODERS) else options.languages:
-        folder = found[code] = usual_folder(code) if is_usual else Path(options.encoder)
+    if options.encoder not in NAMED_ENCODERS:
+        return dict.fromkeys(options.languages, _checked_folder(options.encoder))
+    codes = options.languages
+    if options.encoder != ALL_ENCODERS:
+        codes = tuple(taxonomy_of(options.taxonomy).among(codes))
+    found = {code: usual_folder(code) for code in codes}
+    for code, folder in found.items():
         if not _is_installed(folder):
             raise MissingModelError(
                 f"The encoder {folder.name} is not installed. Run: enricher models install {code}. "
                 f"{_INSTEAD}"
-                if is_usual
-                else f"The encoder's folder {folder} lacks {MODEL} or {TOKENIZER}. Put them there."
             )
     return found
+
+
+def _checked_folder(encoder: str) -> Path:
+    folder, digest = _folder_and_digest(encoder)
+    if not _is_installed(folder):
+        raise MissingModelError(
+            f"The encoder's folder {folder} is missing, or lacks {MODEL} or {TOKENIZER}. "
+            "Put them there, or name their new place with --encoder."
+        )
+    if digest and digest != encoder_digest(folder):
+        raise MissingModelError(
+            f"The encoder in {folder} is not the one that the profile was saved with. Put that one "
+            "there, or tag everything again with this one: enricher backfill INDEX --encoder FOLDER"
+        )
+    return folder

@@ -113,9 +113,9 @@ def test_naming_the_same_file_again_keeps_its_training(topics, tmp_path):
 def test_concepts_are_encoded_once_and_a_long_text_costs_no_more(tmp_path, encoder, monkeypatch):
     topics, pieces = read_taxonomy(written(tmp_path, "label\nBeekeeping\nSailing\n")), []
     Extractor(language="en", taxonomy=topics).load()
-    summed = Encoder._summed
+    pooled = Encoder._pooled
     monkeypatch.setattr(
-        Encoder, "_summed", lambda own, ids: pieces.append(len(ids[0])) or summed(own, ids)
+        Encoder, "_pooled", lambda self, ids: pieces.append(len(ids[0])) or pooled(self, ids)
     )
     found = Extractor(language="en", taxonomy=topics).extract("The hive gave honey. " * 5000)
     assert pieces == [200] * 3 and found.subjects[0].label == "Beekeeping"
