@@ -3,8 +3,11 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
-from enricher.errors import EnricherError
+from enricher.broker.launch import REFUSAL
+from enricher.errors import EnricherError, MissingModelError, UsageError
+from enricher.logs import printable
 from enricher.process import pooled_metrics, report, tune
 from enricher.settings import Settings
 from enricher_workers.lifeline import end_with_parent
@@ -31,6 +34,10 @@ def main(processes: str, own_folder: str = "", *own_profiles: str) -> int:
         # Celery's reconnection has races that end it, now and then, when a broker restarts.
         os.execve(sys.executable, sys.orig_argv, os.environ | {_RESTARTED: "1"})
     except EnricherError as error:
+        if own_folder and isinstance(error, MissingModelError | UsageError):
+            # Another start would end alike, so the command stops with this as its error.
+            Path(own_folder, REFUSAL).write_text(printable(str(error)), "utf-8")
+            return 1
         return report(error)
     except KeyboardInterrupt:
         return 0

@@ -10,6 +10,8 @@ _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _MOST_BY_DEFAULT = 8
+# The file, in their queue's folder, in which a command's workers say why they cannot start.
+REFUSAL = "refusal"
 
 
 def default_workers() -> int:

@@ -13,12 +13,13 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from enricher.broker.celery_app import FOLDER_SCHEME
-from enricher.broker.launch import worker_command, worker_environment
+from enricher.broker.launch import REFUSAL, worker_command, worker_environment
 from enricher.broker.queue import CeleryQueue
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
+from enricher.taxonomy.encoders import encoder_folders
 from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class OwnWorkers:
     def __init__(self, settings: Settings, command: Sequence[str], folder: str) -> None:
         self._queue = CeleryQueue(settings)
         self._command = command
+        self._refusal = Path(folder, REFUSAL)
         self._environment = worker_environment(settings) | {"TMPDIR": folder}
         self._process: subprocess.Popen[bytes] | None = None
         self._started_at = 0.0
@@ -53,6 +55,8 @@ class OwnWorkers:
         if self._process is not None:
             if self._process.poll() is None:
                 return
+            if self._refusal.exists():
+                raise EnricherError(self._refusal.read_text("utf-8"))
             short = time.monotonic() - self._started_at < _SHORT_LIFE
             self._short_lives = self._short_lives + 1 if short else 0
             if self._short_lives >= _MOST_SHORT_LIVES:
@@ -88,7 +92,8 @@ def own_workers(
     settings: Settings, processes: int | None, profiles: Sequence[Profile]
 ) -> Iterator[OwnWorkers]:
     for profile in profiles:
-        resolve_languages(profile.options)  # A missing model stops the command now, not later.
+        # A missing model stops the command now, not later.
+        encoder_folders(resolve_languages(profile.options))
     with tempfile.TemporaryDirectory(prefix="enricher-", ignore_cleanup_errors=True) as folder:
         for name in ("queued", "written", "control"):
             Path(folder, name).mkdir()

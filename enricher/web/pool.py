@@ -74,7 +74,7 @@ class Pool:
         self._line: asyncio.Queue[_Turn] = asyncio.Queue(settings.http_max_waiting)
         # They need no setting, so they get no secret.
         self._environment = worker_environment(Settings.model_construct())
-        self._failed_starts = 0
+        self._failed_starts, self._complaint = 0, ""
         self.ready = 0
         READY.set_function(lambda: self.ready)
         WAITING.set_function(self._line.qsize)
@@ -109,9 +109,10 @@ class Pool:
             try:
                 async with self._process() as process:
                     child = _Child(process)
-                    if isinstance(failure := await child.ask(self._load), Exception):
-                        raise ChildProcessError(failure)
-                    self._failed_starts = 0
+                    # A model that is missing may be put back, and needs no new process.
+                    while isinstance(failure := await child.ask(self._load), Exception):
+                        await self._pause(failure)
+                    self._failed_starts, self._complaint = 0, ""
                     await self._work(child)
                 log.warning("An extraction process died or ran out of time; starting another.")
                 REPLACED.inc()
@@ -119,8 +120,10 @@ class Pool:
                 await self._pause(error)
 
     async def _pause(self, error: Exception) -> None:
-        why = "it ended while loading its models" if isinstance(error, _BROKEN) else error
-        log.error("An extraction process did not start: %s", why)
+        why = "it ended while loading its models" if isinstance(error, _BROKEN) else str(error)
+        if why != self._complaint:
+            log.error("An extraction process did not start: %s", why)
+        self._complaint = why
         said = "Extraction cannot start. See the server's log, and try again."
         while not self.ready and not self._line.empty():
             self._line.get_nowait().end(RefusedError(503, "extraction_unavailable", said))
