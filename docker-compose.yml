@@ -7,6 +7,9 @@ x-enricher: &enricher
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # Shared, so that a model is installed once, and a taxonomy encoded once.
+  volumes:
+    - cache:/var/cache/enricher
   environment:
     ENRICHER_URL: http://engine:9200
     ENRICHER_BROKER: redis://valkey:6379/0
@@ -106,4 +109,5 @@ services:
         - import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=4)
 
 volumes:
+  cache:
   elasticsearch:

@@ -21,6 +21,7 @@ from tests.connections.services import articles
 from tests.support.product import wait_until
 
 VARIABLES = {PREFIX + name.upper() for name in [*Settings.model_fields, "cache"]}
+CACHE = "/var/cache/enricher"
 OPENSEARCH = ("docker-compose.yml", "docker-compose.opensearch.yml")
 
 
@@ -57,6 +58,7 @@ def test_compose_uses_real_commands_and_variables_and_stays_on_loopback(services
         if "build" in service:
             parse(service["command"])
             assert service["environment"].keys() <= VARIABLES
+            assert [each["target"] for each in service["volumes"]] == [CACHE]
     assert found["worker"]["deploy"]["replicas"] == 2
     assert not found["worker"].keys() & {"ports", "container_name"}  # either would stop scaling
     assert found["create-index"]["image"] == found["engine"]["image"]
@@ -134,3 +136,11 @@ def test_the_dockerfile_copies_and_runs_what_exists(pytestconfig):
     codes = parse(shlex.split(install.replace("$LANGUAGES", "de zh")))["codes"]
     assert list(codes) == ["de", "zh"]
     assert int(re.findall(r"^USER (\d+)", text.rpartition("\nFROM ")[2], re.MULTILINE)[-1]) != 0
+
+
+def test_the_image_has_subjects_by_meaning_and_a_cache_that_its_user_owns(pytestconfig):
+    text = (pytestconfig.rootpath / "Dockerfile").read_text()
+    assert "meaning" in re.findall(r'^ARG EXTRAS="(.*)"', text, re.MULTILINE)[0].split(",")
+    assert set(re.findall(r"ENRICHER_CACHE=(\S+)", text)) == {CACHE}
+    (user,) = re.findall(r"^USER (\d+)", text, re.MULTILINE)
+    assert f"COPY --from=build --chown={user} {CACHE} {CACHE}" in text
