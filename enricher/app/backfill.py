@@ -2,34 +2,39 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from enricher.app.coverage import count_failed
 from enricher.app.profiles import save, scope_for
 from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
-from enricher.engine import writes
+from enricher.engine import indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import UnavailableError
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import enrich_many
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.pipeline.backfill import in_place, new_index
 from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.backfill.reindex import Copied, Reindex
-from enricher.pipeline.backfill.rounds import Rounds
+from enricher.pipeline.backfill.rounds import ProfileChangedError, Rounds
 from enricher.pipeline.batch import Queue
-from enricher.pipeline.clock import Clock
+from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.dispatch import Dispatcher
-from enricher.pipeline.setup import preflight
+from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import Scope
 from enricher.settings import Settings
 from enricher.types import Json, ProgressBar
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _SAMPLES = 5
 
@@ -65,6 +70,7 @@ class Backfill:
         return chosen
 
     def preview(self, request: Request) -> Json:
+        self._keep_up(request, save=False)
         profile = self.scope.profile
         found = in_place.preview(self._cluster, Clock(), self.scope, request, _SAMPLES)
         tagged = enrich_many(profile, [each.source for each in found.samples])
@@ -76,22 +82,29 @@ class Backfill:
         return vars(found) | {"samples": samples}
 
     def tag(self, request: Request, bar: ProgressBar) -> Json:
-        scope = self._saved()
+        scope = self._saved(request)
         preflight.check_updatable(scope.profile)
         with suppress(UnavailableError):  # The backfill waits that out.
             for index in [index for index in scope.indices if not index.write_block][-1:]:
                 writes.probe(self._cluster, index.name, preflight.must_delete(scope.profile, index))
-        with self._rounds() as rounds, bar("Checked") as show:
-            report = in_place.backfill(rounds, scope, request, show)
-        failed = count_failed(self._cluster, scope)
+
+        def tag(rounds: Rounds) -> in_place.Report:
+            with bar("Checked") as show:
+                return in_place.backfill(rounds, self.scope, request, show)
+
+        report = self._in_rounds(tag)
+        failed = count_failed(self._cluster, self.scope)
         if failed:
             log.warning("Failed documents: %s. `enricher status` says why.", f"{failed:,}")
         return vars(report) | {"failed": failed}
 
     def copy(self, to: str, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
-        scope = self._saved()
-        with self._rounds() as rounds:
-            copied = Reindex(self._cluster, rounds.clock, scope, to).run(rounds, alias, wait, bar)
+        def copy(rounds: Rounds) -> Copied:
+            copying = Reindex(self._cluster, rounds.clock, self.scope, to)
+            return copying.run(rounds, alias, wait, bar)
+
+        self._saved(Request())
+        copied = self._in_rounds(copy)
         if not copied.in_step:
             log.warning(
                 "%r is still being written to. Run the same command again to catch up.",
@@ -99,10 +112,38 @@ class Backfill:
             )
         return copied
 
-    def _saved(self) -> Scope:
+    def _saved(self, request: Request) -> Scope:
         if self._unsaved:
             self.scope = replace(self.scope, profile=save(self._cluster, self._unsaved).profile)
+        self._keep_up(request, save=True)
         return self.scope
+
+    def _keep_up(self, request: Request, save: bool) -> None:
+        """Lets a saved profile follow its indices. It learns only if all is then tagged again."""
+        if self._unsaved and not save:
+            return
+        cluster, profile = self._cluster, self.scope.profile
+        is_whole = request.query is None and self.scope.name == profile.name
+
+        def kept_up() -> Profile:
+            found = indices.resolve(cluster, profile.name)
+            if save:
+                init.migrate(cluster, profile, found)
+            return init.kept_up(cluster, profile, found, learn=is_whole, save=save)
+
+        self.scope = replace(self.scope, profile=retry_outages(Clock(), kept_up))
+
+    def _in_rounds(self, work: Callable[[Rounds], T]) -> T:
+        """Does the work, and starts it again whenever a watcher has had the profile learn."""
+        with self._rounds() as rounds:
+            while True:
+                try:
+                    return work(replace(rounds, profile=self.scope.profile))
+                except ProfileChangedError:
+                    now = profiles.reload(self._cluster, self.scope.profile)
+                    if not now or now.retaggings <= self.scope.profile.retaggings:
+                        raise
+                    self.scope = replace(self.scope, profile=now)
 
     @contextmanager
     def _rounds(self) -> Iterator[Rounds]:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from enricher.broker.queue import CeleryQueue
-from enricher.engine import documents, indices, state
+from enricher.engine import by_query, documents, indices, state, writes
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, is_unoffered
 from enricher.engine.indices import Index
@@ -16,7 +16,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options
 from enricher.pipeline.setup import init, learning, preflight, writers
-from enricher.pipeline.state import profiles
+from enricher.pipeline.state import profiles, stamps
 from enricher.search.fields import semantic_notice, text_fields
 from enricher.settings import Settings
 from enricher.taxonomy.encoders import encoder_folders
@@ -122,12 +122,33 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
             yield Finding("learning", name, "warning" if profile.options.learnt else "ok", advice)
     if not profile.ingest_only:
         yield _finding("watching", name, partial(_watching, cluster, settings, scope))
+        yield from _optional_rights(cluster, scope)
+
+
+def _optional_rights(cluster: Cluster, scope: profiles.Scope) -> Iterator[Finding]:
+    """A warning for each privilege that tagging does without, at a price."""
+    tests: dict[str, Callable[[], object]] = {
+        "Any open scroll holds our writes, as it may be an update by query.": partial(
+            by_query.tasks, cluster
+        )
+    }
+    for index in [each for each in scope.indices if not each.write_block][-1:]:
+        price = "A document that a write of ours brought back could be emptied, but not deleted."
+        tests[price] = partial(writes.probe, cluster, index.name, not scope.profile.ignore_versions)
+    for price, test in tests.items():
+        try:
+            test()
+        except EngineError as error:
+            if is_unoffered(error):
+                yield Finding("privileges", scope.name, "warning", f"{price} {error}")
 
 
 def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:
     """The scope and whether its profile is saved; if not, it has the one that `init` would save."""
     with suppress(profiles.NoProfileError):
-        return profiles.scope(cluster, name), True
+        scope = profiles.scope(cluster, name)
+        stamps.check(cluster, scope.profile, scope.indices)
+        return scope, True
     planned = init.plan(cluster, name, Choices(learn=False))
     return profiles.Scope(name, planned.profile, planned.indices), False
 
@@ -139,11 +160,6 @@ def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -
         return "warning", f"It is left alone while {index.write_block} is set. Unset that."
     if semantic := text_fields(profile.fields, [mapping]).semantic:
         return "warning", semantic_notice(semantic)
-    if not is_saved and documents.count(cluster, [index], profile.output.tagged_query):
-        return "warning", (
-            "It has our tags but no profile. If the state index was lost, restore it; otherwise "
-            f"run, with the same options as before: enricher init '{profile.name}'"
-        )
     if not is_saved:
         return "ok", f"Fit for tagging. To begin, run: enricher init '{profile.name}'"
     if not preflight.has_our_mapping(profile, mapping):
@@ -155,7 +171,7 @@ def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
     documents.search(cluster, index.name, {"size": 0, "track_total_hits": False})
     may = ["read"]
     if not profile.ingest_only:
-        preflight.check_writable(cluster, index)
+        preflight.check_writable(cluster, index, preflight.must_delete(profile, index))
         may.append("update")
     if not preflight.has_our_mapping(profile, indices.mapping(cluster, index.name)):
         indices.check_may_map(cluster, index.name)

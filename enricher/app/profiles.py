@@ -12,7 +12,7 @@ from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile
 from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
-from enricher.pipeline.state import profiles
+from enricher.pipeline.state import profiles, stamps
 from enricher.taxonomy.concepts import taxonomy_of
 from enricher.types import Json
 
@@ -89,6 +89,7 @@ def scope_for(
     if not choices:
         with suppress(profiles.NoProfileError):
             saved = profiles.scope(cluster, name)
+            stamps.check(cluster, saved.profile, saved.indices)
             _warn_of_writers(cluster, saved.profile, saved.indices)
             return saved, None
     planned = _plan(cluster, name, choices)
@@ -105,6 +106,8 @@ def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[P
         preflight.check_updatable(profile)
         if saved:
             with suppress(UnavailableError):  # The watcher waits that out.
-                _warn_of_writers(cluster, saved, indices.granted(cluster, name))
+                present = indices.granted(cluster, name)
+                stamps.check(cluster, saved, present)
+                _warn_of_writers(cluster, saved, present)
         found.append(profile)
     return found

@@ -1,10 +1,14 @@
 """`run` and `watch`: a watcher that stays up, with workers of its own or with a broker."""
 
 import logging
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from enricher import metrics
 from enricher.app.profiles import to_watch
+from enricher.broker.launch import worker_environment
 from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import Cluster
@@ -54,7 +58,8 @@ def _watch(
 ) -> None:
 
     clock = Clock()
-    watcher = Watcher(WatchContext(cluster, clock, settings, new_only), queue, watched)
+    context = WatchContext(cluster, clock, settings, new_only, partial(_start_learning, settings))
+    watcher = Watcher(context, queue, watched)
     if settings.metrics_port:
         limit = _STUCK_AFTER_TIMEOUTS * settings.request_timeout
         metrics.serve(
@@ -65,3 +70,13 @@ def _watch(
         )
     log.info("Connected to %s.", cluster.described)
     watcher.run(between_steps)
+
+
+def _start_learning(settings: Settings, name: str) -> subprocess.Popen[bytes]:
+    """Its own session keeps Ctrl-C from it, so that the watcher ends it in order."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "enricher_workers.learner", name],
+        env=worker_environment(settings),
+        stdin=subprocess.PIPE,
+        start_new_session=True,
+    )

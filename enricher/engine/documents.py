@@ -29,6 +29,7 @@ Wanted = Sequence[str] | Whole
 
 # A shrink leaves as many documents at one sequence number as the old index had shards.
 _MOST_TIES = 10_000
+_MOST_VALUES = 1000
 
 
 class Ref(NamedTuple):
@@ -97,6 +98,20 @@ def by_index(cluster: Cluster, group: Sequence[Index], aggs: Json) -> dict[str, 
     if answer["_shards"]["total"] < sum(index.shards for index in group):
         raise UnavailableError(f"A shard of {names(group)!r} did not answer.")
     return {each["key"]: each for each in answer["aggregations"]["indices"]["buckets"]}
+
+
+def values(cluster: Cluster, group: Sequence[Index], field: str, known: Sequence[str]) -> list[str]:
+    """A keyword field's commonest values but for those `known`, on the shards that can answer."""
+    others = {"filter": {"exists": {"field": field}}, "must_not": {"terms": {field: list(known)}}}
+    body = {
+        "size": 0,
+        "track_total_hits": False,
+        "query": {"bool": others},
+        "aggs": {"values": {"terms": {"field": field, "size": _MOST_VALUES}}},
+    }
+    answer = cluster.request("POST", names(group), "_search", body=body)
+    buckets = answer.get("aggregations", {}).get("values", {}).get("buckets", [])
+    return [each["key"] for each in buckets]
 
 
 def highest_seq_no(cluster: Cluster, index: Index) -> int:

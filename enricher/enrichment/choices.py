@@ -16,7 +16,8 @@ Config = TypeVar("Config", bound=TaggingConfig)
 class Choices:
     """The settings that were given; `options` holds fields of `Options`. The rest stay as they are.
 
-    An empty `language_field` clears the saved one. With no `learn`, a large new index is learnt.
+    An empty `language_field` clears the saved one. With no `learn`, a new profile learns by itself.
+    Only `afresh` goes on where documents bear the tags of a profile that the state index lacks.
     """
 
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -27,6 +28,7 @@ class Choices:
     ignore_versions: bool | None = None
     recount: bool = False
     learn: bool | None = None
+    afresh: bool = False
 
     def __bool__(self) -> bool:
         return self != Choices()

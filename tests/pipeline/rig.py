@@ -97,7 +97,7 @@ class Rig:
 
     def init(self, name, *, options=None, **choices):
         wanted = {"language": "en"} | (options or {})
-        chosen = Choices(wanted, **{"learn": False} | choices)
+        chosen = Choices(wanted, **{"learn": False, "afresh": True} | choices)
         return init.apply(self.cluster, init.plan(self.cluster, name, chosen)).profile
 
     def watcher(self, *watched, new_only=False):

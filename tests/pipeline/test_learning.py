@@ -9,6 +9,7 @@ from enricher import KeyphraseIndex
 from enricher.app import vocabulary
 from enricher.collection.edits import Edit, Entry
 from enricher.collection.learnt import read_learnt
+from enricher.collection.sentences import hash_of
 from enricher.enrichment.choices import Choices
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
@@ -30,9 +31,11 @@ def test_a_new_profile_learns_a_large_index_and_a_saved_one_only_when_told(
 ):
     monkeypatch.setattr("enricher.engine.sampling._PAGE", 30)
     index = site.create(shards=2)
-    site.put(index, stories(199))
+    site.put(index, stories(35))
     assert init.plan(rig.cluster, index, Choices()).profile.options.learnt is None
-    site.put(index, stories(1, start=199))
+    site.put(index, stories(1, start=35))
+    assert init.plan(rig.cluster, index, Choices()).profile.options.learnt["documents"] == 36
+    site.put(index, stories(164, start=36))
     assert init.plan(rig.cluster, index, Choices()).profile.options.learnt["documents"] == 200
     site.enricher("init", index, "--no-learn", "--language", "en")
     rig.backfill(index)
@@ -62,7 +65,7 @@ def test_a_filtered_alias_learns_only_from_inside_its_filter(rig, site):
     site.put(index, stories(30, "The merger is secret.", start=30))
     site.ask("PUT", f"/{index}/_alias/{alias}", {"filter": {"term": {"open": True}}})
     learnt = rig.init(alias, learn=True).options.learnt
-    assert read_learnt(learnt).boilerplate == {"read our privacy policy"}
+    assert read_learnt(learnt).boilerplate == {hash_of("read our privacy policy")}
     assert "merger" not in json.dumps(learnt)
 
 

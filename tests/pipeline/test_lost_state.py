@@ -1,4 +1,4 @@
-"""The state index goes, as in a restore: the watcher waits, and goes on when it is back."""
+"""The state index is lost: nothing is written until it is back, or `init` starts afresh."""
 
 from itertools import count
 
@@ -108,6 +108,56 @@ def test_a_copy_whose_permit_went_with_the_restore_stops_and_can_be_resumed(rig,
 
 
 def test_doctor_tells_a_lost_profile_from_a_new_index(rig, site, watched):
-    site.ask("POST", f"/{watched[0]}/_refresh")
     site.ask("DELETE", f"/{rig.cluster.state_index}")
-    assert "restore it" in " ".join(site.enricher("doctor", watched[0]).stdout.split())
+    assert "restore it" in " ".join(site.enricher("doctor", watched[0], code=1).stdout.split())
+
+
+@pytest.mark.parametrize("target", ["keyphrases", "tags"])
+def test_no_command_but_init_goes_on_without_the_documents_profile(rig, site, target):
+    index, state = site.create(), rig.cluster.state_index
+    site.put(index, {"a": {"text": "Maria Okafor bought the ferries."}})
+    rig.init(index, options={"entities": True}, target=target)
+    rig.backfill(index)
+    before = site.sources(index)
+    assert before["a"][f"{target}_people"] == ["maria okafor"]
+    site.ask("DELETE", f"/{state}")
+    for command in (["run"], ["backfill"], ["backfill", "--entities"], ["learn"]):
+        said = site.enricher(*command, index, code=1, own_process="run" in command).stderr
+        assert "_restore" in said and f"enricher init '{index}'" in said
+    assert site.sources(index) == before and site.http.get(f"/{state}").status_code == 404
+
+    site.enricher("init", index, "--language", "en", "--entities", "--target-field", target)
+    assert rig.backfill(index).processed == 0
+
+
+def test_a_snapshot_from_before_the_profile_changed_does_not_undo_the_change(rig, site, watched):
+    index, watcher = watched
+    repository, state = f"/_snapshot/{site.prefix}", rig.cluster.state_index
+    site.ask("PUT", repository, {"type": "fs", "settings": {"location": site.prefix}})
+    only = {"indices": state, "include_global_state": False}
+    site.ask("PUT", f"{repository}/one", only, wait_for_completion="true")
+    profile = rig.init(index, options={"top": 1})
+    rig.backfill(index)
+    rig.settle(watcher, profile)
+    writes = site.writes(index)
+    site.ask("DELETE", f"/{state}")
+    site.ask("POST", f"{repository}/one/_restore", only, wait_for_completion="true")
+    site.ask("DELETE", repository)
+    for _ in range(30):
+        rig.step(watcher)
+        rig.work()
+    assert "latest snapshot" in site.enricher("backfill", index, code=1).stderr
+    assert not watcher.healthy and site.writes(index) == writes
+
+    rig.init(index)
+    goes_on(rig, site, index, watcher)
+
+
+def test_tags_of_earlier_profiles_and_of_other_indices_stop_nothing(rig, site, watched):
+    index, other = watched[0], site.create("other")
+    rig.init(other, options={"top": 2})
+    site.put(other, site.sources(index))
+    rig.init(index, options={"top": 3})
+    rig.init(index, options={"top": 4})
+    for name in (index, other):
+        assert "Processed 3" in site.enricher("backfill", name, "--workers", 1).stdout

@@ -31,7 +31,11 @@ def init(
 ) -> None:
     """Check an index, add the mapping and save its profile. Safe to repeat."""
     choices = replace(
-        flags.choices(), ingest_only=ingest_only, ignore_versions=ignore_versions, recount=recount
+        flags.choices(),
+        ingest_only=ingest_only,
+        ignore_versions=ignore_versions,
+        recount=recount,
+        afresh=True,
     )
     _, cluster = connection.open()
     summary = app.profiles.summary(cluster, app.profiles.set_up(cluster, index, choices))

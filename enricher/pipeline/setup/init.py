@@ -12,20 +12,23 @@ from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extractor_for
 from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
-from enricher.errors import EnricherError, UsageError
-from enricher.pipeline.setup import preflight
+from enricher.errors import UsageError
+from enricher.pipeline.backfill.rounds import ProfileChangedError
+from enricher.pipeline.setup import preflight, upkeep
 from enricher.pipeline.setup.learning import learnt_if_wanted
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
-from enricher.pipeline.state import profiles
+from enricher.pipeline.state import profiles, stamps
 from enricher.taxonomy.encoders import resolve_encoder
 from enricher.text.models import resolve_languages
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
 # What a user states about an index, and which shapes no tag.
 _SWITCHES = ("ingest_only", "ignore_versions")
+_UPKEEP = ("learn_at", "retaggings", "recreated")
 
 
 @dataclass(frozen=True)
@@ -55,20 +58,47 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
         for other, own in profiles.sharing(cluster, found):
             raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
     mappings = indices.mappings(cluster, found)
-    base = previous or Profile(
-        name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
+    if not choices.afresh:
+        _check_none_lost(cluster, name, previous, found, mappings)
+    newest = max(index.created for index in found)
+    base = (
+        upkeep.with_old_collection_forgotten(cluster, previous, found)
+        if previous
+        else Profile(name=name, id=uuid4().hex, fields=(), newest_index=newest)
     )
     profile = _chosen(base, choices, is_new=previous is None)
     for index in found:
         preflight.check(profile, index, mappings[index.name])
     survey = FieldSurvey(cluster, name, found, mappings)
     profile = replace(profile, fields=profile.fields or survey.default_fields())
+    if choices.fields and profile.recreated:
+        profile, recount = replace(profile, recreated=False), True
+    else:
+        profile, recount = upkeep.with_new_fields(cluster, profile, found), choices.recount
     if previous is None or profile.shape_digest() != previous.shape_digest():
         survey.check(profile, named=bool(choices.fields))
-    profile = with_word_counts(cluster, profile, previous, found, choices.recount)
+    profile = with_word_counts(cluster, profile, previous, found, recount)
     profile = learnt_if_wanted(cluster, profile, found, choices.learn, previous is None)
     profile = profile.succeeding(previous)
     return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
+
+
+def _check_none_lost(
+    cluster: Cluster,
+    name: str,
+    saved: Profile | None,
+    found: list[Index],
+    mappings: dict[str, Json],
+) -> None:
+    if saved:
+        return stamps.check(cluster, saved, found)
+    # The lost profile may have had any target field.
+    metas = {meta for each in mappings.values() for meta in preflight.our_metas(each)}
+    if metas:
+        indices.refresh_writable(cluster, found)
+    if stamps.borne(cluster, found, metas):
+        raise stamps.UnknownProfileError(cluster, name)
+    return None
 
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
@@ -98,10 +128,51 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
         if index.write_block:
             log.warning("Index %r is left alone while %s is set.", index.name, index.write_block)
     preflight.prepare(cluster, planned.profile, *(i for i in planned.indices if not i.write_block))
+    if planned.previous:
+        migrate(cluster, planned.previous, planned.indices)
+    stamps.accept(cluster, planned.profile, planned.indices)
+    return replace(planned, profile=_saved(cluster, planned))
+
+
+def migrate(cluster: Cluster, profile: Profile, found: list[Index]) -> None:
+    """Saves a profile of format 1 or 2 in today's, which keeps no sentence of a document."""
+
+    def unchanged(stored: Profile | None) -> Profile:
+        if stored is None:
+            raise state.MissingStateError(f"The profile of {profile.name!r}")
+        return stored
+
+    if not stamps.are_listed(cluster, profile):
+        state.check_index(cluster)
+        profiles.change(cluster, profile.name, unchanged)
+        stamps.accept(cluster, profile, found)
+
+
+def kept_up(
+    cluster: Cluster, profile: Profile, found: list[Index], *, learn: bool, save: bool = True
+) -> Profile:
+    """A saved profile, after the changes that it makes by itself. `found` are all its indices."""
+    changed = upkeep.with_old_collection_forgotten(cluster, profile, found)
+    changed = upkeep.with_new_fields(cluster, changed, found)
+    changed = upkeep.with_growth_learnt(cluster, changed, found) if learn else changed
+    if changed is profile:
+        return profile
+    planned = Setup(changed.succeeding(profile), profile, found, [])
+    if not save:
+        return planned.profile
+    stamps.note(cluster, [planned.profile.stamp])
+    try:
+        return _saved(cluster, planned)
+    except (ProfileChangedError, profiles.NoProfileError):  # Another process got there first.
+        return profiles.reload(cluster, profile) or profile
+
+
+def _saved(cluster: Cluster, planned: Setup) -> Profile:
     if planned.profile == planned.previous:
-        return planned
+        return planned.profile
     saved = profiles.change(cluster, planned.profile.name, partial(_merged, planned))
-    return replace(planned, profile=saved)
+    stamps.note(cluster, [saved.stamp], [saved.id])  # It differs if another's edit came between.
+    return saved
 
 
 def _merged(planned: Setup, stored: Profile | None) -> Profile:
@@ -120,11 +191,11 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
                 own = own.with_vocabulary(vocabulary)
             kept = {
                 name: getattr(stored, name)
-                for name in _SWITCHES
+                for name in (*_SWITCHES, *_UPKEEP)
                 if getattr(before, name) == getattr(own, name)
             }
             return replace(own, generation=stored.generation, **kept).succeeding(stored)
-    raise EnricherError(
+    raise ProfileChangedError(
         f"The profile of {own.name!r} has changed meanwhile. Run the command again."
     )
 

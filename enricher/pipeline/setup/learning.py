@@ -1,6 +1,7 @@
 """Learns a profile's collection from a sample of its indices, and says when that is due."""
 
 import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from enricher.engine import documents, indices
@@ -8,22 +9,26 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
 from enricher.enrichment.enrich import LEARNT_FROM, with_learnt
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError
 
 log = logging.getLogger(__name__)
 
-# With fewer documents, few subjects are shared, so nothing is learnt unless the user asks.
-LEAST_DOCUMENTS = 200
+# Fewer documents hardly show what they share, so nothing is learnt unless the user asks.
+LEAST_DOCUMENTS = 36
 MOST_CHARACTERS = 150_000_000
-_OUTGROWN = 2
+# Learning again only after doubling keeps all the retagging under two writes a document.
+_GROWTH = 2
 
 
 def learnt(
-    cluster: Cluster, profile: Profile, found: list[Index], sample: int = LEARNT_FROM
+    cluster: Cluster, profile: Profile, found: Sequence[Index], sample: int = LEARNT_FROM
 ) -> Profile:
-    """The profile, with what it learns from the documents inside the indices' filters."""
-    total = _count(cluster, found)
+    """The profile, with what it learns from the documents inside the indices' filters.
+
+    It is to learn again when they have doubled, unless the sample could not grow with them.
+    """
+    total = count(cluster, found)
     if not total:
         raise EnricherError(f"{profile.name!r} has no documents to learn from. Index some first.")
     log.info(
@@ -31,33 +36,52 @@ def learnt(
         f"{min(total, sample):,}",
         profile.name,
     )
-    sources = sample_across(
-        cluster,
-        found,
-        profile.input_fields,
-        sample,
-        MOST_CHARACTERS,
-        lambda s: profile.text(s).size,
-    )
-    return replace(profile, options=with_learnt(profile.options, map(profile.text, sources), total))
+    sizes: list[int] = []
+
+    def texts() -> Iterator[Text]:
+        limits = sample, MOST_CHARACTERS, lambda source: profile.text(source).size
+        for source in sample_across(cluster, found, profile.input_fields, *limits):
+            text = profile.text(source)
+            sizes.append(text.size)
+            yield text
+
+    options = with_learnt(profile.options, texts(), total)
+    if total >= sample or _GROWTH * sum(sizes) > MOST_CHARACTERS:
+        return replace(profile, options=options, learn_at=0)
+    if (now := count(cluster, found)) >= _GROWTH * total:
+        return learnt(cluster, profile, found, sample)  # It is outgrown before it is saved.
+    return replace(profile, options=options, learn_at=_next_at(now))
 
 
 def learnt_if_wanted(
-    cluster: Cluster, profile: Profile, found: list[Index], asked: bool | None, is_new: bool
+    cluster: Cluster, profile: Profile, found: Sequence[Index], asked: bool | None, is_new: bool
 ) -> Profile:
-    """A saved profile learns only if asked, and only once, since that rewrites the index."""
-    if asked is None and is_new and _count(cluster, found) >= LEAST_DOCUMENTS:
-        # Tags that outlived their profile stay fresh.
-        asked = not documents.count(cluster, found, profile.succeeding(None).current_query)
-        if asked:
-            log.info("A new profile first learns its collection. --no-learn would leave that out.")
-    return learnt(cluster, profile, found) if asked and not profile.options.learnt else profile
+    """The profile after `--learn`, `--no-learn` or neither. Only a new one learns unasked."""
+    if asked is False:
+        return replace(profile, learn_at=0)
+    if profile.options.learnt or not (asked or is_new):
+        return profile
+    total = count(cluster, found)
+    if total < (1 if asked else LEAST_DOCUMENTS):
+        return replace(profile, learn_at=LEAST_DOCUMENTS)
+    if not asked:
+        if documents.count(cluster, found, profile.succeeding(None).current_query):
+            return replace(
+                profile, learn_at=_next_at(total)
+            )  # Its tags outlived it, and are fresh.
+        log.info("A new profile first learns its collection. --no-learn would leave that out.")
+    return learnt(cluster, profile, found)
 
 
-def advice(profile: Profile, count: int) -> str | None:
-    """Why to learn, if the profile never has, or its indices have outgrown what it did."""
+def learns_by_itself(profile: Profile) -> bool:
+    """Whether it will. Documents that are only tagged before indexing could not follow."""
+    return bool(profile.learn_at) and not profile.ingest_only
+
+
+def advice(profile: Profile, total: int) -> str | None:
+    """Why to learn, if the profile will not by itself, and its indices have outgrown it."""
     then = profile.options.learnt["total"] if profile.options.learnt else 0
-    if count < max(LEAST_DOCUMENTS, _OUTGROWN * then):
+    if learns_by_itself(profile) or total < _next_at(then):
         return None
     cause = (
         f"It has grown from {then:,} documents since it was learnt"
@@ -70,6 +94,11 @@ def advice(profile: Profile, count: int) -> str | None:
     )
 
 
-def _count(cluster: Cluster, found: list[Index]) -> int:
+def count(cluster: Cluster, found: Sequence[Index]) -> int:
+    """The documents inside the indices' filters, the very latest among them."""
     indices.refresh_writable(cluster, found)
     return documents.count(cluster, found)
+
+
+def _next_at(total: int) -> int:
+    return max(LEAST_DOCUMENTS, _GROWTH * total)

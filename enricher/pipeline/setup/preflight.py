@@ -44,6 +44,11 @@ def our_fields(mapping: Json) -> set[str]:
     return {name for name, field in mapping.get("properties", {}).items() if _is_ours(field)}
 
 
+def our_metas(mapping: Json) -> set[str]:
+    """The names of our meta objects, under whichever target field."""
+    return {name for name in our_fields(mapping) if "properties" in mapping["properties"][name]}
+
+
 def has_our_mapping(profile: Profile, mapping: Json) -> bool:
     return our_fields(mapping).issuperset(profile.output.names)
 

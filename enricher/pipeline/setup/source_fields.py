@@ -7,7 +7,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index, mapped_fields
 from enricher.engine.sampling import sample
 from enricher.enrichment.profile import Profile
-from enricher.errors import EnricherError, UsageError
+from enricher.errors import UsageError
+from enricher.pipeline.state.profiles import UnfitIndexError
 from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields, unread_warning
 from enricher.types import Json
 
@@ -36,7 +37,19 @@ class FieldSurvey:
 
     def default_fields(self) -> tuple[str, ...]:
         """All the usual names, as documents may bring one later; but none that holds base64."""
-        return tuple(f for f in DEFAULT_FIELDS if self._mapped.get(f, {}).get("type") != "binary")
+        return tuple(f for f in DEFAULT_FIELDS if self._is_text(f))
+
+    def _is_text(self, field: str) -> bool:
+        return bool(self._mapped.get(field, {}).get("type") != "binary")
+
+    def in_place_of(self, fields: Sequence[str]) -> tuple[str, ...]:
+        """The fields to read where `fields` were: if any of those is gone, the usual ones too."""
+        if all(map(self.has, fields)):
+            return tuple(fields)
+        added = [each for each in self.default_fields() if each not in fields and self.has(each)]
+        # A title comes first, and is known by that.
+        titles = [each for each in added if each in DEFAULT_FIELDS[:2]]
+        return tuple(dict.fromkeys([*titles, *filter(self._is_text, fields), *added]))
 
     def check(self, profile: Profile, named: bool) -> None:
         for field in profile.input_fields:
@@ -45,7 +58,7 @@ class FieldSurvey:
         available = self._text_fields(profile)
         # An index with no text yet says nothing against any choice.
         if len(missing) == len(profile.fields) and (available or self._sources):
-            raise EnricherError(
+            raise UnfitIndexError(
                 f"{self._name!r} has none of the fields {', '.join(missing)}. Its text fields "
                 f"are: {', '.join(available[:_MOST_LISTED]) or 'none'}. Name some with --fields."
             )

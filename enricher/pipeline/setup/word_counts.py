@@ -1,6 +1,7 @@
 """The word counts that a method may need, taken from a sample of the index."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 
 from enricher.engine import indices
@@ -19,7 +20,11 @@ _FEW = 20
 
 
 def with_word_counts(
-    cluster: Cluster, profile: Profile, previous: Profile | None, found: list[Index], recount: bool
+    cluster: Cluster,
+    profile: Profile,
+    previous: Profile | None,
+    found: Sequence[Index],
+    recount: bool,
 ) -> Profile:
     """The profile with counts. Saved ones stay while the same text is read, so tags stay fresh."""
     options = profile.options

@@ -28,6 +28,12 @@ class ShardCursor:
     def has_backlog(self) -> bool:
         return self.backlog < self.backlog_end
 
+    def rewound(self) -> "ShardCursor":
+        """The cursor that passes again whatever this one has passed."""
+        if self.old and self.has_backlog:  # `--new-only` goes on skipping that.
+            return replace(self, backlog=-1, live=self.backlog_end)
+        return replace(self, backlog=-1, backlog_end=self.live, old=False)
+
 
 def aligned(cursor: ShardCursor | None, checkpoint: Checkpoint, old: bool) -> ShardCursor:
     """The cursor that is true of the shard as it is now."""
@@ -57,12 +63,16 @@ def load(cluster: Cluster, profile: Profile, index: Index) -> Cursors:
 def load_many(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> list[Cursors]:
     keys = [f"cursors:{profile.id}:{index.uuid}" for index in found]
     stored = zip(keys, state.read_many(cluster, keys), strict=True)
-    return [
-        Cursors(
-            record, {int(s): ShardCursor(**c) for s, c in record.body.get("shards", {}).items()}
-        )
-        for record in (each or state.Record(key, {}) for key, each in stored)
-    ]
+    records = (each or state.Record(key, {}) for key, each in stored)
+    return [Cursors(record, _shards(record.body, profile)) for record in records]
+
+
+def _shards(body: Json, profile: Profile) -> dict[int, ShardCursor]:
+    """The stored cursors, rewound if the profile has changed by itself since they were saved."""
+    shards = {int(shard): ShardCursor(**each) for shard, each in body.get("shards", {}).items()}
+    if body.get("retaggings", 0) < profile.retaggings:
+        return {shard: cursor.rewound() for shard, cursor in shards.items()}
+    return shards
 
 
 def save(
@@ -80,6 +90,7 @@ def save(
         "uuid": index.uuid,
         "index": index.name,
         "owner": owner,
+        "retaggings": profile.retaggings,
         "shards": {str(shard): asdict(each) for shard, each in shards.items()},
     }
     return Cursors(state.save(cluster, previous.record, body), shards)

@@ -1,11 +1,12 @@
 """Follows one concrete index by its shards' sequence numbers."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from os import getpid
 from secrets import token_hex
 from socket import gethostname
+from subprocess import Popen
 
 from enricher import metrics
 from enricher.engine import documents, indices
@@ -28,12 +29,16 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class WatchContext:
-    """What all the indices of one watcher share. `name` tells it from other watchers."""
+    """What all the indices of one watcher share. `name` tells it from other watchers.
+
+    `start_learning` starts the process in which the profile of a name learns.
+    """
 
     cluster: Cluster
     clock: Clock
     settings: Settings
     new_only: bool = False
+    start_learning: Callable[[str], Popen[bytes]] | None = None
     name: str = field(default_factory=lambda: f"{gethostname()}:{getpid()}:{token_hex(2)}")
 
 

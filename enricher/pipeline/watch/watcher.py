@@ -14,10 +14,11 @@ from enricher.pipeline.batch import PRIORITIES, Priority, Queue
 from enricher.pipeline.clock import Backoff, Every
 from enricher.pipeline.scan.dispatch import Dispatcher
 from enricher.pipeline.scan.shard_scan import ShardScan
-from enricher.pipeline.setup import preflight
-from enricher.pipeline.state import profiles
+from enricher.pipeline.setup import init, preflight
+from enricher.pipeline.state import profiles, stamps
 from enricher.pipeline.state.profiles import UnfitIndexError
 from enricher.pipeline.watch.index_watcher import IndexWatcher, WatchContext
+from enricher.pipeline.watch.learner import Learner
 from enricher.pipeline.watch.sweep import Sweep
 
 log = logging.getLogger(__name__)
@@ -43,10 +44,12 @@ class ProfileWatcher:
         self._next_poll = float("-inf")
         self._sweeping = False
         self._has_watched = False
+        self._has_checked = False
+        self._learner = Learner(watch)
         self.backoff = Backoff(watch.clock)
 
     def scans(self, priority: Priority) -> list[ShardScan]:
-        if self.backoff.failing:
+        if self.backoff.failing or self.profile.recreated:  # Its fields are not known yet.
             return []
         return [scan for each in self._indices.values() for scan in each.scans(priority)]
 
@@ -64,9 +67,15 @@ class ProfileWatcher:
             if self._survey.due() or checkpoints.keys() != self._surveyed or self.backoff.failing:
                 self._resolve()
                 self._surveyed = set(checkpoints)
+                self._learn(checkpoints)
             for uuid, watcher in list(self._indices.items()):
                 self._poll_index(watcher, checkpoints.get(uuid, {}))
             self._has_watched |= bool(self.scans("live"))
+
+    def close(self) -> None:
+        self._learner.stop()
+        if not self.backoff.failing:
+            self.release()
 
     def release(self) -> None:
         for uuid in list(self._indices):
@@ -132,13 +141,10 @@ class ProfileWatcher:
         if profile is None or profile.ingest_only:
             log.info("The profile of %r was retired; no longer watching it.", self.profile.name)
             self.retired, self._indices = True, {}
+            self._learner.stop()
             return
-        if profile is not self.profile:
-            if profile.digest != self.profile.digest:
-                log.info("The profile of %r changed; new writes get the new one.", profile.name)
-            self.release()
-            self.profile = profile
         present = {index.uuid: index for index in indices.resolve(cluster, profile.name)}
+        self._follow(profile, list(present.values()))
         held = by_query.holds(cluster, list(present.values()))
         for uuid, watcher in list(self._indices.items()):
             if uuid not in present:
@@ -150,6 +156,33 @@ class ProfileWatcher:
                 self._leave_alone(index, held[index.name], 0)
             elif uuid not in self._indices:
                 self._adopt(index)
+
+    def _follow(self, profile: Profile, found: list[Index]) -> None:
+        """Goes on under the profile as it is stored, and as it changes for recreated indices."""
+        cluster = self._watch.cluster
+        if profile is not self.profile or not self._has_checked:
+            init.migrate(cluster, profile, found)
+            stamps.check(cluster, profile, found)
+            self._has_checked = True
+        if profile.recreated or not any(index.uuid in self._indices for index in found):
+            try:
+                profile = init.kept_up(cluster, profile, found, learn=False)
+            except UnfitIndexError as error:
+                raise EngineError(str(error)) from None  # It is waited out, until `init` is run.
+        if profile is not self.profile:
+            if profile.retaggings > self.profile.retaggings:
+                log.info(
+                    "The profile of %r has followed its index; checking all again.", profile.name
+                )
+            elif profile.digest != self.profile.digest:
+                log.info("The profile of %r changed; new writes get the new one.", profile.name)
+            self.release()
+            self.profile = profile
+
+    def _learn(self, checkpoints: Mapping[str, object]) -> None:
+        with suppress(EngineError):  # The next survey tries again, and tagging goes on.
+            watched = [each.index for each in self._indices.values()]
+            self._learner.step(self.profile, watched, checkpoints)
 
     def _adopt(self, index: Index) -> None:
         if index.write_block:
@@ -224,5 +257,4 @@ class Watcher:
 
     def release(self) -> None:
         for each in self._watchers:
-            if not each.backoff.failing:
-                each.release()
+            each.close()
