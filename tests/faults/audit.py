@@ -51,6 +51,15 @@ def audit(model, hits, recorded, **options):
     return findings + _stale(to_tag, options)
 
 
+def changed_versions(versions, hits):
+    """`versions` are those that the engine acknowledged to the writers."""
+    return [
+        ("version changed", id, (versions[id], hit["_version"]))
+        for id, hit in hits.items()
+        if id in versions and hit["_version"] != versions[id]
+    ]
+
+
 def _stale(sources, options):
     texts = sorted({(each["title"], each["body"]) for each in sources.values()})
     extractions = Extractor(language="en", **options).extract_many(texts)
@@ -82,7 +91,8 @@ def every_hit(site, index, query=None):
         return loads(site.http.post(path, json=body, params=params).raise_for_status().text)
 
     site.ask("POST", f"/{index}/_refresh")
-    body = {"size": 5000, "seq_no_primary_term": True, "query": query or {"match_all": {}}}
+    body = {"size": 5000, "seq_no_primary_term": True, "version": True}
+    body["query"] = query or {"match_all": {}}
     answer = search(f"/{index}/_search", body, scroll="5m")
     total, hits = answer["hits"]["total"]["value"], {}
     for _ in range(_MOST_PAGES):

@@ -1,6 +1,7 @@
 """What goes wrong. Each fault waits for a moment when there is something to lose."""
 
 import random
+import time
 from contextlib import suppress
 
 import psutil
@@ -13,6 +14,32 @@ def kill_child(run):
     for child in children[: run.chance.randint(1, 2)]:
         with suppress(psutil.NoSuchProcess):
             child.kill()
+
+
+def pause_children(run):
+    """Again and again, each time for longer than the index remembers a delete."""
+    for _ in range(4):
+        children = wait_until(
+            lambda: run.product.held() and run.product.children(), "a busy worker"
+        )
+        for child in children:
+            child.suspend()
+        time.sleep(1.5)
+        run.let_writers_work(2)
+        for child in children:
+            child.resume()
+
+
+def move_shards(run):
+    """Every shard goes to the other node, which knows none of the older deletes."""
+    here = run.site.ask("GET", f"/_cat/shards/{run.index}", format="json")[0]["node"]
+    run.site.ask("PUT", f"/{run.index}/_settings", {"routing.allocation.exclude._name": here})
+
+    def have_moved():
+        shards = run.site.ask("GET", f"/_cat/shards/{run.index}", format="json")
+        return all(each["state"] == "STARTED" and each["node"] != here for each in shards)
+
+    run.wait(have_moved, "the shards to move")
 
 
 def kill_worker(run):
@@ -75,6 +102,7 @@ def edit_vocabulary(run):
 _ROUND = (
     kill_child,
     kill_child,
+    pause_children,
     kill_worker,
     kill_watcher,
     freeze_watcher,

@@ -8,14 +8,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from enricher import Vocabulary
-from tests.faults.audit import audit, every_hit, recorded_failures, shaping
+from tests.faults.audit import audit, changed_versions, every_hit, recorded_failures, shaping
 from tests.faults.deployment import Deployment
 from tests.faults.texts import distinct_texts
 from tests.faults.writers import Writer
 from tests.support.product import PATIENCE, Site, wait_until
 
 _SHARDS = 3
-_WRITERS = 4
+# Shorter than a paused worker sleeps, so that it wakes to find deletes forgotten.
+_FORGETFUL = {"gc_deletes": "1s"}
+WRITERS = ("external_gte", "external", "internal", "internal")
 # Documents a second. Tagging that is slower than this is taken for a hang.
 _SLOWEST = 200
 _MAPPINGS = {
@@ -32,16 +34,16 @@ _MAPPINGS = {
 
 @contextmanager
 def fault_run(
-    node, broker, *, seed, documents, without=None, settings=None, flags=(), external=True
+    node, broker, *, seed, documents, without=None, settings=None, flags=(), writers=WRITERS
 ):
     """Yields once the product is up and the writers are at work. `flags` are for `init`."""
     with ExitStack() as stack:
         site = stack.enter_context(closing(Site(node.url)))
-        run = Run(node, broker, site, seed, documents, without, settings, external)
+        run = Run(node, broker, site, seed, documents, without, settings, writers)
         for writer in run.writers:
             stack.callback(writer.http.close)
         stack.enter_context(run.product)
-        pool = stack.enter_context(ThreadPoolExecutor(_WRITERS))
+        pool = stack.enter_context(ThreadPoolExecutor(len(writers)))
         stack.callback(run.stopping.set)
         run.start(pool, flags)
         yield run
@@ -50,18 +52,19 @@ def fault_run(
 class Run:
     """The seed fixes the writes and the faults. How they interleave is up to the machine."""
 
-    def __init__(self, node, broker, site, seed, documents, without, settings, external):
+    def __init__(self, node, broker, site, seed, documents, without, settings, writers):
         self.node = node
         self.broker = broker
         self.chance = random.Random(seed)
         self.stopping = threading.Event()
         self.site = site
+        settings = _FORGETFUL | (settings or {})
         self.index = site.create(shards=_SHARDS, settings=settings, mappings=_MAPPINGS)
         self.product = Deployment(site, self.index, broker.url, without)
         texts = distinct_texts(documents)
         self.writers = [
-            Writer(node.url, self.index, f"w{number}", seed, texts, external and number == 0)
-            for number in range(_WRITERS)
+            Writer(node.url, self.index, f"w{number}", seed, texts, versioning)
+            for number, versioning in enumerate(writers)
         ]
         self.blocked = []
         self._writing = []
@@ -71,10 +74,13 @@ class Run:
 
     def start(self, pool, flags):
         """The first faults strike while the watcher has both a backlog and new writes."""
-        loading = pool.map(lambda writer: writer.load(self._documents // _WRITERS), self.writers)
-        loading = list(loading) if "--learn" in flags else loading
+        self._keeps_versions = "--ignore-versions" not in flags
+        share = self._documents // len(self.writers)
+        loading = pool.map(lambda writer: writer.load(share), self.writers)
+        is_plain = "--learn" not in flags
+        loading = loading if is_plain else list(loading)
         usual = "--fields", "title,body", "--language", "en"
-        self.site.enricher("init", self.index, *usual, *(flags or ["--no-learn"]))
+        self.site.enricher("init", self.index, *usual, *flags, *["--no-learn"] * is_plain)
         list(loading)
         self.product.revive()
         self._writing = [pool.submit(writer.run, self.stopping) for writer in self.writers]
@@ -135,8 +141,12 @@ class Run:
         findings = self.seen_by_writers() + audit(
             model, hits, recorded_failures(self.site), **options
         )
+        if self._keeps_versions:
+            versions = {id: v for writer in self.writers for id, v in writer.versions.items()}
+            findings += changed_versions(versions, hits)
         self._say(f"writes: {dict(self.counts())}")
         noted = ("A worker died", "batches again", "over from the silent", "Waiting to try again")
+        noted += ("write was undone", "Learning the collection")
         self._say(f"log lines: { {words: self.product.logged(words) for words in noted} }")
         self._say(f"audited {len(hits):,} documents: {dict(tally(findings)) or 'nothing wrong'}")
         return findings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.audit import audit
+from tests.faults.audit import audit, changed_versions
 from tests.faults.spelling import dumps, loads
 
 WRITTEN = {"revision": 2, "title": "The heat pump", "body": "It is new.", "extra": {"size": 1}}
@@ -37,6 +37,12 @@ def test_the_audit_names_the_harm(expected, stored, recorded, finding):
     found = [what for what, _, _ in audit({"a": expected}, hits, recorded)]
 
     assert found == ([finding] if finding else [])
+
+
+def test_the_audit_names_a_version_that_is_not_the_writers():
+    hits = {"a": {"_version": 0}, "b": {"_version": 4}}
+
+    assert changed_versions({"a": 0, "b": 3}, hits) == [("version changed", "b", (3, 4))]
 
 
 def test_the_writers_numbers_are_sent_as_they_are_spelled():

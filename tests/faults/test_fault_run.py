@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.faults import faults
-from tests.faults.run import fault_run, tally
+from tests.faults.run import WRITERS, fault_run, tally
 from tests.faults.texts import TAXONOMY
 from tests.support.cluster import THROUGHPUT, own_node, two_nodes
 from tests.support.servers import private_redis, private_valkey
@@ -17,6 +17,8 @@ ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)
 DOCUMENTS = int(os.environ.get("ENRICHER_TEST_DOCUMENTS") or 2000)
 IS_LARGE = DOCUMENTS > 20_000
 OVERWRITTEN = "user's keyphrases overwritten"
+IGNORING = {"flags": ["--ignore-versions"], "writers": ["internal"] * 4}
+REPEATING = ("repeating", *WRITERS[1:])
 
 pytestmark = pytest.mark.server
 
@@ -34,18 +36,18 @@ def servers(node):
         yield node, broker
 
 
-def whole_run(servers, rounds, without=None):
+def whole_run(servers, rounds, without=None, **how):
     print(f"\nseed {SEED}, rounds {rounds}, without {without or 'nothing'}")
-    with fault_run(*servers, seed=SEED, documents=20_000, without=without) as run:
+    with fault_run(*servers, seed=SEED, documents=20_000, without=without, **how) as run:
         for fault in faults.schedule(SEED, rounds):
             run.suffer(fault)
         return run.finish(), run.counts()
 
 
-def assert_unharmed(findings, counts, external=True):
+def assert_unharmed(findings, counts, writers=WRITERS):
     assert not findings, (tally(findings), findings[:5])
     kinds = ("delete", "edit text", "rewrite if_seq_no", "own keyphrases")
-    for kind in (*kinds, *["with external_gte"] * external, "with spelled numbers"):
+    for kind in (*kinds, *(f"by {each}" for each in writers), "with spelled numbers"):
         assert counts[kind], kind
 
 
@@ -67,6 +69,26 @@ def test_no_fault_loses_or_damages_a_document(servers):
 
 
 @pytest.mark.faults
+def test_no_fault_harms_a_document_where_versions_are_ignored(servers):
+    assert_unharmed(*whole_run(servers, 1, **IGNORING), IGNORING["writers"])
+
+
+@pytest.mark.faults
+def test_paused_workers_and_moving_shards_undo_no_write_even_at_the_same_version():
+    away = {"routing.allocation.exclude._name": "first"}
+    with (
+        two_nodes() as (first, _),
+        private_valkey() as broker,
+        fault_run(
+            first, broker, seed=SEED, documents=5000, settings=away, writers=REPEATING
+        ) as run,
+    ):
+        for fault in [faults.move_shards, faults.pause_children] * (ROUNDS + 1):
+            run.suffer(fault)
+        assert_unharmed(run.finish(), run.counts(), REPEATING)
+
+
+@pytest.mark.faults
 def test_a_small_round_on_redis_loses_or_damages_no_document(node):
     node.start()
     with private_redis() as broker, fault_run(node, broker, seed=SEED, documents=1000) as run:
@@ -79,16 +101,13 @@ def test_a_small_round_on_redis_loses_or_damages_no_document(node):
 def test_learning_entities_subjects_and_edits_leave_no_document_stale(servers, tmp_path, encoder):
     flags = ["--learn", "--entities", "--taxonomy", written(tmp_path, TAXONOMY)]
     settings = {"refresh_interval": "1s"} if IS_LARGE else None  # The engine's default.
-    # An edit tags a document a second time, for which an external version leaves no room.
-    with fault_run(
-        *servers, seed=SEED, documents=DOCUMENTS, settings=settings, flags=flags, external=False
-    ) as run:
+    with fault_run(*servers, seed=SEED, documents=DOCUMENTS, settings=settings, flags=flags) as run:
         for at, fault in enumerate(faults.schedule(SEED, 1)):
             if at % 3 == 0:
                 run.suffer(faults.edit_vocabulary)
             run.suffer(fault)
         assert run.blocked
-        assert_unharmed(run.finish(), run.counts(), external=False)
+        assert_unharmed(run.finish(), run.counts())
 
 
 @pytest.mark.faults
@@ -130,7 +149,7 @@ def test_documents_stay_stale_if_the_cursor_moves_on_enqueue(servers):
 
 @pytest.mark.faults
 def test_a_users_keyphrases_are_overwritten_if_updates_are_not_guarded(servers):
-    with fault_run(*servers, seed=SEED, documents=1000, without="guard") as run:
+    with fault_run(*servers, seed=SEED, documents=1000, without="guard", **IGNORING) as run:
         run.wait(lambda: tally(run.seen_by_writers())[OVERWRITTEN], "a writer to lose a race")
         findings = run.finish()
 
@@ -140,8 +159,19 @@ def test_a_users_keyphrases_are_overwritten_if_updates_are_not_guarded(servers):
 
 
 @pytest.mark.faults
-@pytest.mark.parametrize(("rule", "harm"), [("cursor", "stale"), ("guard", OVERWRITTEN)])
-def test_the_whole_run_fails_without(servers, rule, harm):
-    findings, _ = whole_run(servers, 1, without=rule)
+@pytest.mark.parametrize(
+    ("rule", "harm"), [("version", "user write refused"), ("check", "user write lost")]
+)
+def test_a_writer_of_versions_is_harmed_without(servers, rule, harm):
+    with fault_run(*servers, seed=SEED, documents=1000, without=rule, writers=REPEATING) as run:
+        run.wait(lambda: tally(run.seen_by_writers())[harm], "a writer to be harmed")
+
+
+@pytest.mark.faults
+@pytest.mark.parametrize(
+    ("rule", "harm", "how"), [("cursor", "stale", {}), ("guard", OVERWRITTEN, IGNORING)]
+)
+def test_the_whole_run_fails_without(servers, rule, harm, how):
+    findings, _ = whole_run(servers, 1, without=rule, **how)
 
     assert tally(findings)[harm]

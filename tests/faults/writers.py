@@ -23,6 +23,7 @@ _KINDS = {
     "rewrite if_seq_no": 2,
     "own keyphrases": 2,
 }
+VERSIONINGS = ("internal", "external", "external_gte", "repeating")
 _PARTIAL = ("edit text", "edit other field")
 _SPELLED = {"release": Number("1.10"), "times": [{"at": Number("1700000000.123")}]}
 _STEP = 15
@@ -43,17 +44,18 @@ class Change:
     kind: str
     after: dict | None
     partial: dict | None = None
-    version: int | None = None
+    version: dict | None = None
 
 
 class Writer:
     """The only user of its ids, so any difference from the model is the product's doing.
 
-    An `external` writer numbers its versions 1, 2, 3…, which leaves room for one write of ours
-    after each of its own. It never deletes and creates again, as the engine forgets tombstones.
+    `versioning` is one of VERSIONINGS. An external writer numbers a document's versions 0, 1, 2…,
+    as log offsets go, and one that is `repeating` often keeps the number for another text.
     """
 
-    def __init__(self, url, index, name, seed, texts, external=False):
+    def __init__(self, url, index, name, seed, texts, versioning):
+        self.versions = {}
         self.model = {}
         self.findings = []
         self.counts = Counter()
@@ -62,10 +64,12 @@ class Writer:
         self.http = httpx.Client(base_url=f"{url}/{index}", timeout=PATIENCE, verify=TRUSTED)
         self._name = name
         self._texts = texts
-        self._external = external
+        self._versioning = versioning
+        self._external = versioning != "internal"
         self._chance = random.Random(f"{seed}:{name}")
         self._ids = []
-        self._versions = Counter()
+        self._revisions = Counter()
+        self._numbers = {}
         self._recent = deque(maxlen=6 * _STEP)
 
     def load(self, count):
@@ -101,16 +105,16 @@ class Writer:
     def _change(self, id, kind):
         before = self.model.get(id)
         if before is None and kind != "create":
-            if self._external or kind in ("delete", *_PARTIAL):
+            if kind in ("delete", *_PARTIAL):
                 return None
             kind = "create again"
         if self._external and kind in (*_PARTIAL, "rewrite if_seq_no"):
             kind = "rewrite"
-        self._versions[id] += 1
-        version = self._versions[id] if self._external else None
+        self._revisions[id] += 1
+        version = self._next_version(id) if self._external else None
         if kind == "delete":
             return Change(id, kind, None, version=version)
-        fields = {"revision": self._versions[id]}
+        fields = {"revision": self._revisions[id]}
         if kind != "edit other field":
             fields |= text(self._chance, self._texts)
         if kind in _PARTIAL:
@@ -131,9 +135,16 @@ class Writer:
             fields["keyphrases"] = [f"chosen for {id}"]
         return Change(id, kind, fields, version=version)
 
+    def _next_version(self, id):
+        repeats = self._versioning == "repeating" and self._chance.random() < 0.5
+        is_kept = repeats and self.model.get(id) is not None
+        self._numbers[id] = self._numbers.get(id, -1) + (not is_kept)
+        version_type = "external_gte" if self._versioning == "repeating" else self._versioning
+        return {"version": self._numbers[id], "version_type": version_type}
+
     def _apply(self, changes):
         """Reads first, so that damage is seen before a later write can cover it up."""
-        unknown = set()
+        unknown = {}
         for _ in range(_MOST_ATTEMPTS):
             if not changes:
                 return
@@ -141,7 +152,10 @@ class Writer:
             for change, read in zip(changes, self._read(changes), strict=True):
                 source = read.get("_source")
                 if change.id in unknown and not mismatch(change.after, source):
-                    self._acknowledge(change)
+                    self._acknowledge(change, read.get("_version"))
+                    continue
+                if self._external and unknown.get(change.id) == 409:
+                    self.findings.append(("user write refused", change.id, read))
                     continue
                 if finding := mismatch(self.model.get(change.id), source):
                     self.findings.append((finding, change.id, source))
@@ -158,28 +172,28 @@ class Writer:
         return wait_until(answered, "the engine to answer a writer", 4 * PATIENCE)
 
     def _send(self, pending):
-        """Returns the changes to try again, and the ids of those that may have been made."""
+        """Returns the changes to try again, and the status of each that may have been made."""
         if not pending:
-            return [], set()
+            return [], {}
         content = "".join(dumps(line) + "\n" for each in pending for line in _lines(*each))
         headers = {"content-type": "application/x-ndjson"}
         answer = self._post("_bulk", content=content, headers=headers)
         items = [next(iter(each.values())) for each in answer["items"]] if answer else []
-        again, unknown = [], set()
+        again, unknown = [], {}
         for (change, _), item in zip(
             pending, items or [{"status": 503}] * len(pending), strict=True
         ):
             # A delete that the engine sends again to a promoted replica finds nothing.
             if item["status"] < 300 or item.get("result") == "not_found":
-                self._acknowledge(change)
+                self._acknowledge(change, item["_version"])
             elif item["status"] == 429 or item["status"] >= 500:
                 self.counts["outcome unknown"] += 1
                 again.append(change)
-                unknown.add(change.id)
-            elif item["status"] == 409 and not self._external:
+                unknown[change.id] = item["status"]
+            elif item["status"] == 409:
                 self.counts["conflict retried"] += 1
                 again.append(change)
-                unknown.add(change.id)  # Likewise, a guarded write can conflict with itself.
+                unknown[change.id] = 409  # Likewise, a guarded write can conflict with itself.
             else:
                 self.findings.append(("user write refused", change.id, item))
         return again, unknown
@@ -193,10 +207,11 @@ class Writer:
         assert response.is_success or response.status_code in (429, 500, 503), response.text
         return loads(response.text) if response.is_success else None
 
-    def _acknowledge(self, change):
+    def _acknowledge(self, change, version):
+        self.versions[change.id] = version
         self.model[change.id] = change.after
         self.counts[change.kind] += 1
-        self.counts["with external_gte"] += self._external
+        self.counts[f"by {self._versioning}"] += 1
         self.counts["with spelled numbers"] += bool(change.after and change.after.get("spelled"))
 
 
@@ -205,9 +220,7 @@ def _address(id):
 
 
 def _lines(change, read):
-    action = _address(change.id)
-    if change.version:
-        action |= {"version": change.version, "version_type": "external_gte"}
+    action = _address(change.id) | (change.version or {})
     if change.after is None:
         return [{"delete": action}]
     if change.partial:

@@ -24,7 +24,24 @@ def guard():
     writes._guarded = lambda action, document: json.dumps({action: address(document.ref)})
 
 
+def version():
+    """A document is tagged by a partial update, which raises its version."""
+    from enricher.pipeline.setup import preflight
+
+    assert callable(preflight.keeps_versions)
+    preflight.keeps_versions = lambda *_: False
+
+
+def check():
+    """A whole write relies on the version alone: nothing is checked before it, or undone."""
+    from enricher.engine import rewrites
+
+    guard()
+    assert callable(rewrites._mistake)
+    rewrites._mistake = lambda *_: None
+
+
 if rule := os.environ.get("FAULTS_WITHOUT"):
-    {"cursor": cursor, "guard": guard}[rule]()
+    {"cursor": cursor, "guard": guard, "version": version, "check": check}[rule]()
     # Python carries on after an error in this module, so the run looks for this line.
     print(f"Running without the {rule}.", file=sys.stderr)
