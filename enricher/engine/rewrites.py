@@ -13,7 +13,7 @@ for the missing guard:
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from enricher.engine import exact, writes
@@ -114,14 +114,19 @@ def _send(
 
 def _mistake(sent: Rewrite, before: Json, written: Json) -> Mistake | None:
     ref = sent.ref._replace(seq_no=written["_seq_no"])
-    landed = replace(
-        sent.read, ref=ref, primary_term=written["_primary_term"], version=sent.version
-    )
+    landed = Document(ref, written["_primary_term"], {}, sent.version)
     if written["result"] == "created":
         return Mistake(landed, None)
-    if "get" not in before or before["_seq_no"] == sent.ref.seq_no:
+    if "get" not in before or _is_same(sent.read, before["get"]):
         return None
     replaced = before["get"]["_source"]
     lost = exact.dumps(replaced, replaced)
     # Another worker, or the engine's own second attempt, may have made this very write.
     return Mistake(landed, lost) if lost != sent.text else None
+
+
+def _is_same(read: Document, found: Json) -> bool:
+    """An index that was created again repeats the numbers, so the source counts too."""
+    numbers = found["_seq_no"], found["_primary_term"]
+    is_changed = bool(read.source) and read.source != found["_source"]
+    return numbers == (read.ref.seq_no, read.primary_term) and not is_changed

@@ -237,13 +237,16 @@ def test_the_profile_is_handed_on_although_a_write_slips_in_during_the_swap(rig,
     assert profiles.load(rig.cluster, new)
 
 
-def test_a_field_mapped_in_the_source_meanwhile_is_pointed_out(rig, site, names, caplog):
+def test_a_field_mapped_in_the_source_meanwhile_stops_the_swap(rig, site, names, caplog):
     alias, old, new = names
     copy(rig, alias, new)
     assert "has mapped" not in caplog.text
     site.ask("PUT", f"/{old}/_mapping", {"properties": {"place": {"type": "geo_point"}}})
     copy(rig, alias, new)
     assert "has mapped 'place'" in caplog.text
+    with pytest.raises(EnricherError, match="alias was not moved"):
+        copy(rig, alias, new, alias)
+    assert list(site.ask("GET", f"/_alias/{alias}")) == [old]
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,18 @@ def test_a_write_that_was_overtaken_after_its_check_is_undone(rig, site, queued,
     assert tags == ([] if change is forget_delete else [["sea wall"]])
 
 
+def test_a_write_that_reaches_the_indexs_successor_is_undone(rig, site, queued):
+    index, _ = queued
+
+    def replace_index():
+        site.ask("DELETE", f"/{index}")
+        rewrite(site, site.create())
+
+    rig.intercept = once(lambda request: is_write_to(request, index), replace_index)
+    rig.work()
+    assert site.sources(index) == {"a": WALL}
+
+
 def test_the_undoing_outlasts_overload_and_yields_to_a_newer_write(rig, site, queued):
     index, _ = queued
     newer, refusals = {"text": "Newer."}, []

@@ -87,12 +87,7 @@ class Reindex:
         finally:
             permit.discard()
         in_step = self._checkpoints(self.source) == checkpoints
-        if changed := self._retrying(new_index.mapped_otherwise, self.source, copy):
-            log.warning(
-                "%r has mapped %s since the copy was created, and %r lacks that or has another "
-                "type. If searches rely on it, copy again under a new name.",
-                *(self.source.name, ", ".join(map(repr, changed[:20])), copy.name),
-            )
+        self._compare_mappings(copy, is_swapped=bool(alias))
         # Before the swap, as the same command cannot be run again after it.
         self._hand_profile_on(copy)
         self._retrying(lifecycle.hand_on, self.source, copy)
@@ -103,6 +98,17 @@ class Reindex:
             self._progress.notes["left_at"] = self._writes_to(copy)
             self._progress.save()
         return Copied(self.source.name, copy.name, self._count(copy), in_step, alias)
+
+    def _compare_mappings(self, copy: Index, is_swapped: bool) -> None:
+        if changed := self._retrying(new_index.mapped_otherwise, self.source, copy):
+            problem = (
+                f"{self.source.name!r} has mapped {', '.join(map(repr, changed[:20]))} since the "
+                f"copy was created, and {copy.name!r} lacks that or has another type. Searches "
+                "could differ, so copy again under a new name."
+            )
+            if is_swapped:
+                raise EnricherError(f"{problem} The alias was not moved.")
+            log.warning("%s", problem)
 
     def _retrying(self, action: Callable[..., T], *arguments: object) -> T:
         return retry_outages(self._clock, partial(action, self._cluster, *arguments))
