@@ -13,7 +13,7 @@ from enricher.enrichment.enrich import enrich
 from enricher.enrichment.output_fields import SUBJECTS
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
-from enricher.search import expansion, facets, tag_fields
+from enricher.search import counts, expansion, facets, tag_fields
 from enricher.search.expanding import USUAL, Expanding
 from enricher.search.expansion import Expansion
 from enricher.search.fields import semantic_notice
@@ -103,25 +103,29 @@ class KeyphraseIndex:
         checked_number("size", size, 0)
         view = self._view()
         _check_page(view, size, offset)
-        page: Json = {"size": size, "from": offset, "aggs": facets.counting(view, FACETS)}
-        others = tag_fields.in_use(view)
-        for name in others:
-            page["aggs"] |= facets.counting(view, _TREE if name == SUBJECTS else FACETS, name)
+        sizes = {
+            field: _TREE if field == SUBJECTS else FACETS
+            for field in (KEYPHRASES, *tag_fields.in_use(view))
+        }
+        page: Json = {"size": size, "from": offset, "aggs": {}}
+        for field, most in sizes.items():
+            page["aggs"] |= counts.listing(view, field, most)
 
-        def ask(wanted: Json) -> Json:
+        def ask(wanted: Json) -> tuple[Json, dict[str, list[Json]]]:
             order = _fairly(view, selection, wanted) if clusters else wanted
-            return view.search(order, track_total_hits=True, **page)
+            answer = view.search(order, track_total_hits=True, **page)
+            return answer, facets.commonest(view, wanted, sizes, answer=answer)
 
-        widened, answer = self._run(view, selection, how if expand else None, ask)
+        widened, (answer, counted) = self._run(view, selection, how if expand else None, ask)
         hits = answer["hits"]["hits"]
         own = [shown(view, hit, widened.has_added(hit), text) for hit in hits]
         return {
             "total": answer["hits"]["total"]["value"],
             "hits": own,
-            "facets": tag_fields.labelled_as(own, facets.counted(view, answer)),
+            "facets": tag_fields.labelled_as(own, counted.pop(KEYPHRASES)),
             "expansion": widened.listed(),
             "clusters": _clustered(view, hits, own) if clusters else [],
-        } | {name: facets.counted(view, answer, name) for name in others}
+        } | counted
 
     def facets(
         self,
@@ -142,11 +146,12 @@ class KeyphraseIndex:
         selection, how = select(q, keyphrases, query, filters), Expanding(reach, terms, weight)
         checked_number("size", size, 1)
         view = self._view()
+        tag_fields.path(view, field)  # It refuses a field that the profile lacks.
 
         def ask(wanted: Json) -> list[Json]:
             if distinctive:
                 return facets.distinctive(view, wanted, size, field, selection.keys)
-            return facets.commonest(view, wanted, size, field)
+            return facets.commonest(view, wanted, {field: size})[field]
 
         return self._run(view, selection, how if expand else None, ask)[1]
 

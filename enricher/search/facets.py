@@ -1,73 +1,94 @@
 """Keyphrases counted over a result set: the commonest, the distinctive, and by prefix."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from enricher.engine.documents import all_of
 from enricher.extraction.lexicon.roots import Roots
 from enricher.options import MAX_KEY
-from enricher.search import tag_fields
+from enricher.search import counts, tag_fields
 from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.view import View
 from enricher.types import Json
 
-# Each shard reports this many of its own best at least, which keeps the sums close to exact.
-_SHARD_SIZE = 500
-# Tags are sparse, and the engine's default of 3 leaves a small result set with nothing.
+# Tags are sparse, so a higher floor would leave a small result set with nothing.
 _LEAST_DISTINCTIVE = 2
+# The commonest keys of the matches that are compared first with the other documents.
+_FIRST_COMPARED = 500
 _GAP = r"[ \-]"
 _roots = cache(Roots)
 
 
-def counting(view: View, size: int, field: str = KEYPHRASES, **options: object) -> Json:
-    """The `aggs` of a search whose answer `counted` reads."""
-    return {
-        field: {"terms": _over_keys(view, size, field) | options} | tag_fields.spelling(view, field)
-    }
-
-
-def _over_keys(view: View, size: int, field: str) -> Json:
-    # One shard's counts are exact as they are.
-    several = sum(index.shards for index in view.indices) > 1
-    depth = {"shard_size": max(_SHARD_SIZE, 2 * size)} if several else {}
-    return {"field": tag_fields.path(view, field), "size": size, **depth}
-
-
-def counted(view: View, answer: Json, field: str = KEYPHRASES) -> list[Json]:
-    return [
-        {"key": each["key"], "count": each["doc_count"]}
-        | tag_fields.described(view, field, each)
-        | (
-            {"background": each["bg_count"], "score": round(each["score"], 4)}
-            if "score" in each
-            else {}
-        )
-        for each in answer.get("aggregations", {}).get(field, {}).get("buckets", [])
-    ]
-
-
 def commonest(
-    view: View, query: Json, size: int, field: str = KEYPHRASES, **options: object
-) -> list[Json]:
-    aggs = counting(view, size, field, **options)
-    return counted(view, view.search(query, size=0, track_total_hits=False, aggs=aggs), field)
+    view: View,
+    query: Json,
+    sizes: Mapping[str, int],
+    pattern: str | None = None,
+    answer: Json | None = None,
+) -> dict[str, list[Json]]:
+    """Returns each field's commonest values among the matches, as many as `sizes` gives it.
+
+    `pattern` and `answer` are as in `counts.deepening`.
+    """
+    found = {}
+    for field, size in sizes.items():
+        for counted in counts.deepening(view, query, field, size, pattern, answer):
+            best = _highest(counted.by_key, size)
+            found[field] = {key: {"count": counted.by_key[key]} for key in best}
+            if _to_beat(counted.by_key, best, size) >= counted.most_left:
+                break
+    return tag_fields.labelled(view, query, found)
 
 
 def distinctive(
     view: View, query: Json, size: int, field: str, chosen: Sequence[tuple[str, str]]
 ) -> list[Json]:
-    """The keys much commoner among the matches than in the whole view, by the JLH score."""
-    options = _over_keys(view, size, field) | {"min_doc_count": _LEAST_DISTINCTIVE}
+    """Returns the keys that are commoner among the matches than in the whole view, by JLH score.
+
+    The engine's `significant_terms` would count deleted copies, nested documents and what lies
+    outside an alias, and would miss a key's documents on each shard where no match has it.
+    """
+    others = {"bool": {"must_not": query}}
+    if not (other_documents := counts.total(view, others)):
+        return []
     filters = [tag_fields.filter_for(view, *each) for each in chosen if each[0] == field]
-    if without := [key for each in filters for key in each["terms"][options["field"]]]:
-        options["exclude"] = without
-    if view.bounds:
-        # The engine leaves an alias's filter out of the background.
-        options["background_filter"] = view.bounds
-    aggs = {field: {"significant_terms": options} | tag_fields.spelling(view, field)}
-    answer = view.search(query, size=0, aggs=aggs)
-    return counted(view, answer, field)
+    without = {key for each in filters for key in each["terms"][tag_fields.path(view, field)]}
+    for counted in counts.deepening(view, query, field, max(size, _FIRST_COMPARED)):
+        inside = {
+            key: count
+            for key, count in counted.by_key.items()
+            if count >= _LEAST_DISTINCTIVE and key not in without
+        }
+        outside = counts.of_keys(view, others, field, inside)
+        background = {key: count + outside.get(key, 0) for key, count in inside.items()}
+        totals = counted.matches, counted.matches + other_documents
+        scores = {key: _jlh(count, background[key], *totals) for key, count in inside.items()}
+        best = [key for key in _highest(scores, size) if scores[key] > 0]
+        # A key scores highest if no other document has it.
+        left = counted.most_left
+        if left < _LEAST_DISTINCTIVE or _to_beat(scores, best, size) >= _jlh(left, left, *totals):
+            break
+    found = {
+        key: {"count": inside[key], "background": background[key], "score": round(scores[key], 4)}
+        for key in best
+    }
+    return tag_fields.labelled(view, query, {field: found})[field]
+
+
+def _jlh(count: int, background: int, matches: int, documents: int) -> float:
+    """The rise in a key's share from all the documents to the matches, times the shares' ratio."""
+    share, usual_share = count / matches, background / documents
+    return (share - usual_share) * share / usual_share
+
+
+def _highest(values: Mapping[str, float], size: int) -> list[str]:
+    return sorted(values, key=lambda key: (-values[key], key))[:size]
+
+
+def _to_beat(values: Mapping[str, float], best: Sequence[str], size: int) -> float:
+    """The value that a further key would have to exceed to be among the best."""
+    return values[best[-1]] if len(best) == size else 0
 
 
 def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
@@ -83,7 +104,7 @@ def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
     # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
     pattern = f"(.+[ '\\-])?{_GAP.join(spelt)}.{{0,}}"
     holders = {"regexp": {view.profile.output.target: pattern}} if typed else None
-    return commonest(view, all_of(query, holders), size, include=pattern)
+    return commonest(view, all_of(query, holders), {KEYPHRASES: size}, pattern)[KEYPHRASES]
 
 
 def _literal(text: str) -> str:

@@ -7,6 +7,8 @@ from enricher.collection.learnt import read_learnt
 from enricher.collection.variants import bare, initials
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search import facets
+from enricher.search.counts import total
+from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -19,15 +21,12 @@ _SELDOM = 0.2
 
 def suggestions(view: View) -> list[Json]:
     """Those for the commonest keys first."""
-    answer = view.search(
-        {"match_all": {}}, size=0, track_total_hits=True, aggs=facets.counting(view, _KEYS)
-    )
-    counts = {
-        each["key"]: each["count"] for each in facets.counted(view, answer) if each["count"] > 1
-    }
+    everything: Json = {"match_all": {}}
+    commonest = facets.commonest(view, everything, {KEYPHRASES: _KEYS})[KEYPHRASES]
+    counts = {each["key"]: each["count"] for each in commonest if each["count"] > 1}
     found = [
         *list(_merges(counts, view.profile.options.languages[0]))[:_MOST],
-        *list(_blocks(view, counts, answer["hits"]["total"]["value"]))[:_MOST],
+        *list(_blocks(view, counts, total(view, everything)))[:_MOST],
     ]
     return [
         entry._asdict() | {"documents": counts[entry.phrase], "evidence": why}
@@ -63,13 +62,13 @@ def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, s
         by_start[key[0]].append(key)
 
 
-def _blocks(view: View, counts: Mapping[str, int], total: int) -> Iterator[tuple[Entry, str]]:
+def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[tuple[Entry, str]]:
     options = view.profile.options
     learnt, general = read_learnt(options.learnt), grammar_for(options.languages[0]).general
     for key, count in counts.items():
         subject = learnt.subject(key)
-        if count >= max(_EVERYWHERE * total, 10):
-            yield Entry("block", key), f"It tags {count / total:.0%} of all documents."
+        if count >= max(_EVERYWHERE * documents, 10):
+            yield Entry("block", key), f"It tags {count / documents:.0%} of all documents."
         elif subject and subject.about < _SELDOM * subject.mention:
             yield (
                 Entry("block", key),

@@ -1,8 +1,9 @@
 """Entities and subjects in search: their filters, their facets, and a hit's own."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from enricher.engine.documents import all_of, any_of
 from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECT_LABELS, SUBJECTS
 from enricher.errors import UsageError
 from enricher.search.view import View
@@ -40,25 +41,62 @@ def filter_for(view: View, field: str, typed: str) -> Json:
     return {"terms": {name: values}}
 
 
-def spelling(view: View, field: str) -> Json:
-    """What an aggregation of names must add, to learn how a document writes each."""
-    source = [view.profile.output.meta_path("entities")]
-    one = {"aggs": {"one": {"top_hits": {"size": 1, "_source": source}}}}
-    return one if field in ENTITY_FIELDS and view.has_source else {}
+def having(view: View, query: Json, keys: Mapping[str, Collection[str]]) -> Json:
+    """Returns a query for the matches that have any of the keys, which are given by field."""
+    holders = ({"terms": {path(view, field): list(listed)}} for field, listed in keys.items())
+    return all_of(query, any_of(holders))
 
 
-def described(view: View, field: str, bucket: Json) -> Json:
-    """A value's `label`, and a subject's `parents`."""
-    key = bucket["key"]
+def over_keys(view: View, field: str, keys: Collection[str]) -> Json:
+    """Returns an aggregation with a bucket for each of the keys, to which every shard adds."""
+    return {"terms": {"field": path(view, field), "size": len(keys), "include": list(keys)}}
+
+
+def buckets(answer: Json, field: str) -> list[Json]:
+    return list(answer.get("aggregations", {}).get(field, {}).get("buckets", []))
+
+
+def labelled(
+    view: View, query: Json, found: Mapping[str, Mapping[str, Json]]
+) -> dict[str, list[Json]]:
+    """Returns each field's facets: a key with its figures, `label`, and a subject's `parents`."""
+    written = _written(view, query, {f: found[f] for f in ENTITY_FIELDS if found.get(f)})
+    return {
+        field: [
+            {"key": key, **figures, **_described(view, field, key, written.get((field, key)))}
+            for key, figures in by_key.items()
+        ]
+        for field, by_key in found.items()
+    }
+
+
+def _written(
+    view: View, query: Json, names: Mapping[str, Collection[str]]
+) -> dict[tuple[str, str], str]:
+    """How one of the matches writes each name, by its field and key."""
+    if not (names and view.has_source):
+        return {}
+    output = view.profile.output
+    one = {"aggs": {"one": {"top_hits": {"size": 1, "_source": [output.meta_path("entities")]}}}}
+    aggs = {field: over_keys(view, field, keys) | one for field, keys in names.items()}
+    answer = view.search(having(view, query, names), size=0, aggs=aggs)
+    return {
+        (field, bucket["key"]): entity["label"]
+        for field in names
+        for bucket in buckets(answer, field)
+        for meta in [bucket["one"]["hits"]["hits"][0].get("_source", {}).get(output.meta)]
+        if isinstance(meta, dict)
+        for entity in reversed(_sound(meta.get("entities"), ("key", "label")))
+        if entity["key"] == bucket["key"]
+    }
+
+
+def _described(view: View, field: str, key: str, written: str | None) -> Json:
     if field == KEYPHRASES:
         return {"label": view.labels(key) or key}
     if field == SUBJECTS:
         label = view.taxonomy.label(key, view.profile.options.languages)
         return {"label": label, "parents": list(view.taxonomy.parents(key))}
-    source = bucket["one"]["hits"]["hits"][0].get("_source", {}) if view.has_source else {}
-    meta = source.get(view.profile.output.meta)
-    names = _sound(meta.get("entities") if isinstance(meta, dict) else None, ("key", "label"))
-    written = next((each["label"] for each in names if each["key"] == key), None)
     return {"label": view.labels.of_name(key, written)}
 
 

@@ -72,6 +72,10 @@ class View(Scope):
         return documents.all_of(documents.among(self.indices), self.alias_filter)
 
     @property
+    def shards(self) -> int:
+        return sum(index.shards for index in self.indices)
+
+    @property
     def result_window(self) -> int:
         return min(index.result_window for index in self.indices)
 
