@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.sampling import shuffled
+from enricher.engine.text_fields import semantic_notice
 from enricher.enrichment.enrich import enrich
 from enricher.enrichment.output_fields import SUBJECTS
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
+from enricher.pipeline.state.profiles import Scope
 from enricher.search import counts, expansion, facets, tag_fields
 from enricher.search.expanding import USUAL, Expanding
 from enricher.search.expansion import Expansion
-from enricher.search.fields import semantic_notice
 from enricher.search.hits import shown
 from enricher.search.selection import Selection, checked_keys, checked_number, checked_text, select
 from enricher.search.tag_fields import KEYPHRASES
@@ -231,13 +232,17 @@ class KeyphraseIndex:
         """Our fields, to add to a document before it is indexed."""
         if not isinstance(source, Mapping):
             raise UsageError(f"A document's source is a JSON object, not {source!r:.60}.")
-        return enrich(self._view().profile, source)
+        return enrich(self._view().tagging, source)
 
     def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
         """The same bulk actions in the same order, with our fields in each whole document."""
         if isinstance(actions, str | bytes | Mapping):
             raise UsageError("enrich_actions takes a stream of actions. Put this in a list.")
-        return enriched(self._cluster, actions, self._view)
+        return enriched(self._cluster, actions, self._tagging_scope)
+
+    def _tagging_scope(self) -> Scope:
+        view = self._view()
+        return Scope(view.name, view.tagging, view.indices)
 
 
 def _check_page(view: View, size: int, offset: int) -> None:

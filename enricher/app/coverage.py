@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from enricher.batching import batched
@@ -14,7 +15,7 @@ from enricher.enrichment.output_fields import SUBJECT_LABELS
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.scan.checkpoints import rough_size
 from enricher.pipeline.scan.pager import Pager
-from enricher.pipeline.setup import learning, preflight, writers
+from enricher.pipeline.setup import learning, preflight, tenants, writers
 from enricher.pipeline.state import cursors, failures
 from enricher.pipeline.state.profiles import Scope, UnfitIndexError
 from enricher.types import Json
@@ -23,6 +24,7 @@ from enricher.types import Json
 _MOST_READ = 20_000
 # Short ranges of sequence numbers share a request, up to this many numbers in all.
 _POOLED = 250
+_LOOKED_UP = 500
 _MOST_REASONS = 5
 _MOST_EXAMPLES = 10
 
@@ -43,7 +45,8 @@ class IndexStatus:
     """One index's counts, in which every document is `fresh`, `stale` or `failed`.
 
     The counts are None where they could not be read, and `problem` then says why.
-    `lag` counts writes that the watcher has not passed; None if none has run, or stats are refused.
+    `lag` counts writes that the watcher has not passed, or under an alias's filter the documents
+    that they wrote; None if no watcher has run, or stats are refused.
     `exact` is false when there were too many of those writes to check, so more may be stale.
     `fields` counts the documents that have people, subjects and so on, if the profile gives those.
     """
@@ -84,10 +87,15 @@ def status(cluster: Cluster, scope: Scope) -> list[IndexStatus]:
         return of(group[: len(group) // 2]) + of(group[len(group) // 2 :])
 
     found = [each for group in indices.groups(scope.indices) for each in of(group)]
-    for each in found[-1:]:
-        each.advice = learning.advice(scope.profile, sum(own.documents or 0 for own in found))
     if found and all(each.documents is None for each in found):
         return found  # The cluster may be away, and each question would wait.
+    with suppress(EngineError):  # The counts stand without advice.
+        # Learning is the whole profile's affair, and its advice tells of all the documents.
+        if found and not tenants.is_tenant(cluster, scope):
+            total = sum(each.documents or 0 for each in found)
+            found[-1].advice = tenants.advice(cluster, scope.profile) or learning.advice(
+                scope.profile, total
+            )
     return found + [
         IndexStatus(
             name, exact=False, problem=f"Index {name!r} is closed. Open it to have it tagged."
@@ -176,16 +184,35 @@ def _recorded_failures(
     """Each index's failures that are kept in the state index, the commonest first."""
     counts: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], list[str]] = defaultdict(list)
+    standing: dict[str, list[Json]] = defaultdict(list)
     for index, record, stands in failures.review(cluster, found):
         if stands and record.body["digest"] == profile.stamp:
-            counts[key := (index.name, record.body["reason"])] += 1
+            standing[index.name].append(record.body)
+    for index in found:
+        for failure in _inside_filter(cluster, index, standing[index.name]):
+            counts[key := (index.name, failure["reason"])] += 1
             if counts[key] <= _MOST_EXAMPLES:
-                examples[key].append(record.body["document"]["id"])
+                examples[key].append(failure["document"]["id"])
     recorded = defaultdict(list)
     for (name, reason), count in counts.most_common():
         ids = examples[name, reason]
         recorded[name].append(Failure(reason, count, ids[0], ids))
     return recorded
+
+
+def _inside_filter(cluster: Cluster, index: Index, recorded: list[Json]) -> Iterator[Json]:
+    """The recorded failures of the documents that the index's alias shows."""
+    if not index.filter:
+        yield from recorded
+        return
+    for start in range(0, len(recorded), _LOOKED_UP):
+        some = recorded[start : start + _LOOKED_UP]
+        ids = {"ids": {"values": [each["document"]["id"] for each in some]}}
+        body = {"query": all_of(index.filter, ids), "size": index.result_window, "_source": False}
+        hits = documents.search(cluster, index.name, body)["hits"]["hits"]
+        # Tenants with a routing of their own may use one id.
+        shown = {(hit["_id"], hit.get("_routing")) for hit in hits}
+        yield from (e for e in some if (e["document"]["id"], e["document"]["routing"]) in shown)
 
 
 def _count_edited(
@@ -217,7 +244,10 @@ def _beyond_cursors(
         each = found[index.name]
         each.exact = len(ends) == index.shards
         if stored.shards and ends:
-            each.lag = sum(ends[shard].seq_no - cursor.live for shard, cursor in shards.items())
+            each.lag = sum(
+                _lag(cluster, index, shard, cursor.live, ends[shard].seq_no)
+                for shard, cursor in shards.items()
+            )
             each.watcher = stored.owner
         for shard, cursor in shards.items():
             both = (cursor.live, ends[shard].seq_no), (cursor.backlog, cursor.backlog_end)
@@ -225,6 +255,16 @@ def _beyond_cursors(
                 both = (-1, ends[shard].seq_no), (0, 0)  # The change may reach any document.
             ranges[shard] += [(index, after, end) for after, end in both if after < end]
     return ranges
+
+
+def _lag(cluster: Cluster, index: Index, shard: int, after: int, end: int) -> int:
+    """A shard's writes in a range of sequence numbers; under a filter, its documents there."""
+    if not index.filter or end <= after:
+        return end - after
+    written = all_of(index.filter, {"range": {"_seq_no": {"gt": after, "lte": end}}})
+    body = {"query": written, "size": 0, "track_total_hits": True}
+    answer = documents.search(cluster, index.name, body, f"_shards:{shard}")
+    return int(answer["hits"]["total"]["value"])
 
 
 def _read(

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 
 from enricher.collection.edits import Edit, Entry, difference, entries
 from enricher.engine import documents
@@ -13,6 +14,7 @@ from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.backfill.rounds import ProfileChangedError
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
+from enricher.search.entries import shown_vocabulary
 from enricher.search.suggestions import suggestions
 from enricher.search.view import load_view
 from enricher.settings import Settings
@@ -27,13 +29,17 @@ class StaleEditError(EnricherError):
     """An entry to be removed has been changed by someone else."""
 
 
+class SharedVocabularyError(UsageError):
+    """An edit came through a filtered alias, and would hold outside its filter too."""
+
+
 def listed(cluster: Cluster, name: str) -> list[Entry]:
-    return list(entries(profiles.scope(cluster, name).profile.options.vocabulary))
+    return list(entries(shown_vocabulary(load_view(cluster, name))))
 
 
 def exported(cluster: Cluster, name: str) -> Json:
     """The vocabulary, as `--vocabulary` reads it."""
-    return profiles.scope(cluster, name).profile.options.vocabulary.to_json()
+    return shown_vocabulary(load_view(cluster, name)).to_json()
 
 
 def suggested(cluster: Cluster, name: str) -> list[Json]:
@@ -54,9 +60,17 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
     """Returns the entries `added` and `removed`, and on a dry run the preview.
 
     The edit is laid over the vocabulary as it is when saved, so no other editor's is lost.
+    Through a filtered alias it can only be previewed, on the documents and entries seen there.
     """
-    scope = profiles.scope(cluster, name)
-    before = scope.profile
+    view = load_view(cluster, name)
+    before = view.profile
+    if view.is_tenant:
+        if not dry_run:
+            raise SharedVocabularyError(
+                f"{name!r} is a filtered alias, and an edit would also change the documents "
+                f"outside it. Make the edit under the profile's name, {before.name!r}."
+            )
+        before = replace(view.tagging, basis=None).with_vocabulary(shown_vocabulary(view))
 
     def edited(stored: Profile | None) -> Profile:
         nonlocal before
@@ -80,10 +94,10 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
 
     after = edited(before) if dry_run else profiles.change(cluster, before.name, edited)
     made = difference(before.options.vocabulary, after.options.vocabulary)
-    report = {part: [each._asdict() for each in own] for part, own in made._asdict().items()}
-    if dry_run:  # An edit holds for the whole profile, whichever name it came by.
-        whole = profiles.scope(cluster, before.name).indices
-        report |= vars(preview(cluster, whole, before, after))
+    report = {part: [each._asdict() for each in some] for part, some in made._asdict().items()}
+    if dry_run:  # An edit holds for the whole profile, of which a tenant sees only its part.
+        shown = view if view.is_tenant else profiles.scope(cluster, before.name)
+        report |= vars(preview(cluster, shown.indices, before, after))
     return report
 
 

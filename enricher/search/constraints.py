@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from enricher.search.fields import TextFields
+from enricher.engine.text_fields import TextFields
 from enricher.types import Json
 
 _ONE_FIELD = ("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix")

@@ -81,7 +81,9 @@ def _terms(view: View, field: str, size: int, shard_size: int, pattern: str | No
 
 def _exact(view: View, query: Json, field: str, answer: Json) -> Counts:
     listed, matches = tag_fields.buckets(answer, field), answer["hits"]["total"]["value"]
-    by_key = {each["key"]: each["doc_count"] for each in listed}
+    by_key = {
+        each["key"]: each["doc_count"] for each in listed if each["key"] not in view.hidden_keys
+    }
     if not (listed and answer["aggregations"][field]["sum_other_doc_count"]):
         return Counts(by_key, 0, matches)
     # OpenSearch can search even one shard in slices, each of which reports only its commonest.

@@ -50,7 +50,7 @@ class Selection:
         matching = view.fields.match(self.text)
         if len(self.text) > MAX_KEY:
             return matching
-        tagged = {"terms": {view.profile.output.target: view.labels.keys_for(self.text)}}
+        tagged = {"terms": {view.profile.output.target: view.keys_in_query(self.text)}}
         return any_of([matching, tagged])
 
 

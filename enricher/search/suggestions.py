@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from enricher.collection.edits import Entry
-from enricher.collection.learnt import read_learnt
 from enricher.collection.variants import bare, initials
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.search import facets
@@ -63,10 +62,10 @@ def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, s
 
 
 def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[tuple[Entry, str]]:
-    options = view.profile.options
-    learnt, general = read_learnt(options.learnt), grammar_for(options.languages[0]).general
+    general = grammar_for(view.profile.options.languages[0]).general
     for key, count in counts.items():
-        subject = learnt.subject(key)
+        # The learnt counts are of all the profile's documents.
+        subject = None if view.is_tenant else view.learnt.subject(key)
         if count >= max(_EVERYWHERE * documents, 10):
             yield Entry("block", key), f"It tags {count / documents:.0%} of all documents."
         elif subject and subject.about < _SELDOM * subject.mention:

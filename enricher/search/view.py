@@ -1,7 +1,7 @@
 """What a name shows: its profile, its indices and their filters, and the fields to search."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,15 +11,25 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index, mappings
+from enricher.engine.text_fields import TextFields, text_fields
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
+from enricher.pipeline.setup import tenants
 from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
-from enricher.search.fields import TextFields, text_fields
+from enricher.search.masks import Mask, mask_for
 from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
+from enricher.text.clean.passages import as_key
 from enricher.types import Json
 
 _TOO_MANY_CLAUSES = re.compile(r"too.many.(nested.)?clauses|maxClauseCount")
+# The engine raises these before it looks at an index, so they quote nothing but the request.
+_SYNTAX_ERRORS = (
+    "parsing_exception",
+    "x_content_parse_exception",
+    "named_object_not_found_exception",
+)
 
 
 class NoIndexError(NoProfileError):
@@ -32,16 +42,38 @@ class QueryTooLongError(UsageError):
 
 @dataclass(frozen=True)
 class View(Scope):
-    """A scope to search. `clashing` indices took our keys for text, which cannot be counted."""
+    """A scope to search. `clashing` indices took our keys for text, which cannot be counted.
+
+    A view `is_tenant` if a filtered alias gives it only a part of its profile's documents.
+    """
 
     cluster: Cluster
     fields: TextFields
     clashing: list[tuple[Index, Json]]
     has_source: bool
+    is_tenant: bool
+
+    @cached_property
+    def _mask(self) -> Mask:
+        if self.is_tenant:
+            return mask_for(self.cluster, Scope(self.name, self.profile, self.indices))
+        return Mask(frozenset(), self.profile.options)
+
+    @property
+    def hidden_keys(self) -> frozenset[str]:
+        """The keys that no answer may hold, as their words come from outside the alias."""
+        return self._mask.keys
+
+    @cached_property
+    def tagging(self) -> Profile:
+        """The profile to tag a caller's text with, which gives none of the `hidden_keys`."""
+        if not self.hidden_keys:
+            return self.profile
+        return replace(self.profile, options=self._mask.options)
 
     @cached_property
     def labels(self) -> Labels:
-        return Labels(self.profile.options)
+        return Labels(self.tagging.options)
 
     @cached_property
     def learnt(self) -> Learnt:
@@ -54,11 +86,25 @@ class View(Scope):
     def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""
         meant = self.labels.keys_for(typed, field == self.profile.output.extra("people"))
-        if meant != [typed]:
-            tagged = {"term": {field: typed}}
-            if not self.search(tagged, size=0, terminate_after=1)["hits"]["total"]["value"]:
-                return meant
-        return [typed]
+        keys = [typed] if meant == [typed] or self._has_tag(field, typed) else meant
+        return [key for key in keys if key not in self.hidden_keys]
+
+    def keys_in_query(self, text: str) -> list[str]:
+        """The keys that a query's whole text may mean, to be written into Query DSL.
+
+        The caller can see that, so a tenant gets another word only if it has it as a tag.
+        """
+        target = self.profile.output.target
+        return [
+            key
+            for key in self.labels.keys_for(text)
+            if key not in self.hidden_keys
+            and (not self.is_tenant or key == as_key(text) or self._has_tag(target, key))
+        ]
+
+    def _has_tag(self, field: str, key: str) -> bool:
+        answer = self.search({"term": {field: key}}, size=0, terminate_after=1)
+        return key not in self.hidden_keys and bool(answer["hits"]["total"]["value"])
 
     @property
     def alias_filter(self) -> Json | None:
@@ -87,11 +133,14 @@ class View(Scope):
         if self.name != self.profile.name:
             query = {"bool": {"must": query, "filter": self.bounds}}
         try:
-            return documents.search(
+            answer = documents.search(
                 self.cluster, self.profile.name, {"query": query, **body}, preference
             )
         except EngineError as error:
             raise self._explained(error) from None
+        for hit in answer["hits"]["hits"] if self.hidden_keys else ():
+            self._mask.hide_in(hit.get("_source", {}), self.profile)
+        return answer
 
     def _explained(self, error: EngineError) -> Exception:
         if _TOO_MANY_CLAUSES.search(f"{error.kind} {error}"):
@@ -105,9 +154,17 @@ class View(Scope):
         # Where only some shards fail, the engine's answer is a success that lacks them.
         if self.clashing and re.search("fielddata|did not answer", str(error)):
             return clash_error(self.profile, *self.clashing[0])
+        if self.alias_filter and _may_name_fields(error):
+            # Dynamic mapping takes the names of fields from documents, whoever's they are.
+            said = f"The engine could not run the query ({error.kind})."
+            error = type(error)(said, error.status, error.kind)
         if error.status == 400 and type(error) is EngineError:
             return UsageError(f"{error} Correct the query.")
         return error
+
+
+def _may_name_fields(error: EngineError) -> bool:
+    return error.status in (400, 500) and error.kind not in ("", *_SYNTAX_ERRORS)
 
 
 def load_view(cluster: Cluster, name: str) -> View:
@@ -128,4 +185,5 @@ def load_view(cluster: Cluster, name: str) -> View:
     ]
     fields = text_fields(profile.fields, [each for _, each in mapped])
     has_source = all(each.get("_source", {}).get("enabled", True) for _, each in mapped)
-    return View(name, profile, scope.indices, cluster, fields, clashing, has_source)
+    is_tenant = tenants.is_tenant(cluster, scope)
+    return View(name, profile, scope.indices, cluster, fields, clashing, has_source, is_tenant)

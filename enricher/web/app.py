@@ -69,7 +69,7 @@ def application(
         generate_unique_id_function=lambda route: route.name,
     )
     extracting = extraction_routes(served, pool, default, settings.http_max_documents)
-    for routes in (extracting, index_routes(served), vocabulary_routes(served, rewriter)):
+    for routes in (extracting, index_routes(served, access), vocabulary_routes(served, rewriter)):
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
     _add_probes(app, pool, connect)
     _add_page(app)

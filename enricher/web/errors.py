@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from enricher.app.vocabulary import StaleEditError
+from enricher.app.vocabulary import SharedVocabularyError, StaleEditError
 from enricher.engine.errors import EngineError, NotFoundError
 from enricher.errors import EnricherError, MissingModelError, OutageError, UsageError
 from enricher.logs import printable
@@ -81,6 +81,8 @@ def _sorted(error: Exception) -> tuple[int, str, str]:
             return 404, "no_index", said
         case StaleEditError():
             return 409, "stale_edit", said
+        case SharedVocabularyError():
+            return 403, "shared_vocabulary", said
         case UnfitIndexError():
             return 409, "unfit_index", said
         case OutageError():

@@ -99,7 +99,7 @@ class Middleware:
 
     async def _admit(self, scope: Scope, receive: Receive) -> Receive:
         request = Request(scope, receive)
-        self.access.check(request.method, scope["path"], request.headers)
+        request.state.granted = self.access.check(request.method, scope["path"], request.headers)
         if request.method != "POST":
             return receive
         pending = [{"type": "http.request", "body": await read_json(request, self.most_bytes)}]

@@ -182,6 +182,10 @@ class Indices(TypedDict):
     indices: list[Served]
 
 
+class Token(TypedDict):
+    token: str
+
+
 class Failure(TypedDict):
     reason: str
     count: int

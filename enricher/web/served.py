@@ -13,7 +13,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import OutageError, UsageError
 from enricher.index import KeyphraseIndex
 from enricher.pipeline.state.profiles import NoProfileError, Scope
-from enricher.search.view import load_view
+from enricher.search.view import View, load_view
 from enricher.types import Json
 from enricher.web.errors import RefusedError, public
 
@@ -27,7 +27,7 @@ class ServedIndices:
     def __init__(self, connect: Callable[[], Cluster] | None) -> None:
         self._connect = connect
         self._index = lru_cache(_MOST_KEPT)(self._open)
-        self._profile = lru_cache(_MOST_KEPT)(self._load)
+        self._view = lru_cache(_MOST_KEPT)(self._load)
 
     @property
     def cluster(self) -> Cluster:
@@ -42,16 +42,20 @@ class ServedIndices:
     def _open(self, name: str) -> KeyphraseIndex:
         return KeyphraseIndex.on(self.cluster, name)
 
-    def _load(self, name: str, period: int) -> Profile:
-        return load_view(self.cluster, name).profile
+    def _load(self, name: str, period: int) -> View:
+        return load_view(self.cluster, name)
 
     def index(self, name: str) -> KeyphraseIndex:
         with _hiding(name):
             return self._index(name)
 
-    def profile(self, name: str) -> Profile:
+    def view(self, name: str) -> View:
         with _hiding(name):
-            return self._profile(name, int(time.monotonic() / _PROFILE_SECONDS))
+            return self._view(name, int(time.monotonic() / _PROFILE_SECONDS))
+
+    def profile(self, name: str) -> Profile:
+        """The profile to tag a caller's text with."""
+        return self.view(name).tagging
 
     def document(self, name: str, id: str, index: str | None) -> Json:
         """A document as a hit with its text. A search finds it, so an alias's filter holds."""
@@ -70,7 +74,7 @@ class ServedIndices:
     def forget(self) -> None:
         """Makes the next requests read their profiles anew."""
         self._index.cache_clear()
-        self._profile.cache_clear()
+        self._view.cache_clear()
 
     def scopes(self) -> list[Scope]:
         return [s for s in status.scopes(self.cluster) if s.indices and not s.profile.retired]

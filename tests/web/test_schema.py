@@ -60,7 +60,8 @@ def test_each_routes_example_works_and_answers_as_described(server, world, descr
             check(description, operation, response)
     for path, operation in operations(description, "get").items():
         response = server.http.get(path.format(index=world.docs))
-        assert response.status_code == 200, response.text
+        expected = 422 if path.endswith("/token") else 200  # It has no ENRICHER_TOKEN.
+        assert response.status_code == expected, response.text
         if path != "/metrics":
             check(description, operation, response)
 

@@ -1,7 +1,7 @@
 """The routes that extract. They wait for a process without holding one of the searches' threads."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
@@ -18,12 +18,15 @@ from enricher.text.fields import has_field, text_fields
 from enricher.text.language.names import language_code
 from enricher.types import Json
 from enricher.web import extraction_process, requests, responses
+from enricher.web.access import check_granted
 from enricher.web.errors import JsonResponse, RefusedError
 from enricher.web.pool import Pool
 from enricher.web.routes.indices import IndexName
 from enricher.web.served import ServedIndices
 
 _MOST_SUGGESTED = 20
+# The one reason that tells of other documents, which may be another tenant's.
+_OF_OTHER_DOCUMENTS = " Other documents are about it too."
 
 Source = Annotated[Json, Body(examples=[{"text": "A heat pump cuts heating costs."}])]
 
@@ -33,7 +36,9 @@ def extraction_routes(
 ) -> APIRouter:
     routes = APIRouter(tags=["extraction"])
 
-    async def shaped(body: requests.Shaping) -> TaggingConfig:
+    async def shaped(body: requests.Shaping, request: Request) -> TaggingConfig:
+        if body.index:
+            check_granted(request.state.granted, body.index)
         start = await run_in_threadpool(served.profile, body.index) if body.index else default
         given = body.model_dump(
             include={"method", "selection", "top", "entities"}, exclude_none=True
@@ -42,6 +47,13 @@ def extraction_routes(
             # One that is no language passes through, for `Options` to turn down.
             given["language"] = language_code(body.language) or body.language
         return replace(start, options=replace(start.options, **given))
+
+    async def explained(index: str | None, job: Callable[[], Json], request: Request) -> Json:
+        explanation = await pool.run(job, request.is_disconnected)
+        if index and (await run_in_threadpool(served.view, index)).is_tenant:
+            for keyphrase in explanation["keyphrases"]:
+                keyphrase["why"] = keyphrase["why"].replace(_OF_OTHER_DOCUMENTS, "")
+        return explanation
 
     @routes.post("/extract", response_model=responses.Results)
     async def extract(body: requests.ExtractRequest, request: Request) -> JsonResponse:
@@ -53,7 +65,7 @@ def extraction_routes(
                 f"There are {len(body.documents):,} documents. Send at most {most_documents:,} at "
                 "a time, or raise ENRICHER_HTTP_MAX_DOCUMENTS on the server.",
             )
-        profile = await shaped(body)
+        profile = await shaped(body, request)
         profile = replace(profile, fields=tuple(dict.fromkeys(body.fields or profile.fields)))
         ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents)
         job = partial(extraction_process.extract, profile.options, texts)
@@ -65,8 +77,8 @@ def extraction_routes(
     async def explain(body: requests.ExplainRequest, request: Request) -> JsonResponse:
         """One text's topics, the graph that ranks them, and why each keyphrase was chosen."""
         text = Text([body.text], None)
-        job = partial(extraction_process.explain, (await shaped(body)).options, text)
-        return JsonResponse(await pool.run(job, request.is_disconnected))
+        job = partial(extraction_process.explain, (await shaped(body, request)).options, text)
+        return JsonResponse(await explained(body.index, job, request))
 
     @routes.get("/methods", response_model=responses.Methods)
     async def methods() -> JsonResponse:
@@ -81,8 +93,7 @@ def extraction_routes(
         hit = await run_in_threadpool(served.document, index, body.id, body.index)
         profile = await run_in_threadpool(served.profile, index)
         job = partial(extraction_process.explain, profile.options, profile.text(hit["source"]))
-        explained = await pool.run(job, request.is_disconnected)
-        return JsonResponse(hit | {"reasons": explained["keyphrases"]})
+        return JsonResponse(hit | {"reasons": (await explained(index, job, request))["keyphrases"]})
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
     async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:

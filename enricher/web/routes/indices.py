@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Request
 
+from enricher.errors import UsageError
 from enricher.types import Json
 from enricher.web import requests, responses
+from enricher.web.access import Access, token_for
 from enricher.web.errors import JsonResponse
 from enricher.web.own_query import check_query
 from enricher.web.served import ServedIndices, described
@@ -22,12 +24,14 @@ def _arguments(body: requests.Querying) -> Json:
     return dict(body)
 
 
-def index_routes(served: ServedIndices) -> APIRouter:
+def index_routes(served: ServedIndices, access: Access) -> APIRouter:
     routes = APIRouter(tags=["indices"])
 
     @routes.get("/indices", response_model=responses.Indices)
-    def indices() -> JsonResponse:
+    def indices(request: Request) -> JsonResponse:
         """The names that have a profile. Aliases of their indices are served too."""
+        if name := request.state.granted:
+            return JsonResponse({"indices": [described(name, served.view(name).profile)]})
         return JsonResponse(
             {"indices": [described(each.name, each.profile) for each in served.scopes()]}
         )
@@ -35,12 +39,25 @@ def index_routes(served: ServedIndices) -> APIRouter:
     @routes.get("/indices/{index}", response_model=responses.Served)
     def profile(index: IndexName) -> JsonResponse:
         """Which fields the index is tagged from, and how."""
-        return JsonResponse(described(index, served.profile(index)))
+        return JsonResponse(described(index, served.view(index).profile))
+
+    @routes.get("/indices/{index}/token", response_model=responses.Token)
+    def token(index: IndexName) -> JsonResponse:
+        """A token that opens only this filtered alias or profile, to give to a tenant."""
+        view = served.view(index)
+        if access.token is None:
+            raise UsageError("This server takes no tokens. Set ENRICHER_TOKEN, and start it again.")
+        if not view.is_tenant and index != view.profile.name:
+            raise UsageError(
+                f"{index!r} shares all that its profile has learnt, and its vocabulary. "
+                "Give the tenant a filtered alias, or a profile of its own."
+            )
+        return JsonResponse({"token": token_for(access.token, index)})
 
     @routes.get("/status", response_model=responses.Statuses)
-    def status() -> JsonResponse:
+    def status(request: Request) -> JsonResponse:
         """Coverage, failures and lag of every served index."""
-        return JsonResponse({"indices": served.statuses()})
+        return JsonResponse({"indices": served.statuses(request.state.granted)})
 
     @routes.get("/indices/{index}/status", response_model=responses.Statuses)
     def index_status(index: IndexName) -> JsonResponse:

@@ -4,7 +4,8 @@ from fastapi import APIRouter
 
 from enricher.app import vocabulary
 from enricher.collection.edits import entries
-from enricher.pipeline.state import profiles
+from enricher.search.entries import shown_vocabulary
+from enricher.search.view import load_view
 from enricher.web import requests, responses
 from enricher.web.errors import JsonResponse, RefusedError
 from enricher.web.rewriter import Rewriter
@@ -17,17 +18,18 @@ def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRo
     routes = APIRouter(prefix="/indices/{index}/vocabulary", tags=["vocabulary"])
 
     def checked(index: str) -> str:
-        served.profile(index)  # It refuses a name that is not served.
+        served.view(index)  # It refuses a name that is not served.
         return index
 
     @routes.get("", response_model=responses.Vocabulary)
     def vocabulary_entries(index: IndexName) -> JsonResponse:
-        """The entries, and whether this server may change them."""
-        profile = profiles.scope(served.cluster, checked(index)).profile
+        """The entries, and whether they can be changed here."""
+        view = load_view(served.cluster, checked(index))
+        profile = view.profile
         return JsonResponse(
             {
-                "entries": [each._asdict() for each in entries(profile.options.vocabulary)],
-                "editable": rewriter is not None,
+                "entries": [each._asdict() for each in entries(shown_vocabulary(view))],
+                "editable": rewriter is not None and not view.is_tenant,
                 "pending": profile.settled < profile.revision and not profile.ingest_only,
             }
         )

@@ -48,7 +48,7 @@ const preview = (edit) =>
       html("ul", { class: "rows" }, found.examples.map(example)),
       view.editable
         ? html("div", { class: "actions" }, button("Save", () => save(edit, false), { class: "primary" }), cancel)
-        : html("p", { class: "quiet" }, "This server only reads. To save changes, start it with --edit."),
+        : html("p", { class: "quiet" }, "To save changes, start the server with --edit, and choose a name that is not a filtered alias."),
     );
   });
 

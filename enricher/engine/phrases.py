@@ -1,0 +1,58 @@
+"""Which of many phrases occur in the text of some documents."""
+
+from collections.abc import Iterable, Sequence
+
+from enricher.engine import documents, indices
+from enricher.engine.cluster import Cluster
+from enricher.engine.indices import Index
+from enricher.engine.text_fields import TextFields, text_fields
+
+# One request looks for this many phrases in one field, well within the engines' limit on clauses.
+_MOST_ASKED = 200
+_HITS = 100
+
+
+def occurring(
+    cluster: Cluster, found: Sequence[Index], source_fields: Sequence[str], phrases: Iterable[str]
+) -> set[str]:
+    """Returns the phrases that a document inside the indices' filters has, or has with an "s".
+
+    A field that cannot be searched for phrases has none.
+    """
+    wanted = set(phrases)
+    missing = set(wanted)
+    for group in indices.groups(found):
+        if not missing:
+            break
+        fields = text_fields(source_fields, indices.mappings(cluster, group).values())
+        most = max(1, _MOST_ASKED // max(fields.count, 1))
+        for ending in ("", "s") if fields.count else ():
+            listed = sorted(missing)
+            for start in range(0, len(listed), most):
+                missing -= _found(cluster, group, fields, listed[start : start + most], ending)
+    return wanted - missing
+
+
+def _found(
+    cluster: Cluster, group: list[Index], fields: TextFields, phrases: list[str], ending: str
+) -> set[str]:
+    """Each hit names the phrases that it has. The others are asked for again, until none hits."""
+    clauses = {
+        f"phrase {at}": {"filter": fields.match_phrase(phrase + ending), "_name": f"phrase {at}"}
+        for at, phrase in enumerate(phrases)
+    }
+    size = min(_HITS, *(index.result_window for index in group))
+    while clauses:
+        either = documents.any_of({"constant_score": each} for each in clauses.values())
+        body = {
+            "query": documents.all_of(documents.alias_filter(group), either),
+            "size": size,
+            "_source": False,
+            "track_total_hits": False,
+        }
+        hits = documents.search(cluster, indices.names(group), body)["hits"]["hits"]
+        matched = {name for hit in hits for name in hit.get("matched_queries", ())} & clauses.keys()
+        clauses = {name: each for name, each in clauses.items() if name not in matched}
+        if len(hits) < size or not matched:
+            break
+    return {phrase for at, phrase in enumerate(phrases) if f"phrase {at}" not in clauses}

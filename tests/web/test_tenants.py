@@ -1,0 +1,142 @@
+"""No route gives tenant A a word that only tenant B has, and A's token opens nothing else."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.pipeline.rig import Rig
+from tests.search.tenants import PERSON, SHARED, SHORT_FORMS, Tenants, canaries_in
+from tests.support.product import Site, wait_until
+from tests.web.conftest import TOKEN, refusal, started
+
+WORDS = ("", "Quillfeather", "XQT", "ferry", "tall stone")
+MERGE = {"added": [{"kind": "merge", "phrase": "ferry", "into": "ship"}]}
+
+
+@pytest.fixture(scope="module")
+def served(cluster_url):
+    """A server that may edit, the shared index, and tenant A's alias, added after learning."""
+    with closing(Site(cluster_url)) as site:
+        shared = Tenants.made(Rig(site))
+        alias = shared.alias("a")
+        with started(site, "--edit", ENRICHER_TOKEN=TOKEN) as server:
+            server.extractor()
+            yield server, shared, alias
+
+
+def requests_for(name):
+    """Yields the path and body of requests that between them take every route of an index."""
+    at = f"/v1/indices/{name}"
+    yield from ((at + route, None) for route in ("", "/status", "/token", "/vocabulary"))
+    yield f"{at}/vocabulary/suggestions", None
+    for q in WORDS:
+        yield f"{at}/search", {"q": q, "size": 100, "expand": True, "clusters": True, "text": True}
+        yield f"{at}/search", {"keyphrases": [q], "filters": {"people": [q]}}
+        yield f"{at}/expand", {"q": q}
+        yield f"{at}/clusters", {"q": q}
+        yield f"{at}/related", {"key": q}
+        for field in ("keyphrases", "people", "organizations"):
+            for distinctive in (False, True):
+                yield f"{at}/facets", {"q": q, "field": field, "distinctive": distinctive}
+    yield from ((f"{at}/complete", {"prefix": prefix}) for prefix in ("", "z", "qu", "x", "m"))
+    yield f"{at}/document", {"id": "a-0"}
+    yield f"{at}/enrich", {"text": SHORT_FORMS}
+    yield "/v1/extract", {"index": name, "documents": [SHORT_FORMS]}
+    yield "/v1/explain", {"index": name, "text": SHORT_FORMS}
+    yield f"{at}/vocabulary/preview", MERGE
+    yield f"{at}/vocabulary/preview", {"added": [{"kind": "block", "phrase": "quillfeather"}]}
+
+
+def leaks(server, name):
+    """The last part of the path of each route that answers with a canary."""
+    found = set()
+    for path, body in requests_for(name):
+        answer = server.http.request("GET" if body is None else "POST", path, json=body)
+        assert answer.status_code == 200, (path, answer.text)
+        if canaries_in(answer.json()) or "Other documents" in answer.text:
+            found.add(path.rpartition("/")[2])
+    return found
+
+
+def test_the_requests_take_every_route_and_would_show_a_canary(served):
+    server, shared, _ = served
+    described = {path for path in server.http.get("/openapi.json").json()["paths"] if "{" in path}
+    assert described <= {path for path, _ in requests_for("{index}")}
+    assert leaks(server, shared.index) >= {
+        *("search", "expand", "clusters", "related", "facets", "complete", "document", "enrich"),
+        *("extract", "explain", "vocabulary", "suggestions", "preview"),
+    }
+
+
+def test_errors_name_no_entry_or_field_of_another_tenant(served):
+    server, shared, alias = served
+    numbers = {"multi_match": {"query": "1 2", "type": "phrase_prefix", "fields": ["o*"]}}
+    clash = {"added": [{"kind": "merge", "phrase": "boat", "into": "tall stone"}]}
+    for route, body in [("search", {"query": numbers}), ("vocabulary/preview", clash)]:
+        whole, part = (
+            server.http.post(f"/v1/indices/{name}/{route}", json=body).json()
+            for name in (shared.index, alias)
+        )
+        assert canaries_in(whole["error"]) and canaries_in(part) == []
+
+
+def test_a_tenant_sees_its_own_entries_and_can_save_none(served):
+    server, shared, alias = served
+    route, before = f"/v1/indices/{alias}/vocabulary", shared.profile
+    listed = server.http.get(route).json()
+    assert [tuple(each.values()) for each in listed["entries"]] == [
+        ("block", "attic", ""),
+        ("label", "ferry", "Ferries"),
+    ]
+    assert not listed["editable"]
+    previewed = server.post(f"{route}/preview", MERGE)
+    assert (previewed["documents"], previewed["stale"]) == (15, 4)
+    refusal(server.http.post(route, json=MERGE), 403, "shared_vocabulary")
+    assert shared.profile == before
+
+
+def test_a_tenants_token_opens_only_its_alias(served):
+    server, shared, alias = served
+    token = server.http.get(f"/v1/indices/{alias}/token").json()["token"]
+
+    def ask(path, body=None, token=token):
+        headers = {"authorization": f"Bearer {token}"}
+        method = "GET" if body is None else "POST"
+        return server.http.request(method, path, json=body, headers=headers)
+
+    assert all(ask(*each).status_code == 200 for each in dict(requests_for(alias)).items())
+    for other in (shared.index, f"{alias},{shared.index}", f"{alias}*"):
+        for each in dict(requests_for(other)).items():
+            refusal(ask(*each), 403, "limited_token")
+    refusal(ask("/metrics"), 403, "limited_token")
+    assert [each["name"] for each in ask("/v1/indices").json()["indices"]] == [alias]
+    assert [each["documents"] for each in ask("/v1/status").json()["indices"]] == [15]
+    whole = server.http.get(f"/v1/indices/{shared.index}/token").json()["token"]
+    for wrong in (f"{whole.partition('.')[0]}.{token.partition('.')[2]}", token[:-1], ".", "a.b"):
+        refusal(ask("/v1/indices", token=wrong), 401, "wrong_token")
+    refusal(server.http.get(f"/v1/indices/{shared.index}*/token"), 422, "invalid_request")
+
+
+def test_no_route_leaks_before_while_or_after_the_profile_learns_of_the_alias(served):
+    server, shared, alias = served
+
+    def stamp():
+        answer = server.post(f"/v1/indices/{alias}/enrich", {})
+        return answer["keyphrases_meta"]["profile"]
+
+    def people():
+        (hit,) = server.post(f"/v1/indices/{alias}/search", {"q": "XQT", "size": 1})["hits"]
+        return {each["key"] for each in hit["entities"] if each["type"] == "person"}
+
+    assert PERSON in shared.stored("a-0")["keyphrases"]
+    assert leaks(server, alias) == set() and people() == {SHARED}
+    guess = server.post(f"/v1/indices/{alias}/search", {"keyphrases": [PERSON]})
+    assert guess["total"] == 0
+
+    shared.confine()
+    wait_until(lambda: stamp() == shared.profile.stamp, "the new profile")
+    # A new spelling of the name opens the index anew, with no wait for its old view to expire.
+    assert leaks(server, alias) == leaks(server, f"{alias},{alias}") == set()
+
+    shared.tag()
+    assert leaks(server, alias) == set() and people() == {SHARED, "quillfeather"}
