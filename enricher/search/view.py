@@ -11,6 +11,7 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index, mappings
+from enricher.engine.scoring import search_as_one_shard
 from enricher.engine.text_fields import TextFields, text_fields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
@@ -132,10 +133,10 @@ class View(Scope):
         """
         if self.name != self.profile.name:
             query = {"bool": {"must": query, "filter": self.bounds}}
+        is_scored = self.shards > 1 and body.get("size") != 0
+        search = search_as_one_shard if is_scored else documents.search
         try:
-            answer = documents.search(
-                self.cluster, self.profile.name, {"query": query, **body}, preference
-            )
+            answer = search(self.cluster, self.profile.name, {"query": query, **body}, preference)
         except EngineError as error:
             raise self._explained(error) from None
         for hit in answer["hits"]["hits"] if self.hidden_keys else ():

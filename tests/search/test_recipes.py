@@ -24,3 +24,12 @@ def test_related_documents_and_trending_keys(rig, pytestconfig):
     related = [each["id"] for each in names["related"]]
     assert related[:2] == ["both", "radiator"] and not {"pump", "bees"} & set(related)
     assert [each["key"] for each in names["trending"]] == ["honey bee", "hive"]
+
+    # Tagging a document again leaves a deleted copy of it, which must count for nothing.
+    fill(rig, rig.init(rig.name), rig.name, {id: dated[id] for id in ("boiler", "bees")})
+    again = {"index": index, "hit": hit}
+    exec(code, again)
+    assert again["trending"] == names["trending"]
+    assert {e["id"]: e["score"] for e in again["related"]} == {
+        e["id"]: e["score"] for e in names["related"]
+    }

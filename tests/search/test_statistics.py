@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.search import library
 from tests.search.library import MAPPINGS, counts, fill, opened
 
 NESTED = {"properties": MAPPINGS["properties"] | {"notes": {"type": "nested"}}}
@@ -53,7 +54,6 @@ def figures(facets):
 def shown(request, rig):
     """An opened index that has deleted copies and nested documents, and the sources in it."""
     site, layout = rig.site, request.param
-    # Without a refresh between the writes of one round, nothing is merged away.
     body = {"mappings": NESTED, "shards": 1 if layout == "one shard" else 3}
     old = site.create("d-old", aliases={site.name("red"): {"filter": RED}}, **body)
     new = site.create("d-new", **body) if layout == "an index a period" else old
@@ -88,3 +88,15 @@ def test_a_rare_keys_count_is_exact_and_no_commoner_key_is_left_out(shown):
     for facets, size in [(index.search()["facets"], 20), (index.facets(size=250), 250)]:
         assert counts(facets) == {each["key"]: true[each["key"]] for each in facets}
         assert [each["count"] for each in facets] == sorted(true.values(), reverse=True)[:size]
+
+
+def test_shards_change_no_score_and_no_expansion(rig):
+    def searched(shards):
+        name = rig.site.create(f"in-{shards}", shards=shards, mappings=NESTED)
+        noted = {id: each | {"notes": [{"page": 1}]} for id, each in library.DOCUMENTS.items()}
+        fill(rig, rig.init(name), name, noted)
+        answer = opened(rig, name).search("pump radiators", expand=True)
+        return answer["expansion"], {hit["id"]: round(hit["score"], 4) for hit in answer["hits"]}
+
+    terms, scores = searched(1)
+    assert terms and searched(5) == (terms, scores)
