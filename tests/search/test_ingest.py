@@ -65,7 +65,7 @@ def test_other_actions_pass_untouched_and_in_order(library):
 def test_raw_json_keeps_its_type_and_its_numbers(library):
     raw = '{"text": "The heat pump failed.", "price": 1.10}'
     text, data = opened(library).enrich_actions([raw, raw.encode()])
-    assert data == text.encode() and '"price":1.10' in text
+    assert data == text.encode() and text.startswith(raw[:-1])
     assert json.loads(text)["keyphrases"] == keys(PUMP["text"])
 
 
