@@ -18,7 +18,7 @@ from enricher.options import MAX_SUBJECTS
 from enricher.results import Extraction, Subject
 from enricher.taxonomy import examples, mentions
 from enricher.taxonomy.concepts import taxonomy_of
-from enricher.taxonomy.encoders import encoder_digest
+from enricher.taxonomy.encoders import encoder_digest, encoder_name
 from enricher.taxonomy.examples import Examples
 from enricher.taxonomy.mentions import LabelIndex, Mention
 from enricher.text.documents import CleanText
@@ -87,7 +87,7 @@ class Assigner:
         folder: Path | None,
     ) -> None:
         self.taxonomy, self._languages = taxonomy_of(stored), languages
-        self.encoder_name = folder.name if folder else ""
+        self.encoder_name = encoder_name(folder) if folder else ""
         self._index = _label_index(self.taxonomy, language, lexicon)
         self._encoder = _encoder(folder, encoder_digest(folder)) if folder else None
         self._vectors = self._encoder.concepts(self.taxonomy, language) if self._encoder else None
@@ -98,7 +98,9 @@ class Assigner:
         if trained := stored.get("trained", {}).get(language):
             self.examples = Examples.from_json(trained, size)
             width = 0 if self._vectors is None else self._vectors.shape[1]
-            if (trained["encoder"], self.examples.vectors.shape[1]) != (self.encoder_name, width):
+            # The first release recorded a folder's name alone.
+            names = (self.encoder_name, folder.name if folder else "")
+            if trained["encoder"] not in names or self.examples.vectors.shape[1] != width:
                 raise UsageError(
                     f"The taxonomy was trained with the encoder {trained['encoder'] or 'none'}. "
                     "Name that with --encoder, or train it again."

@@ -76,6 +76,12 @@ def _file_digest(file: Path, size: int, changed_at: int) -> bytes:
         return file_digest(opened, "sha256").digest()
 
 
+def encoder_name(folder: Path) -> str:
+    """Returns what training records of its encoder. A user's folder is known by its files too."""
+    is_usual = folder.name in (ENGLISH, MULTILINGUAL)
+    return folder.name if is_usual else f"{folder.name}@{encoder_digest(folder)}"
+
+
 def _folder_and_digest(encoder: str) -> tuple[Path, str | None]:
     found = _PINNED.fullmatch(encoder)
     assert found

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from enricher import Extractor, read_taxonomy
+from enricher import Extractor, UsageError, read_taxonomy
 from enricher.errors import MissingModelError
 from enricher.local import encoders as installer
 from enricher.local.conda import InstallError
@@ -20,6 +20,7 @@ from enricher.taxonomy.encoders import (
     TOKENIZER_SETTINGS,
     pinned_encoder,
 )
+from enricher.taxonomy.examples import Examples
 from enricher.taxonomy.pooling import Pooling, read_pooling
 from tests.support.product import wait_until
 from tests.taxonomy.topics import MATCH, written
@@ -148,6 +149,21 @@ def test_a_pinned_folder_is_refused_once_it_holds_another_encoder(folder, tmp_pa
     assert pinned_encoder(str(folder), pinned) != pinned
     shutil.rmtree(folder)
     assert pinned_encoder(str(folder), pinned) == pinned
+
+
+def test_training_is_refused_with_another_encoder_in_the_same_folder(folder, tmp_path):
+    def assigner(**more):
+        topics = read_taxonomy(written(tmp_path)) | more
+        return Extractor(language="en", taxonomy=topics, encoder=folder).assigner("en")
+
+    untrained = assigner()
+    examples = Examples(np.ones((1, 384), np.float32), [[0]], [[]], 6).to_json()
+    trained = examples | {"encoder": untrained.encoder_name, "weights": {}}
+    assert assigner(trained={"en": trained}).examples
+    assert assigner(trained={"en": trained | {"encoder": folder.name}}).examples
+    with_settings(folder, {POOLING: CLS})
+    with pytest.raises(UsageError, match="trained with the encoder mine@"):
+        assigner(trained={"en": trained})
 
 
 @pytest.mark.parametrize("command", ["backfill", "run"])
