@@ -3,12 +3,14 @@
 import json
 import time
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 from benchmarks import corpora
 from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process, peak_mb
+from benchmarks.reports import FOOTER_KEYS, LAYOUTS, Report, Template
 from enricher import Extractor
 from enricher.batching import batched
 from enricher.enrichment.enrich import sampled
@@ -23,11 +25,14 @@ MENU = frozenset(
     ("opensearchcon", "api reference", "opensearch forum", "maintenance policy", "release schedule",
      "code of conduct", "opensearch project", "lf projects", "trademark policy", "main content")
 )  # fmt: skip
+# The number of causes, their skew, and what stands between a report's parts.
+_FILLINGS = ((2, 1, "\n\n"), (4, 2, " "), (8, 0, " "), (20, 1, "\n\n"))
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
     yield from in_fresh_process(_news, _texts(data / "clusters/bbc.jsonl.gz", quick))
     yield _site(_texts(data / "sites/opensearch-docs.jsonl.gz", quick))
+    yield from (_reports(count) for count in ((36,) if quick else (400, 36)))
     plain, learnt = zip(
         *(_f1(data, name, quick) for name in TEST_SETS[: 1 if quick else None]), strict=True
     )
@@ -107,6 +112,29 @@ def _site(texts: Sequence[list[str]]) -> Figure:
         "at most 2%",
         f"{after:.1f}%; without: {before:.1f}%",
         after <= 2,
+    )
+
+
+def _reports(count: int) -> Figure:
+    """Each layout, with few causes and many, even and skewed, on one line and in paragraphs."""
+    plain, kept, kept_alone, without_footer = Extractor(language="en"), [], [], []
+    for seed, (parts, (causes, skew, between)) in enumerate(product(LAYOUTS.values(), _FILLINGS)):
+        reports = Template(parts, causes, skew, between=between).reports(count, seed)
+        texts = [each.values for each in reports]
+        learnt = Extractor(language="en", learnt=plain.learn(texts))
+        before, after = (
+            [[k.key for k in each.keyphrases] for each in extractor.extract_many(texts)]
+            for extractor in (plain, learnt)
+        )
+        kept_alone += map(Report.is_kept_by, reports, before)
+        kept += map(Report.is_kept_by, reports, after)
+        without_footer += map(FOOTER_KEYS.isdisjoint, after)
+    return Figure(
+        f"templates, {count} reports each: those that keep their cause, and lose the footer",
+        "at least 95% and 98%",
+        f"{fmean(kept):.1%} and {fmean(without_footer):.1%}; "
+        f"the cause without learning: {fmean(kept_alone):.1%}",
+        fmean(kept) >= 0.95 and fmean(without_footer) >= 0.98,
     )
 
 

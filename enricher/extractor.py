@@ -17,6 +17,7 @@ from enricher.extraction.explanation import graph_of
 from enricher.extraction.lexicon.lexicon import Lexicon
 from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context, RankFunction, Ranking
+from enricher.extraction.restoring import blanked
 from enricher.extraction.scoring.features import FeaturedPhrases, with_features
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.extraction.subjects import subject_weights
@@ -161,7 +162,7 @@ class Extractor:
         """
         plain = replace(self.options.without_taxonomy, vocabulary=Vocabulary(), learnt=None)
         own = Extractor.from_options(plain)
-        return learn(own._documents(texts, languages), own._read).to_json()
+        return learn(own._documents(texts, languages), own._read, plain.languages).to_json()
 
     def tag_many(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None
@@ -185,7 +186,8 @@ class Extractor:
     def describe(self, tagged: Tagged) -> FeaturedPhrases | None:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with one_thread():
-            pool = find_pool(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
+            context = self._context(tagged.language, tagged.lexicon)
+            pool = find_pool(Batch(tagged.tokens, tagged.lexicon), context)
             return with_features(pool) if pool.phrases.keys else None
 
     def assigner(self, language: str) -> Assigner:
@@ -240,7 +242,10 @@ class Extractor:
             if own := [at for at, each in enumerate(group) if codes[at] == code and each.passages]:
                 model, recase, lexicon = load_language(code, folder)
                 prose = [own_prose(group[at].passages, code, model.dictionary) for at in own]
-                yield own, Tagged(code, model.tag(prose, recase), lexicon)
+                matcher = self._context(code, lexicon).matcher
+                restored = [matcher.favoured_sentences(group[at].boilerplate) for at in own]
+                tokens = model.tag(list(map(list.__add__, prose, restored)), recase)
+                yield own, Tagged(code, blanked(tokens, restored, matcher), lexicon)
 
     def _read(self, group: list[CleanText]) -> Iterator[tuple[str, Ranking, Codes]]:
         with one_thread():
@@ -255,10 +260,10 @@ class Extractor:
         return load_recogniser(self._folders[code])(tokens)
 
     def _rank(self, tagged: Tagged) -> Ranking:
-        return self._method(Batch(tagged.tokens, tagged.lexicon), self._context(tagged))
+        context = self._context(tagged.language, tagged.lexicon)
+        return self._method(Batch(tagged.tokens, tagged.lexicon), context)
 
-    def _context(self, tagged: Tagged) -> Context:
-        code, lexicon = tagged.language, tagged.lexicon
+    def _context(self, code: str, lexicon: Lexicon) -> Context:
         if code not in self._contexts:
             keys = self._learnt.languages.get(code)
             matcher = Matcher(self.options.vocabulary, lexicon, keys)

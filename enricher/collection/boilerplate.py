@@ -1,41 +1,62 @@
 """Boilerplate: the sentences and lines that many documents repeat, whatever their numbers."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
+from enricher.collection.furniture import Line, is_furniture
 from enricher.collection.sentences import form_of, sentences
+from enricher.collection.templates import Templates
 
 MOST_KEPT = 3000
 _LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02
 
 
-def find_boilerplate(documents: Iterable[Sequence[str]]) -> set[str]:
-    """The forms of the sentences that many documents share, although they are about other things.
+def find_boilerplate(documents: Iterable[Sequence[str]], notices: Set[str]) -> set[str]:
+    """The forms of the sentences that many documents share, less those that fill in a template.
+
+    Each document is its passages. `notices` are the phrases that are typical of a footer.
+    """
+    # Sorted, so that the order of the documents makes no difference.
+    lines = [list(_lines(passages)) for passages in sorted(map(tuple, documents))]
+    repeated = _repeated([frozenset(line.form for line in each) for each in lines])
+    templates, found = Templates(lines), set[str]()
+    for form in repeated[:MOST_KEPT]:
+        others = [templates.blocks[each] for each in templates.alternatives(form, found)]
+        if not others or is_furniture(templates.blocks[form], others, notices):
+            found.add(form)
+    return found
+
+
+def _lines(passages: Sequence[str]) -> Iterable[Line]:
+    for passage in passages:
+        for at, sentence in enumerate(sentences(passage)):
+            if form := form_of(sentence):
+                yield Line(form, sentence.rstrip(), opens_passage=not at)
+
+
+def _repeated(documents: Sequence[Set[str]]) -> list[str]:
+    """The forms that many documents share although they are about other things, commonest first.
 
     Copies of one story share sentences too. So a document speaks for a sentence only if it has text
     of its own, and unless most documents have the sentence, about as much as comes with it.
     """
-    distinct = {
-        frozenset(filter(None, (form_of(s) for each in passages for s in sentences(each))))
-        for passages in documents
-    }
-    counts = Counter(form for forms in distinct for form in forms)
-    least = max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(distinct))
+    counts = Counter(form for forms in documents for form in forms)
+    least = max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(documents))
     votes: Counter[str] = Counter()
-    for forms in distinct:
+    for forms in documents:
         sizes: Counter[int] = Counter()
         for form in forms:
             sizes[counts[form]] += len(form)
         voted = {
-            count for count in sizes if count >= least and _speaks(sizes, count, len(distinct))
+            count for count in sizes if count >= least and _speaks(sizes, count, len(documents))
         }
         votes.update(form for form in forms if counts[form] in voted)
     found = (form for form, n in votes.items() if n >= max(least, counts[form] / 4))
-    return set(sorted(found, key=lambda form: (-counts[form], form))[:MOST_KEPT])
+    return sorted(found, key=lambda form: (-counts[form], form))
 
 
 def _speaks(sizes: Counter[int], count: int, documents: int) -> bool:
     """`sizes` gives a document's characters, by the number of documents that have them."""
-    own = sum(size for holders, size in sizes.items() if 2 * holders < count)
+    rarer = sum(size for holders, size in sizes.items() if 2 * holders < count)
     shared = sum(size for holders, size in sizes.items() if count / 2 <= holders <= 1.5 * count)
-    return own > (0 if 2 * count > documents else shared / 2)
+    return rarer > (0 if 2 * count > documents else shared / 2)

@@ -8,6 +8,7 @@ from enricher.collection.boilerplate import find_boilerplate
 from enricher.collection.learnt import Learnt
 from enricher.collection.sentences import hash_of
 from enricher.collection.survey import Survey
+from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.ranking import Ranking
 from enricher.text.documents import CleanText, grouped
 from enricher.text.tokens import Codes
@@ -19,10 +20,12 @@ _BOILERPLATE_SAMPLE = (2000, 20_000_000)
 Read = Callable[[list[CleanText]], Iterable[tuple[str, Ranking, Codes]]]
 
 
-def learn(documents: Iterable[CleanText], read: Read) -> Learnt:
+def learn(documents: Iterable[CleanText], read: Read, languages: Iterable[str]) -> Learnt:
     parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
     first = next(parts, [])
-    boilerplate = set(map(hash_of, find_boilerplate(each.body for each in first)))
+    distinct = {tuple(each.passages): each.body for each in first}
+    notices = {phrase for code in languages for phrase in grammar_for(code).notices}
+    boilerplate = set(map(hash_of, find_boilerplate(distinct.values(), notices)))
     surveys: dict[str, Survey] = {}
     count, seen = 0, set[int]()
     for group in grouped(e.without(boilerplate) for part in chain([first], parts) for e in part):

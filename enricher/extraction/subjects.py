@@ -63,11 +63,14 @@ def central(phrases: Phrases) -> Flags:
 
 def weighed(scores: Doubles, phrases: Phrases, weights: dict[str, float] | None) -> Doubles:
     """Scores from 0 to 1, with their odds raised for shared subjects and for boosted keys."""
-    factors: Doubles = np.where(phrases.listed == Listed.BOOSTED, BOOST, 1.0)
+    is_boosted = phrases.listed == Listed.BOOSTED
+    factors: Doubles = np.where(is_boosted, BOOST, 1.0)
     if weights is not None:
         own = np.fromiter(map(weights.get, phrases.keys, repeat(np.nan)), np.float64, len(scores))
         is_known = ~np.isnan(own)
-        factors *= np.where(is_known, own, _UNSHARED)
+        learnt = np.where(is_known, own, _UNSHARED)
+        # No penalty that was learnt may undo a boost.
+        factors *= np.where(is_boosted, learnt.clip(1), learnt)
         is_plain = is_known & central(phrases)
         factors *= np.where(is_plain, _CENTRAL, 1)
         scores = np.where(is_plain, scores.clip(_LEAST_CENTRAL), scores)

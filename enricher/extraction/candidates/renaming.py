@@ -1,10 +1,10 @@
 """Gives a variant its key, by what its own document and the collection show."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import compress, count
 
-from enricher.collection.learnt import Keys, Kind, Variant
+from enricher.collection.learnt import Kind, Variant
 from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.spans import Spans
 from enricher.text.tokens import NameType
@@ -13,13 +13,20 @@ _PERSON = (2 * NameType.PERSON - 1, 2 * NameType.PERSON)
 
 
 class Renaming:
-    """Renames a batch's spans. `own` holds the variants that each document shows by itself."""
+    """Renames a batch's spans. `own` holds the variants that each document shows by itself.
+
+    `meanings` holds those that were learnt, by their form.
+    """
 
     def __init__(
-        self, batch: Batch, whole: Spans, own: Mapping[tuple[int, str], str], keys: Keys | None
+        self,
+        batch: Batch,
+        whole: Spans,
+        own: Mapping[tuple[int, str], str],
+        meanings: Mapping[str, Sequence[Variant]],
     ) -> None:
         self._batch, self._whole, self._own = batch, whole, own
-        self._meanings = keys.meanings if keys else {}
+        self._meanings = meanings
         self._forms = {form for _, form in own}
         # A cached method would be a cycle, which keeps the batch until a rare full collection.
         self._meant: dict[tuple[int, str], str] = {}

@@ -1,8 +1,8 @@
 """Applies the user's own phrases to a batch's spans."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import compress, count
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,7 @@ class Matcher:
     def __init__(
         self, vocabulary: Vocabulary, lexicon: Lexicon, learnt: Keys | None = None
     ) -> None:
-        self._lexicon, self._learnt = lexicon, learnt
+        self._lexicon = lexicon
         self._known_pieces = Memo(self._pieces)
         self._synonyms = {
             self._pieces(clean_phrase(phrase)): clean_phrase(key).lower()
@@ -71,6 +71,17 @@ class Matcher:
         self._beginnings = {p[:end] for p in self._listed for end in range(1, len(p) + 1)}
         self._is_blocked = Memo(self._blocks)
         self._is_idle = not (self._listed or vocabulary.block)
+        self._favoured = {p for p, standing in self._standing.items() if standing in _FAVOUR}
+        self._has_favoured = Memo(self._holds_favoured, 5000)
+        # A form that the vocabulary has a word on takes no key that was learnt for it.
+        named = self._listed | {self._pieces(clean_phrase(key)) for key in vocabulary.labels}
+        self._meanings = learnt.meanings if learnt else {}
+        if named or vocabulary.block:
+            self._meanings = {
+                form: meanings
+                for form, meanings in self._meanings.items()
+                if self._pieces(form) not in named and not self._blocks(form)
+            }
 
     def apply(
         self, batch: Batch, spans: Spans, own: Mapping[tuple[int, str], str] | None = None
@@ -79,7 +90,7 @@ class Matcher:
 
         `own` holds the variants that each document shows. Blocking wins over preferring.
         """
-        variants = Renaming(batch, spans, own or {}, self._learnt)
+        variants = Renaming(batch, spans, own or {}, self._meanings)
         if self._is_idle:
             return VocabularyMatches(variants(spans), np.zeros(len(spans.keys), np.uint8), variants)
         tokens, bounds, keys, listed = batch.tokens, [], [], []
@@ -125,7 +136,7 @@ class Matcher:
 
     def name_keys(self, batch: Batch, names: Spans) -> list[str]:
         """Each name's key after the variants and synonyms; empty for one that is blocked."""
-        keys = Renaming(batch, names, {}, self._learnt)(names).keys
+        keys = Renaming(batch, names, {}, self._meanings)(names).keys
         if self._is_idle:
             return keys
         return [
@@ -136,6 +147,23 @@ class Matcher:
     def favour(self, key: str) -> float:
         """How many times a name's importance counts, by the vocabulary."""
         return _FAVOUR.get(self._standing.get(self._known_pieces[key]), 1) if self._standing else 1
+
+    def favoured_sentences(self, sentences: Iterable[str]) -> list[str]:
+        """Those of some sentences that have the words of a preferred or a boosted phrase."""
+        found = filter(self._has_favoured.__getitem__, sentences) if self._favoured else ()
+        return list(map(str.strip, found))
+
+    def favoured_spans(self, tokens: Tokens) -> Iterator[tuple[int, int]]:
+        """Yields the start and end of each use of a preferred or a boosted phrase."""
+        return ((start, end) for start, end, p in self._matches(tokens) if p in self._favoured)
+
+    def _holds_favoured(self, sentence: str) -> bool:
+        pieces = self._pieces(sentence)
+        for start in range(len(pieces)):
+            beginnings = (pieces[start:end] for end in range(start + 1, len(pieces) + 1))
+            if not self._favoured.isdisjoint(takewhile(self._beginnings.__contains__, beginnings)):
+                return True
+        return False
 
     def _key(self, key: str, pieces: Pieces = ()) -> str:
         key = self._synonyms.get(pieces or self._known_pieces[key], key)

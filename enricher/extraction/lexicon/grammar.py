@@ -40,6 +40,7 @@ class Grammar:
     idioms: Mapping[str, tuple[tuple[str, ...], ...]]
     vague: frozenset[str]
     general: frozenset[str]
+    notices: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
     degrees: tuple[tuple[str, str], ...]
