@@ -127,20 +127,24 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
 
 def _optional_rights(cluster: Cluster, scope: profiles.Scope) -> Iterator[Finding]:
     """A warning for each privilege that tagging does without, at a price."""
-    tests: dict[str, Callable[[], object]] = {
-        "Any open scroll holds our writes, as it may be an update by query.": partial(
-            by_query.tasks, cluster
-        )
-    }
+    if denial := _refusal(partial(by_query.tasks, cluster)):
+        price = "Any open scroll holds our writes, as it may be an update by query."
+        yield Finding("privileges", scope.name, "warning", f"{price} {denial}")
     for index in [each for each in scope.indices if not each.write_block][-1:]:
-        price = "A document that a write of ours brought back could be emptied, but not deleted."
-        tests[price] = partial(writes.probe, cluster, index.name, not scope.profile.ignore_versions)
-    for price, test in tests.items():
-        try:
-            test()
-        except EngineError as error:
-            if is_unoffered(error):
-                yield Finding("privileges", scope.name, "warning", f"{price} {error}")
+        probe = partial(writes.probe, cluster, index.name)
+        if not (scope.profile.ignore_versions or _refusal(probe)) and (
+            denial := _refusal(partial(probe, deletes=True))
+        ):
+            price = "A document that our write brought back could be emptied, but not deleted."
+            yield Finding("privileges", scope.name, "warning", f"{price} {denial}")
+
+
+def _refusal(request: Callable[[], object]) -> str | None:
+    try:
+        request()
+    except EngineError as error:
+        return str(error) if is_unoffered(error) else None
+    return None
 
 
 def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:

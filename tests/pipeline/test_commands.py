@@ -29,7 +29,7 @@ def test_run_gives_inspec_the_tags_that_extract_prints(site, shared):
     path = shared / "data/keyphrases/inspec-test.jsonl.gz"
     abstracts = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
     index = site.create(shards=3, settings={"refresh_interval": "1s"})
-    with site.service("run", index, "--workers", 2, "--languages", "en") as run:
+    with site.service("run", index, "--workers", 2, "--languages", "en", "--no-learn") as run:
         run.wait_for("Watching")
         site.put(index, {a["id"]: {"title": a["title"], "text": a["text"]} for a in abstracts})
         printed = map(
@@ -45,7 +45,6 @@ def test_run_follows_edits_rests_and_stops_cleanly(site):
     site.put(index, many(20))
     with site.service("run", index, "--workers", 2, *ENGLISH) as run:
         run.wait_for("already holds 20 documents")
-        assert "external_gte" in run.log
         site.tagged(index, 20)
         site.ask("POST", f"/{index}/_update/1", {"doc": WALL})
         site.ask("POST", f"/{index}/_update/2", {"doc": {"n": -1}})

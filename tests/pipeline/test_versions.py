@@ -106,6 +106,15 @@ def test_a_write_that_was_overtaken_after_its_check_is_undone(rig, site, queued,
     assert tags == ([] if change is forget_delete else [["sea wall"]])
 
 
+def test_without_the_right_to_delete_no_text_comes_back(rig, site, queued, caplog):
+    index, _ = queued
+    denial = answer({"error": {"type": "security_exception"}}, 403)
+    race = once(lambda r: is_rewrite_of(r, index), lambda: forget_delete(site, index))
+    rig.intercept = lambda r: denial if (r.body or b"").startswith(b'{"delete"') else race(r)
+    rig.work()
+    assert site.sources(index) == {"a": {}} and "Delete it again" in caplog.text
+
+
 def test_a_write_that_reaches_the_indexs_successor_is_undone(rig, site, queued):
     index, _ = queued
 

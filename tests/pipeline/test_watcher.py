@@ -127,7 +127,7 @@ def test_a_successor_resumes_at_the_cursor(rig, site):
     rig.requests.clear()
     rig.settle(rig.watcher(profile), profile)
     assert site.sources(index)["late"]["keyphrases"] == ["sea wall"]
-    searches = [json.loads(each.body) for each in rig.requests if each.path.endswith("_search")]
+    searches = [json.loads(each.body) for each in rig.requests if "preference" in each.params]
     assert (
         min(each["query"]["bool"]["filter"][0]["range"]["_seq_no"]["gt"] for each in searches) == 59
     )
@@ -245,7 +245,7 @@ def test_a_write_that_a_failover_undoes_leaves_no_document_behind(rig, site):
             for copy in answer.get("indices", {}).get(index, {}).get("shards", {}).get("0", []):
                 copy["seq_no"]["max_seq_no"] += highest
                 copy["retention_leases"]["primary_term"] = term
-            return Response(200, {}, json.dumps(answer))
+            return Response(200, {}, json.dumps(answer).encode())
 
         return intercept
 

@@ -41,14 +41,18 @@ def answer(site, *arguments):
     return json.loads(done.stdout)
 
 
-def test_the_life_of_an_index(site, sign_in, quickly):
+def test_the_life_of_an_index(site, sign_in, quickly, request):
+    # The released roles may neither list tasks nor delete, which tagging can do without.
+    lacking = 2 * ("released roles" in request.node.name)
     alias, copy = site.name("live"), site.name("copy")
     index = site.create(shards=2, aliases={alias: {}})
     site.put(index, articles(range(4)))
     sign_in()
     for step in (("init", alias, *ENGLISH), ("backfill", alias, *WORKER)):
         before = site.everything()
-        assert {each["status"] for each in answer(site, "doctor", alias)["checks"]} == {"ok"}
+        checks = answer(site, "doctor", alias)["checks"]
+        troubles = [(each["status"], each["check"]) for each in checks if each["status"] != "ok"]
+        assert troubles == [("warning", "privileges")] * lacking
         assert site.everything() == before
         answer(site, *step)
     site.tagged(index, 4)
@@ -78,6 +82,16 @@ def test_the_life_of_an_index(site, sign_in, quickly):
     sign_in()
     site.enricher("remove", alias, "--yes")
     assert [set(each) - {"n"} for each in site.sources(copy).values()] == [{"title"}] * 7
+
+
+def test_an_index_that_soon_forgets_deletes_needs_the_right_to_delete(site):
+    index = site.create(settings={"gc_deletes": "1s"})
+    site.put(index, articles([1]))
+    site.sign_in(released(site.engine))
+    assert "write/" in site.enricher("backfill", index, *ENGLISH, code=1).stderr
+    assert site.writes(index) == 1
+    site.sign_in(site.role())
+    assert answer(site, "backfill", index, *ENGLISH, *WORKER)["processed"] == 1
 
 
 def test_run(site):
