@@ -51,4 +51,4 @@ def own_spans(batch: Batch):
     """The default method's."""
     classes = token_classes(batch)
     spans = phrase_spans(batch, classes)
-    return Renaming(batch, spans, name_variants(batch, classes, spans), None)(spans)
+    return Renaming(batch, spans, name_variants(batch, classes, spans), {})(spans)
