@@ -15,7 +15,7 @@ _HITS = 100
 def occurring(
     cluster: Cluster, found: Sequence[Index], source_fields: Sequence[str], phrases: Iterable[str]
 ) -> set[str]:
-    """Returns the phrases that a document inside the indices' filters has, or has with an "s".
+    """Returns the phrases that a document inside the indices' filters has.
 
     A field that cannot be searched for phrases has none.
     """
@@ -26,19 +26,18 @@ def occurring(
             break
         fields = text_fields(source_fields, indices.mappings(cluster, group).values())
         most = max(1, _MOST_ASKED // max(fields.count, 1))
-        for ending in ("", "s") if fields.count else ():
-            listed = sorted(missing)
-            for start in range(0, len(listed), most):
-                missing -= _found(cluster, group, fields, listed[start : start + most], ending)
+        listed = sorted(missing) if fields.count else []
+        for start in range(0, len(listed), most):
+            missing -= _found(cluster, group, fields, listed[start : start + most])
     return wanted - missing
 
 
 def _found(
-    cluster: Cluster, group: list[Index], fields: TextFields, phrases: list[str], ending: str
+    cluster: Cluster, group: list[Index], fields: TextFields, phrases: list[str]
 ) -> set[str]:
     """Each hit names the phrases that it has. The others are asked for again, until none hits."""
     clauses = {
-        f"phrase {at}": {"filter": fields.match_phrase(phrase + ending), "_name": f"phrase {at}"}
+        f"phrase {at}": {"filter": fields.match_phrase(phrase), "_name": f"phrase {at}"}
         for at, phrase in enumerate(phrases)
     }
     size = min(_HITS, *(index.result_window for index in group))

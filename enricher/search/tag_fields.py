@@ -97,7 +97,7 @@ def _described(view: View, field: str, key: str, written: str | None) -> Json:
     if field == SUBJECTS:
         label = view.taxonomy.label(key, view.profile.options.languages)
         return {"label": label, "parents": list(view.taxonomy.parents(key))}
-    return {"label": view.labels.of_name(key, written)}
+    return {"label": view.label_of_name(key, written)}
 
 
 def labelled_as(hits: Sequence[Json], facets: Sequence[Json]) -> list[Json]:
@@ -119,7 +119,7 @@ def of_hit(view: View, source: Mapping[str, object]) -> Json:
     found: Json = {}
     if options.entities:
         own = _sound(meta.get("entities"), ("key", "type", "label"))
-        found["entities"] = [e | {"label": view.labels.of_name(e["key"], e["label"])} for e in own]
+        found["entities"] = [e | {"label": view.label_of_name(e["key"], e["label"])} for e in own]
     if options.taxonomy:
         found["subjects"] = _sound(meta.get("subjects"), ("id", "label", "reason"))
     return found

@@ -58,7 +58,7 @@ class View(Scope):
     def _mask(self) -> Mask:
         if self.is_tenant:
             return mask_for(self.cluster, Scope(self.name, self.profile, self.indices))
-        return Mask(frozenset(), self.profile.options)
+        return Mask()
 
     @property
     def hidden_keys(self) -> frozenset[str]:
@@ -67,8 +67,8 @@ class View(Scope):
 
     @cached_property
     def tagging(self) -> Profile:
-        """The profile to tag a caller's text with, which gives none of the `hidden_keys`."""
-        if not self.hidden_keys:
+        """The profile to tag a caller's text with, which gives no hidden key or label."""
+        if self._mask.options is None:
             return self.profile
         return replace(self.profile, options=self._mask.options)
 
@@ -83,6 +83,10 @@ class View(Scope):
     @cached_property
     def taxonomy(self) -> Taxonomy:
         return taxonomy_of(self.profile.options.taxonomy or {})
+
+    def label_of_name(self, key: str, stored: str | None) -> str:
+        """An entity's label, given the one that a document has stored for it."""
+        return self.labels.of_name(key, None if stored in self._mask.labels else stored)
 
     def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""

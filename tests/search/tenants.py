@@ -18,14 +18,15 @@ SHORT_FORMS = (
     "Mr Quillfeather said that the XQT would pay. Mr Quillfeather then left the XQT. "
     "Mrs Lovelace said that the ferry was late. Mrs Lovelace missed the ferry."
 )
+MERGED = "The tall stone fell on the ruin. The tall stone broke the ruin."
 _LONG_FORMS = (
     "Zebulon Quillfeather said that the Xylophone Quince Trust (XQT) would buy marzipan cakes. "
-    "Marzipan cakes are cheap. Margaret Lovelace said that the ferry was late."
+    "Marzipan cakes are cheap by the obelisk. Margaret Lovelace said that the ferry was late."
 )
 _VOCABULARY = Vocabulary(
     block=["narwhal tusk", "attic"],
-    synonyms={"ferry": ["marzipan boat"], "obelisk": ["tall stone"]},
-    labels={"marzipan cake": "Narwhal Cakes", "ferry": "Ferries"},
+    synonyms={"ferry": ["marzipan boat"], "obelisk": ["tall stone"], "old wall": ["ruin"]},
+    labels={"marzipan cake": "Narwhal Cakes", "ferry": "Ferries", "quillfeather": "Marzipan Man"},
 )
 
 
@@ -40,7 +41,8 @@ def _document(number, tenant, extra):
 DOCUMENTS = {
     **{f"a-{n}": _document(n, "a", SHORT_FORMS) for n in range(3)},
     "a-3": _document(3, "a", "Margaret Lovelace said that the ferry was late."),
-    **{f"a-{n}": _document(n, "a", "") for n in range(4, 15)},
+    "a-4": _document(4, "a", MERGED),
+    **{f"a-{n}": _document(n, "a", "") for n in range(5, 15)},
     **{
         f"narwhal-{n}": _document(n, "b", _LONG_FORMS) | {"obelisk_count": n} for n in range(20, 32)
     },

@@ -7,7 +7,6 @@ import pytest
 from enricher.app import coverage
 from enricher.collection.learnt import Kind, read_learnt
 from enricher.engine import indices
-from enricher.engine.phrases import occurring
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP
@@ -43,7 +42,7 @@ def test_a_variant_stays_only_if_every_alias_has_its_key(rig, shared):
     assert not tenants.predates_aliases(rig.cluster, shared.profile)
     assert rig.status(shared.index).advice is None
     stored = shared.stored("a-0")
-    assert canaries_in(stored) == []
+    assert not {PERSON, ORGANISATION} & set(stored["keyphrases"])
     assert set(stored["keyphrases_people"]) == {"quillfeather", SHARED}
     # A document that has both forms still gets one key for them.
     assert shared.stored("narwhal-20")["keyphrases_organizations"] == [ORGANISATION]
@@ -109,11 +108,12 @@ def test_phrases_are_found_in_any_source_field_and_only_inside_the_filter(rig, s
             str(n): {
                 "tenant": "ab"[n % 2],
                 "title": "A title",
-                "parts": [{"body": f"Heat pumps of kind {n} work."}],
+                "parts": [{"body": f"Heat batteries of kind {n} work."}],
             }
             for n in range(600)
         },
     )
-    phrases = ["heat pump", "pump heat", *(f"kind {n}" for n in range(600))]
-    found = occurring(rig.cluster, indices.resolve(rig.cluster, alias), ["title", "parts"], phrases)
-    assert found == {"heat pump", *(f"kind {n}" for n in range(0, 600, 2))}
+    phrases = ["heat battery", "batteries heat", *(f"kind {n}" for n in range(600))]
+    profile = rig.init(index, fields=("title", "parts"))
+    found = tenants.in_text(rig.cluster, profile, indices.resolve(rig.cluster, alias), set(phrases))
+    assert found == {"heat battery", *(f"kind {n}" for n in range(0, 600, 2))}

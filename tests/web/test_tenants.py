@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from tests.pipeline.rig import Rig
-from tests.search.tenants import PERSON, SHARED, SHORT_FORMS, Tenants, canaries_in
+from tests.search.tenants import MERGED, PERSON, SHARED, SHORT_FORMS, Tenants, canaries_in
 from tests.support.product import Site, wait_until
 from tests.web.conftest import TOKEN, refusal, started
 
@@ -38,11 +38,12 @@ def requests_for(name):
         for field in ("keyphrases", "people", "organizations"):
             for distinctive in (False, True):
                 yield f"{at}/facets", {"q": q, "field": field, "distinctive": distinctive}
-    yield from ((f"{at}/complete", {"prefix": prefix}) for prefix in ("", "z", "qu", "x", "m"))
-    yield f"{at}/document", {"id": "a-0"}
-    yield f"{at}/enrich", {"text": SHORT_FORMS}
-    yield "/v1/extract", {"index": name, "documents": [SHORT_FORMS]}
-    yield "/v1/explain", {"index": name, "text": SHORT_FORMS}
+    yield from ((f"{at}/complete", {"prefix": prefix}) for prefix in ("", "z", "qu", "x", "m", "o"))
+    for id, text in [("a-0", SHORT_FORMS), ("a-4", MERGED)]:
+        yield f"{at}/document", {"id": id}
+        yield f"{at}/enrich", {"text": text}
+        yield "/v1/extract", {"index": name, "documents": [text]}
+        yield "/v1/explain", {"index": name, "text": text}
     yield f"{at}/vocabulary/preview", MERGE
     yield f"{at}/vocabulary/preview", {"added": [{"kind": "block", "phrase": "quillfeather"}]}
 
@@ -86,6 +87,7 @@ def test_a_tenant_sees_its_own_entries_and_can_save_none(served):
     listed = server.http.get(route).json()
     assert [tuple(each.values()) for each in listed["entries"]] == [
         ("block", "attic", ""),
+        ("merge", "ruin", "old wall"),
         ("label", "ferry", "Ferries"),
     ]
     assert not listed["editable"]
@@ -139,4 +141,6 @@ def test_no_route_leaks_before_while_or_after_the_profile_learns_of_the_alias(se
     assert leaks(server, alias) == leaks(server, f"{alias},{alias}") == set()
 
     shared.tag()
+    assert "obelisk" in shared.stored("a-4")["keyphrases"]
+    assert "Marzipan Man" in shared.stored("a-0")["keyphrases_meta"]["labels"]
     assert leaks(server, alias) == set() and people() == {SHARED, "quillfeather"}

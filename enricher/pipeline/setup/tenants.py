@@ -8,7 +8,7 @@ What was learnt gains two members. `aliases` lists those that it was checked aga
 `withheld` the keys that failed, which documents can hold until they are tagged again.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -17,8 +17,10 @@ from enricher.engine import documents, indices
 from enricher.engine.aliases import filters_by_alias
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
+from enricher.engine.indices import Index
 from enricher.engine.phrases import occurring
 from enricher.enrichment.profile import Profile, short_hash
+from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
 
@@ -44,7 +46,7 @@ def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> 
             for index in indices.resolve(cluster, alias)
             if index.uuid in filters
         ]
-        shared = occurring(cluster, shown, profile.fields, shared)
+        shared = in_text(cluster, profile, shown, shared)
     checked = {"aliases": sorted(aliases.values()), "withheld": "\n".join(sorted(keys - shared))}
     learnt = without_keys(learnt, keys - shared) | checked
     return replace(profile, options=replace(profile.options, learnt=learnt))
@@ -90,7 +92,20 @@ def foreign_keys(cluster: Cluster, tenant: Scope) -> set[str]:
     tagged_earlier = all_of(profile.output.tagged_query, profile.outdated_query)
     if (withheld := _withheld(learnt)) and documents.count(cluster, tenant.indices, tagged_earlier):
         keys |= withheld
-    return keys - occurring(cluster, tenant.indices, profile.fields, keys)
+    return keys - in_text(cluster, profile, tenant.indices, keys)
+
+
+def in_text(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Set[str]) -> set[str]:
+    """Returns the keys that a document inside the indices' filters has, in either number."""
+    singular = occurring(cluster, found, profile.fields, keys)
+    plurals = {
+        key.removesuffix(base) + ending: key
+        for code in profile.options.languages
+        for ending, base in grammar_for(code).endings
+        for key in keys - singular
+        if key.endswith(base)
+    }
+    return singular | {plurals[each] for each in occurring(cluster, found, profile.fields, plurals)}
 
 
 def without_keys(learnt: LearntJson, keys: Set[str]) -> Json:
