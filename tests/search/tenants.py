@@ -26,7 +26,7 @@ _LONG_FORMS = (
 _VOCABULARY = Vocabulary(
     block=["narwhal tusk", "attic"],
     synonyms={"ferry": ["marzipan boat"], "obelisk": ["tall stone"], "old wall": ["ruin"]},
-    labels={"marzipan cake": "Narwhal Cakes", "ferry": "Ferries", "quillfeather": "Marzipan Man"},
+    labels={"marzipan cake": "Narwhal Cakes", "ferry": "Ferries", SHARED: "Marzipan Lady"},
 )
 
 

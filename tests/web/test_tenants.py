@@ -142,5 +142,5 @@ def test_no_route_leaks_before_while_or_after_the_profile_learns_of_the_alias(se
 
     shared.tag()
     assert "obelisk" in shared.stored("a-4")["keyphrases"]
-    assert "Marzipan Man" in shared.stored("a-0")["keyphrases_meta"]["labels"]
+    assert "Marzipan Lady" in shared.stored("a-0")["keyphrases_meta"]["labels"]
     assert leaks(server, alias) == set() and people() == {SHARED, "quillfeather"}
