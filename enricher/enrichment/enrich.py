@@ -13,7 +13,7 @@ import enricher
 from enricher.batching import batched
 from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError, UsageError
-from enricher.options import Options
+from enricher.options import NO_ENCODER, Options
 from enricher.results import Extraction
 from enricher.types import Json
 
@@ -27,8 +27,8 @@ Watchdog = Callable[[], AbstractContextManager[None]]
 
 # A limit on time holds for a part of a batch that is no more work than one text of this length.
 _PART_CHARACTERS, _PART_DOCUMENTS = 100_000, 200
-# With an encoder, a document's subjects take about as long as the keyphrases of so many characters.
-_SUBJECTS_CHARACTERS = 25_000
+# An encoder takes about as long over one document as the keyphrases of so many characters do.
+_ENCODER_CHARACTERS = 15_000
 
 _extractors: deque[tuple[Options, "enricher.Extractor"]] = deque(maxlen=64)
 
@@ -72,8 +72,9 @@ def extract_isolated(
     The watchdog starts anew for each long text, or for a few short ones, so that a batch of any
     size has the time that it needs.
     """
-    subjects = _SUBJECTS_CHARACTERS if extractor.options.taxonomy else 0
-    parts = batched(texts, lambda text: text.size + subjects, _PART_DOCUMENTS, _PART_CHARACTERS)
+    has_encoder = extractor.options.taxonomy and extractor.options.encoder != NO_ENCODER
+    encoding = _ENCODER_CHARACTERS if has_encoder else 0
+    parts = batched(texts, lambda text: text.size + encoding, _PART_DOCUMENTS, _PART_CHARACTERS)
     return [each for part in parts for each in _extract_part(extractor, part, watchdog)]
 
 
