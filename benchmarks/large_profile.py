@@ -1,5 +1,6 @@
 """What a profile at the stated limits costs in everyday calls, beside a small one."""
 
+import json
 import random
 import string
 import time
@@ -41,7 +42,7 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
         )
         small = _index(site, cluster, "small", 10, 10)
         large = _index(site, cluster, "large", *((100, 100) if quick else (MAX_CONCEPTS, _ENTRIES)))
-        stored = site.http.get(f"/{state_index}/_search", params={"size": 100}).content
+        stored = json.dumps(large.to_json())
         yield Figure("the large profile", "", f"{len(stored) / 1e6:.0f} MB", None)
         calls: dict[str, Callable[[Profile], object]] = {
             "loading it again": lambda p: profiles.load(cluster, p.name),
