@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.profile import Profile, TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
 from enricher.options import ALL_ENCODERS, AUTO_ENCODER, OWN_ENCODERS, Options
+from enricher.taxonomy.encoders import pinned_encoder
 
 Config = TypeVar("Config", bound=TaggingConfig)
 
@@ -35,6 +36,9 @@ class Choices:
 
     def over(self, base: Config) -> Config:
         options = replace(base.options, **self.options)
+        if isinstance(base, Profile):
+            encoder = pinned_encoder(options.encoder, base.options.encoder)
+            options = replace(options, encoder=encoder)
         if self.options.get("scorer") and not uses(options.method, "scorer"):
             raise UsageError(
                 f"{options.method} uses no scorer. "

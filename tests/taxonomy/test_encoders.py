@@ -166,6 +166,20 @@ def test_training_is_refused_with_another_encoder_in_the_same_folder(folder, tmp
         assigner(trained={"en": trained})
 
 
+def test_a_worker_with_other_files_stops_until_the_folder_is_named_again(site, folder, tmp_path):
+    name = site.create()
+    site.put(name, {"1": MATCH})
+    backfill = ("backfill", name, "--workers", 1)
+    named = ("--language", "en", "--taxonomy", written(tmp_path), "--encoder", folder)
+    for _ in range(2):
+        site.enricher(*backfill, *named)
+        assert site.writes(name) == 2
+    with_settings(folder, {POOLING: CLS})
+    assert "not the one that the profile was saved with" in site.enricher(*backfill, code=1).stderr
+    site.enricher(*backfill, *named)
+    assert site.writes(name) == 3
+
+
 @pytest.mark.parametrize("command", ["backfill", "run"])
 @pytest.mark.parametrize("mishap", [shutil.rmtree, damage], ids=["moved", "damaged"])
 def test_an_encoder_that_cannot_load_stops_the_command_with_one_error(
