@@ -1,1 +1,7 @@
 """Rebuilds our own taggers from spaCy's transformer models: see docs/tagger.md."""
+
+import os
+
+from enricher.telemetry import NO_TELEMETRY
+
+os.environ.update(NO_TELEMETRY)

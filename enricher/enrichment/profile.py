@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from enricher.collection.learnt import upgraded
 from enricher.enrichment.output_fields import (
     DEFAULT_TARGET,
     ENTITY_FIELDS,
@@ -191,7 +192,10 @@ class Profile(TaggingConfig):
         parsed: Json = dict(stored, fields=tuple(stored["fields"]))
         parsed.pop("extras", None)  # Documents list their own.
         encoder = {"encoder": OWN_ENCODERS} if stored["options"].get("taxonomy") else {}
-        parsed["options"] = Options.from_json(encoder | stored["options"])
+        options = encoder | stored["options"]
+        if learnt := options.get("learnt"):
+            options["learnt"] = upgraded(learnt)
+        parsed["options"] = Options.from_json(options)
         if basis := stored.get("basis"):
             parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
         return cls(**parsed)

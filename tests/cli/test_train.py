@@ -146,7 +146,7 @@ def test_a_saved_scorer_reaches_the_workers(site):
     unlabelled = {"text": documents.pop("0")["text"]}
     index = site.create()
     site.put(index, documents | {"0": unlabelled})
-    site.enricher("init", index, "--language", "en", "--top", 3)
+    site.enricher("init", index, "--language", "en", "--top", 3, "--no-learn")
     refused = site.enricher("train", "--index", index, "--labels", "keyphrases", code=2)
     assert "tags that enricher wrote" in refused.stderr
     done = site.enricher("train", "--index", index, "--labels", "tags", "--save", "--json")
