@@ -19,7 +19,7 @@ from enricher.errors import EnricherError
 NAMES = (
     *("speed", "grammar", "learning", "tags", "ranking", "long_text", "memory", "startup"),
     *("pipeline", "backfill_scale", "many_indices", "rewrites", "http_load"),
-    *("search_quality", "results_page", "subjects", "large_profile"),
+    *("search_quality", "results_page", "subjects", "large_profile", "large_vocabulary"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")
 _VERDICTS = {True: "yes", False: "**no**", None: ""}

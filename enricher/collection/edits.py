@@ -30,9 +30,8 @@ class Edit(NamedTuple):
     def applied(self, vocabulary: Vocabulary) -> Vocabulary:
         """An added entry replaces one for the same phrase. Raises UsageError on a clash."""
         gone = {each.place for each in (*self.added, *self.removed)}
-        kept = [
-            each for each in entries(vocabulary) if each.place not in gone or each in self.added
-        ]
+        added = set(self.added)
+        kept = [each for each in entries(vocabulary) if each in added or each.place not in gone]
         # A key that is merged takes its own phrases along.
         moved = {as_key(e.phrase): e.into for e in self.added if e.kind == "merge"}
         kept = [

@@ -1,9 +1,12 @@
 """Which of a vocabulary's changes could alter a text's tags. It needs no tagger; doubt is a yes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
-from enricher.collection.edits import Entry, difference, entries
+from enricher.collection.edits import difference, entries
 from enricher.collection.learnt import read_learnt
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.lexicon.roots import Roots
@@ -11,74 +14,108 @@ from enricher.options import Options, Vocabulary, is_pattern
 from enricher.text.clean.characters import UNSPACED
 from enricher.text.clean.passages import clean_phrase, passages_within
 from enricher.text.documents import MAX_CHARACTERS
+from enricher.text.memo import Memo
 
 _WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 # Extraction may read "U.S." and "treat- ment" as one word.
 _JOINED = re.compile(r"(?<=\b\w)\.(?=\w\b)|- ")
 
+# A phrase, as the roots of each of its words.
 Words = tuple[frozenset[str], ...]
 
 
+class _Phrase(NamedTuple):
+    """A phrase by which a text can come to have a key. If it `is_wild`, the key may be longer."""
+
+    words: Words
+    is_wild: bool
+
+
 class Reach:
-    """The entries by which `options`' vocabulary differs from `before`, and the words they need."""
+    """The entries by which `options`' vocabulary differs from `before`, and the words they need.
+
+    A text can have an entry's key by the entry's own phrase, by a form that takes that key, by a
+    form of that form, and so on. Each such link is held once, and followed back from a text.
+    """
 
     def __init__(self, before: Vocabulary, options: Options) -> None:
         self._roots = Roots(options.languages)
-        both = {*entries(before), *entries(options.vocabulary)}
-        merges = [
-            pair
-            for e in both
-            if e.kind == "merge"
-            for pair in ((e.phrase, e.into), (e.into, e.phrase))
-        ]
-        variants = [(form, key) for form, key, _ in read_learnt(options.learnt).variants]
-        aliases = [pair for code in options.languages for pair in grammar_for(code).aliases.items()]
-        # By a root of its key, each form that can take another key.
-        self._forms: dict[str, list[tuple[Words, Words]]] = {}
-        for form, key in (*merges, *variants, *aliases):
-            for root in frozenset().union(*(target := self._words(key))):
-                self._forms.setdefault(root, []).append((self._words(form), target))
-        self._triggers: dict[str, list[tuple[Words, str]]] = {}
-        for sign, own in zip("+-", difference(before, options.vocabulary), strict=True):
-            for entry in own:
-                for words in self._needed(entry):
-                    for root in words[0] if words else [""]:
-                        self._triggers.setdefault(root, []).append((words, sign + "\t".join(entry)))
+        self._entries: dict[_Phrase, list[str]] = {}
+        for sign, changed in zip("+-", difference(before, options.vocabulary), strict=True):
+            for entry in changed:
+                for text in (entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase]:
+                    phrase = _Phrase(self._words(text), is_pattern(entry.phrase))
+                    self._entries.setdefault(phrase, []).append(sign + "\t".join(entry))
+        forms = _Forms((self._words(f), self._words(k)) for f, k in _renamings(before, options))
+        # For each phrase, those whose key it can take.
+        self._leads_to: dict[_Phrase, list[_Phrase]] = {each: [] for each in self._entries}
+        waiting = list(self._entries)
+        while waiting:
+            for form in forms.of(phrase := waiting.pop()):
+                if form not in self._leads_to:
+                    waiting.append(form)
+                self._leads_to.setdefault(form, []).append(phrase)
+        # A phrase is filed under its rarest word, so that a text is tried against few of them.
+        uses = Counter(word for phrase in self._leads_to for word in phrase.words)
+        self._by_root: dict[str, list[_Phrase]] = {}
+        for phrase in self._leads_to:
+            for root in min(phrase.words, key=uses.__getitem__) if phrase.words else [""]:
+                self._by_root.setdefault(root, []).append(phrase)
+        # Every text that has a key with thousands of synonyms reaches all of their entries.
+        self._known = Memo(self._reached_from, 100)
 
     def __call__(self, values: Sequence[str]) -> list[str]:
         """The changed entries that could alter the tags of a text with these values."""
-        if not self._triggers:
+        if not self._entries:
             return []
         text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
         words = {*_WORD.findall(text), *_WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
-        found = (each for root in roots & self._triggers.keys() for each in self._triggers[root])
-        return sorted({entry for needed, entry in found if not any(map(roots.isdisjoint, needed))})
+        filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])
+        present = frozenset(each for each in filed if not any(map(roots.isdisjoint, each.words)))
+        return list(self._known[present])
+
+    def _reached_from(self, phrases: frozenset[_Phrase]) -> list[str]:
+        reached, new = set(phrases), set(phrases)
+        while new := {target for each in new for target in self._leads_to[each]} - reached:
+            reached |= new
+        return sorted({entry for each in reached for entry in self._entries.get(each, ())})
 
     def _words(self, phrase: str) -> Words:
         return tuple(map(self._roots.__getitem__, _WORD.findall(clean_phrase(phrase).lower())))
 
-    def _needed(self, entry: Entry) -> set[Words]:
-        """The words of each phrase by which a text can come to have the entry's key."""
-        waiting = [
-            self._words(p)
-            for p in ((entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase])
+
+def _renamings(before: Vocabulary, options: Options) -> Iterator[tuple[str, str]]:
+    """Yields each form that can take another key, with that key."""
+    for entry in {*entries(before), *entries(options.vocabulary)}:
+        if entry.kind == "merge":
+            yield from ((entry.phrase, entry.into), (entry.into, entry.phrase))
+    yield from ((form, key) for form, key, _ in read_learnt(options.learnt).variants)
+    for code in options.languages:
+        yield from grammar_for(code).aliases.items()
+
+
+class _Forms:
+    """The forms that can take another key, by the words of that key."""
+
+    def __init__(self, renamings: Iterable[tuple[Words, Words]]) -> None:
+        self._forms: dict[Words, set[Words]] = {}
+        for form, key in renamings:
+            self._forms.setdefault(key, set()).add(form)
+        # The keys that have a root: among those of one length, and under None among all.
+        self._keys: dict[tuple[str, int | None], set[Words]] = {}
+        for key in self._forms:
+            for place in product(frozenset().union(*key), (len(key), None)):
+                self._keys.setdefault(place, set()).add(key)
+
+    def of(self, phrase: _Phrase) -> set[_Phrase]:
+        """The forms of the keys that have all of a phrase's words."""
+        length = None if phrase.is_wild else len(phrase.words)
+        by_word = [
+            [self._keys.get((root, length), set()) for root in word] for word in phrase.words
         ]
-        found: set[Words] = set()
-        is_wild = is_pattern(entry.phrase)
-        while waiting:
-            if (words := waiting.pop()) not in found:
-                found.add(words)
-                waiting += self._forms_of(words, is_wild)
-        return found
-
-    def _forms_of(self, words: Words, is_wild: bool) -> Iterator[Words]:
-        for form, key in (
-            each for root in (words[0] if words else ()) for each in self._forms.get(root, ())
-        ):
-            if (is_wild or len(key) == len(words)) and _holds(key, words):
-                yield form
-
-
-def _holds(key: Iterable[frozenset[str]], words: Words) -> bool:
-    return not any(map(frozenset().union(*key).isdisjoint, words))
+        by_word.sort(key=lambda by_root: sum(map(len, by_root)))
+        keys = set[Words]().union(*by_word[0]) if by_word else set()
+        for by_root in by_word[1:]:
+            keys = set[Words]().union(*(keys & each for each in by_root))
+        return {_Phrase(form, phrase.is_wild) for key in keys for form in self._forms[key]}

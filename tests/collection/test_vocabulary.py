@@ -1,6 +1,7 @@
 """What an entry does, and which texts a change of entries reaches."""
 
 import random
+import tracemalloc
 
 import pytest
 
@@ -137,3 +138,28 @@ def test_what_an_entry_reaches_stays_the_same_as_it_is_part_of_stored_fingerprin
     }
     for text, phrases in reached.items():
         assert reach([text]) == [f"+block\t{each}\t" for each in phrases], text
+
+
+def test_the_memory_for_merges_grows_with_their_number():
+    def peak(count):
+        merged = Vocabulary(synonyms={"pump": [f"model x{number}" for number in range(count)]})
+        options = Options(language="en", languages=("en",), vocabulary=merged)
+        tracemalloc.start()
+        try:
+            assert len(Reach(Vocabulary(), options)(["The model X7 leaks."])) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    # The word lists take the same memory at any size.
+    base = peak(10)
+    assert peak(600) - base < 600 * 5000
+
+
+def test_a_text_reaches_an_entry_through_a_chain_of_merges():
+    before = Vocabulary(synonyms={"car": ["auto", "motor cars"], "Motor Car": ["banger"]})
+    after = Edit((Entry("label", "autos", "X"), Entry("block", "* motor"))).applied(before)
+    reach = Reach(before, Options(language="en", languages=("en",), vocabulary=after))
+    assert reach(["An old banger."]) == ["+block\t* motor\t", "+label\tautos\tX"]
+    assert reach(["A motor."]) == ["+block\t* motor\t"]
+    assert reach(["A bus."]) == []

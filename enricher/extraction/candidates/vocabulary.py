@@ -1,8 +1,9 @@
 """Applies the user's own phrases to a batch's spans."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import compress, count, takewhile
+from itertools import chain, compress, count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -53,9 +54,7 @@ class Matcher:
             for phrase in (key, *phrases)
         }
         self._blocked = self._with_synonyms([p for p in vocabulary.block if not is_pattern(p)])
-        self._patterns = re.compile(
-            "|".join(map(self._pattern, filter(is_pattern, vocabulary.block))) or "(?!)"
-        )
+        self._patterns = _Patterns(map(self._pattern, filter(is_pattern, vocabulary.block)))
         self._standing = dict.fromkeys(self._synonyms, Listed.NAMED)
         self._standing |= dict.fromkeys(self._with_synonyms(vocabulary.boost), Listed.BOOSTED)
         self._standing |= dict.fromkeys(self._with_synonyms(vocabulary.prefer), Listed.PREFERRED)
@@ -172,17 +171,14 @@ class Matcher:
     def _blocks(self, key: str) -> bool:
         pieces = self._pieces(key)
         is_listed = pieces in self._blocked and pieces not in self._cased
-        return is_listed or bool(self._patterns.fullmatch("".join(f"{each} " for each in pieces)))
+        return is_listed or self._patterns.match(pieces)
 
-    def _pattern(self, phrase: str) -> str:
-        """Matches a key's pieces, each with a space after it. A star is one word or more."""
+    def _pattern(self, phrase: str) -> Pieces:
         parts = (
             (WILDCARD,) if word == WILDCARD else self._pieces(clean_phrase(word))
             for word in phrase.split()
         )
-        return "".join(
-            "(?:.+ )" if p == WILDCARD else re.escape(f"{p} ") for own in parts for p in own
-        )
+        return tuple(chain.from_iterable(parts))
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int, Pieces]]:
         """Yields the listed phrases' occurrences by start, the longest first."""
@@ -219,6 +215,34 @@ class Matcher:
         base = lexicon.singulars if lexicon.grammar.endings else lexicon.stems
         lower = lexicon.spelling(_ACRONYM_PLURAL.sub("", text))
         return tuple(base[piece] for piece in _PIECE.findall(lower))
+
+
+class _Patterns:
+    """Blocked phrases in which a star stands for one piece or more."""
+
+    def __init__(self, patterns: Iterable[Pieces]) -> None:
+        listed = set(patterns)
+        uses = Counter(piece for each in listed for piece in each)
+        # Each is filed under its rarest piece, so that a key is tried against few of them.
+        self._by_piece: dict[str, list[Pieces]] = {}
+        for each in listed:
+            rarest = min(set(each) - {WILDCARD}, key=uses.__getitem__, default=WILDCARD)
+            self._by_piece.setdefault(rarest, []).append(each)
+        self._compiled = Memo(self._compile)
+
+    def match(self, pieces: Pieces) -> bool:
+        filed = self._by_piece.keys() & {*pieces, WILDCARD}
+        spaced = "".join(f"{each} " for each in pieces)
+        return any(self._compiled[piece].fullmatch(spaced) for piece in filed)
+
+    def _compile(self, piece: str) -> re.Pattern[str]:
+        """Matches the patterns filed under a piece. Each piece of a key has a space after it."""
+        return re.compile(
+            "|".join(
+                "".join("(?:.+ )" if p == WILDCARD else re.escape(f"{p} ") for p in pattern)
+                for pattern in self._by_piece[piece]
+            )
+        )
 
 
 def _capitals(text: str) -> str:
