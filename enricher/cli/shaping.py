@@ -60,7 +60,7 @@ class TextFlags:
     ] = None
     vocabulary: Annotated[
         Path | None,
-        option("FILE", "A TOML or JSON file of phrases to block, phrases to prefer, and synonyms."),
+        option("FILE", "A spreadsheet, TOML or JSON file of phrases to block, prefer and merge."),
     ] = None
     taxonomy: Annotated[
         str | None,

@@ -5,10 +5,9 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import PurePath
 
-from enricher.files.records import Origin, Record
-from enricher.files.tables import table_documents
+from enricher.files.records import Record
+from enricher.files.spreadsheets import is_filled, known, table_rows
 from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
 from enricher.text.language.names import language_code
 from enricher.types import Json
@@ -42,19 +41,15 @@ def annif_concepts(lines: Sequence[str]) -> Iterator[tuple[str, Concept]]:
     for number, line in enumerate(lines, 1):
         if found := ANNIF_LINE.match(line):
             cells = next(csv.reader([line[found.end() :]], delimiter="\t"), None) or [""]
-            label = " ".join(cells[0].split())
+            label = " ".join(known(cells[0]).split())
             yield f"line {number}", Concept(found[1], [Label(PREFERRED, "", label)] * bool(label))
-        elif line.strip():
+        elif is_filled(line):
             raise ValueError(f"line {number}: expected <URI>, a tab and a label, as in the first.")
 
 
 def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]:
-    def refuse(problem: str) -> None:
-        raise ValueError(f"line {problem.removeprefix(':')}")
-
-    usual = "\t" if PurePath(name).suffix.lower() == ".tsv" else ","
-    rows = list(table_documents(iter(lines), Origin("", "UTF-8", _USUAL.split(), refuse), usual))
-    if rows and PREFERRED not in (_role(column)[0] for column in rows[0].source):
+    rows = table_rows(lines, name, _USUAL.split(), lambda column: _role(column)[0] is not None)
+    if rows and not any(map(is_label_column, rows[0].source)):
         raise ValueError(
             f"no column is named label; it has {', '.join(rows[0].source):.200}. "
             "Begin with a header such as: id,label,synonyms,parent"
@@ -84,6 +79,10 @@ def table_concepts(lines: Sequence[str], name: str) -> list[tuple[str, Concept]]
         (f"line {row.line}", each._replace(parents=list(_parents(row, ids))))
         for row, each in zip(rows, concepts, strict=True)
     ]
+
+
+def is_label_column(column: str) -> bool:
+    return _role(column)[0] == PREFERRED
 
 
 @cache

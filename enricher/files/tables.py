@@ -25,7 +25,7 @@ _DELIMITERS = ",;\t|"
 # A table of one column has none, and its commas are text.
 _NO_DELIMITER = "\x1f"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
-_HEADER_WITHIN = 20
+HEADER_WITHIN = 20
 _MAX_CELLS = 2_000_000
 _QUOTES = 'Close the quoted cell, and write a quote inside it as "".'
 
@@ -72,7 +72,7 @@ def _first_lines(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
     for number, line in lines:
         if top or line.strip():
             top.append((number, line))
-        if len(top) == _HEADER_WITHIN or len(line) > MAX_RECORD // _HEADER_WITHIN:
+        if len(top) == HEADER_WITHIN or len(line) > MAX_RECORD // HEADER_WITHIN:
             break
     return top
 
@@ -83,9 +83,9 @@ def _find_header(top: Sequence[str], delimiters: str, known: dict[str, str]) -> 
     for delimiter in delimiters:
         widest = 0
         for place, line in enumerate(top):
-            cells = next(
-                csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), []
-            )
+            # A workbook's row may have line breaks inside it.
+            start = line[:100_000].replace("\n", " ")
+            cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
             filled = [name for name in map(folded, cells) if name]
             named = len(known.keys() & filled)
             # Only the first row, or one wider than all above it, can be the header. A row that

@@ -1,7 +1,6 @@
 """Reads a taxonomy's file, whichever of the formats it is in."""
 
 import gzip
-import io
 import json
 import re
 import zlib
@@ -9,8 +8,15 @@ from pathlib import Path
 from statistics import mode
 
 from enricher.errors import UsageError
-from enricher.files.concept_tables import ANNIF_LINE, annif_concepts, table_concepts
+from enricher.files.concept_tables import (
+    ANNIF_LINE,
+    annif_concepts,
+    is_label_column,
+    table_concepts,
+)
 from enricher.files.sources import marked_encoding
+from enricher.files.spreadsheets import WORKBOOK_MARKS, is_filled, lines_of, text_of
+from enricher.files.workbooks import sheet_lines
 from enricher.taxonomy.concepts import MAX_CONCEPTS, Concept, taxonomy_of, to_json
 from enricher.text.language.detection import choose_language
 from enricher.text.models import installed_models
@@ -31,8 +37,6 @@ def read_taxonomy(path: str | Path) -> Json:
         problem = "the gzip data is damaged or cut short. Copy or compress it again."
     except OSError as error:
         problem = f"{error.strerror}. Check the path."
-    except UnicodeError:
-        problem = "this is not UTF-8 text. Save it as UTF-8; a spreadsheet, as CSV UTF-8."
     except (json.JSONDecodeError, RecursionError):
         problem = _NOT_OURS
     except ValueError as error:
@@ -49,12 +53,12 @@ def _bytes(path: Path) -> bytes:
 
 
 def _parsed(data: bytes, name: str) -> Json:
+    if data.startswith(WORKBOOK_MARKS):
+        return _tabled(sheet_lines(data, is_label_column), name)
     encoding = marked_encoding(data) or "utf-8"
     if _XML.match(data[:2000].decode(encoding, "ignore").removeprefix("\ufeff")):
         return _checked(_skos(data, "xml"))  # XML states its own encoding.
-    text = data.decode(encoding).removeprefix("\ufeff")
-    if "\0" in text:
-        raise UnicodeError
+    text = text_of(data, name)
     if text.lstrip().startswith("{"):
         if "format" not in (stored := json.loads(text)):
             raise ValueError(_NOT_OURS)
@@ -62,9 +66,12 @@ def _parsed(data: bytes, name: str) -> Json:
         return dict(stored)
     if name.lower().endswith((".ttl", ".nt", ".n3")) or _TURTLE.search(text, 0, 20_000):
         return _checked(_skos(text.encode(), "turtle"))
-    lines = io.StringIO(text, newline=None).readlines()
-    _check_count(sum(1 for line in lines if line.strip(',;\t" \n')) // 2)
-    is_annif = ANNIF_LINE.match(next(filter(str.strip, lines), ""))
+    return _tabled(lines_of(text), name)
+
+
+def _tabled(lines: list[str], name: str) -> Json:
+    _check_count(sum(map(is_filled, lines)) // 2)
+    is_annif = ANNIF_LINE.match(next(filter(is_filled, lines), ""))
     return _checked(list(annif_concepts(lines)) if is_annif else table_concepts(lines, name))
 
 

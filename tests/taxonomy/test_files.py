@@ -183,7 +183,7 @@ def test_a_fault_names_its_line_or_concept(tmp_path, text, said):
 
 def test_another_encoding_and_too_many_concepts_are_turned_away(tmp_path, monkeypatch):
     with pytest.raises(UsageError, match="CSV UTF-8"):
-        read_taxonomy(written(tmp_path, TABLE + "7,Café,,\n", encoding="cp1252"))
+        read_taxonomy(written(tmp_path, "label\nЭкономика\nЦена нефти\n", encoding="cp1251"))
     monkeypatch.setattr(taxonomies, "MAX_CONCEPTS", 5)
     with pytest.raises(UsageError, match="over 5 concepts"):
         read_taxonomy(written(tmp_path))

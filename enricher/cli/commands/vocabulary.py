@@ -1,6 +1,7 @@
 """`enricher vocabulary`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,11 +11,12 @@ from enricher.cli.flags import AsJson, Connection, DryRun, IndexName, Workers
 from enricher.cli.output import print_json, print_preview, print_table, progress, say
 from enricher.collection.edits import Edit, Entry
 from enricher.errors import UsageError
+from enricher.files.vocabulary import write_vocabulary
+from enricher.options import Vocabulary
 from enricher.process import stop_on_signals
 from enricher.types import Json
 
 Action = StrEnum("Action", "list export suggest block prefer boost merge label remove")
-_READS = ("list", "export", "suggest")
 
 
 def vocabulary(
@@ -37,7 +39,8 @@ def vocabulary(
     """Block, merge, prefer and label an index's keyphrases, with a preview.
 
     \b
-    list | export | suggest   show the entries, their file, or what to merge and block
+    list | suggest            show the entries, or what to merge and block
+    export [FILE]             print them as JSON, or write a .csv or .json file
     block PHRASE...           never a key; a * stands for any words
     prefer PHRASE...          first wherever the text has it
     boost PHRASE...           more likely, but not forced
@@ -48,7 +51,9 @@ def vocabulary(
     given = phrases or []
     _check(action, given)
     settings, cluster = connection.open()
-    if action == "export":
+    if action == "export" and given:
+        write_vocabulary(Vocabulary(**app.vocabulary.exported(cluster, index)), Path(given[0]))
+    elif action == "export":
         print_json(app.vocabulary.exported(cluster, index))
     elif action == "list":
         _print_rows(
@@ -79,8 +84,10 @@ def vocabulary(
 
 
 def _check(action: str, phrases: list[str]) -> None:
-    if action in _READS:
+    if action in ("list", "suggest"):
         fits, form = not phrases, ""
+    elif action == "export":
+        fits, form = len(phrases) < 2, " [FILE]"
     elif action == "label":
         fits, form = len(phrases) == 2, " KEY LABEL"
     else:
