@@ -31,7 +31,7 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
         planned = init.plan(cluster, name, Choices(learn=False))
         scope = profiles.Scope(name, planned.profile, planned.indices)
     old = planned.profile
-    new = replace(old, options=replace(old.options, learnt=None))
+    new = replace(old, options=replace(old.options, learnt=None), learn_at=0)
     new = new if forget else learning.learnt(cluster, new, scope.indices, sample or LEARNT_FROM)
     planned = replace(planned, profile=new.succeeding(planned.previous))
     found = summary(planned.profile, boilerplate_examples(cluster, new, scope.indices))

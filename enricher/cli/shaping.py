@@ -131,7 +131,7 @@ class ShapingFlags(TextFlags):
         typer.Option(
             "--learn/--no-learn",
             help="First learn the collection's boilerplate, subjects, variants and labels.",
-            show_default="for a new profile, with 200 documents or more",
+            show_default="for a new profile, from 36 documents on",
         ),
     ] = None
 

@@ -45,12 +45,16 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Keys:
-    """What was learnt of one language's keys. `types` are those that its names mostly have."""
+    """What was learnt of one language's keys. `types` are those that its names mostly have.
+
+    `irregular` pairs a word with its form in a key, where no rule leads from one to the other.
+    """
 
     documents: int
     subjects: Mapping[str, Subject]
     variants: Sequence[Variant]
     types: Mapping[str, "NameType"] = field(default_factory=dict)
+    irregular: Sequence[tuple[str, str]] = ()
 
     @cached_property
     def meanings(self) -> dict[str, list[Variant]]:
@@ -91,6 +95,7 @@ class Learnt:
                 ),
                 "variants": _table(keys.variants),
                 "types": _table((key, each.name) for key, each in keys.types.items()),
+                "irregular": _table(keys.irregular),
             }
             for code, keys in self.languages.items()
         }
@@ -128,7 +133,9 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
 
 
 @lru_cache(maxsize=16)
-def _keys(documents: int, subjects: str, variants: str, types: str = "") -> Keys:
+def _keys(
+    documents: int, subjects: str, variants: str, types: str = "", irregular: str = ""
+) -> Keys:
     from enricher.text.tokens import NameType  # It brings numpy, which `upgraded` does not need.
 
     return Keys(
@@ -136,6 +143,7 @@ def _keys(documents: int, subjects: str, variants: str, types: str = "") -> Keys
         {k: Subject(k, int(a), int(m), label or k) for k, a, m, label in _rows(subjects)},
         [Variant(form, key, Kind(kind)) for form, key, kind in _rows(variants)],
         {key: NameType[name] for key, name in _rows(types)},
+        [(word, base) for word, base in _rows(irregular)],
     )
 
 

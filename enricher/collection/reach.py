@@ -9,14 +9,12 @@ from typing import NamedTuple
 from enricher.collection.edits import difference, entries
 from enricher.collection.learnt import read_learnt
 from enricher.extraction.lexicon.grammar import grammar_for
-from enricher.extraction.lexicon.roots import Roots
+from enricher.extraction.lexicon.roots import WORD, Roots
 from enricher.options import Options, Vocabulary, is_pattern
-from enricher.text.clean.characters import UNSPACED
 from enricher.text.clean.passages import clean_phrase, passages_within
 from enricher.text.documents import MAX_CHARACTERS
 from enricher.text.memo import Memo
 
-_WORD = re.compile(rf"[^\W_{UNSPACED}]+|[{UNSPACED}]")
 # Extraction may read "U.S." and "treat- ment" as one word.
 _JOINED = re.compile(r"(?<=\b\w)\.(?=\w\b)|- ")
 
@@ -39,7 +37,8 @@ class Reach:
     """
 
     def __init__(self, before: Vocabulary, options: Options) -> None:
-        self._roots = Roots(options.languages)
+        learnt = read_learnt(options.learnt).languages.values()
+        self._roots = Roots(options.languages, (pair for e in learnt for pair in e.irregular))
         self._entries: dict[_Phrase, list[str]] = {}
         for sign, changed in zip("+-", difference(before, options.vocabulary), strict=True):
             for entry in changed:
@@ -69,7 +68,7 @@ class Reach:
         if not self._entries:
             return []
         text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
-        words = {*_WORD.findall(text), *_WORD.findall(_JOINED.sub("", text))}
+        words = {*WORD.findall(text), *WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
         filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])
         present = frozenset(each for each in filed if not any(map(roots.isdisjoint, each.words)))
@@ -82,7 +81,7 @@ class Reach:
         return sorted({entry for each in reached for entry in self._entries.get(each, ())})
 
     def _words(self, phrase: str) -> Words:
-        return tuple(map(self._roots.__getitem__, _WORD.findall(clean_phrase(phrase).lower())))
+        return tuple(map(self._roots.__getitem__, WORD.findall(clean_phrase(phrase).lower())))
 
 
 def _renamings(before: Vocabulary, options: Options) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Counts what many documents' rankings show of their keys."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +12,12 @@ from enricher.extraction.candidates.acronyms import defined_acronyms, is_acronym
 from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.entities.names import find_names
 from enricher.extraction.lexicon import lexicon
+from enricher.extraction.lexicon.roots import WORD, Roots, has_word_lists
 from enricher.extraction.ranking import Ranking
 from enricher.extraction.subjects import central
 from enricher.text.tokens import Codes, NameType
 
-MOST_SUBJECTS, MOST_NAMES = 40_000, 20_000
+MOST_SUBJECTS, MOST_NAMES, MOST_IRREGULAR = 40_000, 20_000, 40_000
 # A document is about this many of its best keys.
 _BEST = 15
 # While counting, the keys of a single document are forgotten whenever there are this many.
@@ -31,6 +33,7 @@ class Survey:
         self._about: Counter[str] = Counter()
         self._labels: Counter[tuple[str, str]] = Counter()
         self._types: Counter[tuple[str, int]] = Counter()
+        self._respelt: Counter[tuple[str, str]] = Counter()
         self._seen = Evidence(Counter(), Counter(), Counter(), Counter())
 
     def add(self, ranking: Ranking, names: Codes) -> None:
@@ -56,6 +59,8 @@ class Survey:
         seen.people.update(map(keys.__getitem__, people.tolist()))
         seen.defined.update((keys[a], keys[b]) for a, b in defined_acronyms(phrases).items())
         self._count_initials(phrases)
+        if not has_word_lists(self._language):
+            self._respelt.update(_respelt_words(phrases))
         for own in find_names(phrases.batch, names, {}):
             self._types.update((key, each.type) for key, each in own.items())
 
@@ -101,7 +106,16 @@ class Survey:
         subjects = (
             Subject(k, about[k], mentions[k], labels.get(k, k)) for k in kept[:MOST_SUBJECTS]
         )
-        return Keys(self.documents, {e.key: e for e in subjects}, variants, self._usual_types())
+        by_key = {each.key: each for each in subjects}
+        return Keys(self.documents, by_key, variants, self._usual_types(), self._irregular())
+
+    def _irregular(self) -> list[tuple[str, str]]:
+        """The words that the model respelt in a way that `Roots` could not have told."""
+        if not self._respelt:
+            return []
+        roots = Roots([self._language])
+        found = (pair for pair in self._respelt if roots[pair[0]].isdisjoint(roots[pair[1]]))
+        return sorted(found, key=lambda pair: (-self._respelt[pair], pair))[:MOST_IRREGULAR]
 
     def _usual_types(self) -> dict[str, NameType]:
         """The commonest type of each name that several documents have."""
@@ -112,3 +126,14 @@ class Survey:
             documents[key] += count
             types[key] = NameType(type)
         return {key: types[key] for key, n in documents.most_common(MOST_NAMES) if n > 1}
+
+
+def _respelt_words(phrases: Phrases) -> Iterator[tuple[str, str]]:
+    """Yields each word that its phrase's key has in another form, with that form."""
+    written = phrases.batch.tokens.written
+    for start, end, owner in zip(
+        phrases.starts.tolist(), phrases.ends.tolist(), phrases.owners.tolist(), strict=True
+    ):
+        words, in_key = WORD.findall(written(start, end).lower()), WORD.findall(phrases.keys[owner])
+        if len(words) == len(in_key):
+            yield from (pair for pair in zip(words, in_key, strict=True) if pair[0] != pair[1])

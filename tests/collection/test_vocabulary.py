@@ -2,14 +2,22 @@
 
 import random
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 
 from enricher import Extractor, UsageError, Vocabulary
 from enricher.collection.edits import Edit, Entry, difference
+from enricher.collection.learnt import Learnt
 from enricher.collection.reach import Reach
+from enricher.collection.survey import Survey
+from enricher.extraction.batch import Batch
+from enricher.extraction.candidates.vocabulary import Matcher
+from enricher.extraction.methods import topicrank
+from enricher.extraction.ranking import Context
 from enricher.options import Options
 from tests.collection.stories import texts
+from tests.extraction.built import lexicon_of, tokens_of
 
 
 def keys(text, **vocabulary):
@@ -163,3 +171,16 @@ def test_a_text_reaches_an_entry_through_a_chain_of_merges():
     assert reach(["An old banger."]) == ["+block\t* motor\t", "+label\tautos\tX"]
     assert reach(["A motor."]) == ["+block\t* motor\t"]
     assert reach(["A bus."]) == []
+
+
+def test_an_irregular_plural_that_only_a_model_knows_is_reached_once_it_is_learnt():
+    tokens = replace(tokens_of("die Museen/N schließen"), lemma=lambda at: "Museum")
+    batch, survey = Batch(tokens, lexicon_of("de")), Survey("de")
+    context = Context(Options(), Matcher(Vocabulary(), batch.lexicon))
+    survey.add(topicrank.rank(batch, context), tokens.names)
+    learnt = Learnt(1, 1, set(), {"de": survey.learnt()}).to_json()
+    options = Options(languages=("de",), vocabulary=Vocabulary(block=["Museum"]))
+    assert Reach(Vocabulary(), options)(["Die Museen schließen."]) == []
+    reach = Reach(Vocabulary(), replace(options, learnt=learnt))
+    assert reach(["Die Museen schließen."]) == ["+block\tMuseum\t"]
+    assert reach(["Die Theater schließen."]) == []
