@@ -39,46 +39,55 @@ class Reach:
     def __init__(self, before: Vocabulary, options: Options) -> None:
         learnt = read_learnt(options.learnt).languages.values()
         self._roots = Roots(options.languages, (pair for e in learnt for pair in e.irregular))
-        self._entries: dict[_Phrase, list[str]] = {}
-        for sign, changed in zip("+-", difference(before, options.vocabulary), strict=True):
-            for entry in changed:
-                for text in (entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase]:
-                    phrase = _Phrase(self._words(text), is_pattern(entry.phrase))
-                    self._entries.setdefault(phrase, []).append(sign + "\t".join(entry))
+        # Each changed entry by the text that a fingerprint takes in.
+        changed = {
+            sign + "\t".join(entry): entry
+            for sign, some in zip("+-", difference(before, options.vocabulary), strict=True)
+            for entry in some
+        }
+        self._changes = sorted(changed)
+        # By a phrase's number: the changes that name it, and the phrases whose key it can take.
+        self._named_by: dict[int, list[int]] = {}
+        self._leads_to: dict[int, list[int]] = {}
+        numbers: dict[_Phrase, int] = {}
+        for change, entry in enumerate(map(changed.__getitem__, self._changes)):
+            for text in (entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase]:
+                phrase = _Phrase(self._words(text), is_pattern(entry.phrase))
+                number = numbers.setdefault(phrase, len(numbers))
+                self._named_by.setdefault(number, []).append(change)
         forms = _Forms((self._words(f), self._words(k)) for f, k in _renamings(before, options))
-        # For each phrase, those whose key it can take.
-        self._leads_to: dict[_Phrase, list[_Phrase]] = {each: [] for each in self._entries}
-        waiting = list(self._entries)
-        while waiting:
-            for form in forms.of(phrase := waiting.pop()):
-                if form not in self._leads_to:
-                    waiting.append(form)
-                self._leads_to.setdefault(form, []).append(phrase)
+        phrases = list(numbers)
+        for number, phrase in enumerate(phrases):  # The list grows as forms are found.
+            for form in forms.of(phrase):
+                if numbers.setdefault(form, len(phrases)) == len(phrases):
+                    phrases.append(form)
+                self._leads_to.setdefault(numbers[form], []).append(number)
         # A phrase is filed under its rarest word, so that a text is tried against few of them.
-        uses = Counter(word for phrase in self._leads_to for word in phrase.words)
-        self._by_root: dict[str, list[_Phrase]] = {}
-        for phrase in self._leads_to:
-            for root in min(phrase.words, key=uses.__getitem__) if phrase.words else [""]:
-                self._by_root.setdefault(root, []).append(phrase)
+        uses = Counter(word for phrase in phrases for word in phrase.words)
+        self._by_root: dict[str, list[tuple[int, Words]]] = {}
+        for number, (words, _) in enumerate(phrases):
+            for root in min(words, key=uses.__getitem__) if words else [""]:
+                self._by_root.setdefault(root, []).append((number, words))
         # Every text that has a key with thousands of synonyms reaches all of their entries.
         self._known = Memo(self._reached_from, 100)
 
     def __call__(self, values: Sequence[str]) -> list[str]:
         """The changed entries that could alter the tags of a text with these values."""
-        if not self._entries:
+        if not self._changes:
             return []
         text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
         words = {*WORD.findall(text), *WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
         filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])
-        present = frozenset(each for each in filed if not any(map(roots.isdisjoint, each.words)))
+        present = frozenset(n for n, needed in filed if not any(map(roots.isdisjoint, needed)))
         return list(self._known[present])
 
-    def _reached_from(self, phrases: frozenset[_Phrase]) -> list[str]:
+    def _reached_from(self, phrases: frozenset[int]) -> list[str]:
         reached, new = set(phrases), set(phrases)
-        while new := {target for each in new for target in self._leads_to[each]} - reached:
+        while new := {target for each in new for target in self._leads_to.get(each, ())} - reached:
             reached |= new
-        return sorted({entry for each in reached for entry in self._entries.get(each, ())})
+        changes = {change for each in reached for change in self._named_by.get(each, ())}
+        return [self._changes[each] for each in sorted(changes)]
 
     def _words(self, phrase: str) -> Words:
         return tuple(map(self._roots.__getitem__, WORD.findall(clean_phrase(phrase).lower())))
