@@ -11,13 +11,13 @@ from enricher.engine import by_query, documents, indices, state, writes
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.engine.text_fields import semantic_notice, text_fields
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, MissingModelError
 from enricher.options import Options
-from enricher.pipeline.setup import init, learning, preflight, writers
+from enricher.pipeline.setup import init, learning, preflight, tenants, writers
 from enricher.pipeline.state import profiles, stamps
-from enricher.search.fields import semantic_notice, text_fields
 from enricher.settings import Settings
 from enricher.taxonomy.encoders import encoder_folders
 from enricher.text.models import resolve_languages
@@ -120,6 +120,8 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
             advice := learning.advice(profile, documents.count(cluster, scope.indices))
         ):
             yield Finding("learning", name, "warning" if profile.options.learnt else "ok", advice)
+        if advice := tenants.advice(cluster, profile):
+            yield Finding("learning", name, "warning", advice)
     if not profile.ingest_only:
         yield _finding("watching", name, partial(_watching, cluster, settings, scope))
         yield from _optional_rights(cluster, scope)

@@ -13,6 +13,7 @@ from enricher.enrichment.profile import Profile
 from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles, stamps
+from enricher.search.view import load_view
 from enricher.taxonomy.concepts import taxonomy_of
 from enricher.types import Json
 
@@ -53,7 +54,8 @@ def _warn_of_writers(cluster: Cluster, profile: Profile, found: Sequence[indices
 
 
 def profile_of(cluster: Cluster, name: str) -> Profile:
-    return profiles.scope(cluster, name).profile
+    """The profile to tag with under a name, which gives a tenant no other tenant's words."""
+    return load_view(cluster, name).tagging
 
 
 def summary(cluster: Cluster, done: init.Setup) -> Json:

@@ -72,10 +72,19 @@ def by_seq_no(order: str) -> list[Json]:
     return [{"_seq_no": {"order": order, "unmapped_type": "long"}}]
 
 
-def search(cluster: Cluster, name: str, body: Json, preference: str | None = None) -> Json:
+def search(
+    cluster: Cluster, name: str, body: Json, preference: str | None = None, **params: str
+) -> Json:
     """A search that every shard answered."""
-    params = {"preference": preference} if preference else {}
+    params |= {"preference": preference} if preference else {}
     return _complete(name, cluster.request("POST", name, "_search", params=params, body=body))
+
+
+def search_as_one_shard(
+    cluster: Cluster, name: str, body: Json, preference: str | None = None
+) -> Json:
+    """A search whose scores do not depend on the shards, as they first pool their word counts."""
+    return search(cluster, name, body, preference, search_type="dfs_query_then_fetch")
 
 
 def count(cluster: Cluster, found: Iterable[Index], query: Json | None = None) -> int:

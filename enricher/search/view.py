@@ -9,9 +9,9 @@ from enricher.collection.labels import Labels
 from enricher.collection.learnt import Learnt, read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
+from enricher.engine.documents import search_as_one_shard
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index, mappings
-from enricher.engine.scoring import search_as_one_shard
 from enricher.engine.text_fields import TextFields, text_fields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from enricher.app.vocabulary import SharedVocabularyError, StaleEditError
 from enricher.engine.errors import EngineError, NotFoundError
 from enricher.errors import EnricherError, MissingModelError, OutageError, UsageError
-from enricher.logs import printable
+from enricher.logs import printable, printable_json
 from enricher.pipeline.state.profiles import NoProfileError, UnfitIndexError
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class JsonResponse(JSONResponse):
             text = json.dumps(content, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
         except ValueError:
             return self.render(json.loads(json.dumps(content), parse_constant=lambda _: None))
-        return text.encode(errors="backslashreplace")
+        return printable_json(text).encode(errors="backslashreplace")
 
 
 class RefusedError(EnricherError):

@@ -10,9 +10,9 @@ from enricher.engine import documents, indices, sampling
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.documents import Ref, ShardQuery, Whole
 from enricher.engine.indices import Index
+from enricher.engine.text_fields import text_fields
 from enricher.pipeline.backfill import lifecycle
 from enricher.pipeline.setup import harms
-from enricher.search.fields import text_fields
 from enricher.settings import Settings
 from enricher.text.fields import field_values
 from tests.pipeline.rig import PUMP, answer, is_write_to, many, put_raw

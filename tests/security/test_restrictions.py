@@ -80,12 +80,8 @@ def test_a_restricted_worker_writes_nothing(site, index, hidden):
     restrict(site, hidden)
     sender.worker = Rig(site, Settings(**site.settings())).worker
     before = site.hits(index)
-    if hidden == "documents":
+    with pytest.raises(RestrictedError):  # The check before a whole write is an update.
         sender.backfill(index)
-        assert "document-level security" in sender.status(index).failures[0].reason
-    else:  # In filtering the source the engine respells the number, so an update is tried.
-        with pytest.raises(RestrictedError):
-            sender.backfill(index)
     assert site.hits(index) == before
 
 

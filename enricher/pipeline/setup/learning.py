@@ -11,6 +11,7 @@ from enricher.engine.sampling import sample_across
 from enricher.enrichment.enrich import LEARNT_FROM, with_learnt
 from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError
+from enricher.pipeline.setup import tenants
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +47,13 @@ def learnt(
             yield text
 
     options = with_learnt(profile.options, texts(), total)
-    if total >= sample or _GROWTH * sum(sizes) > MOST_CHARACTERS:
-        return replace(profile, options=options, learn_at=0)
-    if (now := count(cluster, found)) >= _GROWTH * total:
-        return learnt(cluster, profile, found, sample)  # It is outgrown before it is saved.
-    return replace(profile, options=options, learn_at=_next_at(now))
+    learn_at = 0
+    if total < sample and _GROWTH * sum(sizes) <= MOST_CHARACTERS:
+        if (now := count(cluster, found)) >= _GROWTH * total:
+            return learnt(cluster, profile, found, sample)  # It is outgrown before it is saved.
+        learn_at = _next_at(now)
+    taught = replace(profile, options=options, learn_at=learn_at)
+    return tenants.confined(cluster, taught, profile.options.learnt)
 
 
 def learnt_if_wanted(
