@@ -31,8 +31,8 @@ _LEAST_EVIDENCE = -1.0
 # Of the documents that lack a form, the share that must have an alternative instead. It is higher
 # for headings, and amid a crowd of repeated lines, since kinds of pages exclude each other too.
 _FILLED, _FILLED_IN_DOUBT, _CROWD = 0.15, 0.8, 4
-# Rivals for one position meet at most this share as often as chance would have it, and fall short
-# of chance by this many standard deviations.
+# A form's documents have at most this share as many of its rivals as the others have, and fall
+# short of those by this many standard deviations.
 _SELDOM, _DEVIATIONS = 0.8, 2
 
 
@@ -139,11 +139,11 @@ class Templates:
         return found[:best_count]
 
     def _rivals(self, form: str, template: Documents, fixed: Set[str]) -> list[str]:
-        """Forms that take this one's very position, if they meet it more seldom than by chance.
+        """Forms that take this one's very position, and that other documents have more of.
 
         These show a slot that takes two sentences or more, which do not exclude each other.
         """
-        holders = self._holders[form]
+        holders, lacking = self._holders[form], template & ~self._holders[form]
         for step in (1, -1):
             places = Counter(self._place(n, form, fixed, step) for n in _numbers(holders))
             ((anchor, offset), count), *_ = places.most_common()
@@ -151,10 +151,15 @@ class Templates:
                 continue
             standing = {self._standing(n, anchor, offset) for n in _numbers(template)}
             found = sorted(standing & self._holders.keys() - {form})
-            met = sum((self._holders[each] & holders).bit_count() for each in found)
-            chance = holders.bit_count() * sum(_share(template, self._holders[e]) for e in found)
-            is_seldom = met <= min(_SELDOM * chance, chance - _DEVIATIONS * sqrt(chance))
-            if found and is_seldom:
+            sizes = (holders.bit_count(), lacking.bit_count())
+            # How many of the rivals a document has on average: with the form, and without it.
+            beside, instead = (
+                sum(_share(some, self._holders[each]) for each in found)
+                for some in (holders, lacking)
+            )
+            deviation = sqrt(beside / sizes[0] + instead / sizes[1])
+            is_seldom = beside <= min(_SELDOM * instead, instead - _DEVIATIONS * deviation)
+            if is_seldom and instead >= _FILLED_IN_DOUBT:
                 return found
         return []
 

@@ -46,7 +46,14 @@ def test_a_slot_is_found_wherever_it_stands(layout, count, causes, skew, between
     assert found >= FOOTER_FORMS and not found & CAUSE_FORMS
 
 
-@pytest.mark.parametrize("template", [Template(filled=0.4), Template(LAYOUTS["two causes"])])
+@pytest.mark.parametrize(
+    "template",
+    [
+        Template(filled=0.4),
+        Template(LAYOUTS["two causes"]),
+        Template(LAYOUTS["two causes"], causes=4, skew=2),
+    ],
+)
 def test_a_slot_may_be_left_empty_or_take_two_sentences(template):
     assert boilerplate_of(template) == FOOTER_FORMS
 
