@@ -10,6 +10,7 @@ from pathlib import Path
 
 from enricher.app.connection import private_cluster
 from enricher.app.field_check import FieldCheck
+from enricher.app.learn import boilerplate_examples, summary
 from enricher.broker.own_workers import OwnWorkers, own_workers
 from enricher.engine import documents, indices, writes
 from enricher.engine.cluster import Cluster
@@ -167,6 +168,11 @@ class Demo:
                 on_error(f"The id {write.ref.id!r} is used twice; the first document was kept.")
             else:
                 on_error(f"Record {write.ref.id!r} was not indexed: {result.reason}.")
+
+    def learnt(self) -> Json:
+        """What the profile has learnt, with examples."""
+        found = indices.resolve(self.cluster, INDEX)
+        return summary(self.profile, boilerplate_examples(self.cluster, self.profile, found))
 
     def tagged(self, most: int) -> list[tuple[str, list[str]]]:
         """The first documents' ids and keyphrases, as the index now holds them."""

@@ -31,12 +31,16 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
         planned = init.plan(cluster, name, Choices(learn=False))
         scope = profiles.Scope(name, planned.profile, planned.indices)
     old = planned.profile
-    new = replace(old, options=replace(old.options, learnt=None), learn_at=0)
-    new = new if forget else learning.learnt(cluster, new, scope.indices, sample or LEARNT_FROM)
+    if forget:
+        new = replace(old, options=replace(old.options, learnt=None))
+    else:
+        new = learning.learnt(cluster, old, scope.indices, sample or LEARNT_FROM)
+    if forget or scope.name != old.name:  # Learning by itself would undo the user's choice.
+        new = replace(new, learn_at=0)
     planned = replace(planned, profile=new.succeeding(planned.previous))
     found = summary(planned.profile, boilerplate_examples(cluster, new, scope.indices))
     if dry_run:
-        return found | vars(preview(cluster, planned.indices, old, planned.profile))
+        return found | vars(preview(cluster, scope.indices, old, planned.profile))
     return found | {"stale": init.count_outdated(cluster, init.apply(cluster, planned))}
 
 

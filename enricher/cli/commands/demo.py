@@ -71,7 +71,7 @@ def _print(running: "app.demo.Demo", query: str | None) -> None:
         say(f"... and {len(running.ids) - len(tagged):,} more.")
     say()
     if running.profile.options.learnt:
-        print_learnt(app.learn.summary(running.profile))
+        print_learnt(running.learnt())
         say()
     index = enricher.KeyphraseIndex.on(running.cluster, app.demo.INDEX)
     facets = index.facets(size=_FACETS)
