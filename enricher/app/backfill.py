@@ -120,7 +120,7 @@ class Backfill:
 
     def _keep_up(self, request: Request, save: bool) -> None:
         """Lets a saved profile follow its indices. It learns only if all is then tagged again."""
-        if self._unsaved and not save:
+        if self._unsaved and not (save or self._unsaved.previous):
             return
         cluster, profile = self._cluster, self.scope.profile
         is_whole = request.query is None and self.scope.name == profile.name

@@ -47,7 +47,6 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
         raise NoProfileError(
             f"{name!r} is covered by the profile of {whole!r}. Run: enricher remove '{whole}'"
         )
-    profile = replace(profile, ignore_versions=profile.ignore_versions or ignore_versions)
     # No filter: a document may have left the alias since it was tagged.
     found = [] if keep_fields else [replace(i, filter=None) for i in indices.granted(cluster, name)]
     tagged = []
@@ -67,19 +66,23 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
                 preflight.check_rewritable(cluster, index, mapping)
                 check_unblocked(index)
                 if preflight.keeps_versions(profile, index, mapping):
-                    _check_versions_kept(cluster, profile, index, mapping)
+                    _check_versions(cluster, profile, index, mapping, ignore_versions)
         tagged.append(index)
         total += count
     return Removal(profile, tagged, total)
 
 
-def _check_versions_kept(cluster: Cluster, profile: Profile, index: Index, mapping: Json) -> None:
-    if harm := harms.of_keeping_versions(index, mapping):
+def _check_versions(
+    cluster: Cluster, profile: Profile, index: Index, mapping: Json, may_raise: bool
+) -> None:
+    harm = harms.of_keeping_versions(index, mapping)
+    if not harm:
+        writes.probe(cluster, index.name, preflight.must_delete(profile, index))
+    elif not may_raise:
         raise EnricherError(
-            f"Index {index.name!r} {harm} without raising _version. If no writer sets versions, "
+            f"Index {index.name!r} {harm}, unless _version is raised. If no writer sets versions, "
             "pass --ignore-versions."
         )
-    writes.probe(cluster, index.name, preflight.must_delete(profile, index))
 
 
 @contextmanager
@@ -104,7 +107,7 @@ def remove(
         clock.sleep(_SETTLE)
     cleared = 0
     for index in removal.indices:
-        for count in _clear(cluster, clock, removal.profile, index):
+        for count in _clear(cluster, clock, profile, index):
             cleared += count
             progress(cleared, max(cleared, removal.documents))
     retry_outages(clock, partial(profiles.forget, cluster, profile))
@@ -116,9 +119,9 @@ def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> It
 
     # A partial update can only null a field, so each document is written whole.
     mapping = retry_outages(clock, partial(indices.mapping, cluster, index.name))
-    whole = (
-        rewrites.rewrite if preflight.keeps_versions(profile, index, mapping) else writes.replace
-    )
+    can_keep = not harms.of_keeping_versions(index, mapping)  # Else the user has let it rise.
+    keeps = can_keep and preflight.keeps_versions(profile, index, mapping)
+    whole = rewrites.rewrite if keeps else writes.replace
 
     def allowed() -> bool:
         by_query.check_free(cluster, [index])

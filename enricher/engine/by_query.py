@@ -23,13 +23,13 @@ def holds(cluster: Cluster, found: Sequence[Index]) -> dict[str, str]:
         if not is_unoffered(error):
             raise
         return _scrolled(cluster, found)
+    known_as = indices.all_names(cluster, found) if running else {}
     return {
-        index.name: f"Our writes to {index.name!r} are held while the {verb} by query {task} runs."
+        index: f"Our writes to {index!r} are held while the {verb} by query {task} runs."
         for task, description in running.items()
         if (described := _DESCRIPTION.match(description))
         for verb, names in [described.groups()]
-        for index in found
-        if indices.is_named(cluster, index, _pattern(names))
+        for index in indices.named(cluster, _pattern(names), known_as)
     }
 
 

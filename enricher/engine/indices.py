@@ -189,17 +189,18 @@ def _aliases_of(index: str, aliased: Json) -> Json | None:
 
 def _still_named(name: str, index: Index, aliased: Json) -> bool:
     """Whether the name still covers it: an alias can move between our two requests."""
-    return ".ds-" in index.name or _matches(name, index.name) or index.name in aliased
+    return ".ds-" in index.name or matches(name, index.name) or index.name in aliased
 
 
-def _matches(name: str, candidate: str) -> bool:
+def matches(name: str, candidate: str) -> bool:
+    """Whether a name, a pattern or a list of them takes in an index or alias by its own name."""
     return any(fnmatchcase(candidate, part.replace("[", "[[]")) for part in name.split(","))
 
 
 def _filter(name: str, index: str, aliased: Json) -> Json | None:
     aliases = _aliases_of(index, aliased) or {}
-    filters = [each.get("filter") for alias, each in aliases.items() if _matches(name, alias)]
-    if _matches(name, index) or not filters or not all(filters):
+    filters = [each.get("filter") for alias, each in aliases.items() if matches(name, alias)]
+    if matches(name, index) or not filters or not all(filters):
         return None
     return {"bool": {"should": filters, "minimum_should_match": 1}}
 
@@ -223,14 +224,28 @@ def still_exists(cluster: Cluster, index: Index) -> bool:
     return bool(found.get(index.name, {}).get("settings") == {"index": {"uuid": index.uuid}})
 
 
-def is_named(cluster: Cluster, index: Index, name: str) -> bool:
-    """Whether a name or pattern takes the index in, even one that we may not look up."""
-    if any(_matches(name, each) for each in (index.name, *aliases(cluster, index.name))):
-        return True
+def all_names(cluster: Cluster, found: Sequence[Index]) -> dict[str, list[str]]:
+    """Each index's own name and its aliases, by the former."""
+    answers = (cluster.request("GET", names(group), "_alias") for group in groups(found))
+    aliased = {index: each["aliases"] for answer in answers for index, each in answer.items()}
+    return {index.name: [index.name, *aliased.get(index.name, ())] for index in found}
+
+
+def named(cluster: Cluster, name: str, known_as: Mapping[str, list[str]]) -> set[str]:
+    """Those of `all_names` that a name or pattern takes in, even one that we may not look up."""
+    found = {index for index in known_as if any(matches(name, each) for each in known_as[index])}
     # A data stream's indices bear neither its name nor its aliases.
-    with suppress(DeniedError, UsageError):
-        return ".ds-" in index.name and any(i.uuid == index.uuid for i in resolve(cluster, name))
-    return False
+    if any(".ds-" in index for index in known_as):
+        with suppress(DeniedError, UsageError):
+            found |= {index.name for index in resolve(cluster, name)} & known_as.keys()
+    return found
+
+
+def uuids(cluster: Cluster, name: str) -> set[str]:
+    """The uuid of every index behind a name, the closed and the hidden too."""
+    params = _OPEN | {"expand_wildcards": "all"}
+    found = cluster.request("GET", name, "_settings", "index.uuid", params=params)
+    return {each["settings"]["index"]["uuid"] for each in found.values()}
 
 
 def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:

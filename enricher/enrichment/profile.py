@@ -77,7 +77,7 @@ class Profile(TaggingConfig):
     The profile learns again by itself once its indices hold `learn_at` documents, or never if that
     is 0. `retaggings` counts the changes that it made by itself, after each of which watchers tag
     the older documents again. `recreated` is set from when all its indices are found replaced until
-    the new ones have documents to show which fields hold their text.
+    the new ones have documents to show whether they hold another collection.
 
     A change of vocabulary keeps the `basis` that documents are stamped with, and alters only the
     fingerprints of those that it could affect. `revision` counts such changes, and `settled` is the

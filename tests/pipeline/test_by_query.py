@@ -90,6 +90,14 @@ def test_a_backfill_waits_and_then_finishes(rig, site, index, caplog, may_list_t
     assert "are held while" in caplog.text
 
 
+def test_a_task_that_follows_our_writes_to_a_slow_index_meets_none(rig, site, index):
+    site.ask("PUT", f"/{index}/_settings", {"refresh_interval": "1h"})
+    watcher = rig.watcher(rig.init(index))
+    rig.until(watcher, lambda: site.writes(index) == 2 * COUNT)
+    rig.step(watcher, 4)
+    assert Task(site, index, "delete").finish() == (0, COUNT - 5)
+
+
 def test_removal_waits_too(rig, site, index):
     rig.init(index)
     rig.backfill(index)

@@ -161,3 +161,16 @@ def test_tags_of_earlier_profiles_and_of_other_indices_stop_nothing(rig, site, w
     rig.init(index, options={"top": 4})
     for name in (index, other):
         assert "Processed 3" in site.enricher("backfill", name, "--workers", 1).stdout
+
+
+def test_a_profile_that_was_removed_on_purpose_is_not_called_lost(site, watched):
+    site.enricher("remove", watched[0], "--yes", "--keep-fields")
+    said = site.enricher("backfill", watched[0], code=1).stderr
+    assert "a removed profile" in said and "snapshot" not in said
+
+
+def test_tags_that_came_without_our_mapping_get_our_own_message(site, watched):
+    index, tagged = watched[0], site.sources(watched[0])
+    site.ask("DELETE", f"/{index}")
+    site.put(site.create(), tagged)
+    assert "of its own" in site.enricher("backfill", index, code=1).stderr

@@ -33,7 +33,7 @@ def test_documents_are_as_before_watchers_stop_and_init_works_again(rig, site, i
     watcher.run()
     assert site.sources(index) == many(40) | own
     assert site.hits(index)["0"]["_routing"] == "r"
-    assert list(site.sources(rig.settings.state_index)) == ["profiles"]
+    assert sorted(site.sources(rig.settings.state_index)) == ["profiles", "stamps"]
 
     rig.init(index)
     assert rig.backfill(index).processed == 42

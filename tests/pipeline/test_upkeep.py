@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from enricher import KeyphraseIndex
 from enricher.app import backfill
 from enricher.engine import indices
 from enricher.enrichment.choices import Choices
@@ -126,6 +127,8 @@ def test_backfill_learns_when_that_is_due_but_not_for_a_part(rig, site, due):
     index, _, _ = due
     site.enricher("backfill", index, "--query", "_id:1", "--workers", 1)
     samples = json.loads(site.enricher("backfill", index, "--dry-run", "--json").stdout)["samples"]
+    repeated = site.enricher("backfill", index, "--dry-run", "--language", "en").stdout
+    assert "40 of 40" in repeated
     assert "privacy policy" not in str(samples) and saved(rig, index).options.learnt is None
     site.enricher("backfill", index, "--workers", 1)
     assert is_clean(site, index) and saved(rig, index).learn_at == 80
@@ -240,6 +243,55 @@ def test_a_copy_and_a_rollover_keep_what_was_learnt(rig, site):
     copy(rig, alias, site.name("copy"), alias=alias)
     assert learn_now(rig, alias).digest == digest
     rig.backfill(alias)
-    site.create("next", aliases={alias: {}})
+    site.ask("POST", f"/{alias}/_rollover/{site.name('next')}")  # The alias leaves the old index.
+    site.put(alias, {"a": PUMP})
     assert learn_now(rig, alias).digest == digest
     assert init.plan(rig.cluster, alias, Choices()).profile.digest == digest
+
+
+def test_an_index_that_is_recreated_with_its_tagged_documents_is_not_rewritten(rig, site, learnt):
+    watcher, tagged = rig.watcher(profile := saved(rig, learnt)), site.sources(learnt)
+    site.ask("DELETE", f"/{learnt}")
+    site.create()
+    rig.until(watcher, lambda: saved(rig, learnt).recreated)
+    site.put(learnt, tagged)
+    rig.settle(watcher, profile)
+    assert (saved(rig, learnt).digest, site.writes(learnt)) == (profile.digest, 40)
+
+
+def test_other_content_is_noticed_though_it_was_tagged_before_indexing(rig, site, learnt):
+    site.ask("DELETE", f"/{learnt}")
+    site.create()
+    dishes = ["risotto", "goulash", "paella", "falafel", "ramen", "curry", "pizza", "sushi"]
+    sources = [
+        {"text": f"The {one} came before the {other}. {OTHER_FOOTER}"}
+        for one in dishes
+        for other in dishes
+    ]
+    actions = ({"_index": learnt, "_source": each} for each in sources)
+    tagged = KeyphraseIndex.on(rig.cluster, learnt).enrich_actions(actions)
+    site.put(learnt, {id: action["_source"] for id, action in enumerate(tagged)})
+    assert "parish newsletter" in facet_keys(site, learnt)
+    site.enricher("backfill", learnt, "--workers", 1)
+    assert "parish newsletter" not in facet_keys(site, learnt)
+
+
+def test_a_first_document_that_lacks_a_field_adds_none_that_was_left_out(rig, site, learnt):
+    site.ask("DELETE", f"/{learnt}")
+    site.put(site.create(), {"a": {"title": "Heat pumps", "body": "The merger is secret."}})
+    assert learn_now(rig, learnt).fields == ("title", "text")
+
+
+def test_a_field_that_has_become_an_alias_gives_way(rig, site, learnt):
+    site.ask("DELETE", f"/{learnt}")
+    mapped = {"content": {"type": "text"}, "text": {"type": "alias", "path": "content"}}
+    site.put(site.create(mappings={"properties": mapped}), other_content(1))
+    assert learn_now(rig, learnt).fields == ("title", "content")
+
+
+def test_an_unfit_successor_is_noticed_once(rig, site, learnt):
+    watcher = rig.watcher(saved(rig, learnt))
+    site.ask("DELETE", f"/{learnt}")
+    site.put(site.create(mappings={"_source": {"excludes": ["vector"]}}), stories(3))
+    rig.step(watcher, 40)
+    assert saved(rig, learnt).retaggings == 1

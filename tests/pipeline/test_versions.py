@@ -186,6 +186,25 @@ def test_the_users_word_lets_tagging_go_on_under_a_final_pipeline(rig, site):
     assert "'stamps'" in site.enricher("init", index, "--no-ignore-versions", code=1).stderr
 
 
+def test_a_running_worker_follows_the_users_word_either_way(rig, site):
+    index = site.create()
+    for id, ignored in enumerate([True, False, True]):
+        rig.init(index, ignore_versions=ignored)
+        site.put(index, {id: PUMP}, **GTE)
+        rig.backfill(index)
+        assert site.get(index, id)["_version"] == 5 + ignored
+
+
+def test_the_flag_on_a_copy_or_a_removal_raises_no_version_that_can_be_kept(rig, site):
+    index, new = site.create(), site.name("new")
+    site.put(index, {"a": PUMP}, **GTE)
+    site.enricher("backfill", index, "--to", new, "--ignore-versions", "--language", "en")
+    for name in (index, new):
+        rig.backfill(name, redo="all")
+        site.enricher("remove", name, "--yes", "--ignore-versions")
+        assert versions(site, name) == {"a": 5}
+
+
 def test_a_final_pipeline_that_comes_later_stops_workers_and_the_backfill(rig, site):
     index = site.create()
     site.put(index, many(2))

@@ -63,7 +63,8 @@ def backfill(
         )
     request = app.backfill.request(query, force, retry_failed)
     stop_on_signals()
-    choices = replace(flags.choices(), ignore_versions=ignore_versions)
+    # A copy keeps versions whatever they are, so there the flag says nothing of the writers.
+    choices = replace(flags.choices(), ignore_versions=None if to else ignore_versions)
     job = app.backfill.Backfill(
         *connection.open(), index, choices, dry_run=dry_run, workers=workers, rate=rate
     )

@@ -22,7 +22,6 @@ from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles, stamps
 from enricher.taxonomy.encoders import resolve_encoder
 from enricher.text.models import resolve_languages
-from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -58,47 +57,26 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
         for other, own in profiles.sharing(cluster, found):
             raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
     mappings = indices.mappings(cluster, found)
-    if not choices.afresh:
-        _check_none_lost(cluster, name, previous, found, mappings)
-    newest = max(index.created for index in found)
-    base = (
-        upkeep.with_old_collection_forgotten(cluster, previous, found)
-        if previous
-        else Profile(name=name, id=uuid4().hex, fields=(), newest_index=newest)
+    if previous and not choices.afresh:
+        stamps.check(cluster, previous, found)
+    elif not choices.afresh:
+        stamps.check_untagged(cluster, name, found)
+    base = previous or Profile(
+        name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
     )
     profile = _chosen(base, choices, is_new=previous is None)
     for index in found:
         preflight.check(profile, index, mappings[index.name])
     survey = FieldSurvey(cluster, name, found, mappings)
     profile = replace(profile, fields=profile.fields or survey.default_fields())
-    if choices.fields and profile.recreated:
-        profile, recount = replace(profile, recreated=False), True
-    else:
-        profile, recount = upkeep.with_new_fields(cluster, profile, found), choices.recount
+    if previous:
+        profile = upkeep.after_recreation(cluster, profile, found, keep_fields=bool(choices.fields))
     if previous is None or profile.shape_digest() != previous.shape_digest():
         survey.check(profile, named=bool(choices.fields))
-    profile = with_word_counts(cluster, profile, previous, found, recount)
+    profile = with_word_counts(cluster, profile, previous, found, choices.recount)
     profile = learnt_if_wanted(cluster, profile, found, choices.learn, previous is None)
     profile = profile.succeeding(previous)
     return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
-
-
-def _check_none_lost(
-    cluster: Cluster,
-    name: str,
-    saved: Profile | None,
-    found: list[Index],
-    mappings: dict[str, Json],
-) -> None:
-    if saved:
-        return stamps.check(cluster, saved, found)
-    # The lost profile may have had any target field.
-    metas = {meta for each in mappings.values() for meta in preflight.our_metas(each)}
-    if metas:
-        indices.refresh_writable(cluster, found)
-    if stamps.borne(cluster, found, metas):
-        raise stamps.UnknownProfileError(cluster, name)
-    return None
 
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
@@ -152,8 +130,7 @@ def kept_up(
     cluster: Cluster, profile: Profile, found: list[Index], *, learn: bool, save: bool = True
 ) -> Profile:
     """A saved profile, after the changes that it makes by itself. `found` are all its indices."""
-    changed = upkeep.with_old_collection_forgotten(cluster, profile, found)
-    changed = upkeep.with_new_fields(cluster, changed, found)
+    changed = upkeep.after_recreation(cluster, profile, found)
     changed = upkeep.with_growth_learnt(cluster, changed, found) if learn else changed
     if changed is profile:
         return profile
@@ -162,9 +139,11 @@ def kept_up(
         return planned.profile
     stamps.note(cluster, [planned.profile.stamp])
     try:
-        return _saved(cluster, planned)
+        saved = _saved(cluster, planned)
     except (ProfileChangedError, profiles.NoProfileError):  # Another process got there first.
         return profiles.reload(cluster, profile) or profile
+    profiles.claim(cluster, saved, found)  # Even an unfit index is then no longer new.
+    return saved
 
 
 def _saved(cluster: Cluster, planned: Setup) -> Profile:

@@ -36,20 +36,25 @@ class FieldSurvey:
         return field in self._mapped or any(has_field(each, field) for each in self._sources)
 
     def default_fields(self) -> tuple[str, ...]:
-        """All the usual names, as documents may bring one later; but none that holds base64."""
+        """All the usual names, as documents may bring one later; but no alias, and no base64."""
         return tuple(f for f in DEFAULT_FIELDS if self._is_text(f))
 
     def _is_text(self, field: str) -> bool:
-        return bool(self._mapped.get(field, {}).get("type") != "binary")
+        return bool(self._mapped.get(field, {}).get("type") not in ("binary", "alias"))
 
-    def in_place_of(self, fields: Sequence[str]) -> tuple[str, ...]:
-        """The fields to read where `fields` were: if any of those is gone, the usual ones too."""
-        if all(map(self.has, fields)):
-            return tuple(fields)
+    def in_place_of(self, fields: Sequence[str], is_sure: bool) -> tuple[str, ...]:
+        """The fields to read where `fields` were.
+
+        The usual ones are added if all of those are gone, or if one is and that `is_sure`.
+        """
+        kept = [each for each in fields if self._is_text(each)]
+        present = list(filter(self.has, kept))
+        if len(present) == len(fields) or (present and not is_sure):
+            return tuple(kept)
         added = [each for each in self.default_fields() if each not in fields and self.has(each)]
         # A title comes first, and is known by that.
         titles = [each for each in added if each in DEFAULT_FIELDS[:2]]
-        return tuple(dict.fromkeys([*titles, *filter(self._is_text, fields), *added]))
+        return tuple(dict.fromkeys([*titles, *kept, *added])) or tuple(fields)
 
     def check(self, profile: Profile, named: bool) -> None:
         for field in profile.input_fields:

@@ -7,70 +7,90 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from enricher.engine import indices
+from enricher.collection.learnt import read_learnt
+from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
+from enricher.engine.errors import DeniedError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.setup import learning
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles, stamps
+from enricher.text.fields import DEFAULT_FIELDS
 
 log = logging.getLogger(__name__)
 
+# A collection is the one that a profile learnt if that knows half of this many commonest keys.
+_COMPARED_KEYS = 50
 
-def with_old_collection_forgotten(
-    cluster: Cluster, profile: Profile, found: Sequence[Index]
+
+def after_recreation(
+    cluster: Cluster, profile: Profile, found: Sequence[Index], keep_fields: bool = False
 ) -> Profile:
-    """The profile without what it learnt, if its indices hold another collection now."""
-    if profile.recreated or not _are_replaced(cluster, profile, found):
+    """The profile for indices that have replaced its earlier ones, once they hold documents.
+
+    Raises UnfitIndexError if it cannot tell which fields hold their text.
+    """
+    if not (profile.recreated or _are_replaced(cluster, profile, found)):
         return profile
-    log.info(
-        "%r was created anew, so nothing learnt from its old text holds. The vocabulary stays.",
-        profile.name,
-    )
-    learns = profile.options.learnt or profile.learn_at
-    return replace(
+    total = learning.count(cluster, found)
+    if not total:
+        return profile if profile.recreated else replace(profile, recreated=True)
+    if _is_copy(cluster, profile, found):
+        return replace(profile, recreated=False)
+    fields = profile.fields if keep_fields else _new_fields(cluster, profile, found, total)
+    log.info("%r was created anew, so what its old text taught is forgotten.", profile.name)
+    anew = replace(
         profile,
+        fields=fields,
         options=replace(profile.options, learnt=None),
-        learn_at=learning.LEAST_DOCUMENTS if learns else 0,
-        recreated=True,
+        learn_at=learning.LEAST_DOCUMENTS if profile.options.learnt or profile.learn_at else 0,
+        retaggings=profile.retaggings + 1,
+        recreated=False,
     )
+    return with_word_counts(cluster, anew, None, found, recount=True)
 
 
 def _are_replaced(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool:
-    """Whether every index is new to the profile. A rollover keeps one, and a copy its tags."""
-    return (
-        bool(found)
-        and all(index.created > profile.newest_index for index in found)
-        and all(profiles.holder(cluster, index) != profile.name for index in found)
-        and not indices.closed(cluster, profile.name)
-        and profile.stamp not in _stamps(cluster, profile, found)
-    )
+    """Whether every index is new, and every earlier one deleted. A rollover deletes none."""
+    if not found or any(
+        index.created <= profile.newest_index or profiles.holder(cluster, index) for index in found
+    ):
+        return False
+    # An index that has left an alias can have any name.
+    by_alias = not all(indices.matches(profile.name, index.name) for index in found)
+    try:
+        existing = indices.uuids(cluster, "*" if by_alias else profile.name)
+    except DeniedError:
+        return False
+    return existing.isdisjoint(profiles.claimed(cluster, profile))
 
 
-def _stamps(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> list[str]:
-    indices.refresh_writable(cluster, found)
-    return stamps.borne(cluster, found, [profile.output.meta])
+def _is_copy(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool:
+    """Whether the documents came with the profile's tags, and are about what it has learnt."""
+    if profile.stamp not in stamps.borne(cluster, found, profile.output.meta):
+        return False
+    if not profile.options.learnt:
+        return True
+    learnt, newest = read_learnt(profile.options.learnt), max(found, key=lambda i: i.created)
+    keys = documents.values(cluster, [newest], profile.output.target, ())[:_COMPARED_KEYS]
+    return 2 * sum(learnt.subject(key) is not None for key in keys) >= len(keys)
 
 
-def with_new_fields(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> Profile:
-    """The profile, reading the fields that its recreated indices have, once they hold documents.
-
-    Raises UnfitIndexError if it cannot tell which those are.
-    """
-    if not (profile.recreated and learning.count(cluster, found)):
-        return profile
+def _new_fields(
+    cluster: Cluster, profile: Profile, found: Sequence[Index], total: int
+) -> tuple[str, ...]:
     survey = FieldSurvey(cluster, profile.name, found, indices.mappings(cluster, found))
-    fitted = replace(profile, fields=survey.in_place_of(profile.fields), recreated=False)
-    survey.check(fitted, named=False)
-    if fitted.fields != profile.fields:
+    # A few documents may only happen to lack a field, and the user left the others out.
+    fields = survey.in_place_of(profile.fields, is_sure=total >= learning.LEAST_DOCUMENTS)
+    survey.check(replace(profile, fields=fields), named=not {*DEFAULT_FIELDS} <= {*profile.fields})
+    if fields != profile.fields:
         log.warning(
             "%r lacks some of its old fields, so it is read from %s. --fields names others.",
-            *(profile.name, ", ".join(filter(survey.has, fitted.fields))),
+            *(profile.name, ", ".join(filter(survey.has, fields))),
         )
-    counted = with_word_counts(cluster, fitted, None, found, recount=True)
-    return replace(counted, retaggings=profile.retaggings + 1)
+    return fields
 
 
 def with_growth_learnt(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> Profile:

@@ -83,7 +83,8 @@ def successor(cluster: Cluster, profile: Profile) -> Profile | None:
 
 def is_in_force(cluster: Cluster, profile: Profile) -> bool:
     now = reload(cluster, profile)
-    return now is not None and now.digest == profile.digest
+    terms = profile.digest, profile.ignore_versions
+    return now is not None and (now.digest, now.ignore_versions) == terms
 
 
 def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Profile]) -> Profile:
@@ -160,7 +161,7 @@ def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[st
     ours = {"kind": "claim", "profile_id": profile.id, "name": profile.name}
     keys = [f"claim:{index.uuid}" for index in found]
 
-    def claimed(index: Index, body: Json | None) -> Json:
+    def taken(index: Index, body: Json | None) -> Json:
         other = body["name"] if body and body["name"] != profile.name else None
         if other and any(read_briefs(cluster, [_key(other)])) and _covers(cluster, other, index):
             raise overlap_error(index, other)
@@ -174,7 +175,7 @@ def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[st
     for index, key, record in zip(found, keys, records, strict=True):
         try:
             if record is None or record.body != ours:
-                state.change(cluster, key, partial(claimed, index))
+                state.change(cluster, key, partial(taken, index))
         except UnfitIndexError as error:
             refused[index.name] = error
     return refused
@@ -184,6 +185,12 @@ def holder(cluster: Cluster, index: Index) -> str | None:
     """The name of the profile that last claimed the index."""
     record = state.read(cluster, f"claim:{index.uuid}")
     return record.body["name"] if record else None
+
+
+def claimed(cluster: Cluster, profile: Profile) -> set[str]:
+    """The uuids of the indices that the profile has covered, whether or not they still exist."""
+    pages = state.find(cluster, kind=["claim"], profile_id=[profile.id])
+    return {record.key.removeprefix("claim:") for page in pages for record in page}
 
 
 def sharing(cluster: Cluster, indices: list[Index]) -> list[tuple[Profile, dict[str, Index]]]:

@@ -4,13 +4,15 @@ A tagged document bears the stamp of its profile. If we do not know that stamp, 
 again would replace its tags with those of other options, so only `init` may go on from there.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
+from enricher.errors import EnricherError
+from enricher.pipeline.setup.preflight import our_metas
 from enricher.types import Json
 
 _KEY = "stamps"
@@ -42,13 +44,26 @@ def check(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
     """Raises UnknownProfileError if a document of a saved profile bears a stamp that we lack."""
     listed = _read(cluster)
     known = [*listed["stamps"], profile.stamp]
-    if profile.id in listed["profiles"] and borne(cluster, found, [profile.output.meta], known):
+    if profile.id in listed["profiles"] and borne(cluster, found, profile.output.meta, known):
         raise UnknownProfileError(cluster, profile.name)
+
+
+def check_untagged(cluster: Cluster, name: str, found: Sequence[Index]) -> None:
+    """Raises unless indices that have no profile are free of our tags, under any target field."""
+    indices.refresh_writable(cluster, found)
+    if not (stamps := borne(cluster, found, None)):
+        return
+    if not set(stamps) <= set(_read(cluster)["stamps"]):
+        raise UnknownProfileError(cluster, name)
+    raise EnricherError(
+        f"Documents of {name!r} have the tags of a removed profile, or of another index's, which "
+        f"new options would replace. Run, with the options that you want: enricher init '{name}'"
+    )
 
 
 def accept(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
     """Takes the profile's stamp, and every stamp in its documents, for known from now on."""
-    others = borne(cluster, found, [profile.output.meta], _read(cluster)["stamps"])
+    others = borne(cluster, found, profile.output.meta, _read(cluster)["stamps"])
     note(cluster, [*others, profile.stamp], [profile.id])
 
 
@@ -64,14 +79,16 @@ def note(cluster: Cluster, stamps: Sequence[str], profile_ids: Sequence[str] = (
 
 
 def borne(
-    cluster: Cluster, found: Sequence[Index], metas: Iterable[str], known: Sequence[str] = ()
+    cluster: Cluster, found: Sequence[Index], meta: str | None, known: Sequence[str] = ()
 ) -> list[str]:
-    """The stamps that documents have in these meta objects, other than those `known`."""
+    """The stamps in a meta object, or with None in any of ours, other than those `known`."""
+    mappings = indices.mappings(cluster, found)
+    metas = {index.name: our_metas(mappings[index.name]) for index in found}
     return [
         stamp
-        for meta in metas
-        for group in indices.groups(found)
-        for stamp in documents.values(cluster, group, f"{meta}.profile", known)
+        for name in ([meta] if meta else set().union(*metas.values()))
+        for group in indices.groups(index for index in found if name in metas[index.name])
+        for stamp in documents.values(cluster, group, f"{name}.profile", known)
     ]
 
 

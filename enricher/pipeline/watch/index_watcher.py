@@ -26,6 +26,9 @@ from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 
+# The engines' default interval in seconds, which shows our writes as soon as we could.
+_QUICK_REFRESH = 1.0
+
 
 @dataclass(frozen=True)
 class WatchContext:
@@ -64,6 +67,7 @@ class IndexWatcher:
         self._refreshed_at = float("-inf")
         self._owning = False
         self._announced = False
+        self._has_unshown_writes = False
 
     def scans(self, priority: Priority) -> list[ShardScan]:
         return [scan for (kind, _), scan in self._scans.items() if kind == priority]
@@ -73,6 +77,7 @@ class IndexWatcher:
         if self._owning or self._take(checkpoints):
             self._follow(checkpoints)
             self._refresh(checkpoints)
+            self._show_our_writes()
             self._save(checkpoints)
         known = self._shards if self._owning else self._stored.shards
         lag = sum(max(0, m.seq_no - known[s].live) for s, m in checkpoints.items() if s in known)
@@ -176,6 +181,15 @@ class IndexWatcher:
             if visible := self._visible.get(shard):
                 last = visible.seq_no if priority == "live" else self._shards[shard].backlog_end
                 scan.end = min(last, visible.seq_no)
+
+    def _show_our_writes(self) -> None:
+        """Refreshes a slow index once our writes are done, or a by-query task would meet them."""
+        if any(scan.pending_count for scan in self._scans.values()):
+            self._has_unshown_writes = True
+        elif self._has_unshown_writes and not self._down:
+            if not 0 < (self.index.refresh_interval or 0) <= _QUICK_REFRESH:
+                indices.refresh(self._watch.cluster, self.index.name)
+            self._has_unshown_writes = False
 
     def _announce(self) -> None:
         if self.scans("backlog") and not self._announced:

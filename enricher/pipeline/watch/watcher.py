@@ -167,8 +167,8 @@ class ProfileWatcher:
         if profile.recreated or not any(index.uuid in self._indices for index in found):
             try:
                 profile = init.kept_up(cluster, profile, found, learn=False)
-            except UnfitIndexError as error:
-                raise EngineError(str(error)) from None  # It is waited out, until `init` is run.
+            except EnricherError as error:  # It is waited out, and the other profiles go on.
+                raise EngineError(str(error)) from None
         if profile is not self.profile:
             if profile.retaggings > self.profile.retaggings:
                 log.info(

@@ -27,7 +27,6 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
-_MOST_PROFILES = 64
 _FIRST_READ = 25
 _READ_CHARACTERS = 8_000_000
 
@@ -46,7 +45,6 @@ class Worker:
         self._clock = clock
         self._watchdog = watchdog
         self._recent = recent or RecentFields()
-        self._profiles: dict[tuple[str, str], Profile] = {}
         self._read_size, self._last_uuid = _FIRST_READ, ""
 
     def enrich(self, batch: Batch) -> None:
@@ -87,16 +85,11 @@ class Worker:
         return read
 
     def _load(self, batch: Batch) -> Profile | None:
-        key = (batch.profile_id, batch.digest)
-        if key not in self._profiles:
-            profile = profiles.load(self._cluster, batch.profile)
-            if profile is None or (profile.id, profile.digest) != key:
-                log.debug("Dropped a batch for an earlier profile of %r.", batch.profile)
-                return None
-            if len(self._profiles) >= _MOST_PROFILES:
-                self._profiles.clear()
-            self._profiles[key] = profile
-        return self._profiles[key]
+        profile = profiles.load(self._cluster, batch.profile)
+        if profile is None or (profile.id, profile.digest) != (batch.profile_id, batch.digest):
+            log.debug("Dropped a batch for an earlier profile of %r.", batch.profile)
+            return None
+        return profile
 
     def _update(self, profile: Profile, batch: Batch) -> None:
         read = self._read(batch, Whole.AS_SHOWN)
