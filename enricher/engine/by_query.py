@@ -1,12 +1,14 @@
 """Updates and deletes by query, which stop at a conflict if we write a document meanwhile."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError, UnavailableError, is_unoffered
+from enricher.engine.errors import DeniedError, EngineError, UnavailableError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.errors import UsageError
 
 # As in "update-by-query [news, logs-*] updated with Script{…}".
 _DESCRIPTION = re.compile(r"(update|delete)-by-query \[(.*?)\](?: |$)")
@@ -23,13 +25,13 @@ def holds(cluster: Cluster, found: Sequence[Index]) -> dict[str, str]:
         if not is_unoffered(error):
             raise
         return _scrolled(cluster, found)
-    known_as = indices.all_names(cluster, found) if running else {}
+    known_as = _all_names(cluster, found) if running else {}
     return {
         index: f"Our writes to {index!r} are held while the {verb} by query {task} runs."
         for task, description in running.items()
         if (described := _DESCRIPTION.match(description))
         for verb, names in [described.groups()]
-        for index in indices.named(cluster, _pattern(names), known_as)
+        for index in _named(cluster, _pattern(names), known_as)
     }
 
 
@@ -44,6 +46,27 @@ def tasks(cluster: Cluster) -> dict[str, str]:
     params = {"actions": "*/byquery", "detailed": "true", "group_by": "parents"}
     found = cluster.request("GET", "_tasks", params=params).get("tasks", {})
     return {task: each.get("description", "") for task, each in found.items()}
+
+
+def _all_names(cluster: Cluster, found: Sequence[Index]) -> dict[str, list[str]]:
+    """Each index's own name and its aliases, by the former."""
+    answers = (
+        cluster.request("GET", indices.names(group), "_alias") for group in indices.groups(found)
+    )
+    aliased = {index: each["aliases"] for answer in answers for index, each in answer.items()}
+    return {index.name: [index.name, *aliased.get(index.name, ())] for index in found}
+
+
+def _named(cluster: Cluster, name: str, known_as: Mapping[str, list[str]]) -> set[str]:
+    """Those of `_all_names` that a name or pattern takes in, even one that we may not look up."""
+    found = {
+        index for index in known_as if any(indices.matches(name, each) for each in known_as[index])
+    }
+    # A data stream's indices bear neither its name nor its aliases.
+    if any(".ds-" in index for index in known_as):
+        with suppress(DeniedError, UsageError):
+            found |= {index.name for index in indices.resolve(cluster, name)} & known_as.keys()
+    return found
 
 
 def _pattern(names: str) -> str:

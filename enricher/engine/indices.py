@@ -224,23 +224,6 @@ def still_exists(cluster: Cluster, index: Index) -> bool:
     return bool(found.get(index.name, {}).get("settings") == {"index": {"uuid": index.uuid}})
 
 
-def all_names(cluster: Cluster, found: Sequence[Index]) -> dict[str, list[str]]:
-    """Each index's own name and its aliases, by the former."""
-    answers = (cluster.request("GET", names(group), "_alias") for group in groups(found))
-    aliased = {index: each["aliases"] for answer in answers for index, each in answer.items()}
-    return {index.name: [index.name, *aliased.get(index.name, ())] for index in found}
-
-
-def named(cluster: Cluster, name: str, known_as: Mapping[str, list[str]]) -> set[str]:
-    """Those of `all_names` that a name or pattern takes in, even one that we may not look up."""
-    found = {index for index in known_as if any(matches(name, each) for each in known_as[index])}
-    # A data stream's indices bear neither its name nor its aliases.
-    if any(".ds-" in index for index in known_as):
-        with suppress(DeniedError, UsageError):
-            found |= {index.name for index in resolve(cluster, name)} & known_as.keys()
-    return found
-
-
 def uuids(cluster: Cluster, name: str) -> set[str]:
     """The uuid of every index behind a name, the closed and the hidden too."""
     params = _OPEN | {"expand_wildcards": "all"}
