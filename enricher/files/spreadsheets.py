@@ -16,11 +16,9 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 UNKNOWN = "\0"
 _REMEDY = "Save it as UTF-8; a spreadsheet, as CSV UTF-8 or .xlsx."
 _WINDOWS = "cp1252"
-# In order of trust. Code pages cannot be told apart, so only the commonest is taken.
-_ENCODINGS = ["utf_32", "utf_16", "utf_8", _WINDOWS]
-# The share of unlikely characters above which the library takes a text for garbled.
-_GARBLED = 0.2
-_ACCENTED_WORD = re.compile(r"(?<!\w)[A-Za-z]*+[^\x00-\x7f]\w*")
+# Code pages cannot be told apart, so only the commonest is offered beside Unicode.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", _WINDOWS]
+_WORD = re.compile(r'[^\t\n\r ",;|]+')
 _EXAMPLES = 5
 
 
@@ -28,19 +26,19 @@ def text_of(data: bytes, name: str) -> str:
     """The text of a file in Unicode, or as Excel saves CSV on Windows in western countries."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
-    found = next(
-        (each for e in _ENCODINGS for each in matches if e in each.could_be_from_charset), None
-    )
+    # Given no sample to judge, the library takes Unicode wherever that is valid. A list of labels
+    # is not prose, and judged as prose a correct one can look garbled.
+    found = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if found is None or "\0" in (text := str(found).removeprefix("\ufeff")):
-        raise ValueError(f"this is not text in an encoding that can be told. {_REMEDY}")
-    if found.encoding == _WINDOWS and (words := list(dict.fromkeys(_ACCENTED_WORD.findall(text)))):
-        reading = f"As Western European text it has {', '.join(map(repr, words[:_EXAMPLES])):.200}"
-        if found.chaos > _GARBLED:
-            raise ValueError(f"it does not say which encoding it has. {reading}. {_REMEDY}")
+        raise ValueError(f"this is not text in UTF-8, Unicode Text or Windows-1252. {_REMEDY}")
+    if found.encoding == _WINDOWS:
+        words = dict.fromkeys(each for each in _WORD.findall(text) if not each.isascii())
         log.warning(
-            "%s does not say which encoding it has. %s. If that is not right: %s",
-            *(name, reading, _REMEDY),
+            "%s does not say which encoding it has. Read as Windows-1252, it has %s. "
+            "If that is not right: %s",
+            *(name, ", ".join(repr(each[:40]) for each in list(words)[:_EXAMPLES]), _REMEDY),
         )
     return text
 

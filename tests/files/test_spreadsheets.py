@@ -83,20 +83,54 @@ def test_a_file_that_states_no_encoding_shows_how_it_was_read(tmp_path, caplog):
     assert "a.csv does not say which encoding" in caplog.text and "'crème'" in caplog.text
 
 
+def blocking(folder, phrases, encoding):
+    rows = [["kind", "phrase"], *(["block", each] for each in phrases)]
+    return saved(folder / "a.csv", rows, encoding=encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("phrase", ["Ã©", "東京", "©®±§¤", "Нефть", "encoding: cp1252 é"])
-def test_utf_8_is_never_taken_for_another_encoding(tmp_path, phrase):
-    file = saved(tmp_path / "a.csv", [["kind", "phrase"], ["block", phrase]])
-    assert read_vocabulary(file).block == (phrase,)
+def test_unicode_is_never_taken_for_another_encoding(tmp_path, caplog, phrase, encoding):
+    assert read_vocabulary(blocking(tmp_path, [phrase], encoding)).block == (phrase,)
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
-    ("phrase", "encoding"),
-    [("Цена нефти и газа", "cp1251"), ("東京の経済", "cp932"), ("oil", "utf-16-le")],
+    "phrases",
+    [
+        ("Häät", "Pöllö", "Säästö", "Määrä", "Hyöty", "Äänestäjä"),
+        ("Þýðing", "Ævi"),
+        ("5€",),
+        ("§½±",),
+    ],
 )
-def test_text_that_would_be_garbled_is_turned_away(tmp_path, phrase, encoding):
-    file = saved(tmp_path / "a.csv", [["kind", "phrase"], ["block", phrase]], encoding=encoding)
+def test_windows_1252_is_read_right_however_dense_its_accents(tmp_path, caplog, phrases):
+    assert read_vocabulary(blocking(tmp_path, phrases, "cp1252")).block == phrases
+    assert repr(phrases[0]) in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("phrase", "encoding", "as_read"),
+    [
+        ("Цена нефти и газа", "cp1251", "'Öåíà', 'íåôòè', 'è', 'ãàçà'"),
+        ("Łańcuch", "cp1250", "'£añcuch'"),
+        ("Käse", "cp850", "'K„se'"),
+        ("Café", "mac_roman", "'CafŽ'"),
+    ],
+)
+def test_another_code_page_gets_its_words_as_read_and_the_remedy(
+    tmp_path, caplog, phrase, encoding, as_read
+):
+    read_vocabulary(blocking(tmp_path, [phrase], encoding))
+    assert as_read in caplog.text and "CSV UTF-8 or .xlsx" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("phrase", "encoding"), [("Tür", "cp850"), ("東京の経済", "cp932"), ("oil", "utf-16-le")]
+)
+def test_bytes_that_are_no_text_in_windows_1252_are_turned_away(tmp_path, phrase, encoding):
     with pytest.raises(UsageError, match="CSV UTF-8"):
-        read_vocabulary(file)
+        read_vocabulary(blocking(tmp_path, [phrase], encoding))
 
 
 def test_a_workbook_gives_codes_as_shown_and_merged_cells_to_each_row(tmp_path):

@@ -181,9 +181,12 @@ def test_a_fault_names_its_line_or_concept(tmp_path, text, said):
         read_taxonomy(written(tmp_path, text))
 
 
-def test_another_encoding_and_too_many_concepts_are_turned_away(tmp_path, monkeypatch):
-    with pytest.raises(UsageError, match="CSV UTF-8"):
-        read_taxonomy(written(tmp_path, "label\nЭкономика\nЦена нефти\n", encoding="cp1251"))
+def test_another_code_page_gets_its_words_as_read_and_the_remedy(tmp_path, caplog):
+    read_taxonomy(written(tmp_path, "label\nЭкономика\nЦена нефти\n", encoding="cp1251"))
+    assert "'Ýêîíîìèêà', 'Öåíà', 'íåôòè'" in caplog.text and "CSV UTF-8" in caplog.text
+
+
+def test_too_many_concepts_are_turned_away(tmp_path, monkeypatch):
     monkeypatch.setattr(taxonomies, "MAX_CONCEPTS", 5)
     with pytest.raises(UsageError, match="over 5 concepts"):
         read_taxonomy(written(tmp_path))
