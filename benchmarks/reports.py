@@ -28,6 +28,13 @@ CAUSES = {
     "connection pool": "The connection pool ran dry.",
     "cron job": "A forgotten cron job deleted the indexes.",
 }
+# The other ways in which a report may give its cause.
+WORDINGS = {
+    "cause with no stop": "{unstopped}",
+    "bare cause": "{name}",
+    "dated cause": "2025-03-{day:02} 09:{day:02} Cause: {name}.",
+    "coded cause": "Cause [R{number}/{day}-2025]: {name}",
+}
 _REMEDIES = (
     *("We rolled back the release.", "Traffic was moved to the standby region."),
     *("The vendor supplied a patch.", "Engineers restored last night's backup."),
@@ -61,7 +68,8 @@ class Template:
     """How reports are filled in. `parts` names a report's parts in order; any other is fixed text.
 
     The cause of rank r is drawn in proportion to 1 / r ** `skew`, and `filled` of the reports have
-    one. The `remedy` is drawn freely, and the `cure` goes with the cause.
+    one. The `remedy` is drawn freely, and the `cure` goes with the cause. A cause in one of the
+    `WORDINGS` has a paragraph to itself, and `next field` begins another field.
     """
 
     parts: Sequence[str] = ("opening", "free", "cause", "footer")
@@ -82,6 +90,8 @@ class Template:
         service, town = draw.choice(_SERVICES), draw.choice(_TOWNS)
 
         def sentences(part: str) -> list[str]:
+            if part in WORDINGS:
+                return [f"\n\n{worded(part, cause, number)}\n\n"] if cause else []
             return {
                 "opening": [f"The {service} service in {town} was down for {number + 5} minutes."],
                 "free": list(_free_sentences(draw)),
@@ -91,11 +101,22 @@ class Template:
                 "cure": [_REMEDIES[rank % len(_REMEDIES)]],
                 "impact": [draw.choice(_IMPACTS)],
                 "optional": [each for each in _OPTIONAL if draw.random() < 0.4],
+                "next field": ["\0"],
                 "footer": [draw.choice(self.footers)],
             }.get(part, [part])
 
         text = self.between.join(filter(None, (" ".join(sentences(p)) for p in self.parts)))
-        return Report([f"Incident {number}: {service} in {town}", text], cause)
+        return Report([f"Incident {number}: {service} in {town}", *text.split("\0")], cause)
+
+
+def worded(wording: str, cause: str, number: int = 0) -> str:
+    """A cause in one of the `WORDINGS`, as the report with this number has it."""
+    return WORDINGS[wording].format(
+        unstopped=CAUSES[cause].removesuffix("."),
+        name=cause.capitalize(),
+        number=100 + number,
+        day=1 + number % 28,
+    )
 
 
 def _free_sentences(draw: random.Random) -> Iterator[str]:
@@ -115,4 +136,9 @@ LAYOUTS = {
     "headings": ("Summary:", "free", "Cause:", "cause", "Remedy:", "remedy", "footer"),
     "two causes": ("opening", "cause", "second cause", "free", "footer"),
     "no free text": ("impact", "cause", "footer"),
+    "cause in its own field": ("opening", "free", "footer", "next field", "bare cause"),
+    "cause last, with no stop": ("opening", "free", "footer", "cause with no stop"),
+    "bare cause last": (FOOTER, "opening", "free", "bare cause"),
+    "dated cause": ("opening", "free", "dated cause", "footer"),
+    "coded cause": ("opening", "free", "coded cause", "footer"),
 }

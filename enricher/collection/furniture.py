@@ -1,15 +1,22 @@
-"""Tells the variants of a menu or a footer from a template's alternatives, by their looks."""
+"""Tells the variants of a menu or a footer from a template's alternatives, by their looks.
 
+Losing content is the worse mistake, so an alternative is content unless there is a sign that it is
+not. Standing last, lacking a full stop, or having dates and codes is no such sign.
+"""
+
+import re
 from collections.abc import Sequence, Set
 from statistics import fmean
 from typing import NamedTuple
 
 _LONGEST_HEADING = 4
 _SHORTEST_MENU = 3
-# Prose has at least this share of letters and spaces.
-_PROSE = 0.75
 # A footer that was edited has at most so many versions, which share this much of their words.
 _MOST_VERSIONS, _SAME_WORDS = 3, 0.6
+# As in "+44 20 7946 0123" or "(202) 555-0123". Other ways to write one could be a code.
+_TELEPHONE = re.compile(r"(?<!\w)\+\d(?:[ .()-]{0,2}\d){8}|\(\d{3,5}\) \d{3,4}[ -]\d{4}")
+# Two programs with their versions, as in "Mozilla/5.0 (X11) Firefox/91.0".
+_USER_AGENT = re.compile(r"[a-z]/\d+\.\d.*[a-z]/\d+\.\d")
 
 
 class Line(NamedTuple):
@@ -26,15 +33,14 @@ class Line(NamedTuple):
         return is_short and not self.written.endswith((".", "!", "?"))
 
     @property
-    def is_statement(self) -> bool:
-        """Whether it is a whole sentence, or a field such as "Cause: disk failure"."""
-        return ":" in self.written or self.written.rstrip("\"')").endswith((".", "!", "?"))
+    def is_bare(self) -> bool:
+        """Whether it looks like a heading, and is no field such as "Cause: disk failure"."""
+        return self.is_heading and ":" not in self.written
 
-    @property
-    def is_data(self) -> bool:
-        """Whether it is largely numbers and marks, as the lines are that a program adds."""
-        plain = sum(each.isalpha() or each == " " for each in self.written)
-        return plain < _PROSE * len(self.written)
+    def is_notice(self, notices: Set[str]) -> bool:
+        """Whether it has a footer's phrase, a telephone number or a browser's user agent."""
+        has_phrase = any(f" {each} " in f" {self.form} " for each in notices)
+        return has_phrase or any(each.search(self.written) for each in (_TELEPHONE, _USER_AGENT))
 
 
 class Block(NamedTuple):
@@ -62,11 +68,12 @@ class Block(NamedTuple):
 def is_furniture(block: Block, others: Sequence[Block], notices: Set[str]) -> bool:
     """Whether a block, whose place the `others` take, is a variant of a menu or a footer.
 
-    `notices` are the phrases that are typical of a footer. One sign in one alternative is enough
-    only at a document's end, since cookies may well be the cause of an incident.
+    `notices` are the phrases that are typical of a footer. One sign in one alternative is not
+    enough, since cookies may well be the cause of an incident. The block needs two, or half of the
+    alternatives need one.
     """
     signs = [_signs(each, notices) for each in (block, *others)]
-    if signs[0] >= (1 if block.is_last else 2) or fmean(map(bool, signs)) >= 0.5:
+    if signs[0] >= 2 or fmean(map(bool, signs)) >= 0.5:
         return True
     is_reworded = len(others) < _MOST_VERSIONS and any(
         len(block.words & each.words) >= _SAME_WORDS * len(block.words | each.words)
@@ -76,11 +83,6 @@ def is_furniture(block: Block, others: Sequence[Block], notices: Set[str]) -> bo
 
 
 def _signs(block: Block, notices: Set[str]) -> int:
-    """Counts a block's notices and lines of data, the items of a menu, and a signature."""
-    lines = block.lines
-    typical = sum(
-        line.is_data or any(f" {each} " in f" {line.form} " for each in notices) for line in lines
-    )
-    items = sum(line.is_heading and not line.is_statement for line in lines)
-    is_signature = block.is_postscript and not lines[-1].is_statement
-    return typical + max(0, items - _SHORTEST_MENU + 1) + is_signature
+    """Counts a block's notices, and the items of a menu."""
+    items = sum(line.is_bare for line in block.lines)
+    return sum(line.is_notice(notices) for line in block.lines) + max(0, items - _SHORTEST_MENU + 1)

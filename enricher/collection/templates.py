@@ -80,7 +80,8 @@ class Templates:
             and 0 < _share(template, some := self._holders[other] & template) <= _NEARLY_ALL
         }
         is_crowded = sum(map(int.bit_count, nearby.values())) > _CROWD * template.bit_count()
-        is_in_doubt = is_crowded or self._line(form).is_heading
+        # A few bare words may head a section, unless nothing follows them.
+        is_in_doubt = is_crowded or (self._line(form).is_bare and not self.blocks[form].is_last)
         least_filled = _FILLED_IN_DOUBT if is_in_doubt else _FILLED
         # A form of the next slot may exclude this one by chance, and keep the true ones out. So
         # they are tried commonest first, and then nearest first.
@@ -119,15 +120,12 @@ class Templates:
     ) -> list[str]:
         """Of the forms tried, those that exclude this one and each other, unless by chance."""
         lacking = template & ~self._holders[form]
-        is_heading = self._line(form).is_heading
         found, taken, surprise = [], template & self._holders[form], 0.0
         best_evidence, best_count = _LEAST_EVIDENCE, 0
         for count, other in enumerate(tried, 1):
             holders = self._holders[other] & template
-            if (
-                max(_share(holders, taken), _share(taken, holders)) <= _OVERLAP
-                and self._line(other).is_heading == is_heading
-                and self._could_fill(other)
+            if max(_share(holders, taken), _share(taken, holders)) <= _OVERLAP and self._could_fill(
+                other
             ):
                 found.append(other)
                 surprise -= holders.bit_count() * log(1 - _share(template, taken))

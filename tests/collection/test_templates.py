@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from benchmarks.reports import CAUSES, FOOTER, FOOTER_KEYS, LAYOUTS, Template
+from benchmarks.reports import CAUSES, FOOTER, FOOTER_KEYS, LAYOUTS, WORDINGS, Template, worded
 from enricher import Extractor
 from enricher.collection.boilerplate import find_boilerplate
 from enricher.collection.sentences import form_of
@@ -23,12 +23,15 @@ def boilerplate_of(template, count=400):
     return boilerplate([each.values for each in template.reports(count)])
 
 
-CAUSE_FORMS = set(map(form_of, CAUSES.values()))
+CAUSE_FORMS = set(map(form_of, CAUSES.values())) | {
+    form_of(worded(wording, cause)) for wording in WORDINGS for cause in CAUSES
+}
 FOOTER_FORMS = set(map(form_of, FOOTER.split(". ")))
 
 
-def test_reports_keep_their_cause_and_lose_their_footer():
-    reports = Template().reports(400)
+@pytest.mark.parametrize("layout", ["plain", "cause in its own field", "coded cause"])
+def test_reports_keep_their_cause_and_lose_their_footer(layout):
+    reports = Template(LAYOUTS[layout]).reports(400)
     documents = [each.values for each in reports]
     tagger = Extractor(language="en", learnt=Extractor(language="en").learn(documents))
     keys = [[k.key for k in each.keyphrases] for each in tagger.extract_many(documents)]
@@ -77,13 +80,60 @@ def test_the_values_of_a_form_are_content_and_its_headings_are_not():
     assert boilerplate(documents) == {"summary", "cause"}
 
 
+HAZARDS = ["Loose cable", "Blocked exit", "Poor lighting", "Sharp edge"]
+
+
+@pytest.mark.parametrize("count", [36, 400])
+@pytest.mark.parametrize(
+    "values",
+    [
+        HAZARDS,
+        [*HAZARDS, "", "", ""],
+        [*HAZARDS, "Guard taken off the saw table", "Brake left off."],
+        [*HAZARDS, "Privacy breach", "Confidential papers were left on a train."],
+        ["Contact with acid", "Fall from height"],
+        # Names and places may be a signature, but just as well a field that an editor filters by.
+        ["Acme Widgets, High Street, Leeds", "Zenith Press, Paris", "Jo Bloggs"],
+    ],
+)
+def test_the_values_of_a_last_field_are_content(values, count):
+    documents = [[*each, values[n % len(values)]] for n, each in enumerate(texts(count, FOOTER))]
+    assert boilerplate(documents) == FOOTER_FORMS
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "15-Jan-2025 11:33am (UTC+01:00) {}",
+        "2025-01-15T11:33:07.120+01:00 [#4411] {}.",
+        "Cause [inc-7/2025, v2.3.1, 10.0.0.12]: {}",
+        "{} ($1,250.00; 3.5 h; ref. 0113-496-0123)",
+    ],
+)
+def test_dates_and_codes_do_not_make_a_line_boilerplate(line):
+    documents = [
+        [title, f"{line.format(HAZARDS[n % 4])}\n\n{text}"]
+        for n, (title, text) in enumerate(texts(100, FOOTER))
+    ]
+    assert boilerplate(documents) == FOOTER_FORMS
+
+
 @pytest.mark.parametrize("count", [36, 400])
 @pytest.mark.parametrize(
     "frames",
     [
         ["{} Copyright Acme Widgets.", "{} All rights reserved by Zenith."],
         ["{} Subscribe to Acme Weekly.", "{} Follow us on Mastodon.", "{} Shop the winter sale."],
-        ["{}\n\nAcme Widgets, High Street, Leeds", "{}\n\nZenith Press, Paris", "{}\n\nJo Bloggs"],
+        [
+            "{}\n\nAcme Widgets, High Street, Leeds, +44 113 496 0123",
+            "{}\n\nZenith Press, Boston, (617) 555-0123",
+            "{}\n\nJo Bloggs",
+        ],
+        ["{}\n\nKind regards, Jo Bloggs", "{}\n\nBest wishes from Sam", "{}\n\nThe widget team"],
+        [
+            "Agent: Mozilla/5.0 (X11; Linux x86_64; rv:115.0) Gecko/20100101 Firefox/115.0\n\n{}",
+            "Agent: Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 Safari/605.1.15\n\n{}",
+        ],
         [
             "{}\n\nAcme has been making fine widgets in Leeds for three generations.",
             "{}\n\nAcme has been making fine widgets in York for three generations.",
