@@ -8,6 +8,7 @@ from typing import Any
 from enricher.engine.documents import any_of
 from enricher.errors import UsageError
 from enricher.options import MAX_KEY
+from enricher.search.reached import check_avoids
 from enricher.search.tag_fields import KEYPHRASES, filter_for
 from enricher.search.view import View
 from enricher.text.fields import encodable
@@ -31,6 +32,8 @@ class Selection:
     query: Json | None
 
     def as_query(self, view: View) -> Json:
+        if self.query and view.hidden_keys:
+            check_avoids(self.query, view.fields_with_tags)
         must = [self._words(view)] if self.text else []
         must += [self.query] if self.query else []
         whole = {"bool": {"must": must}} if len(must) > 1 else next(iter(must), {"match_all": {}})

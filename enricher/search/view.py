@@ -20,6 +20,7 @@ from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.masks import Mask, mask_for
+from enricher.search.reached import fields_with_tags
 from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
 from enricher.text.clean.passages import as_key
 from enricher.types import Json
@@ -53,6 +54,7 @@ class View(Scope):
     clashing: list[tuple[Index, Json]]
     has_source: bool
     is_tenant: bool
+    fields_with_tags: frozenset[str]
 
     @cached_property
     def _mask(self) -> Mask:
@@ -191,4 +193,7 @@ def load_view(cluster: Cluster, name: str) -> View:
     fields = text_fields(profile.fields, [each for _, each in mapped])
     has_source = all(each.get("_source", {}).get("enabled", True) for _, each in mapped)
     is_tenant = tenants.is_tenant(cluster, scope)
-    return View(name, profile, scope.indices, cluster, fields, clashing, has_source, is_tenant)
+    with_tags = fields_with_tags(profile.output, found.values())
+    return View(
+        name, profile, scope.indices, cluster, fields, clashing, has_source, is_tenant, with_tags
+    )

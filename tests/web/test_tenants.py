@@ -81,6 +81,21 @@ def test_errors_name_no_entry_or_field_of_another_tenant(served):
         assert canaries_in(whole["error"]) and canaries_in(part) == []
 
 
+def test_a_tenants_query_can_match_its_own_fields_and_no_stored_tag(served):
+    server, shared, alias = served
+    spelling = {"prefix": {"keyphrases": "ze"}}
+    assert server.post(f"/v1/indices/{shared.index}/search", {"query": spelling})["total"]
+    for route in ("search", "facets", "related", "complete", "clusters", "expand"):
+        answer = server.http.post(f"/v1/indices/{alias}/{route}", json={"query": spelling})
+        refusal(answer, 422, "invalid_request")
+        assert "`keyphrases` and `filters`" in answer.text
+    for own in (
+        {"match": {"text": "XQT"}},
+        {"query_string": {"query": "tenant:a AND XQT", "fields": ["t*"]}},
+    ):
+        assert server.post(f"/v1/indices/{alias}/search", {"query": own})["total"] == 3
+
+
 def test_a_tenant_sees_its_own_entries_and_can_save_none(served):
     server, shared, alias = served
     route, before = f"/v1/indices/{alias}/vocabulary", shared.profile
