@@ -232,17 +232,17 @@ class KeyphraseIndex:
         """Our fields, to add to a document before it is indexed."""
         if not isinstance(source, Mapping):
             raise UsageError(f"A document's source is a JSON object, not {source!r:.60}.")
-        return enrich(self._view().tagging, source)
+        return enrich(self._view().storing, source)
 
     def enrich_actions(self, actions: Iterable[Any]) -> Iterator[Any]:
         """The same bulk actions in the same order, with our fields in each whole document."""
         if isinstance(actions, str | bytes | Mapping):
             raise UsageError("enrich_actions takes a stream of actions. Put this in a list.")
-        return enriched(self._cluster, actions, self._tagging_scope)
+        return enriched(self._cluster, actions, self._storing_scope)
 
-    def _tagging_scope(self) -> Scope:
+    def _storing_scope(self) -> Scope:
         view = self._view()
-        return Scope(view.name, view.tagging, view.indices)
+        return Scope(view.name, view.storing, view.indices)
 
 
 def _check_page(view: View, size: int, offset: int) -> None:

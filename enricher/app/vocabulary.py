@@ -14,7 +14,6 @@ from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.backfill.rounds import ProfileChangedError
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
-from enricher.search.entries import shown_vocabulary
 from enricher.search.suggestions import suggestions
 from enricher.search.view import load_view
 from enricher.settings import Settings
@@ -34,12 +33,12 @@ class SharedVocabularyError(UsageError):
 
 
 def listed(cluster: Cluster, name: str) -> list[Entry]:
-    return list(entries(shown_vocabulary(load_view(cluster, name))))
+    return list(entries(load_view(cluster, name).vocabulary))
 
 
 def exported(cluster: Cluster, name: str) -> Json:
     """The vocabulary, as `--vocabulary` reads it."""
-    return shown_vocabulary(load_view(cluster, name)).to_json()
+    return load_view(cluster, name).vocabulary.to_json()
 
 
 def suggested(cluster: Cluster, name: str) -> list[Json]:
@@ -70,7 +69,7 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
                 f"{name!r} is a filtered alias, and an edit would also change the documents "
                 f"outside it. Make the edit under the profile's name, {before.name!r}."
             )
-        before = replace(view.tagging, basis=None).with_vocabulary(shown_vocabulary(view))
+        before = replace(view.tagging, basis=None)
 
     def edited(stored: Profile | None) -> Profile:
         nonlocal before

@@ -1,6 +1,7 @@
-"""Which of many phrases occur in the text of some documents."""
+"""Which of many phrases occur in the text of some documents, or as their keywords."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
@@ -10,6 +11,8 @@ from enricher.engine.text_fields import TextFields, text_fields
 # One request looks for this many phrases in one field, well within the engines' limit on clauses.
 _MOST_ASKED = 200
 _HITS = 100
+# One request looks for keywords in this many buckets, well within the engines' limit on those.
+_MOST_BUCKETS = 20_000
 
 
 def occurring(
@@ -30,6 +33,26 @@ def occurring(
         for start in range(0, len(listed), most):
             missing -= _found(cluster, group, fields, listed[start : start + most])
     return wanted - missing
+
+
+def held(
+    cluster: Cluster, found: Sequence[Index], fields: Sequence[str], values: Iterable[str]
+) -> set[str]:
+    """Returns the values that a document inside the indices' filters has in a keyword field."""
+    listed, most = sorted(values), _MOST_BUCKETS // len(fields)
+    parts = [listed[start : start + most] for start in range(0, len(listed), most)]
+    present: set[str] = set()
+    for group, part in product(indices.groups(found), parts):
+        body = {
+            "query": documents.all_of(documents.alias_filter(group)),
+            "size": 0,
+            "aggs": {
+                f: {"terms": {"field": f, "size": len(part), "include": part}} for f in fields
+            },
+        }
+        answer = documents.search(cluster, indices.names(group), body).get("aggregations", {})
+        present.update(bucket["key"] for each in answer.values() for bucket in each["buckets"])
+    return present
 
 
 def _found(

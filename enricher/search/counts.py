@@ -5,10 +5,13 @@ that a request names are reported by every shard, so a second request puts the s
 engine's bounds on the error cannot stand in for that: Elasticsearch 9.1 can give 0 for a low sum.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from enricher.enrichment.output_fields import SUBJECTS
 from enricher.search import tag_fields
+from enricher.search.masks import Mask
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -49,19 +52,40 @@ def deepening(
     def ask(aggs: Json) -> Json:
         return view.search(query, size=0, track_total_hits=True, aggs=aggs)
 
-    yield _exact(view, query, field, answer or ask(listing(view, field, size, pattern)))
+    yield _exact(view, query, field, pattern, answer or ask(listing(view, field, size, pattern)))
     depth = min(_DEEP, _DEEP_IN_ALL // view.shards)
     if depth > max(_SHALLOW, 2 * size):
-        yield _exact(view, query, field, ask(_terms(view, field, depth, depth, pattern)))
+        yield _exact(view, query, field, pattern, ask(_terms(view, field, depth, depth, pattern)))
 
 
 def of_keys(view: View, query: Json, field: str, keys: Collection[str]) -> dict[str, int]:
     """Returns how many matches have each of the keys. A key that none has is left out."""
-    if not keys:
+    mask = _mask_of(view, field)
+    if not (stored := mask.stored(keys)):
         return {}
-    aggs = {field: tag_fields.over_keys(view, field, keys)}
-    answer = view.search(tag_fields.having(view, query, {field: keys}), size=0, aggs=aggs)
-    return {each["key"]: each["doc_count"] for each in tag_fields.buckets(answer, field)}
+    holders = tag_fields.having(view, query, {field: keys})
+    answer = view.search(holders, size=0, aggs={field: tag_fields.over_keys(view, field, stored)})
+    counted: dict[str, list[int]] = {}
+    for each in tag_fields.buckets(answer, field):
+        counted.setdefault(mask.shown(each["key"]), []).append(each["doc_count"])
+    found = {key: parts[0] for key, parts in counted.items()}
+    # A document that has both a stand-in and its hidden key must count once.
+    path = tag_fields.path(view, field)
+    if split := {k: {"terms": {path: mask.stored([k])}} for k in counted if len(counted[k]) > 1}:
+        answer = view.search(holders, size=0, aggs={field: {"filters": {"filters": split}}})
+        found |= {k: e["doc_count"] for k, e in answer["aggregations"][field]["buckets"].items()}
+    return found
+
+
+def stand_ins(view: View, field: str, pattern: str | None) -> list[str]:
+    """Returns the stand-ins that match a pattern, which Lucene and Python must read alike."""
+    keys = _mask_of(view, field).standing_for
+    return [key for key in keys if not pattern or re.fullmatch(pattern, key)]
+
+
+def _mask_of(view: View, field: str) -> Mask:
+    """Subjects are the taxonomy's ids, which no mask hides."""
+    return Mask() if field == SUBJECTS else view.mask
 
 
 def total(view: View, query: Json) -> int:
@@ -79,15 +103,16 @@ def _terms(view: View, field: str, size: int, shard_size: int, pattern: str | No
     return {field: {"terms": terms | ({"include": pattern} if pattern else {})}}
 
 
-def _exact(view: View, query: Json, field: str, answer: Json) -> Counts:
+def _exact(view: View, query: Json, field: str, pattern: str | None, answer: Json) -> Counts:
     listed, matches = tag_fields.buckets(answer, field), answer["hits"]["total"]["value"]
-    by_key = {
-        each["key"]: each["doc_count"] for each in listed if each["key"] not in view.hidden_keys
-    }
-    if not (listed and answer["aggregations"][field]["sum_other_doc_count"]):
-        return Counts(by_key, 0, matches)
+    hidden = _mask_of(view, field).keys
+    by_key = {each["key"]: each["doc_count"] for each in listed if each["key"] not in hidden}
+    is_cut = bool(listed and answer["aggregations"][field]["sum_other_doc_count"])
     # OpenSearch can search even one shard in slices, each of which reports only its commonest.
-    if view.shards > 1 or any(each.get("doc_count_error_upper_bound") for each in listed):
-        by_key = of_keys(view, query, field, by_key)
+    may_be_low = view.shards > 1 or any(each.get("doc_count_error_upper_bound") for each in listed)
+    # The engine does not know the stand-ins, so each is counted by name.
+    in_doubt = {*stand_ins(view, field, pattern), *(by_key if is_cut and may_be_low else ())}
+    sure = {key: count for key, count in by_key.items() if key not in in_doubt}
     # No shard kept back a key that it has more often than the last of the list was counted.
-    return Counts(by_key, listed[-1]["doc_count"] * view.shards, matches)
+    most_left = listed[-1]["doc_count"] * view.shards if is_cut else 0
+    return Counts(sure | of_keys(view, query, field, sorted(in_doubt)), most_left, matches)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from enricher.engine.documents import all_of
+from enricher.engine.documents import all_of, any_of
 from enricher.extraction.lexicon.roots import Roots
 from enricher.options import MAX_KEY
 from enricher.search import counts, tag_fields
@@ -103,7 +103,9 @@ def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
     )
     # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
     pattern = f"(.+[ '\\-])?{_GAP.join(spelt)}.{{0,}}"
-    holders = {"regexp": {view.profile.output.target: pattern}} if typed else None
+    target, stand_ins = view.profile.output.target, counts.stand_ins(view, KEYPHRASES, pattern)
+    either: list[Json] = [{"regexp": {target: pattern}}, {"terms": {target: stand_ins}}]
+    holders = any_of(either) if typed else None
     return commonest(view, all_of(query, holders), {KEYPHRASES: size}, pattern)[KEYPHRASES]
 
 

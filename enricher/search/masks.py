@@ -2,93 +2,126 @@
 
 An editor's merge or label can give such words to any document. So can a learnt variant, from when
 an alias is added until the profile has learnt again and the documents have been tagged again.
+
+The tenant sees a hidden key as its stand-in: a phrase of its own text that was merged into the key.
 """
 
-import time
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property
+from string import capwords
+from typing import Any
 
-from enricher.collection.edits import entries, vocabulary_of
+from enricher.collection.edits import Entry, entries, vocabulary_of
+from enricher.collection.learnt import Keys, Kind
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
-from enricher.enrichment.output_fields import ENTITY_FIELDS
-from enricher.enrichment.profile import Profile, short_hash
+from enricher.enrichment.profile import Profile
 from enricher.options import Options
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state.profiles import Scope
 from enricher.text.clean.passages import as_key
 from enricher.types import Json
 
-# Making a mask can take a request for each hundred keys, so one is kept for this long.
-_SECONDS = 300
-_MOST_KEPT = 256
-
 
 @dataclass(frozen=True)
 class Mask:
-    """What to hide. `options` are the profile's, less whatever gives it; None if nothing does."""
+    """What to hide. `stand_ins` has, as it is written, the stand-in of each key that has one.
+
+    `options` are the profile's, changed to give what the tenant sees; None if they already do.
+    """
 
     keys: frozenset[str] = frozenset()
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
     labels: frozenset[str] = frozenset()
     options: Options | None = None
 
+    @cached_property
+    def standing_for(self) -> dict[str, list[str]]:
+        """The hidden keys, by the key of their stand-in."""
+        found: dict[str, list[str]] = {}
+        for hidden, written in self.stand_ins.items():
+            found.setdefault(as_key(written), []).append(hidden)
+        return found
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each stand-in's label as an entity, by its key."""
+        return {as_key(w): capwords(w) if w.islower() else w for w in self.stand_ins.values()}
+
+    def shown(self, key: str) -> str:
+        """The key that the tenant sees for a stored one. It is empty if the tenant sees none."""
+        return as_key(self.stand_ins.get(key, "")) if key in self.keys else key
+
+    def stored(self, keys: Iterable[str]) -> list[str]:
+        """The stored keys that the tenant sees as one of these."""
+        shown = [key for key in keys if key not in self.keys]
+        return [*shown, *(hidden for key in shown for hidden in self.standing_for.get(key, ()))]
+
+    def over_stored(self, query: Any, fields: Set[str]) -> Any:
+        """Returns a query in which each `terms` clause on the fields has the `stored` keys."""
+        if isinstance(query, list):
+            return [self.over_stored(each, fields) for each in query]
+        if not isinstance(query, dict):
+            return query
+        if isinstance(terms := query.get("terms"), dict) and terms.keys() <= fields:
+            return {"terms": {name: self.stored(keys) for name, keys in terms.items()}}
+        return {name: self.over_stored(each, fields) for name, each in query.items()}
+
     def hide_in(self, source: Json, profile: Profile) -> None:
-        """Takes the keys out of our fields in a hit's source, with their scores."""
+        """Gives our fields in a hit's source the keys that the tenant sees, each once."""
         output = profile.output
         meta, tags = output.stored_meta(source), source.get(output.target)
-        scores = meta.get("scores")
-        if isinstance(tags, list) and isinstance(scores, list):
-            meta["scores"] = [
-                s for s, tag in zip(scores, tags, strict=False) if not self._hides(tag)
-            ]
-        lists = [(source, name) for name in (output.target, *map(output.extra, ENTITY_FIELDS))]
+        if isinstance(tags, list) and isinstance(scores := meta.get("scores"), list):
+            meta["scores"] = [scores[at] for at in self._seen(tags) if at < len(scores)]
+        if isinstance(tags, list) and isinstance(labels := meta.get("labels"), list):
+            # A label is found by its spelling, and the last one counts.
+            labels += [self.stand_ins[key] for key in map(_key, tags) if key in self.stand_ins]
+        lists = [(source, name) for name in tenants.key_fields(profile)]
         for holder, name in (*lists, (meta, "further"), (meta, "entities")):
             if isinstance(holder.get(name), list):
-                holder[name] = [each for each in holder[name] if not self._hides(each)]
+                holder[name] = list(self._seen(holder[name]).values())
 
-    def _hides(self, tag: object) -> bool:
-        key = tag.get("key") if isinstance(tag, dict) else tag
-        return isinstance(key, str) and key in self.keys
-
-
-@dataclass(frozen=True)
-class _Request:
-    """A tenant to make a mask for. Requests with the same `identity` share one."""
-
-    identity: tuple[object, ...]
-    cluster: Cluster = field(compare=False)
-    tenant: Scope = field(compare=False)
+    def _seen(self, tags: list[Any]) -> dict[int, Any]:
+        """The keys or entities that the tenant sees, by their places in the stored list."""
+        firsts: dict[str, tuple[int, Any]] = {}
+        for at, tag in enumerate(tags):
+            if key := self.shown(_key(tag)):
+                firsts.setdefault(key, (at, tag | {"key": key} if isinstance(tag, dict) else key))
+        return dict(firsts.values())
 
 
-def mask_for(cluster: Cluster, tenant: Scope) -> Mask:
-    """Returns the tenant's mask, which is made anew when its profile or its filter changes."""
-    shown = short_hash([(index.uuid, index.filter) for index in tenant.indices])
-    period = int(time.monotonic() / _SECONDS)
-    identity = tenant.profile.id, tenant.profile.digest, tenant.name, shown, period
-    return _mask(_Request(identity, cluster, tenant))
+def _key(tag: object) -> str:
+    key = tag.get("key") if isinstance(tag, dict) else tag
+    return key if isinstance(key, str) else ""
 
 
-@lru_cache(_MOST_KEPT)
-def _mask(request: _Request) -> Mask:
-    cluster, tenant = request.cluster, request.tenant
-    options = tenant.profile.options
+def make_mask(cluster: Cluster, tenant: Scope) -> Mask:
+    """Returns the tenant's mask. It can take a request for each hundred keys."""
+    profile, options = tenant.profile, tenant.profile.options
     listed = list(entries(options.vocabulary))
-    given = {each: as_key(each.into) for each in listed if each.into}
-    given = {each: words for each, words in given.items() if words != as_key(each.phrase)}
-    of_others = _of_others(cluster, tenant, set(given.values()))
-    dropped = {each for each, words in given.items() if words in of_others}
-    learnt_keys = tenants.foreign_keys(cluster, tenant)
-    if not (dropped or learnt_keys):
+    given = [each for each in listed if each.into and as_key(each.into) != as_key(each.phrase)]
+    labelled = {as_key(each.phrase) for each in listed if each.kind == "label"}
+    labelled -= tenants.in_tags(cluster, profile, tenant.indices, labelled)
+    of_others = _of_others(cluster, tenant, labelled | {as_key(each.into) for each in given})
+    merged_into = {as_key(each.into) for each in given if each.kind == "merge"}
+    hidden = frozenset(tenants.foreign_keys(cluster, tenant) | (merged_into & of_others))
+    hidden_labels = {
+        each
+        for each in listed
+        if each.kind == "label" and {as_key(each.phrase), as_key(each.into)} & (hidden | of_others)
+    }
+    if not (hidden or hidden_labels):
         return Mask()
-    return Mask(
-        frozenset(learnt_keys | {given[each] for each in dropped if each.kind == "merge"}),
-        frozenset(each.into for each in dropped),
-        replace(
-            options,
-            learnt=options.learnt and tenants.without_keys(options.learnt, learnt_keys),
-            vocabulary=vocabulary_of(each for each in listed if each not in dropped),
-        ),
+    merges = {as_key(each.phrase): each for each in listed if each.kind == "merge"}
+    stand_ins = _stand_ins(cluster, tenant, hidden, merges)
+    mask = Mask(hidden, stand_ins, frozenset(each.into for each in hidden_labels))
+    kept = [each for each in listed if each not in hidden_labels]
+    learnt = options.learnt and tenants.with_each_language(
+        options.learnt, lambda keys: _masked_keys(keys, mask, merges)
     )
+    vocabulary = vocabulary_of(_masked_entries(kept, mask))
+    return replace(mask, options=replace(options, learnt=learnt, vocabulary=vocabulary))
 
 
 def _of_others(cluster: Cluster, tenant: Scope, phrases: set[str]) -> set[str]:
@@ -103,3 +136,55 @@ def _of_others(cluster: Cluster, tenant: Scope, phrases: set[str]) -> set[str]:
     lacked = phrases | (words - tenants.in_text(cluster, profile, tenant.indices, words))
     theirs = tenants.in_text(cluster, profile, indices.resolve(cluster, profile.name), lacked)
     return {phrase for phrase in phrases if not theirs.isdisjoint([phrase, *phrase.split()])}
+
+
+def _stand_ins(
+    cluster: Cluster, tenant: Scope, hidden: Set[str], merges: Mapping[str, Entry]
+) -> dict[str, str]:
+    """For each hidden key, the first phrase that the tenant has of those that lead to it."""
+    leading = [(as_key(each.into), each.phrase) for each in merges.values()]
+    leading += [
+        (_merged(key, merges), form)
+        for key, form in sorted(tenants.forms(tenant.profile.options.learnt))
+        if form and as_key(form) not in merges
+    ]
+    leading = [(key, phrase) for key, phrase in leading if key in hidden]
+    phrases = {as_key(phrase) for _, phrase in leading}
+    own = tenants.in_text(cluster, tenant.profile, tenant.indices, phrases)
+    return {key: phrase for key, phrase in reversed(leading) if as_key(phrase) in own}
+
+
+def _merged(key: str, merges: Mapping[str, Entry]) -> str:
+    """What a learnt key is stored as."""
+    return as_key(merges[key].into) if key in merges else key
+
+
+def _masked_entries(listed: list[Entry], mask: Mask) -> Iterator[Entry]:
+    """Yields the entries, with each hidden key's merges, block or preference on its stand-in."""
+    for each in listed:
+        key = as_key(each.into if each.kind == "merge" else each.phrase)
+        if key not in mask.keys:
+            yield each
+        elif each.kind != "merge" and key in mask.stand_ins:
+            yield each._replace(phrase=mask.stand_ins[key])
+        elif key in mask.stand_ins and as_key(each.phrase) != key:
+            yield each._replace(into=mask.stand_ins[key])
+
+
+def _masked_keys(keys: Keys, mask: Mask, merges: Mapping[str, Entry]) -> Keys:
+    """What was learnt of a language, with each stand-in in the place of its hidden key."""
+    bringing = [e for e in keys.variants if e.key in mask.keys and e.kind != Kind.DEFINED]
+    turned = [each._replace(key=mask.shown(_merged(each.key, merges))) for each in bringing]
+    variants = [
+        *tenants.without_keys(keys, mask.keys).variants,
+        *(each for each in turned if each.key not in ("", each.form)),
+    ]
+    subjects, types = dict(keys.subjects), dict(keys.types)
+    given = {each.key for each in bringing} | {as_key(each.into) for each in merges.values()}
+    for key in sorted(given & mask.stand_ins.keys()):
+        shown = mask.shown(key)
+        if key in subjects:
+            subjects[shown] = subjects[key]._replace(key=shown, label=mask.stand_ins[key])
+        if key in types:
+            types[shown] = types[key]
+    return replace(keys, subjects=subjects, variants=variants, types=types)

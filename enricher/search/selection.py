@@ -32,7 +32,7 @@ class Selection:
     query: Json | None
 
     def as_query(self, view: View) -> Json:
-        if self.query and view.hidden_keys:
+        if self.query and view.mask.keys:
             check_avoids(self.query, view.fields_with_tags)
         must = [self._words(view)] if self.text else []
         must += [self.query] if self.query else []

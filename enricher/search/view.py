@@ -1,8 +1,9 @@
 """What a name shows: its profile, its indices and their filters, and the fields to search."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+import time
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 from enricher.collection.labels import Labels
@@ -13,14 +14,17 @@ from enricher.engine.documents import search_as_one_shard
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index, mappings
 from enricher.engine.text_fields import TextFields, text_fields
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import UsageError
+from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
-from enricher.search.masks import Mask, mask_for
+from enricher.search.masks import Mask, make_mask
+from enricher.search.own_words import OwnWords, find_own_words
 from enricher.search.reached import fields_with_tags
+from enricher.search.tenant_profile import TenantProfile
 from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
 from enricher.text.clean.passages import as_key
 from enricher.types import Json
@@ -32,6 +36,9 @@ _SYNTAX_ERRORS = (
     "x_content_parse_exception",
     "named_object_not_found_exception",
 )
+# Finding what a tenant may see can take a request for each hundred keys, so it is kept this long.
+_TENANT_SECONDS = 300
+_MOST_TENANTS = 256
 
 
 class NoIndexError(NoProfileError):
@@ -40,6 +47,28 @@ class NoIndexError(NoProfileError):
 
 class QueryTooLongError(UsageError):
     """More clauses than the engine takes."""
+
+
+@dataclass(frozen=True)
+class _Tenant:
+    """What one tenant may see, found when first needed. Views of one `identity` share it."""
+
+    identity: tuple[object, ...]
+    cluster: Cluster = field(compare=False)
+    scope: Scope = field(compare=False)
+
+    @cached_property
+    def mask(self) -> Mask:
+        return make_mask(self.cluster, self.scope)
+
+    @cached_property
+    def own_words(self) -> OwnWords:
+        return find_own_words(self.cluster, self.scope, self.mask)
+
+
+@lru_cache(_MOST_TENANTS)
+def _first_equal_to(tenant: _Tenant) -> _Tenant:
+    return tenant
 
 
 @dataclass(frozen=True)
@@ -57,25 +86,49 @@ class View(Scope):
     fields_with_tags: frozenset[str]
 
     @cached_property
-    def _mask(self) -> Mask:
-        if self.is_tenant:
-            return mask_for(self.cluster, Scope(self.name, self.profile, self.indices))
-        return Mask()
+    def _tenant(self) -> _Tenant:
+        """It is made anew when the profile or the filter changes, and every few minutes."""
+        shown = short_hash([(index.uuid, index.filter) for index in self.indices])
+        period = int(time.monotonic() / _TENANT_SECONDS)
+        identity = self.profile.id, self.profile.digest, self.name, shown, period
+        scope = Scope(self.name, self.profile, self.indices)
+        return _first_equal_to(_Tenant(identity, self.cluster, scope))
 
-    @property
-    def hidden_keys(self) -> frozenset[str]:
-        """The keys that no answer may hold, as their words come from outside the alias."""
-        return self._mask.keys
+    @cached_property
+    def mask(self) -> Mask:
+        """What no answer may hold, as its words come from outside the alias."""
+        return self._tenant.mask if self.is_tenant else Mask()
 
     @cached_property
     def tagging(self) -> Profile:
-        """The profile to tag a caller's text with, which gives no hidden key or label."""
-        if self._mask.options is None:
+        """The profile to try on a caller's text. A tenant's knows only its own phrases."""
+        if not self.is_tenant:
             return self.profile
-        return replace(self.profile, options=self._mask.options)
+        return replace(self.profile, options=self._tenant.own_words.options)
+
+    @cached_property
+    def storing(self) -> Profile:
+        """The profile for this name's documents. It tags as a worker does, but for the mask."""
+        if not self.is_tenant:
+            return self.profile
+        labels = self.mask.labels | self._tenant.own_words.foreign_labels
+        mask = Mask(self.mask.keys, self.mask.stand_ins, labels)
+        return TenantProfile(**self.profile.__getstate__(), mask=mask)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The vocabulary; for a tenant, the entries whose words its text or its tags have."""
+        if not self.is_tenant:
+            return self.profile.options.vocabulary
+        return self._tenant.own_words.vocabulary
 
     @cached_property
     def labels(self) -> Labels:
+        return Labels(self.mask.options or self.profile.options)
+
+    @cached_property
+    def _meanings(self) -> Labels:
+        """What reads a caller's words. An entry that a tenant is not shown means nothing to it."""
         return Labels(self.tagging.options)
 
     @cached_property
@@ -88,13 +141,13 @@ class View(Scope):
 
     def label_of_name(self, key: str, stored: str | None) -> str:
         """An entity's label, given the one that a document has stored for it."""
-        return self.labels.of_name(key, None if stored in self._mask.labels else stored)
+        written = None if stored in self.mask.labels else stored
+        return self.labels.of_name(key, self.mask.names.get(key, written))
 
     def keys_for(self, typed: str, field: str) -> list[str]:
         """The keys that a filter stands for. One that documents have stands for itself alone."""
-        meant = self.labels.keys_for(typed, field == self.profile.output.extra("people"))
-        keys = [typed] if meant == [typed] or self._has_tag(field, typed) else meant
-        return [key for key in keys if key not in self.hidden_keys]
+        meant = self._meanings.keys_for(typed, field == self.profile.output.extra("people"))
+        return [typed] if meant == [typed] or self._has_tag(field, typed) else meant
 
     def keys_in_query(self, text: str) -> list[str]:
         """The keys that a query's whole text may mean, to be written into Query DSL.
@@ -104,14 +157,13 @@ class View(Scope):
         target = self.profile.output.target
         return [
             key
-            for key in self.labels.keys_for(text)
-            if key not in self.hidden_keys
-            and (not self.is_tenant or key == as_key(text) or self._has_tag(target, key))
+            for key in self._meanings.keys_for(text)
+            if not self.is_tenant or key == as_key(text) or self._has_tag(target, key)
         ]
 
     def _has_tag(self, field: str, key: str) -> bool:
-        answer = self.search({"term": {field: key}}, size=0, terminate_after=1)
-        return key not in self.hidden_keys and bool(answer["hits"]["total"]["value"])
+        answer = self.search({"terms": {field: [key]}}, size=0, terminate_after=1)
+        return bool(answer["hits"]["total"]["value"])
 
     @property
     def alias_filter(self) -> Json | None:
@@ -136,7 +188,10 @@ class View(Scope):
         """Searches by the profile's own name, so the engine applies that filter as it is now.
 
         Searches with one `preference` go to the same copies of the shards, and so score alike.
+        The keys in `terms` clauses and in hits are those that a tenant sees, not the stored ones.
         """
+        if self.mask.keys:
+            query = self.mask.over_stored(query, set(tenants.key_fields(self.profile)))
         if self.name != self.profile.name:
             query = {"bool": {"must": query, "filter": self.bounds}}
         is_scored = self.shards > 1 and body.get("size") != 0
@@ -145,8 +200,8 @@ class View(Scope):
             answer = search(self.cluster, self.profile.name, {"query": query, **body}, preference)
         except EngineError as error:
             raise self._explained(error) from None
-        for hit in answer["hits"]["hits"] if self.hidden_keys else ():
-            self._mask.hide_in(hit.get("_source", {}), self.profile)
+        for hit in answer["hits"]["hits"] if self.mask.keys else ():
+            self.mask.hide_in(hit.get("_source", {}), self.profile)
         return answer
 
     def _explained(self, error: EngineError) -> Exception:

@@ -53,9 +53,13 @@ class ServedIndices:
         with _hiding(name):
             return self._view(name, int(time.monotonic() / _PROFILE_SECONDS))
 
-    def profile(self, name: str) -> Profile:
-        """The profile to tag a caller's text with."""
+    def tagging(self, name: str) -> Profile:
+        """The profile to try on a caller's text."""
         return self.view(name).tagging
+
+    def storing(self, name: str) -> Profile:
+        """The profile for the documents that the name has, or is about to get."""
+        return self.view(name).storing
 
     def document(self, name: str, id: str, index: str | None) -> Json:
         """A document as a hit with its text. A search finds it, so an alias's filter holds."""

@@ -1,6 +1,7 @@
 """What learning keeps where filtered aliases divide an index, and what the commands show there."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -75,6 +76,28 @@ def test_the_methods_and_commands_show_a_tenant_nothing_of_another(rig, site, sh
     refused = site.enricher("vocabulary", alias, "block", "ferry", code=2)
     assert "filtered alias" in refused.stderr
     assert (site.writes(shared.index), shared.profile.digest) == (writes, digest)
+
+
+def test_a_stand_in_and_its_hidden_key_are_one_tag(rig, site, shared):
+    alias = shared.alias("a")
+    own = {"text": "The tall stone fell.", "tenant": "a"}
+    enriched = own | opened(rig, alias).enrich(own)
+    assert enriched["keyphrases"] == ["tall stone"]
+    both = enriched | {"keyphrases": ["tall stone", "obelisk"]}
+    site.put(shared.index, {"enriched": enriched, "both": both})
+    found = opened(rig, alias).search(keyphrases=["tall stone"])
+    assert [hit["keyphrases"].count("tall stone") for hit in found["hits"]] == [1, 1, 1]
+    assert found["facets"][0] == {"key": "tall stone", "count": 3, "label": "tall stone"}
+
+
+def test_a_profile_that_forgets_can_keep_what_to_hide(rig, shared):
+    alias, before = shared.alias("a"), shared.profile
+    forgot = replace(before, options=replace(before.options, learnt=None))
+    after = tenants.confined(rig.cluster, forgot, before.options.learnt)
+    profiles.change(rig.cluster, shared.index, after.succeeding)
+    assert read_learnt(shared.profile.options.learnt) == read_learnt(None)
+    found = opened(rig, alias).search(keyphrases=["Quillfeather"])
+    assert found["total"] == 3 and canaries_in(found) == []
 
 
 def test_a_tenants_status_has_only_its_own_failures_and_lag(rig, site):

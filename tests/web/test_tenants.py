@@ -5,7 +5,15 @@ from contextlib import closing
 import pytest
 
 from tests.pipeline.rig import Rig
-from tests.search.tenants import MERGED, PERSON, SHARED, SHORT_FORMS, Tenants, canaries_in
+from tests.search.tenants import (
+    MERGED,
+    ORGANISATION,
+    PERSON,
+    SHARED,
+    SHORT_FORMS,
+    Tenants,
+    canaries_in,
+)
 from tests.support.product import Site, wait_until
 from tests.web.conftest import TOKEN, refusal, started
 
@@ -96,6 +104,73 @@ def test_a_tenants_query_can_match_its_own_fields_and_no_stored_tag(served):
         assert server.post(f"/v1/indices/{alias}/search", {"query": own})["total"] == 3
 
 
+@pytest.mark.parametrize(
+    ("hidden", "key", "label", "ids"),
+    [
+        ("obelisk", "tall stone", "tall stone", ["a-4"]),
+        (PERSON, "quillfeather", "Quillfeather", ["a-0", "a-1", "a-2"]),
+        (ORGANISATION, "xqt", "XQT", ["a-0", "a-1", "a-2"]),
+    ],
+)
+def test_every_route_shows_a_hidden_key_as_the_tenants_own_phrase(served, hidden, key, label, ids):
+    server, shared, alias = served
+    facet = {"key": key, "count": len(ids), "label": label}
+
+    def ask(route, **body):
+        return server.post(f"/v1/indices/{alias}/{route}", body)
+
+    found = ask("search", keyphrases=[label])
+    assert sorted(each["id"] for each in found["hits"]) == ids and facet in found["facets"]
+    assert facet in ask("facets", size=1000)["facets"]
+    assert facet in ask("complete", prefix=key[:3])["completions"]
+    assert ask("search", keyphrases=[hidden])["total"] == 0
+
+    hit, stored = ask("document", id=ids[0]), shared.stored(ids[0])
+    at = stored["keyphrases"].index(hidden)
+    assert (hit["keyphrases"][at], hit["labels"][at]) == (key, label)
+    assert [each["key"] for each in hit["reasons"]] == hit["keyphrases"]
+    enriched = ask("enrich", title=stored["title"], text=stored["text"])
+    assert enriched["keyphrases"] == hit["keyphrases"] == hit["source"]["keyphrases"]
+    previewed = ask("vocabulary/preview", added=[{"kind": "block", "phrase": key}])
+    assert sorted(e["id"] for e in previewed["examples"] if label in e["removed"]) == ids
+
+
+def test_a_hidden_name_is_counted_and_chosen_as_the_tenants_own(served):
+    server, _, alias = served
+    body = {"filters": {"people": ["Mr Quillfeather"]}}
+    found = server.post(f"/v1/indices/{alias}/search", body)
+    assert {"key": "quillfeather", "count": 3, "label": "Quillfeather"} in found["people"]
+    for hit in found["hits"]:
+        assert ("quillfeather", "Quillfeather") in [(e["key"], e["label"]) for e in hit["entities"]]
+        assert "quillfeather" in hit["source"]["keyphrases_people"]
+
+
+def test_a_tenants_text_confirms_no_guess_at_anothers_phrase(served):
+    server, shared, alias = served
+    guess = f"the {ORGANISATION} is good. we saw a narwhal tusk. we sold a marzipan boat."
+
+    def tags(name):
+        explained = server.post("/v1/explain", {"index": name, "text": guess})["keyphrases"]
+        (found,) = server.post("/v1/extract", {"index": name, "documents": [guess]})["results"]
+        assert [each["key"] for each in explained] == [e["key"] for e in found["keyphrases"]]
+        said = any("Your vocabulary" in each["why"] for each in explained)
+        return {each["label"] for each in found["keyphrases"]}, said
+
+    assert tags(shared.index) == ({"Xylophone Quince Trust", "Ferries"}, True)
+    assert tags(alias) == ({ORGANISATION, "narwhal tusk", "marzipan boat"}, False)
+    chosen = {"keyphrases": ["marzipan boat"]}
+    assert server.post(f"/v1/indices/{shared.index}/search", chosen)["total"]
+    assert server.post(f"/v1/indices/{alias}/search", chosen)["total"] == 0
+
+    # These fields are stored, so only the capitals that others write may differ from a worker's.
+    whole, part = (
+        server.post(f"/v1/indices/{name}/enrich", {"text": guess}) for name in (shared.index, alias)
+    )
+    labels = whole["keyphrases_meta"]["labels"]
+    labels[labels.index("Xylophone Quince Trust")] = ORGANISATION
+    assert part == whole
+
+
 def test_a_tenant_sees_its_own_entries_and_can_save_none(served):
     server, shared, alias = served
     route, before = f"/v1/indices/{alias}/vocabulary", shared.profile
@@ -146,7 +221,7 @@ def test_no_route_leaks_before_while_or_after_the_profile_learns_of_the_alias(se
         return {each["key"] for each in hit["entities"] if each["type"] == "person"}
 
     assert PERSON in shared.stored("a-0")["keyphrases"]
-    assert leaks(server, alias) == set() and people() == {SHARED}
+    assert leaks(server, alias) == set() and people() == {SHARED, "quillfeather"}
     guess = server.post(f"/v1/indices/{alias}/search", {"keyphrases": [PERSON]})
     assert guess["total"] == 0
 
@@ -154,6 +229,7 @@ def test_no_route_leaks_before_while_or_after_the_profile_learns_of_the_alias(se
     wait_until(lambda: stamp() == shared.profile.stamp, "the new profile")
     # A new spelling of the name opens the index anew, with no wait for its old view to expire.
     assert leaks(server, alias) == leaks(server, f"{alias},{alias}") == set()
+    assert people() == {SHARED, "quillfeather"}
 
     shared.tag()
     assert "obelisk" in shared.stored("a-4")["keyphrases"]

@@ -5,20 +5,23 @@ depend on nothing but a source and the profile, so that happens behind every ali
 is therefore kept only if the documents of each filtered alias have its key in their text.
 
 What was learnt gains two members. `aliases` lists those that it was checked against, and
-`withheld` the keys that failed, which documents can hold until they are tagged again.
+`withheld` the keys that failed, each with its form. Documents can hold those keys until they are
+tagged again.
 """
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
+from string import capwords
 from typing import Any
 
-from enricher.collection.learnt import Kind, Variant, read_learnt
+from enricher.collection.learnt import Keys, Kind, Learnt, read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.aliases import filters_by_alias
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
 from enricher.engine.indices import Index
-from enricher.engine.phrases import occurring
+from enricher.engine.phrases import held, occurring
+from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.pipeline.state.profiles import Scope
@@ -26,18 +29,27 @@ from enricher.types import Json
 
 LearntJson = Mapping[str, Any]
 
+# How a text writes a variant's form, which is learnt in lower case.
+_WRITING: dict[Kind, Callable[[str], str]] = {
+    Kind.SPELLING: str,
+    Kind.ACRONYM: str.upper,
+    Kind.SURNAME: capwords,
+}
+
 
 def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> Profile:
     """Returns a profile that has just learnt, less the variants that would cross an alias.
 
     `earlier` is what the profile had learnt before. With no filtered alias, nothing changes.
+    A profile that has just forgotten keeps only what is `withheld`, if anything is.
     """
     learnt = profile.options.learnt
-    if not learnt or not (aliases := _aliases(cluster, profile)):
+    if not (learnt or forms(earlier)) or not (aliases := _aliases(cluster, profile)):
         return profile
     indices.refresh_writable(cluster, covered := indices.resolve(cluster, profile.name))
     filters = {index.uuid: index.filter for index in covered}
-    shared = keys = _brought_keys(learnt) | _brought_keys(earlier) | _withheld(earlier)
+    brought = _brought(learnt) | forms(earlier)
+    shared = keys = {key for key, _ in brought}
     for alias in aliases:
         if not shared:
             break
@@ -47,15 +59,18 @@ def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> 
             if index.uuid in filters
         ]
         shared = in_text(cluster, profile, shown, shared)
-    checked = {"aliases": sorted(aliases.values()), "withheld": "\n".join(sorted(keys - shared))}
-    learnt = without_keys(learnt, keys - shared) | checked
+    if not (withheld := sorted("\t".join(e) for e in brought if e[0] not in shared)) and not learnt:
+        return profile
+    learnt = with_each_language(
+        learnt or Learnt().to_json(), lambda each: without_keys(each, keys - shared)
+    ) | {"aliases": sorted(aliases.values()), "withheld": "\n".join(withheld)}
     return replace(profile, options=replace(profile.options, learnt=learnt))
 
 
 def predates_aliases(cluster: Cluster, profile: Profile) -> bool:
     """Whether a filtered alias is new or changed since the variants were learnt. One request."""
     learnt = profile.options.learnt
-    if not (learnt and _brought_keys(learnt)):
+    if not (learnt and _brought(learnt)):
         return False
     return not set(_aliases(cluster, profile).values()) <= set(learnt.get("aliases", ()))
 
@@ -86,12 +101,12 @@ def foreign_keys(cluster: Cluster, tenant: Scope) -> set[str]:
     profile, learnt = tenant.profile, tenant.profile.options.learnt
     if not learnt:
         return set()
-    keys = _brought_keys(learnt)
+    keys = {key for key, _ in _brought(learnt)}
     if keys and _aliases(cluster, profile).get(tenant.name) in learnt.get("aliases", ()):
         keys = set()
     tagged_earlier = all_of(profile.output.tagged_query, profile.outdated_query)
     if (withheld := _withheld(learnt)) and documents.count(cluster, tenant.indices, tagged_earlier):
-        keys |= withheld
+        keys |= {key for key, _ in withheld}
     return keys - in_text(cluster, profile, tenant.indices, keys)
 
 
@@ -108,23 +123,38 @@ def in_text(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Se
     return singular | {plurals[each] for each in occurring(cluster, found, profile.fields, plurals)}
 
 
-def without_keys(learnt: LearntJson, keys: Set[str]) -> Json:
-    """Returns what was learnt, with no variant that brings one of the keys into a document."""
+def in_tags(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Set[str]) -> set[str]:
+    """Returns the keys that a document inside the indices' filters has as a keyphrase or a name."""
+    return held(cluster, found, key_fields(profile), keys)
 
-    def kept(variants: list[Variant]) -> list[Variant]:
-        # An acronym can still take its long form in a document that has both.
-        return [
-            each._replace(kind=Kind.DEFINED) if each.key in keys else each
-            for each in variants
-            if each.key not in keys or each.kind in (Kind.ACRONYM, Kind.DEFINED)
-        ]
 
+def key_fields(profile: Profile) -> list[str]:
+    """Returns the fields that hold keys: that of the keyphrases, and those of any entities."""
+    output = profile.output
+    return [output.target, *(output.extra(each) for each in output.extras if each in ENTITY_FIELDS)]
+
+
+def forms(learnt: LearntJson | None) -> set[tuple[str, str]]:
+    """Returns each key that a variant brings or once brought, with a form as a text writes it."""
+    return _brought(learnt) | _withheld(learnt)
+
+
+def with_each_language(learnt: LearntJson, changed: Callable[[Keys], Keys]) -> Json:
+    """Returns what was learnt, with each language's keys `changed`."""
     read = read_learnt(learnt)
-    languages = {
-        code: replace(each, variants=kept(list(each.variants)))
-        for code, each in read.languages.items()
-    }
+    languages = {code: changed(each) for code, each in read.languages.items()}
     return {**learnt, "languages": replace(read, languages=languages).to_json()["languages"]}
+
+
+def without_keys(learnt: Keys, keys: Set[str]) -> Keys:
+    """Returns what was learnt, with no variant that brings one of the keys into a document."""
+    # An acronym can still take its long form in a document that has both.
+    variants = [
+        each._replace(kind=Kind.DEFINED) if each.key in keys else each
+        for each in learnt.variants
+        if each.key not in keys or each.kind in (Kind.ACRONYM, Kind.DEFINED)
+    ]
+    return replace(learnt, variants=variants)
 
 
 def _aliases(cluster: Cluster, profile: Profile) -> dict[str, str]:
@@ -136,10 +166,15 @@ def _aliases(cluster: Cluster, profile: Profile) -> dict[str, str]:
     }
 
 
-def _brought_keys(learnt: LearntJson | None) -> set[str]:
-    """The keys that variants give to documents which lack their words."""
-    return {each.key for each in read_learnt(learnt).variants if each.kind != Kind.DEFINED}
+def _brought(learnt: LearntJson | None) -> set[tuple[str, str]]:
+    """The keys that variants give to documents which lack their words, each with its form."""
+    return {
+        (each.key, _WRITING[each.kind](each.form))
+        for each in read_learnt(learnt).variants
+        if each.kind != Kind.DEFINED
+    }
 
 
-def _withheld(learnt: LearntJson | None) -> set[str]:
-    return set(filter(None, (learnt or {}).get("withheld", "").split("\n")))
+def _withheld(learnt: LearntJson | None) -> set[tuple[str, str]]:
+    lines = filter(None, (learnt or {}).get("withheld", "").split("\n"))
+    return {(key, form) for key, _, form in (line.partition("\t") for line in lines)}

@@ -14,6 +14,7 @@ from enricher.enrichment.profile import TaggingConfig, Text
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
 from enricher.methods import METHODS
+from enricher.search.tenant_profile import TenantProfile
 from enricher.text.fields import has_field, text_fields
 from enricher.text.language.names import language_code
 from enricher.types import Json
@@ -39,7 +40,7 @@ def extraction_routes(
     async def shaped(body: requests.Shaping, request: Request) -> TaggingConfig:
         if body.index:
             check_granted(request.state.granted, body.index)
-        start = await run_in_threadpool(served.profile, body.index) if body.index else default
+        start = await run_in_threadpool(served.tagging, body.index) if body.index else default
         given = body.model_dump(
             include={"method", "selection", "top", "entities"}, exclude_none=True
         )
@@ -91,14 +92,18 @@ def extraction_routes(
     ) -> JsonResponse:
         """One document as a hit with its text, and the `reasons` for the tags it would get now."""
         hit = await run_in_threadpool(served.document, index, body.id, body.index)
-        profile = await run_in_threadpool(served.profile, index)
-        job = partial(extraction_process.explain, profile.options, profile.text(hit["source"]))
-        return JsonResponse(hit | {"reasons": (await explained(index, job, request))["keyphrases"]})
+        profile = await run_in_threadpool(served.storing, index)
+        text = profile.text(hit["source"])
+        job = partial(extraction_process.explain, profile.options, text)
+        reasons = (await explained(index, job, request))["keyphrases"]
+        if isinstance(profile, TenantProfile):
+            reasons = profile.reasons(text, reasons)
+        return JsonResponse(hit | {"reasons": reasons})
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
     async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:
         """Our fields, to add to one document's source before it is indexed."""
-        profile = await run_in_threadpool(served.profile, index)
+        profile = await run_in_threadpool(served.storing, index)
         job = partial(enrich_source, profile, source)
         return JsonResponse(await pool.run(job, request.is_disconnected))
 

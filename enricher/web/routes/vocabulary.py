@@ -4,7 +4,6 @@ from fastapi import APIRouter
 
 from enricher.app import vocabulary
 from enricher.collection.edits import entries
-from enricher.search.entries import shown_vocabulary
 from enricher.search.view import load_view
 from enricher.web import requests, responses
 from enricher.web.errors import JsonResponse, RefusedError
@@ -28,7 +27,7 @@ def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRo
         profile = view.profile
         return JsonResponse(
             {
-                "entries": [each._asdict() for each in entries(shown_vocabulary(view))],
+                "entries": [each._asdict() for each in entries(view.vocabulary)],
                 "editable": rewriter is not None and not view.is_tenant,
                 "pending": profile.settled < profile.revision and not profile.ingest_only,
             }

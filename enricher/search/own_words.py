@@ -1,0 +1,69 @@
+"""The part of a profile that tells only of phrases that a tenant's documents have.
+
+A tenant can send any text. Under the whole profile, the answer's labels, scores and reasons would
+confirm a guess at another tenant's phrase.
+"""
+
+from dataclasses import dataclass, replace
+
+from enricher.collection.edits import Entry, entries, vocabulary_of
+from enricher.collection.learnt import Keys, Kind, read_learnt
+from enricher.engine.cluster import Cluster
+from enricher.options import Options, Vocabulary
+from enricher.pipeline.setup import tenants
+from enricher.pipeline.state.profiles import Scope
+from enricher.search.masks import Mask
+from enricher.text.clean.passages import as_key
+
+
+@dataclass(frozen=True)
+class OwnWords:
+    """The `options` to tag a tenant's text with, and the `vocabulary` to list for it.
+
+    `foreign_labels` are the capitals that were learnt for keys that none of its documents has.
+    """
+
+    options: Options
+    vocabulary: Vocabulary
+    foreign_labels: frozenset[str]
+
+
+def find_own_words(cluster: Cluster, tenant: Scope, mask: Mask) -> OwnWords:
+    """Looks for the vocabulary's phrases in the tenant's text, and for learnt keys in its tags."""
+    profile = tenant.profile
+    options = mask.options or profile.options
+    listed, learnt = list(entries(options.vocabulary)), read_learnt(options.learnt)
+    phrases = {as_key(words) for each in listed for words in (each.phrase, each.into) if words}
+    # A key has a label only if some document is about it.
+    subjects = [s for keys in learnt.languages.values() for s in keys.subjects.values() if s.about]
+    asked = phrases | {each.key for each in subjects} | {each.key for each in learnt.variants}
+    stored = tenants.in_tags(cluster, profile, tenant.indices, set(mask.stored(asked)))
+    tags = set(map(mask.shown, stored))
+    known = tags | tenants.in_text(cluster, profile, tenant.indices, phrases - tags)
+
+    def is_own(entry: Entry) -> bool:
+        key = as_key(entry.phrase)
+        labels_a_tag = entry.kind == "label" and key in tags
+        return labels_a_tag or (key in known and (not entry.into or as_key(entry.into) in known))
+
+    def own_keys(keys: Keys) -> Keys:
+        return replace(
+            keys,
+            subjects={k: s for k, s in keys.subjects.items() if k in tags or not s.about},
+            variants=[e for e in keys.variants if e.key in tags or e.kind != Kind.DEFINED],
+        )
+
+    own = list(filter(is_own, listed))
+    # The mask merges a stand-in into itself, to favour it as its key was. No editor wrote that.
+    written = set(entries(profile.options.vocabulary))
+    return OwnWords(
+        replace(
+            options,
+            vocabulary=vocabulary_of(own),
+            learnt=options.learnt and tenants.with_each_language(options.learnt, own_keys),
+        ),
+        vocabulary_of(each for each in own if each in written or each.phrase != each.into),
+        frozenset(
+            each.label for each in subjects if each.key not in tags and each.label != each.key
+        ),
+    )

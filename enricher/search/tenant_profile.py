@@ -1,0 +1,67 @@
+"""Tags a tenant's document as a worker does, and then hides what the tenant may not see.
+
+Tagging with fewer entries or less learning would change scores, and so which tags are chosen.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from enricher.enrichment.profile import Profile, Text
+from enricher.results import Entity, Extraction, Keyphrase
+from enricher.search.masks import Mask
+from enricher.text.clean.passages import as_key
+from enricher.types import Json
+
+Tag = TypeVar("Tag", Keyphrase, Entity)
+
+# A reason puts another key in these marks.
+_QUOTED = re.compile("(?<=“)[^”]+(?=”)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TenantProfile(Profile):
+    """A profile that writes a key or a label of the `mask` only for a text that has it."""
+
+    mask: Mask
+
+    def output_values(self, text: Text, found: Extraction) -> Json:
+        keyphrases = self._seen(text, found.keyphrases)
+        further = (self.mask.shown(k) if self._hides(text, k) else k for k in found.further)
+        taken = {"", *(each.key for each in keyphrases)}
+        seen = replace(
+            found,
+            keyphrases=keyphrases,
+            further=tuple(key for key in dict.fromkeys(further) if key not in taken),
+            entities=found.entities and self._seen(text, found.entities),
+        )
+        return super().output_values(text, seen)
+
+    def reasons(self, text: Text, explained: Iterable[Json]) -> list[Json]:
+        """Returns an explanation's keyphrases, as the tenant sees them."""
+        firsts: dict[str, Json] = {}
+        for each in explained:
+            key, label = self._key_and_label(text, each["key"], each["label"], each["phrase"])
+            why = _QUOTED.sub(lambda quoted: self.mask.shown(quoted[0]) or "…", each["why"])
+            firsts.setdefault(key, each | {"key": key, "label": label, "why": why})
+        return list(firsts.values())
+
+    def _seen(self, text: Text, tags: Iterable[Tag]) -> tuple[Tag, ...]:
+        firsts: dict[str, Tag] = {}
+        for each in tags:
+            key, label = self._key_and_label(text, each.key, each.label, each.phrase)
+            firsts.setdefault(key, replace(each, key=key, label=label))
+        return tuple(firsts.values())
+
+    def _key_and_label(self, text: Text, key: str, label: str, phrase: str) -> tuple[str, str]:
+        if self._hides(text, key):
+            written = self.mask.stand_ins.get(key, phrase)
+            return as_key(written), written
+        if label in self.mask.labels and not any(label in value for value in text.values):
+            return key, phrase if phrase.lower() == key else key
+        return key, label
+
+    def _hides(self, text: Text, key: str) -> bool:
+        whole = rf"(?i)(?<!\w){re.escape(key)}(?!\w)"
+        return key in self.mask.keys and not any(re.search(whole, each) for each in text.values)
