@@ -22,7 +22,7 @@ from enricher.errors import UsageError
 from enricher.pipeline.backfill import in_place, new_index
 from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.backfill.reindex import Copied, Reindex
-from enricher.pipeline.backfill.rounds import ProfileChangedError, Rounds
+from enricher.pipeline.backfill.rounds import Rounds
 from enricher.pipeline.batch import Queue
 from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.dispatch import Dispatcher
@@ -139,7 +139,7 @@ class Backfill:
             while True:
                 try:
                     return work(replace(rounds, profile=self.scope.profile))
-                except ProfileChangedError:
+                except profiles.ProfileChangedError:
                     now = profiles.reload(self._cluster, self.scope.profile)
                     if not now or now.retaggings <= self.scope.profile.retaggings:
                         raise

@@ -119,7 +119,7 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
         if is_saved and (
             advice := learning.advice(profile, documents.count(cluster, scope.indices))
         ):
-            yield Finding("learning", name, "warning" if profile.options.learnt else "ok", advice)
+            yield Finding("learning", name, "warning" if profile.has_learnt else "ok", advice)
         if advice := tenants.advice(cluster, profile):
             yield Finding("learning", name, "warning", advice)
     if not profile.ingest_only:

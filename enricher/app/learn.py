@@ -11,7 +11,7 @@ from enricher.engine.sampling import sample_across
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import LEARNT_FROM
 from enricher.enrichment.profile import Profile
-from enricher.pipeline.setup import init, learning
+from enricher.pipeline.setup import init, learning, tenants
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
 from enricher.text.documents import MAX_CHARACTERS, clean_texts
@@ -32,7 +32,8 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
         scope = profiles.Scope(name, planned.profile, planned.indices)
     old = planned.profile
     if forget:
-        new = replace(old, options=replace(old.options, learnt=None))
+        forgotten = replace(old, options=replace(old.options, learnt=None))
+        new = tenants.confined(cluster, forgotten, old.options.learnt)
     else:
         new = learning.learnt(cluster, old, scope.indices, sample or LEARNT_FROM)
     if forget or scope.name != old.name:  # Learning by itself would undo the user's choice.

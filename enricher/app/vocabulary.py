@@ -11,7 +11,6 @@ from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.backfill.in_place import Request
-from enricher.pipeline.backfill.rounds import ProfileChangedError
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
 from enricher.search.suggestions import suggestions
@@ -114,7 +113,9 @@ def rewrite(
         job = Backfill(
             settings, cluster, profile.name, Choices(), dry_run=False, workers=workers, rate=None
         )
-        with suppress(ProfileChangedError):  # Another edit came, and the next round takes both.
+        with suppress(
+            profiles.ProfileChangedError
+        ):  # Another edit came, and the next round takes both.
             report = job.tag(Request(job.scope.profile.current_query), bar)
             count += report["processed"]
             skipped = report["skipped"]

@@ -123,6 +123,11 @@ class Profile(TaggingConfig):
         return replace(self, options=replace(self.options, vocabulary=vocabulary))
 
     @property
+    def has_learnt(self) -> bool:
+        """False too for one that has forgotten, and keeps only which keys to hide from tenants."""
+        return bool(self.options.learnt and self.options.learnt["documents"])
+
+    @property
     def stamp(self) -> str:
         """What a document that is tagged under this profile holds as its `profile`."""
         return self.basis.digest if self.basis else self.digest

@@ -1,11 +1,11 @@
 """What learning keeps where filtered aliases divide an index, and what the commands show there."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from enricher.app import coverage
+from enricher.app.learn import learn
 from enricher.collection.learnt import Kind, read_learnt
 from enricher.engine import indices
 from enricher.pipeline.setup import tenants
@@ -90,11 +90,10 @@ def test_a_stand_in_and_its_hidden_key_are_one_tag(rig, site, shared):
     assert found["facets"][0] == {"key": "tall stone", "count": 3, "label": "tall stone"}
 
 
-def test_a_profile_that_forgets_can_keep_what_to_hide(rig, shared):
-    alias, before = shared.alias("a"), shared.profile
-    forgot = replace(before, options=replace(before.options, learnt=None))
-    after = tenants.confined(rig.cluster, forgot, before.options.learnt)
-    profiles.change(rig.cluster, shared.index, after.succeeding)
+def test_a_profile_that_forgets_keeps_what_to_hide(rig, shared):
+    alias = shared.alias("a")
+    learn(rig.cluster, shared.index, None, forget=True, dry_run=False)
+    assert not shared.profile.has_learnt
     assert read_learnt(shared.profile.options.learnt) == read_learnt(None)
     found = opened(rig, alias).search(keyphrases=["Quillfeather"])
     assert found["total"] == 3 and canaries_in(found) == []

@@ -22,10 +22,6 @@ from enricher.pipeline.state import profiles
 _CHECK_INTERVAL = 2.0
 
 
-class ProfileChangedError(EnricherError):
-    """The profile is no longer the one that a backfill began with."""
-
-
 class Tally(NamedTuple):
     """The documents of a round so far: those read, those sent, and those not yet done."""
 
@@ -98,7 +94,7 @@ class Rounds:
 
     def _check(self, spans: Sequence[Span]) -> None:
         if not retry_outages(self.clock, self._is_in_force):
-            raise ProfileChangedError(
+            raise profiles.ProfileChangedError(
                 f"The profile of {self.profile.name!r} was changed or removed meanwhile. "
                 "Run the backfill again."
             )

@@ -13,7 +13,6 @@ from enricher.enrichment.enrich import extractor_for
 from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
-from enricher.pipeline.backfill.rounds import ProfileChangedError
 from enricher.pipeline.setup import preflight, upkeep
 from enricher.pipeline.setup.learning import learnt_if_wanted
 from enricher.pipeline.setup.preview import preview
@@ -140,7 +139,10 @@ def kept_up(
     stamps.note(cluster, [planned.profile.stamp])
     try:
         saved = _saved(cluster, planned)
-    except (ProfileChangedError, profiles.NoProfileError):  # Another process got there first.
+    except (
+        profiles.ProfileChangedError,
+        profiles.NoProfileError,
+    ):  # Another process got there first.
         return profiles.reload(cluster, profile) or profile
     profiles.claim(cluster, saved, found)  # Even an unfit index is then no longer new.
     return saved
@@ -174,7 +176,7 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
                 if getattr(before, name) == getattr(own, name)
             }
             return replace(own, generation=stored.generation, **kept).succeeding(stored)
-    raise ProfileChangedError(
+    raise profiles.ProfileChangedError(
         f"The profile of {own.name!r} has changed meanwhile. Run the command again."
     )
 
@@ -184,7 +186,7 @@ def _asked(profile: Profile) -> object:
     options = profile.options
     plain = replace(profile, options=replace(options, learnt=None, counts=None))
     switches = [getattr(profile, name) for name in _SWITCHES]
-    return plain.shape_digest(), profile.target, switches, bool(options.learnt)
+    return plain.shape_digest(), profile.target, switches, profile.has_learnt
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:

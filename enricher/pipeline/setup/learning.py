@@ -62,7 +62,7 @@ def learnt_if_wanted(
     """The profile after `--learn`, `--no-learn` or neither. Only a new one learns unasked."""
     if asked is False:
         return replace(profile, learn_at=0)
-    if profile.options.learnt or not (asked or is_new):
+    if profile.has_learnt or not (asked or is_new):
         return profile
     total = count(cluster, found)
     if total < (1 if asked else LEAST_DOCUMENTS):

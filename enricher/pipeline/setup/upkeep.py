@@ -45,7 +45,7 @@ def after_recreation(
         profile,
         fields=fields,
         options=replace(profile.options, learnt=None),
-        learn_at=learning.LEAST_DOCUMENTS if profile.options.learnt or profile.learn_at else 0,
+        learn_at=learning.LEAST_DOCUMENTS if profile.has_learnt or profile.learn_at else 0,
         retaggings=profile.retaggings + 1,
         recreated=False,
     )
@@ -71,7 +71,7 @@ def _is_copy(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool
     """Whether the documents came with the profile's tags, and are about what it has learnt."""
     if profile.stamp not in stamps.borne(cluster, found, profile.output.meta):
         return False
-    if not profile.options.learnt:
+    if not profile.has_learnt:
         return True
     learnt, newest = read_learnt(profile.options.learnt), max(found, key=lambda i: i.created)
     keys = documents.values(cluster, [newest], profile.output.target, ())[:_COMPARED_KEYS]

@@ -28,6 +28,10 @@ class NoProfileError(EnricherError):
     """`init` has not been run for an index."""
 
 
+class ProfileChangedError(EnricherError):
+    """The profile is no longer the one that a command began with."""
+
+
 class UnfitIndexError(EnricherError):
     """An index that must not be written to."""
 
