@@ -50,8 +50,10 @@ def check(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
 
 def check_untagged(cluster: Cluster, name: str, found: Sequence[Index]) -> None:
     """Raises unless indices that have no profile are free of our tags, under any target field."""
-    indices.refresh_writable(cluster, found)
-    if not (stamps := borne(cluster, found, None)):
+    mappings = indices.mappings(cluster, found)
+    mapped = [index for index in found if our_metas(mappings[index.name])]
+    indices.refresh_writable(cluster, mapped)
+    if not (stamps := borne(cluster, mapped, None)):
         return
     if not set(stamps) <= set(_read(cluster)["stamps"]):
         raise UnknownProfileError(cluster, name)
