@@ -9,6 +9,7 @@ from enricher.engine import documents, state
 from enricher.engine.errors import ConflictError, EngineError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
+from enricher.pipeline.clock import Every
 from enricher.pipeline.setup import learning
 from enricher.pipeline.watch.index_watcher import WatchContext
 
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 
 # The seconds to wait after a failure, as learning is costly and a missing model stays missing.
 _REST = 300.0
+# The seconds between two looks at the process, or at the record.
+_TURN = 2.0
 
 
 class Learner:
@@ -29,20 +32,24 @@ class Learner:
         self._process: Popen[bytes] | None = None
         self._record = state.Record("", {})
         self._record_at = self._resting_until = float("-inf")
-        self._counted: tuple[object, int] = (None, 0)
+        self._turn = Every(watch.clock, _TURN)
+        # The documents when last counted, and the writes that the indices had taken by then.
+        self._count, self._counted_at = 0, 0
 
-    def step(self, profile: Profile, found: Sequence[Index], writes: object) -> None:
-        """`writes` changes whenever the indices do, or is empty where that cannot be known."""
-        start, clock = self._watch.start_learning, self._watch.clock
+    def step(self, profile: Profile, found: Sequence[Index], writes: int | None) -> None:
+        """`writes` are all that the indices have taken, or None where that cannot be known."""
+        start, is_turn = self._watch.start_learning, self._turn.due()
         if self._process:
-            self._follow(profile, self._process)
-        elif (
-            start
-            and clock.now() >= self._resting_until
-            and self._is_due(profile, found, writes)
-            and self._take(profile)
-        ):
-            self._process = start(profile.name)
+            if is_turn:
+                self._follow(profile, self._process)
+        elif start and found and learning.learns_by_itself(profile):
+            if is_turn if writes is None else self._may_have_grown(profile, writes):
+                self._count = documents.count(self._watch.cluster, found)
+                self._counted_at = writes or 0
+            is_due = self._count >= profile.learn_at
+            is_rested = self._watch.clock.now() >= self._resting_until
+            if is_turn and is_due and is_rested and self._take(profile):
+                self._process = start(profile.name)
 
     def stop(self) -> None:
         if process := self._process:
@@ -52,19 +59,17 @@ class Learner:
             with suppress(EngineError):
                 self._hold(self._record.body | {"owner": None})
 
-    def _is_due(self, profile: Profile, found: Sequence[Index], writes: object) -> bool:
-        if not (found and learning.learns_by_itself(profile)):
-            return False
-        if not writes or writes != self._counted[0]:
-            self._counted = writes, documents.count(self._watch.cluster, found)
-        return self._counted[1] >= profile.learn_at
+    def _may_have_grown(self, profile: Profile, writes: int) -> bool:
+        """Whether a new count could make learning due. So an index at rest is not searched."""
+        added = writes - self._counted_at
+        return added < 0 or self._count < profile.learn_at <= self._count + added
 
     def _take(self, profile: Profile) -> bool:
         watch, key = self._watch, f"learning:{profile.id}"
         record = state.read(watch.cluster, key) or state.Record(key, {})
         if record != self._record:
             self._record, self._record_at = record, watch.clock.now()
-        # A holder renews the record with each survey, so allow it a few of those as well.
+        # A holder renews the record at each turn, so allow it a few of those as well.
         patience = 2 * watch.settings.takeover_after + 5
         if record.body.get("owner") and watch.clock.now() - self._record_at < patience:
             return False
@@ -83,5 +88,5 @@ class Learner:
         if process.returncode:
             log.warning("%r could not learn, and tries again in %g s.", profile.name, _REST)
             self._resting_until = self._watch.clock.now() + _REST
-        self._counted = (None, 0)
+        self._count = self._counted_at = 0
         self.stop()

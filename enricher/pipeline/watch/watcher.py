@@ -67,7 +67,7 @@ class ProfileWatcher:
             if self._survey.due() or checkpoints.keys() != self._surveyed or self.backoff.failing:
                 self._resolve()
                 self._surveyed = set(checkpoints)
-                self._learn(checkpoints)
+            self._learn(checkpoints)
             for uuid, watcher in list(self._indices.items()):
                 self._poll_index(watcher, checkpoints.get(uuid, {}))
             self._has_watched |= bool(self.scans("live"))
@@ -179,10 +179,11 @@ class ProfileWatcher:
             self.release()
             self.profile = profile
 
-    def _learn(self, checkpoints: Mapping[str, object]) -> None:
-        with suppress(EngineError):  # The next survey tries again, and tagging goes on.
-            watched = [each.index for each in self._indices.values()]
-            self._learner.step(self.profile, watched, checkpoints)
+    def _learn(self, checkpoints: Mapping[str, Mapping[int, Checkpoint]]) -> None:
+        watched = [each.index for each in self._indices.values()]
+        writes = sum(e.seq_no + 1 for i in watched for e in checkpoints.get(i.uuid, {}).values())
+        with suppress(EngineError):  # The next poll tries again, and tagging goes on.
+            self._learner.step(self.profile, watched, None if self._sweeping else writes)
 
     def _adopt(self, index: Index) -> None:
         if index.write_block:
