@@ -3,14 +3,13 @@
 import json
 
 from enricher.engine.cluster import Cluster
-
-_OPEN = {"expand_wildcards": "open", "ignore_unavailable": "true"}
+from enricher.engine.indices import OPEN_ONLY
 
 
 def filters_by_alias(cluster: Cluster, name: str) -> dict[str, list[str]]:
     """Returns each filtered alias's distinct filters as JSON text. It takes one request."""
     found: dict[str, set[str]] = {}
-    for index in cluster.request("GET", name, "_alias", params=_OPEN).values():
+    for index in cluster.request("GET", name, "_alias", params=OPEN_ONLY).values():
         for alias, settings in index["aliases"].items():
             if "filter" in settings:
                 found.setdefault(alias, set()).add(json.dumps(settings["filter"], sort_keys=True))

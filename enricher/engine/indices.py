@@ -25,7 +25,7 @@ from enricher.types import Json
 USUAL_GC_DELETES = 60
 
 _NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
-_OPEN = {"expand_wildcards": "open", "ignore_unavailable": "true"}
+OPEN_ONLY = {"expand_wildcards": "open", "ignore_unavailable": "true"}
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400}
 # A request line holds 4 KB, and a query 1,024 clauses.
 _LONGEST_NAMES = 3000
@@ -136,8 +136,10 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
     """The open indices behind an index, alias, pattern or data stream; never the state index."""
     check_name(name)
     try:
-        found = cluster.request("GET", name, "_settings", params=_OPEN | {"flat_settings": "true"})
-        aliased = cluster.request("GET", name, "_alias", params=_OPEN) if found else {}
+        found = cluster.request(
+            "GET", name, "_settings", params=OPEN_ONLY | {"flat_settings": "true"}
+        )
+        aliased = cluster.request("GET", name, "_alias", params=OPEN_ONLY) if found else {}
     except NotFoundError:
         return []
     if any("index.uuid" not in each["settings"] for each in found.values()):
@@ -226,7 +228,7 @@ def still_exists(cluster: Cluster, index: Index) -> bool:
 
 def uuids(cluster: Cluster, name: str) -> set[str]:
     """The uuid of every index behind a name, the closed and the hidden too."""
-    params = _OPEN | {"expand_wildcards": "all"}
+    params = OPEN_ONLY | {"expand_wildcards": "all"}
     found = cluster.request("GET", name, "_settings", "index.uuid", params=params)
     return {each["settings"]["index"]["uuid"] for each in found.values()}
 

@@ -1,7 +1,6 @@
 """Which indices a stream's actions may be tagged for, each given our mapping first."""
 
 import logging
-from fnmatch import fnmatchcase
 
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
@@ -63,7 +62,7 @@ def _falls_under(name: str, patterns: str) -> bool:
     """Whether a list of patterns takes the name in. The last that matches decides."""
     verdict = False
     for part in patterns.split(","):
-        if fnmatchcase(name, part.removeprefix("-").replace("[", "[[]")):
+        if indices.matches(part.removeprefix("-"), name):
             verdict = not part.startswith("-")
     return verdict
 
