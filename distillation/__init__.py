@@ -1,4 +1,4 @@
-"""Rebuilds our own taggers from spaCy's transformer models: see docs/tagger.md."""
+"""Rebuilds our own taggers from spaCy's transformer models: see docs/how-it-works/tagger.md."""
 
 import os
 
