@@ -25,7 +25,7 @@ from enricher.options import NO_ENCODER
 from enricher.pipeline.state import profiles
 from enricher.search.view import load_view
 from enricher.settings import Settings
-from enricher.taxonomy.concepts import MAX_CONCEPTS
+from enricher.subjects.concepts import MAX_CONCEPTS
 from tests.support.cluster import THROUGHPUT
 from tests.support.product import Site, wait_until
 

@@ -14,9 +14,9 @@ from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process, peak_mb, resident_mb
 from benchmarks.reports import Template
 from enricher import Extractor, Vocabulary
-from enricher.collection.edits import Edit, Entry, difference
-from enricher.collection.reach import Reach
 from enricher.files.vocabulary import read_vocabulary
+from enricher.keys.vocabulary.changes import ChangedEntries
+from enricher.keys.vocabulary.edits import Edit, Entry, difference
 
 T = TypeVar("T")
 
@@ -77,6 +77,6 @@ def costs(shape: str, size: int) -> tuple[dict[str, float], float]:
     extractor = timed("build", lambda: Extractor.from_options(options))
     timed("build", lambda: extractor.extract("Builds the matcher."))
     timed("tag 400", lambda: extractor.extract_many(texts))
-    reach = timed("reach", lambda: Reach(Vocabulary(), options))
+    reach = timed("reach", lambda: ChangedEntries(Vocabulary(), options))
     timed("check 400", lambda: list(map(reach, texts)))
     return seconds, peak_mb() - memory

@@ -12,8 +12,8 @@ from benchmarks.figures import Figure
 from benchmarks.served import Api, served, stop
 from enricher.evaluation import clustering
 from enricher.evaluation.beir import FIELDS
-from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.files import read_documents
+from enricher.languages.grammar import grammar_for
 from enricher.search.selection import MAX_SIZE
 from enricher.search.tags import stemmed
 from enricher.text.fields import prose_values

@@ -16,8 +16,8 @@ from enricher.batching import batched
 from enricher.evaluation import subjects
 from enricher.evaluation.datasets import Labelled, Layout, read_labelled
 from enricher.options import AUTO_ENCODER, NO_ENCODER
-from enricher.taxonomy.concepts import MAX_CONCEPTS
-from enricher.taxonomy.encoders import usual_folder
+from enricher.subjects.concepts import MAX_CONCEPTS
+from enricher.subjects.encoders import usual_folder
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:

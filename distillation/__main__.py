@@ -11,7 +11,7 @@ from distillation.examples import aligned
 from distillation.labels import WORK, headlines_file, read_labels
 from distillation.teacher import SENTENCES_A_FILE, label
 from distillation.texts import SOURCES, Folders, held_out_headlines, sentences
-from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.languages.grammar import grammar_for
 from enricher.text.models import OWN_MODELS
 from enricher.text.tagger.casing import Recaser
 from enricher.text.tagger.own_model import read_dictionary

@@ -6,32 +6,33 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from enricher.collection.labels import Labels
-from enricher.collection.learning import learn
-from enricher.collection.learnt import read_learnt
-from enricher.extraction.batch import Batch
-from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.counts import Frequencies, read_counts, tally
-from enricher.extraction.entities.choice import find_entities
+from enricher.arrays import Codes
 from enricher.extraction.explanation import graph_of
-from enricher.extraction.lexicon.lexicon import Lexicon
+from enricher.extraction.key_weights import subject_weights
 from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context, RankFunction, Ranking
-from enricher.extraction.restoring import blanked
 from enricher.extraction.scoring.features import FeaturedPhrases, with_features
 from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
-from enricher.extraction.subjects import subject_weights
-from enricher.languages import LOCK, load_language, load_recogniser, one_thread
+from enricher.extraction.word_counts import Frequencies, read_counts, tally
+from enricher.keys.group import DocumentGroup
+from enricher.keys.labels import Labels
+from enricher.keys.lexicon import Lexicon
+from enricher.keys.vocabulary.matcher import Matcher
+from enricher.keys.vocabulary.restoring import blanked
+from enricher.languages.codes import language_code
+from enricher.learning.learn import learn
+from enricher.learnt import read_learnt
 from enricher.methods import DEFAULT_METHOD, METHODS
+from enricher.names.choice import find_entities
 from enricher.options import AUTO_ENCODER, Options, Vocabulary
 from enricher.results import Entity, Extraction, Keyphrase
-from enricher.taxonomy.assigning import Assigner, Reading
-from enricher.taxonomy.encoders import encoder_folders, resolve_encoder
+from enricher.subjects.assigning import Assigner, Reading
+from enricher.subjects.encoders import encoder_folders, resolve_encoder
+from enricher.text.detection import choose_language
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped, own_prose
-from enricher.text.language.detection import choose_language
-from enricher.text.language.names import language_code
+from enricher.text.loading import LOCK, load_language, load_recogniser, one_thread
 from enricher.text.models import model_folder, resolve_languages
-from enricher.text.tokens import Codes, Tokens
+from enricher.text.tokens import Tokens
 from enricher.types import Json
 
 
@@ -187,7 +188,7 @@ class Extractor:
         """What a scorer would see of a document, for fitting one. None if it has no candidate."""
         with one_thread():
             context = self._context(tagged.language, tagged.lexicon)
-            pool = find_pool(Batch(tagged.tokens, tagged.lexicon), context)
+            pool = find_pool(DocumentGroup(tagged.tokens, tagged.lexicon), context)
             return with_features(pool) if pool.phrases.keys else None
 
     def assigner(self, language: str) -> Assigner:
@@ -261,7 +262,7 @@ class Extractor:
 
     def _rank(self, tagged: Tagged) -> Ranking:
         context = self._context(tagged.language, tagged.lexicon)
-        return self._method(Batch(tagged.tokens, tagged.lexicon), context)
+        return self._method(DocumentGroup(tagged.tokens, tagged.lexicon), context)
 
     def _context(self, code: str, lexicon: Lexicon) -> Context:
         if code not in self._contexts:

@@ -16,8 +16,8 @@ from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from enricher.web import messages
 from enricher.web.messages import LENGTH, JobReader, JobWriter
+from tests.subjects.topics import written
 from tests.support.gateway import gateway
-from tests.taxonomy.topics import written
 
 LARGE = 100_000
 TABLE = "label\n" + "".join(f"Subject number {n}\n" for n in range(3000))

@@ -6,8 +6,8 @@ from string import ascii_lowercase
 
 import pytest
 
+from tests.subjects.topics import written
 from tests.support.product import wait_until
-from tests.taxonomy.topics import written
 from tests.web.conftest import SAMPLES, refusal, started
 
 pytestmark = pytest.mark.long

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from enricher.collection.learnt import read_learnt
-from enricher.collection.sentences import form_of
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import LEARNT_FROM
 from enricher.enrichment.profile import Profile
+from enricher.learnt import read_learnt
 from enricher.pipeline.setup import init, learning, tenants
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles
 from enricher.text.documents import MAX_CHARACTERS, clean_texts
+from enricher.text.sentences import form_of
 from enricher.types import Json
 
 _SHOWN = 10
@@ -64,11 +64,11 @@ def summary(profile: Profile, boilerplate: Sequence[str] = ()) -> Json:
     """How much of each kind a profile has learnt, with examples. Those of boilerplate are given."""
     learnt = read_learnt(profile.options.learnt)
     subjects = [
-        s for keys in learnt.languages.values() for s in keys.subjects.values() if s.about > 1
+        s for keys in learnt.languages.values() for s in keys.shared.values() if s.about > 1
     ]
     subjects.sort(key=lambda each: -(each.about**2) / each.mention)
     variants = sorted(
-        learnt.variants, key=lambda each: -getattr(learnt.subject(each.key), "about", 0)
+        learnt.variants, key=lambda each: -getattr(learnt.shared_key(each.key), "about", 0)
     )
     return {
         "profile": profile.name,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from enricher.errors import EnricherError, UsageError
-from enricher.taxonomy.encoders import has_libraries, usual_folder
+from enricher.subjects.encoders import has_libraries, usual_folder
 from enricher.text.models import LANGUAGE_NAMES, installed_models, unknown_language
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles, stamps
 from enricher.search.view import load_view
-from enricher.taxonomy.concepts import taxonomy_of
+from enricher.subjects.concepts import taxonomy_of
 from enricher.types import Json
 
 log = logging.getLogger(__name__)

@@ -4,12 +4,12 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-from enricher.collection.edits import Edit, Entry, difference, entries
 from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
+from enricher.keys.vocabulary.edits import Edit, Entry, difference, entries
 from enricher.pipeline.backfill.in_place import Request
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.state import profiles

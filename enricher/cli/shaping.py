@@ -16,10 +16,10 @@ from enricher.enrichment.output_fields import DEFAULT_TARGET
 from enricher.errors import UsageError
 from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
+from enricher.languages.codes import language_code
 from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.options import AUTO_ENCODER, NAMED_ENCODERS, NO_ENCODER, SELECTIONS, Options
 from enricher.text.fields import DEFAULT_FIELDS
-from enricher.text.language.names import language_code
 
 SHIPPED = "shipped"
 _NONE = "none"

@@ -8,7 +8,7 @@ from enricher.enrichment.profile import Profile, TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
 from enricher.options import ALL_ENCODERS, AUTO_ENCODER, OWN_ENCODERS, Options
-from enricher.taxonomy.encoders import pinned_encoder
+from enricher.subjects.encoders import pinned_encoder
 
 Config = TypeVar("Config", bound=TaggingConfig)
 

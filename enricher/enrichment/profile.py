@@ -7,7 +7,6 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
-from enricher.collection.learnt import upgraded
 from enricher.enrichment.output_fields import (
     DEFAULT_TARGET,
     ENTITY_FIELDS,
@@ -16,6 +15,7 @@ from enricher.enrichment.output_fields import (
     OutputFields,
     Redo,
 )
+from enricher.learnt import upgraded
 from enricher.options import OWN_ENCODERS, Options, Vocabulary
 from enricher.results import Extraction
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
@@ -142,9 +142,9 @@ class Profile(TaggingConfig):
     def _changes_for(self) -> Callable[[Sequence[str]], list[str]]:
         if self.basis is None:
             return lambda values: []
-        from enricher.collection.reach import Reach  # It brings numpy.
+        from enricher.keys.vocabulary.changes import ChangedEntries  # It brings numpy.
 
-        return Reach(self.basis.vocabulary, self.options)
+        return ChangedEntries(self.basis.vocabulary, self.options)
 
     def __getstate__(self) -> Json:
         return {each.name: getattr(self, each.name) for each in fields(self)}

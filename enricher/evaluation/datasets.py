@@ -11,6 +11,7 @@ from typing import Any
 from enricher.enrichment.choices import Choices
 from enricher.errors import EnricherError
 from enricher.files import Record, read_documents
+from enricher.languages.codes import language_code
 from enricher.text.fields import (
     DEFAULT_FIELDS,
     field_values,
@@ -18,7 +19,6 @@ from enricher.text.fields import (
     prose_values,
     text_fields,
 )
-from enricher.text.language.names import language_code
 from enricher.types import OnError
 
 log = logging.getLogger(__name__)

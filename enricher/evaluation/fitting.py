@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from enricher.arrays import Doubles, Floats
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.measures import Stems, gold_stems, stems_of
 from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extractor import Extractor, Tagged
-from enricher.text.tokens import Doubles, Floats
 
 NETWORKS = 8
 UNITS = 8

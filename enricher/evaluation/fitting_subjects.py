@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-import enricher.taxonomy
+import enricher.subjects
 from enricher.evaluation import subjects
 from enricher.evaluation.datasets import Layout, read_labelled
 from enricher.extractor import Extractor
@@ -28,7 +28,7 @@ def main(taxonomy: str, file: str) -> None:
         start, held = np.zeros_like(assigner.weights), subjects.SET_WEIGHTS | {"stray": 0}
         weights[kind] = subjects.named(subjects.fitted(assigner, read["en"], start, held))
     weights["meaning"]["stray"] = _STRAY
-    shipped = Path(enricher.taxonomy.__file__).with_name("data") / "weights.json"
+    shipped = Path(enricher.subjects.__file__).with_name("data") / "weights.json"
     shipped.write_text(json.dumps(weights, indent=2) + "\n")
 
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from enricher.arrays import Floats
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.extractor import Extractor
-from enricher.taxonomy.assigning import FEATURES, Assigner, Reading
-from enricher.taxonomy.concepts import Taxonomy
-from enricher.taxonomy.examples import MAX_EXAMPLES, Examples
-from enricher.text.tokens import Floats
+from enricher.subjects.assigning import FEATURES, Assigner, Reading
+from enricher.subjects.concepts import Taxonomy
+from enricher.subjects.examples import MAX_EXAMPLES, Examples
 from enricher.types import Json, Progress
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
+from enricher.arrays import Doubles, Indices
 from enricher.evaluation.measures import Stems, stems_of
-from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.phrases import MAX_CANDIDATES, Phrases, gather
 from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.methods.singlerank import WINDOW
@@ -20,12 +20,12 @@ from enricher.extraction.word_graph import (
     window_graph,
 )
 from enricher.extractor import Tagged
-from enricher.text.tokens import Doubles, Indices
+from enricher.keys.group import DocumentGroup
 
 
 def candidates_of(tagged: Tagged) -> Phrases:
     """The candidates by the published rule."""
-    batch = Batch(tagged.tokens, tagged.lexicon)
+    batch = DocumentGroup(tagged.tokens, tagged.lexicon)
     return gather(batch, published_spans(batch))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from enricher.arrays import Floats, Indices
 from enricher.extraction.candidates.phrases import Listed
 from enricher.extraction.ranking import Reason
 from enricher.extraction.scoring.choice import Choice
@@ -13,7 +14,6 @@ from enricher.extraction.scoring.pool import PART, WHOLE, Pool
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
 from enricher.extraction.topicrank.graph import best_first
-from enricher.text.tokens import Floats, Indices
 from enricher.types import Json
 
 MAX_TOPICS = 40

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.extraction.batch import Batch
+from enricher.arrays import Doubles, Flags, Indices
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.counts import Frequencies
 from enricher.extraction.scoring.scorer import Scorer
 from enricher.extraction.topicrank.algorithm import RankedTopics
+from enricher.extraction.word_counts import Frequencies
+from enricher.keys.group import DocumentGroup
+from enricher.keys.vocabulary.matcher import Matcher
 from enricher.options import Options
 from enricher.results import Keyphrase
-from enricher.text.tokens import Doubles, Flags, Indices
 
 KEYS_IN_ALL = 20
 # Query expansion weighs by scores, so rounding must leave them above zero.
@@ -68,4 +68,4 @@ class Ranking(NamedTuple):
             yield tuple(found), tuple(map(keys.__getitem__, further))
 
 
-RankFunction = Callable[[Batch, Context], Ranking]
+RankFunction = Callable[[DocumentGroup, Context], Ranking]

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
-from enricher.extraction.batch import Batch
+from enricher.arrays import Doubles, Indices
 from enricher.extraction.candidates.phrases import Listed, Phrases, gather
 from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.candidates.token_classes import among, published_classes
+from enricher.extraction.key_weights import weighed
 from enricher.extraction.ranking import Context, Ranking
-from enricher.extraction.subjects import weighed
 from enricher.extraction.topicrank.graph import DAMPING, best_first, rank
-from enricher.text.tokens import Doubles, Indices
+from enricher.keys.group import DocumentGroup
 
 _DENSE = 300
 
@@ -28,7 +28,7 @@ class ContentWords(NamedTuple):
     owners: Indices
 
 
-def stem_scores(batch: Batch, weigh: Callable[[ContentWords], Doubles]) -> Doubles:
+def stem_scores(batch: DocumentGroup, weigh: Callable[[ContentWords], Doubles]) -> Doubles:
     """A score for each of the batch's stems, which `weigh` gives for one document's."""
     (content,) = among(published_classes(batch), "ANP").nonzero()
     scores = np.zeros(len(batch.stems))
@@ -66,7 +66,7 @@ def rank_undirected(weights: csr_array) -> Doubles:
     return scores
 
 
-def by_words(batch: Batch, context: Context, scores: Doubles, why: str) -> Ranking:
+def by_words(batch: DocumentGroup, context: Context, scores: Doubles, why: str) -> Ranking:
     """Ranks the published candidates by the `scores` of their stems."""
     spans, listed, *_ = context.matcher.apply(batch, published_spans(batch))
     candidates = gather(batch, spans, listed)

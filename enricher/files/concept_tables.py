@@ -8,8 +8,8 @@ from functools import cache
 
 from enricher.files.records import Record
 from enricher.files.spreadsheets import is_filled, known, table_rows
-from enricher.taxonomy.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
-from enricher.text.language.names import language_code
+from enricher.languages.codes import language_code
+from enricher.subjects.concepts import ALTERNATIVE, HIDDEN, PREFERRED, Concept, Label
 from enricher.types import Json
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Set
 from rdflib import OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
 from rdflib.term import Node
 
-from enricher.taxonomy.concepts import Concept, Label
-from enricher.text.language.names import language_code
+from enricher.languages.codes import language_code
+from enricher.subjects.concepts import Concept, Label
 
 log = logging.getLogger(__name__)
 

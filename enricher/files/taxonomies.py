@@ -17,8 +17,8 @@ from enricher.files.concept_tables import (
 from enricher.files.sources import marked_encoding
 from enricher.files.spreadsheets import WORKBOOK_MARKS, is_filled, lines_of, text_of
 from enricher.files.workbooks import sheet_lines
-from enricher.taxonomy.concepts import MAX_CONCEPTS, Concept, taxonomy_of, to_json
-from enricher.text.language.detection import choose_language
+from enricher.subjects.concepts import MAX_CONCEPTS, Concept, taxonomy_of, to_json
+from enricher.text.detection import choose_language
 from enricher.text.models import installed_models
 from enricher.types import Json
 

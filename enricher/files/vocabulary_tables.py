@@ -5,10 +5,10 @@ import io
 import re
 from collections.abc import Sequence
 
-from enricher.collection.edits import KINDS, Entry, entries, vocabulary_of
 from enricher.errors import UsageError
 from enricher.files.records import Record, folded
 from enricher.files.spreadsheets import table_rows
+from enricher.keys.vocabulary.edits import KINDS, Entry, entries, vocabulary_of
 from enricher.options import Vocabulary
 
 COLUMNS = Entry._fields

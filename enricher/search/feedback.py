@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from math import log
 from typing import NamedTuple
 
-from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.languages.grammar import grammar_for
 from enricher.search.tags import Tags, stemmed
 
 SHARPNESS = 4

@@ -12,11 +12,11 @@ from functools import cached_property
 from string import capwords
 from typing import Any
 
-from enricher.collection.edits import Entry, entries, vocabulary_of
-from enricher.collection.learnt import Keys, Kind
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.profile import Profile
+from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
+from enricher.learnt import LearntKeys, VariantKind
 from enricher.options import Options
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state.profiles import Scope
@@ -171,15 +171,15 @@ def _masked_entries(listed: list[Entry], mask: Mask) -> Iterator[Entry]:
             yield each._replace(into=mask.stand_ins[key])
 
 
-def _masked_keys(keys: Keys, mask: Mask, merges: Mapping[str, Entry]) -> Keys:
+def _masked_keys(keys: LearntKeys, mask: Mask, merges: Mapping[str, Entry]) -> LearntKeys:
     """What was learnt of a language, with each stand-in in the place of its hidden key."""
-    bringing = [e for e in keys.variants if e.key in mask.keys and e.kind != Kind.DEFINED]
+    bringing = [e for e in keys.variants if e.key in mask.keys and e.kind != VariantKind.DEFINED]
     turned = [each._replace(key=mask.shown(_merged(each.key, merges))) for each in bringing]
     variants = [
         *tenants.without_keys(keys, mask.keys).variants,
         *(each for each in turned if each.key not in ("", each.form)),
     ]
-    subjects, types = dict(keys.subjects), dict(keys.types)
+    subjects, types = dict(keys.shared), dict(keys.types)
     given = {each.key for each in bringing} | {as_key(each.into) for each in merges.values()}
     for key in sorted(given & mask.stand_ins.keys()):
         shown = mask.shown(key)
@@ -187,4 +187,4 @@ def _masked_keys(keys: Keys, mask: Mask, merges: Mapping[str, Entry]) -> Keys:
             subjects[shown] = subjects[key]._replace(key=shown, label=mask.stand_ins[key])
         if key in types:
             types[shown] = types[key]
-    return replace(keys, subjects=subjects, variants=variants, types=types)
+    return replace(keys, shared=subjects, variants=variants, types=types)

@@ -6,9 +6,9 @@ confirm a guess at another tenant's phrase.
 
 from dataclasses import dataclass, replace
 
-from enricher.collection.edits import Entry, entries, vocabulary_of
-from enricher.collection.learnt import Keys, Kind, read_learnt
 from enricher.engine.cluster import Cluster
+from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
+from enricher.learnt import LearntKeys, VariantKind, read_learnt
 from enricher.options import Options, Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state.profiles import Scope
@@ -35,7 +35,7 @@ def find_own_words(cluster: Cluster, tenant: Scope, mask: Mask) -> OwnWords:
     listed, learnt = list(entries(options.vocabulary)), read_learnt(options.learnt)
     phrases = {as_key(words) for each in listed for words in (each.phrase, each.into) if words}
     # A key has a label only if some document is about it.
-    subjects = [s for keys in learnt.languages.values() for s in keys.subjects.values() if s.about]
+    subjects = [s for keys in learnt.languages.values() for s in keys.shared.values() if s.about]
     asked = phrases | {each.key for each in subjects} | {each.key for each in learnt.variants}
     stored = tenants.in_tags(cluster, profile, tenant.indices, set(mask.stored(asked)))
     tags = set(map(mask.shown, stored))
@@ -46,11 +46,11 @@ def find_own_words(cluster: Cluster, tenant: Scope, mask: Mask) -> OwnWords:
         labels_a_tag = entry.kind == "label" and key in tags
         return labels_a_tag or (key in known and (not entry.into or as_key(entry.into) in known))
 
-    def own_keys(keys: Keys) -> Keys:
+    def own_keys(keys: LearntKeys) -> LearntKeys:
         return replace(
             keys,
-            subjects={k: s for k, s in keys.subjects.items() if k in tags or not s.about},
-            variants=[e for e in keys.variants if e.key in tags or e.kind != Kind.DEFINED],
+            shared={k: s for k, s in keys.shared.items() if k in tags or not s.about},
+            variants=[e for e in keys.variants if e.key in tags or e.kind != VariantKind.DEFINED],
         )
 
     own = list(filter(is_own, listed))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from enricher.collection.edits import Entry
-from enricher.collection.variants import bare, initials
-from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.keys.vocabulary.edits import Entry
+from enricher.languages.grammar import grammar_for
+from enricher.learning.variants import bare, initials
 from enricher.search import facets
 from enricher.search.counts import total
 from enricher.search.tag_fields import KEYPHRASES
@@ -65,7 +65,7 @@ def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[t
     general = grammar_for(view.profile.options.languages[0]).general
     for key, count in counts.items():
         # The learnt counts are of all the profile's documents.
-        subject = None if view.is_tenant else view.learnt.subject(key)
+        subject = None if view.is_tenant else view.learnt.shared_key(key)
         if count >= max(_EVERYWHERE * documents, 10):
             yield Entry("block", key), f"It tags {count / documents:.0%} of all documents."
         elif subject and subject.about < _SELDOM * subject.mention:

@@ -10,7 +10,7 @@ from threading import Lock
 import Stemmer
 
 from enricher.enrichment.profile import Profile
-from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.languages.grammar import grammar_for
 from enricher.results import Extraction
 from enricher.text.memo import Memo
 from enricher.types import Json

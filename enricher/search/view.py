@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from enricher.collection.labels import Labels
-from enricher.collection.learnt import Learnt, read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import search_as_one_shard
@@ -16,6 +14,8 @@ from enricher.engine.indices import Index, mappings
 from enricher.engine.text_fields import TextFields, text_fields
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import UsageError
+from enricher.keys.labels import Labels
+from enricher.learnt import Learnt, read_learnt
 from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.setup.preflight import clash_error
@@ -25,7 +25,7 @@ from enricher.search.masks import Mask, make_mask
 from enricher.search.own_words import OwnWords, find_own_words
 from enricher.search.reached import fields_with_tags
 from enricher.search.tenant_profile import TenantProfile
-from enricher.taxonomy.concepts import Taxonomy, taxonomy_of
+from enricher.subjects.concepts import Taxonomy, taxonomy_of
 from enricher.text.clean.passages import as_key
 from enricher.types import Json
 

@@ -5,11 +5,11 @@ from itertools import repeat, zip_longest
 from typing import Any, NamedTuple
 
 from enricher.batching import batched
-from enricher.collection.sentences import without_boilerplate
 from enricher.errors import UsageError
 from enricher.text.clean.passages import passages_within
 from enricher.text.clean.wrapping import rejoin_unwrapped
-from enricher.text.language.detection import own_passages
+from enricher.text.detection import own_passages
+from enricher.text.sentences import without_boilerplate
 from enricher.text.tokens import Dictionary
 
 Text = str | Sequence[str]

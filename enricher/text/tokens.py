@@ -6,14 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-Indices = NDArray[np.intp]
-Doubles = NDArray[np.float64]
-Codes = NDArray[np.uint8]
-Floats = NDArray[np.float32]
-Flags = NDArray[np.bool_]
+from enricher.arrays import Codes, Indices
 
 Pos = IntEnum(
     "Pos",

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from enricher.arrays import Floats
 from enricher.text.memo import Memo
-from enricher.text.tokens import Floats
 
 # Marks a piece that goes on from another.
 INNER = "##"

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from enricher.collection.edits import KINDS, Edit, Entry
 from enricher.index import FACETS
+from enricher.keys.vocabulary.edits import KINDS, Edit, Entry
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
 from enricher.search.expanding import MAX_TERMS, MAX_WEIGHT, REACHES, USUAL

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from enricher.cli.commands.extract import extract
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError, UsageError
-from tests.collection.stories import story
+from tests.learning.stories import story
 
 PROGRAM = "import sys; from enricher.cli.main import main; sys.argv[1:1] = ['extract']; main()"
 

@@ -11,8 +11,8 @@ from enricher.cli import output
 from enricher.errors import EnricherError
 from enricher.logs import _Formatter
 from enricher.process import report
+from tests.subjects.topics import written
 from tests.support.product import Site
-from tests.taxonomy.topics import written
 
 DIRECTING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 CONTROLS = "".join(

@@ -3,7 +3,7 @@ import json
 from enricher import Keyphrase
 from enricher.evaluation import facets
 from enricher.evaluation.facets import Tagged, measure_facets
-from tests.collection.stories import story
+from tests.learning.stories import story
 from tests.support.in_process import run_in_process
 
 

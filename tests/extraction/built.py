@@ -4,13 +4,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.names import name_variants
-from enricher.extraction.candidates.renaming import Renaming
 from enricher.extraction.candidates.spans import phrase_spans
 from enricher.extraction.candidates.token_classes import token_classes
-from enricher.extraction.lexicon.grammar import grammar_for
-from enricher.extraction.lexicon.lexicon import Lexicon
+from enricher.keys.group import DocumentGroup
+from enricher.keys.lexicon import Lexicon
+from enricher.keys.variants import Renaming
+from enricher.languages.grammar import grammar_for
 from enricher.text.tokens import Dictionary, Pos, Tokens
 
 _POS = {
@@ -43,11 +43,11 @@ def lexicon_of(language: str, known: str = "") -> Lexicon:
     return Lexicon(grammar_for(language), Dictionary(nouns=listed, words=listed))
 
 
-def batch_of(tagged: str, language: str = "en", known: str = "") -> Batch:
-    return Batch(tokens_of(tagged), lexicon_of(language, known))
+def batch_of(tagged: str, language: str = "en", known: str = "") -> DocumentGroup:
+    return DocumentGroup(tokens_of(tagged), lexicon_of(language, known))
 
 
-def own_spans(batch: Batch):
+def own_spans(batch: DocumentGroup):
     """The default method's."""
     classes = token_classes(batch)
     spans = phrase_spans(batch, classes)

@@ -7,14 +7,14 @@ import pytest
 
 from enricher import Extractor, Vocabulary
 from enricher.errors import UsageError
-from enricher.extraction import counts
-from enricher.extraction.batch import Batch
-from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.counts import Frequencies, read_counts, tally
+from enricher.extraction import word_counts
 from enricher.extraction.methods import singlerank, textrank, tfidf
 from enricher.extraction.ranking import Context
 from enricher.extraction.topicrank.graph import rank
+from enricher.extraction.word_counts import Frequencies, read_counts, tally
 from enricher.extraction.word_graph import rank_undirected, window_graph
+from enricher.keys.group import DocumentGroup
+from enricher.keys.vocabulary.matcher import Matcher
 from enricher.options import Options
 from tests.extraction.built import lexicon_of, tokens_of
 
@@ -24,7 +24,7 @@ METHODS = ("tfidf", "textrank", "singlerank")
 
 
 def ranked(method, tokens, top=10, **context):
-    return method.rank(Batch(tokens, LEXICON), Context(Options(top=top), PLAIN, **context))
+    return method.rank(DocumentGroup(tokens, LEXICON), Context(Options(top=top), PLAIN, **context))
 
 
 def scored(ranking):
@@ -91,8 +91,8 @@ def test_vocabulary_further_keys_and_text_with_no_noun(method):
 
 
 def test_counts_are_bounded_json_by_language(monkeypatch):
-    monkeypatch.setattr(counts, "MAX_STEMS", 2)
-    monkeypatch.setattr(counts, "_MAX_TALLIED", 10)
+    monkeypatch.setattr(word_counts, "MAX_STEMS", 2)
+    monkeypatch.setattr(word_counts, "_MAX_TALLIED", 10)
     english = [("en", {"pump", ".net", "zinc", f"new{n}"}) for n in range(30)]
     stored = json.loads(json.dumps(tally([*english, ("fr", {"pomp"})])))
     assert read_counts(stored) == {

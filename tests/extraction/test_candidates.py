@@ -5,9 +5,9 @@ import pytest
 
 from enricher.extraction.candidates.phrases import Listed, gather
 from enricher.extraction.candidates.spans import Spans, published_spans
-from enricher.extraction.candidates.vocabulary import Matcher
-from enricher.extraction.lexicon.grammar import grammar_for
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
+from enricher.keys.vocabulary.matcher import Matcher
+from enricher.languages.grammar import grammar_for
 from enricher.options import Vocabulary
 from tests.extraction.built import batch_of, own_spans
 

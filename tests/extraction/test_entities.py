@@ -3,8 +3,8 @@
 import pytest
 
 from enricher import Extractor, Vocabulary
-from tests.collection.stories import texts
-from tests.taxonomy.topics import OIL
+from tests.learning.stories import texts
+from tests.subjects.topics import OIL
 
 STORY = list(OIL.values())
 

@@ -11,7 +11,7 @@ import pytest
 
 from enricher import Extractor, Vocabulary, extractor
 from enricher.errors import MissingModelError, UsageError
-from enricher.extraction.batch import Batch
+from enricher.keys.group import DocumentGroup
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, Options
 from enricher.text.models import resolve_languages
@@ -177,7 +177,7 @@ def test_a_batch_is_freed_without_the_garbage_collector():
         assert not [
             each
             for each in gc.get_objects()
-            if type(each) is Batch and "Okafor" in each.tokens.text
+            if type(each) is DocumentGroup and "Okafor" in each.tokens.text
         ]
     finally:
         gc.enable()

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from enricher.errors import UsageError
-from enricher.extraction.candidates.vocabulary import Matcher
 from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context
 from enricher.extraction.scoring import pool
 from enricher.extraction.scoring.choice import CROWDED, NESTED, choose_rated
 from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES, with_features
 from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
+from enricher.keys.vocabulary.matcher import Matcher
 from enricher.options import Options, Vocabulary
 from tests.extraction.built import batch_of
 

@@ -8,9 +8,9 @@ import pytest
 from tests.faults import faults
 from tests.faults.run import WRITERS, fault_run, tally
 from tests.faults.texts import TAXONOMY
+from tests.subjects.topics import written
 from tests.support.cluster import THROUGHPUT, own_node, two_nodes
 from tests.support.servers import private_redis, private_valkey
-from tests.taxonomy.topics import written
 
 SEED = int(os.environ.get("ENRICHER_TEST_SEED") or 1)
 ROUNDS = int(os.environ.get("ENRICHER_TEST_ROUNDS") or 1)

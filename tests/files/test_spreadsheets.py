@@ -9,7 +9,7 @@ import pytest
 
 from enricher import UsageError, Vocabulary, read_taxonomy
 from enricher.files.vocabulary import read_vocabulary, write_vocabulary
-from enricher.taxonomy.concepts import taxonomy_of
+from enricher.subjects.concepts import taxonomy_of
 
 TOPICS = [
     ["id", "label", "synonyms", "parent"],

@@ -12,7 +12,7 @@ from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import UnfitIndexError
 from tests.pipeline.rig import Rig, put_raw
-from tests.taxonomy.topics import CAKE, MATCH, OIL, written
+from tests.subjects.topics import CAKE, MATCH, OIL, written
 
 SOURCES = {"oil": OIL, "match": MATCH, "cake": CAKE}
 MAPPINGS = {"dynamic": False, "properties": {name: {"type": "text"} for name in ("title", "text")}}

@@ -7,13 +7,13 @@ import pytest
 
 from enricher import KeyphraseIndex
 from enricher.app import vocabulary
-from enricher.collection.edits import Edit, Entry
-from enricher.collection.learnt import read_learnt
-from enricher.collection.sentences import hash_of
 from enricher.enrichment.choices import Choices
+from enricher.keys.vocabulary.edits import Edit, Entry
+from enricher.learnt import read_learnt
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
-from tests.collection.stories import story
+from enricher.text.sentences import hash_of
+from tests.learning.stories import story
 
 FOOTER = "Read our privacy policy."
 

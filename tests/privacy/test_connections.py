@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from enricher.telemetry import NO_TELEMETRY
-from tests.taxonomy.topics import MATCH, written
+from tests.subjects.topics import MATCH, written
 from tests.web.conftest import started
 
 SKOS = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .

@@ -3,7 +3,7 @@
 import json
 
 from enricher import KeyphraseIndex
-from tests.collection.stories import story
+from tests.learning.stories import story
 from tests.released.record_learnt import FOOTER
 from tests.released.snapshots import restore, state_index
 

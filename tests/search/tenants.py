@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state import profiles
-from tests.collection.stories import story
+from tests.learning.stories import story
 from tests.pipeline.rig import Rig
 
 CANARIES = ("zebulon", "xylophone", "quince", "marzipan", "narwhal", "obelisk")

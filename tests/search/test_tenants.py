@@ -6,8 +6,8 @@ import pytest
 
 from enricher.app import coverage
 from enricher.app.learn import learn
-from enricher.collection.learnt import Kind, read_learnt
 from enricher.engine import indices
+from enricher.learnt import VariantKind, read_learnt
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP
@@ -21,7 +21,9 @@ def shared(rig):
 
 
 def brought(profile):
-    return {e.key for e in read_learnt(profile.options.learnt).variants if e.kind != Kind.DEFINED}
+    return {
+        e.key for e in read_learnt(profile.options.learnt).variants if e.kind != VariantKind.DEFINED
+    }
 
 
 def test_a_variant_stays_only_if_every_alias_has_its_key(rig, shared):

@@ -1,9 +1,9 @@
 import pytest
 
 from enricher.files import read_documents
+from enricher.languages.codes import language_code
+from enricher.text.detection import choose_language
 from enricher.text.fields import DEFAULT_FIELDS, field_values
-from enricher.text.language.detection import choose_language
-from enricher.text.language.names import language_code
 
 ENGLISH = "The council said that it would buy heat pumps for the schools, and they will be cheap. "
 GERMAN = "Die Regierung plant neue Windparks in der Nordsee, weil der Strom knapp wird. "

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from enricher import read_taxonomy
+from tests.subjects.topics import CAKE, OIL, written
 from tests.support.gateway import gateway, refusal, under_prefix
-from tests.taxonomy.topics import CAKE, OIL, written
 from tests.web.conftest import ATTACK, SAMPLES, TOKEN
 
 PHONE = {"width": 360, "height": 740}

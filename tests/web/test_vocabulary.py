@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.collection.stories import story
+from tests.learning.stories import story
 from tests.pipeline.rig import Rig
 from tests.web.conftest import ATTACK, refusal, started
 

@@ -9,9 +9,9 @@ import typer
 from enricher import app
 from enricher.cli.flags import AsJson, Connection, DryRun, IndexName, Workers
 from enricher.cli.output import print_json, print_preview, print_table, progress, say
-from enricher.collection.edits import Edit, Entry
 from enricher.errors import UsageError
 from enricher.files.vocabulary import write_vocabulary
+from enricher.keys.vocabulary.edits import Edit, Entry
 from enricher.options import Vocabulary
 from enricher.process import stop_on_signals
 from enricher.types import Json

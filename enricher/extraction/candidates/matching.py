@@ -6,9 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from enricher.extraction.arrays import bounds_of
+from enricher.arrays import Indices, bounds_of
 from enricher.text.memo import Memo
-from enricher.text.tokens import Indices
 
 # A pattern backtracks, so it must not meet an endless run of words.
 _LONGEST_RUN = 100

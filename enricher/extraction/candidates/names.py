@@ -2,15 +2,15 @@
 
 import re
 
-from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.spans import Spans
+from enricher.keys.group import DocumentGroup
 from enricher.text.tokens import NameType, Pos
 
 _TITLED_SURNAME = re.compile("(?<=t)[PC](?![PC])")
 _FULL_NAME = re.compile("[PC]S?[PC]")
 
 
-def name_variants(batch: Batch, classes: str, spans: Spans) -> dict[tuple[int, str], str]:
+def name_variants(batch: DocumentGroup, classes: str, spans: Spans) -> dict[tuple[int, str], str]:
     """By document and key: "tony blair" for "blair", and "heat pump" for "heat pumps"."""
     is_name = batch.has("capital")[spans.ends - 1]
     # One word owes its capital to itself, unless it opens a passage.
@@ -35,7 +35,7 @@ def name_variants(batch: Batch, classes: str, spans: Spans) -> dict[tuple[int, s
 
 
 def _full_names(
-    batch: Batch, classes: str, document: int, names: list[tuple[int, int, str]]
+    batch: DocumentGroup, classes: str, document: int, names: list[tuple[int, int, str]]
 ) -> dict[str, str]:
     """Maps a surname to the full name, if the document has one bearer, who is a person.
 

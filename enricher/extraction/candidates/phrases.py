@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from enricher.extraction.arrays import bounds_of, first_seen, ranges, runs_of, selector
-from enricher.extraction.batch import Batch
+from enricher.arrays import Codes, Flags, Indices, bounds_of, first_seen, ranges, runs_of
 from enricher.extraction.candidates.spans import Spans
-from enricher.extraction.lexicon.keys import label_of
-from enricher.text.tokens import Codes, Flags, Indices
+from enricher.extraction.sums import summing_matrix
+from enricher.keys.group import DocumentGroup
+from enricher.keys.phrase_keys import label_of
 
 MAX_CANDIDATES = 2500
 
@@ -28,7 +28,7 @@ class Phrases:
     later one spells it out at greater length.
     """
 
-    batch: Batch
+    batch: DocumentGroup
     keys: list[str]
     bounds: Indices
     listed: Codes
@@ -56,7 +56,7 @@ class Phrases:
         tokens, bounds = self.words
         kept = ~self.batch.joins[tokens]
         stems = self.batch.stems
-        members = selector(stems[tokens[kept]], bounds_of(kept)[bounds], len(stems))
+        members = summing_matrix(stems[tokens[kept]], bounds_of(kept)[bounds], len(stems))
         members.sum_duplicates()
         members.data[:] = 1
         return members
@@ -72,14 +72,19 @@ class Phrases:
         return label_of(self.batch, self.starts.item(at), self.ends.item(at), self.keys[phrase])
 
 
-def gather(batch: Batch, spans: Spans, listed: Codes | None = None) -> Phrases:
+def gather(batch: DocumentGroup, spans: Spans, listed: Codes | None = None) -> Phrases:
     """Gathers candidates from spans, which may overlap and come in any order."""
     listed = np.zeros(len(spans.keys), np.uint8) if listed is None else listed
     return gather_in_order(batch, spans, listed, np.lexsort(spans[1::-1]), MAX_CANDIDATES)[0]
 
 
 def gather_in_order(
-    batch: Batch, spans: Spans, listed: Codes, order: Indices, most: int, kept: Flags | None = None
+    batch: DocumentGroup,
+    spans: Spans,
+    listed: Codes,
+    order: Indices,
+    most: int,
+    kept: Flags | None = None,
 ) -> tuple[Phrases, Indices]:
     """Gathers the spans in an `order` that keeps documents apart, and returns those that it took.
 

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.extraction.arrays import count_within
-from enricher.extraction.batch import Batch
+from enricher.arrays import Flags, Indices, count_within
 from enricher.extraction.candidates.matching import Runs
 from enricher.extraction.candidates.terms import with_terms
 from enricher.extraction.candidates.token_classes import among, published_classes
-from enricher.extraction.lexicon.keys import keys_of
-from enricher.extraction.lexicon.lexicon import Kind
+from enricher.keys.group import DocumentGroup
+from enricher.keys.lexicon import WordKind
+from enricher.keys.phrase_keys import keys_of
 from enricher.options import MAX_KEY
-from enricher.text.tokens import Flags, Indices, NameType, Pos
+from enricher.text.tokens import NameType, Pos
 
 MAX_TOKENS = 8
-_STOPS = (Kind.STOP, Kind.CAPITAL_STOP)
+_STOPS = (WordKind.STOP, WordKind.CAPITAL_STOP)
 _RUN = re.compile("[ANP]+")
 
 
@@ -46,18 +46,18 @@ def matched(pattern: re.Pattern[str], classes: str) -> Indices:
     return edges(map(re.Match.span, pattern.finditer(classes)))
 
 
-def keyed(batch: Batch, starts: Indices, ends: Indices) -> Spans:
+def keyed(batch: DocumentGroup, starts: Indices, ends: Indices) -> Spans:
     """Gives spans their keys. They must have passed `fits`."""
     return Spans(starts, ends, keys_of(batch, starts, ends))
 
 
-def fits(batch: Batch, starts: Indices, ends: Indices) -> Flags:
+def fits(batch: DocumentGroup, starts: Indices, ends: Indices) -> Flags:
     """Whether each span is short enough for a key."""
     characters = batch.tokens.starts[ends] - batch.tokens.starts[starts]
     return (ends - starts <= MAX_TOKENS) & (characters <= MAX_KEY)
 
 
-def published_spans(batch: Batch) -> Spans:
+def published_spans(batch: DocumentGroup) -> Spans:
     """The longest runs of nouns, proper nouns and adjectives, less symbols and stop words."""
     classes = published_classes(batch)
     starts, ends = matched(_RUN, classes)
@@ -68,7 +68,7 @@ def published_spans(batch: Batch) -> Spans:
     return keyed(batch, starts[kept], ends[kept])
 
 
-def _stands_alone(batch: Batch, classes: str, at: int) -> bool:
+def _stands_alone(batch: DocumentGroup, classes: str, at: int) -> bool:
     """Whether a word can be a candidate: no variable, nor an adjective that is never a noun."""
     word = batch.tokens.words[at]
     if len(word) < 3 and word.isascii() and not word.isupper():
@@ -80,7 +80,7 @@ def _stands_alone(batch: Batch, classes: str, at: int) -> bool:
     return batch.lexicon.is_noun(word) or batch.tokens.pos.item(at - 1) in (Pos.DET, Pos.ADP)
 
 
-def phrase_spans(batch: Batch, classes: str) -> Spans:
+def phrase_spans(batch: DocumentGroup, classes: str) -> Spans:
     """Noun phrases by the language's own pattern, and terms, less those that say nothing."""
     runs = Runs(classes, _name_cuts(batch, classes))
     starts, ends, _ = runs.find(batch.lexicon.grammar.pattern)
@@ -92,7 +92,7 @@ def phrase_spans(batch: Batch, classes: str) -> Spans:
     return keyed(batch, starts[kept], ends[kept])
 
 
-def _name_cuts(batch: Batch, classes: str) -> Indices:
+def _name_cuts(batch: DocumentGroup, classes: str) -> Indices:
     """The tokens at which a run of capitals parts: "Wednesday | Tony Blair | Monday"."""
     names, capital = batch.tokens.names, among(classes, "PCRB")
     stray = capital & (names == 0) & batch.has("vague")
@@ -101,10 +101,10 @@ def _name_cuts(batch: Batch, classes: str) -> Indices:
     return np.flatnonzero(parts & capital[1:]) + 1
 
 
-def are_vague(batch: Batch, classes: str, starts: Indices, ends: Indices) -> Flags:
+def are_vague(batch: DocumentGroup, classes: str, starts: Indices, ends: Indices) -> Flags:
     """Whether each span is all vague words. Two such nouns may make a compound: "time series"."""
     vague = batch.has("vague")
-    is_letter = (batch.entries["traits"][:, 0] < 2) | (batch.kinds == Kind.SINGLE)
+    is_letter = (batch.entries["traits"][:, 0] < 2) | (batch.kinds == WordKind.SINGLE)
     nouns = among(classes, "N")
     is_compound = count_within(nouns[:-1] & nouns[1:], starts, ends - 1) > 0
     # A number that follows shows the compound to be cut short: "world number one".
@@ -114,7 +114,7 @@ def are_vague(batch: Batch, classes: str, starts: Indices, ends: Indices) -> Fla
     return (all_vague & ~is_compound) | is_lone_letter
 
 
-def _after_quantity(batch: Batch, classes: str, vague: Flags, start: int, end: int) -> int:
+def _after_quantity(batch: DocumentGroup, classes: str, vague: Flags, start: int, end: int) -> int:
     """Moves the start past the amount in "millions de voitures" and "a 3 hour exam"."""
     while (link := classes.find("lN", start, end)) > 0 and vague[start:link].all():
         start = link + 1

@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from enricher.extraction.arrays import count_within, first_seen
-from enricher.extraction.batch import Batch
+from enricher.arrays import Indices, count_within, first_seen
 from enricher.extraction.candidates.matching import Runs
 from enricher.extraction.candidates.token_classes import among
-from enricher.text.tokens import Indices
+from enricher.keys.group import DocumentGroup
 
 # Of the uses of its telling word, the share that must be inside the term.
 _BOUND = 0.65
 
 
-def repeats(batch: Batch, starts: Indices, ends: Indices) -> Indices:
+def repeats(batch: DocumentGroup, starts: Indices, ends: Indices) -> Indices:
     """How many of these spans have the same stems as each, in the same document."""
     stems, width = batch.stems.tobytes(), batch.stems.itemsize
     own = map(slice, (width * starts).tolist(), (width * ends).tolist())
@@ -20,7 +19,9 @@ def repeats(batch: Batch, starts: Indices, ends: Indices) -> Indices:
     return np.bincount(firsts)[firsts]
 
 
-def with_terms(batch: Batch, classes: str, runs: Runs, starts: Indices, ends: Indices) -> Indices:
+def with_terms(
+    batch: DocumentGroup, classes: str, runs: Runs, starts: Indices, ends: Indices
+) -> Indices:
     """Starts and ends, with each term in place of the spans that it overlaps."""
     grammar, words = batch.lexicon.grammar, batch.tokens.words
     firsts, lasts, telling = runs.find(*grammar.terms)

@@ -6,10 +6,11 @@ from itertools import compress, count
 
 import numpy as np
 
-from enricher.extraction.batch import Batch
-from enricher.extraction.lexicon.keys import OPENERS
-from enricher.extraction.lexicon.lexicon import Kind
-from enricher.text.tokens import GERUND, MAYBE_VERB, PARTICIPLE, Codes, Flags, Indices, Pos
+from enricher.arrays import Codes, Flags, Indices
+from enricher.keys.group import DocumentGroup
+from enricher.keys.lexicon import WordKind
+from enricher.keys.phrase_keys import OPENERS
+from enricher.text.tokens import GERUND, MAYBE_VERB, PARTICIPLE, Pos
 
 # Until its place in the sentence is known, a capitalised word is "n" if tagged as a common noun,
 # and "x" if tagged as something that no phrase holds. A compound not tagged as a noun is "h".
@@ -25,33 +26,39 @@ _IN_NAME = re.compile(r"[^\W\d_a-zà-ÿ][\w.'&-]*|[a-zà-ÿ'&]{1,3}|\d{1,4}")
 
 def _tables() -> tuple[Codes, Codes]:
     """Classes by kind of word and part of speech: as published, and for a grammar's pattern."""
-    published = np.full((len(Kind), len(Pos)), ord("."), np.uint8)
+    published = np.full((len(WordKind), len(Pos)), ord("."), np.uint8)
     published[:, [Pos.NOUN, Pos.PROPN, Pos.ADJ]] = [*b"NPA"]
-    published[[Kind.BARRED, Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.SINGLE]] = ord(".")
-    published[[Kind.AMPERSAND, Kind.POSSESSIVE, Kind.NUMBER]] = ord(".")
+    published[
+        [WordKind.BARRED, WordKind.TITLE, WordKind.LINK, WordKind.NAME_LINK, WordKind.SINGLE]
+    ] = ord(".")
+    published[[WordKind.AMPERSAND, WordKind.POSSESSIVE, WordKind.NUMBER]] = ord(".")
     # Taggers seldom met these kinds in training, and guess wildly.
-    published[Kind.TECHNICAL] = ord("P")
-    published[Kind.TECHNICAL, Pos.CCONJ] = ord(".")
-    published[Kind.CAPITALISED, [Pos.NUM, Pos.VERB, Pos.ADV, Pos.X]] = ord("x")
+    published[WordKind.TECHNICAL] = ord("P")
+    published[WordKind.TECHNICAL, Pos.CCONJ] = ord(".")
+    published[WordKind.CAPITALISED, [Pos.NUM, Pos.VERB, Pos.ADV, Pos.X]] = ord("x")
     plus = published.copy()
-    plus[[Kind.STOP, Kind.CAPITAL_STOP]] = ord(".")
-    plus[Kind.CAPITAL_STOP, Pos.PROPN] = ord("P")
-    plus[Kind.SINGLE, [Pos.NOUN, Pos.PROPN]] = ord("S")
-    plus[[Kind.PLAIN, Kind.COMPOUND], Pos.PROPN] = ord("N")
-    plus[Kind.CAPITALISED, Pos.NOUN] = ord("n")
+    plus[[WordKind.STOP, WordKind.CAPITAL_STOP]] = ord(".")
+    plus[WordKind.CAPITAL_STOP, Pos.PROPN] = ord("P")
+    plus[WordKind.SINGLE, [Pos.NOUN, Pos.PROPN]] = ord("S")
+    plus[[WordKind.PLAIN, WordKind.COMPOUND], Pos.PROPN] = ord("N")
+    plus[WordKind.CAPITALISED, Pos.NOUN] = ord("n")
     plus[:, Pos.DET] = ord("d")
-    plus[Kind.PLAIN, Pos.VERB], plus[Kind.NUMBER], plus[Kind.POSSESSIVE, Pos.PART] = b"v9s"
-    plus[Kind.COMPOUND, [Pos.ADJ, Pos.VERB, Pos.ADV, Pos.X, Pos.NUM]] = ord("h")
-    plus[Kind.ROLE, [Pos.NOUN, Pos.PROPN]] = ord("R")
-    plus[Kind.BODY, [Pos.NOUN, Pos.PROPN]] = ord("B")
-    plus[[Kind.TITLE, Kind.LINK, Kind.NAME_LINK, Kind.AMPERSAND]] = np.array([*b"tlo&"])[:, None]
+    plus[WordKind.PLAIN, Pos.VERB], plus[WordKind.NUMBER], plus[WordKind.POSSESSIVE, Pos.PART] = (
+        b"v9s"
+    )
+    plus[WordKind.COMPOUND, [Pos.ADJ, Pos.VERB, Pos.ADV, Pos.X, Pos.NUM]] = ord("h")
+    plus[WordKind.ROLE, [Pos.NOUN, Pos.PROPN]] = ord("R")
+    plus[WordKind.BODY, [Pos.NOUN, Pos.PROPN]] = ord("B")
+    plus[[WordKind.TITLE, WordKind.LINK, WordKind.NAME_LINK, WordKind.AMPERSAND]] = np.array(
+        [*b"tlo&"]
+    )[:, None]
     return published, plus
 
 
 _PUBLISHED, _PLUS = _tables()
 
 
-def published_classes(batch: Batch) -> str:
+def published_classes(batch: DocumentGroup) -> str:
     """N, P and A for the nouns, proper nouns and adjectives that are not stop words."""
     tokens = batch.tokens
     classes = _PUBLISHED[batch.kinds, tokens.pos]
@@ -62,7 +69,7 @@ def published_classes(batch: Batch) -> str:
     return _settled(classes, batch)
 
 
-def token_classes(batch: Batch) -> str:
+def token_classes(batch: DocumentGroup) -> str:
     """Each token's class, as one of the letters that `data/default.toml` lists."""
     tokens = batch.tokens
     classes = _PLUS[batch.kinds, tokens.pos]
@@ -91,7 +98,7 @@ def among(classes: Codes | str, letters: str) -> Flags:
     return table[np.frombuffer(classes.encode(), np.uint8) if isinstance(classes, str) else classes]
 
 
-def _settled(classes: Codes, batch: Batch) -> str:
+def _settled(classes: Codes, batch: DocumentGroup) -> str:
     tokens, lexicon = batch.tokens, batch.lexicon
 
     def settled(found: re.Match[str]) -> str:
@@ -110,7 +117,7 @@ def _settled(classes: Codes, batch: Batch) -> str:
     return _UNSETTLED.sub(settled, classes.tobytes().decode())
 
 
-def _leave_out_idioms(classes: Codes, batch: Batch) -> None:
+def _leave_out_idioms(classes: Codes, batch: DocumentGroup) -> None:
     """Leaves out the nouns inside expressions such as "in fact"."""
     tokens, lexicon = batch.tokens, batch.lexicon
     idioms = lexicon.grammar.idioms
@@ -121,7 +128,7 @@ def _leave_out_idioms(classes: Codes, batch: Batch) -> None:
                 classes[start:end] = ord(".")
 
 
-def _leave_out_disagreeing(classes: Codes, batch: Batch) -> None:
+def _leave_out_disagreeing(classes: Codes, batch: DocumentGroup) -> None:
     """Leaves out a singular adjective after a plural noun: it is a verb, or another noun's."""
     grammar, words = batch.lexicon.grammar, batch.tokens.words
     if grammar.adjectives_agree and grammar.endings:
@@ -131,7 +138,7 @@ def _leave_out_disagreeing(classes: Codes, batch: Batch) -> None:
                 classes[at] = ord(".")
 
 
-def _end_labels(classes: Codes, batch: Batch) -> None:
+def _end_labels(classes: Codes, batch: DocumentGroup) -> None:
     """Reads a short title as a phrase, though its last word could be a verb: "Bus stops"."""
     tokens, lexicon = batch.tokens, batch.lexicon
     (breaks,) = np.nonzero(tokens.pos == Pos.SPACE)
@@ -147,7 +154,7 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
     classes[lasts[is_doubtful & batch.has("vague")[lasts] & batch.has("plural")[lasts]]] = ord(".")
     is_doubtful &= ~is_clause
     for start, last in zip(starts[is_doubtful].tolist(), lasts[is_doubtful].tolist(), strict=True):
-        is_word = batch.kinds.item(last) in (Kind.PLAIN, Kind.CAPITALISED)
+        is_word = batch.kinds.item(last) in (WordKind.PLAIN, WordKind.CAPITALISED)
         is_noun = is_word and lexicon.is_noun(tokens.words[last])
         if (
             is_noun
@@ -157,7 +164,7 @@ def _end_labels(classes: Codes, batch: Batch) -> None:
             classes[last] = ord("N")
 
 
-def _finite_verbs(batch: Batch) -> tuple[Flags, Indices]:
+def _finite_verbs(batch: DocumentGroup) -> tuple[Flags, Indices]:
     """Whether each token is a finite verb, and how many of those its clause has."""
     pos, features = batch.tokens.pos, batch.tokens.features
     is_verb = ((pos == Pos.VERB) | (pos == Pos.AUX)) & (features & (PARTICIPLE | GERUND) == 0)
@@ -165,7 +172,9 @@ def _finite_verbs(batch: Batch) -> tuple[Flags, Indices]:
     return is_verb, np.bincount(clauses[is_verb], minlength=len(pos) + 1)[clauses]
 
 
-def _mend_second_verbs(classes: Codes, batch: Batch, is_verb: Flags, has_two: Flags) -> None:
+def _mend_second_verbs(
+    classes: Codes, batch: DocumentGroup, is_verb: Flags, has_two: Flags
+) -> None:
     """Reads a plural as a noun where its clause has another verb.
 
     It stands beside that verb ("pumps stop", "answers queries"), or ends a bare object of a
@@ -181,7 +190,7 @@ def _mend_second_verbs(classes: Codes, batch: Batch, is_verb: Flags, has_two: Fl
             classes[at] = ord("N")
 
 
-def _end_at_likely_verbs(classes: Codes, batch: Batch, lacks_verb: Flags) -> None:
+def _end_at_likely_verbs(classes: Codes, batch: DocumentGroup, lacks_verb: Flags) -> None:
     """Ends a phrase at a noun that may be a verb.
 
     It does so before an object, at a third word, and in a clause that has no verb. Two
@@ -204,7 +213,7 @@ def _end_at_likely_verbs(classes: Codes, batch: Batch, lacks_verb: Flags) -> Non
     classes[[at for at in doubtful.tolist() if counts[pairs.item(at)] == 1]] = ord(".")
 
 
-def _join_names(classes: Codes, batch: Batch) -> None:
+def _join_names(classes: Codes, batch: DocumentGroup) -> None:
     """Keeps a name that the tagger found in one piece: "Office for National Statistics"."""
     words, capital = batch.tokens.words, batch.has("capital")
     for start, end, _ in batch.tokens.typed_names():
@@ -215,7 +224,7 @@ def _join_names(classes: Codes, batch: Batch) -> None:
                 classes[start:end] = ord("P")
 
 
-def _join_particles(classes: Codes, batch: Batch) -> None:
+def _join_particles(classes: Codes, batch: DocumentGroup) -> None:
     """Joins a name across its particles: "Rio de Janeiro", not "the recycling bin Ada bought"."""
     tokens, particles = batch.tokens, batch.lexicon.grammar.particles
     # From the right, so that the "van" of "van der Waals" finds a name after it.

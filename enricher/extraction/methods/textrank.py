@@ -8,8 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from enricher.extraction.arrays import ranges
-from enricher.extraction.batch import Batch
+from enricher.arrays import Doubles, ranges
 from enricher.extraction.candidates.phrases import gather
 from enricher.extraction.candidates.spans import keyed, matched, published_spans
 from enricher.extraction.ranking import Context, Ranking
@@ -21,7 +20,7 @@ from enricher.extraction.word_graph import (
     summed,
     window_graph,
 )
-from enricher.text.tokens import Doubles
+from enricher.keys.group import DocumentGroup
 
 WINDOW = 2
 BEST_WORDS = 10
@@ -29,7 +28,7 @@ _RUN = re.compile("\x01+")
 _WHY = "It joins neighbours among the best words of the word graph."
 
 
-def rank(batch: Batch, context: Context) -> Ranking:
+def rank(batch: DocumentGroup, context: Context) -> Ranking:
     is_best, marked = np.zeros((2, len(batch.stems)), np.bool_)
 
     def weigh(own: ContentWords) -> Doubles:

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from enricher.extraction.batch import Batch
 from enricher.extraction.candidates.phrases import gather
 from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.explanation import topicrank_reasons
 from enricher.extraction.ranking import Context, Ranking
 from enricher.extraction.topicrank.algorithm import RankedTopics, choose, rank_topics
+from enricher.keys.group import DocumentGroup
 
 
-def rank(batch: Batch, context: Context) -> Ranking:
+def rank(batch: DocumentGroup, context: Context) -> Ranking:
     spans, listed, *_ = context.matcher.apply(batch, published_spans(batch))
     return by_topics(rank_topics(gather(batch, spans, listed)), context)
 

@@ -6,11 +6,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from enricher.arrays import Doubles, Indices
 from enricher.extraction.candidates.phrases import Listed
 from enricher.extraction.scoring.pool import WIDER, Pool
 from enricher.extraction.topicrank.graph import best_first
 from enricher.extraction.topicrank.topics import select
-from enricher.text.tokens import Doubles, Indices
 
 # What a phrase's score is multiplied by, for what stands above it in the list.
 NESTED = 0.8

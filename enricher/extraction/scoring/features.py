@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.extraction.arrays import bounds_of, greater_in_run, runs_of, selector
+from enricher.arrays import Flags, Floats, Indices, bounds_of, greater_in_run, runs_of
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.lexicon.lexicon import TRAITS
 from enricher.extraction.scoring.meanings import MEANINGS, meanings
 from enricher.extraction.scoring.pool import PART, WHOLE, WIDER, Pool
-from enricher.text.tokens import Flags, Floats, Indices, NameType, Pos, Tokens
+from enricher.extraction.sums import summing_matrix
+from enricher.keys.lexicon import TRAITS
+from enricher.text.tokens import NameType, Pos, Tokens
 
 # The opening of a text, in tokens: about an abstract, or a news story's lead.
 _OPENING = 250
@@ -137,7 +138,9 @@ def with_features(pool: Pool) -> FeaturedPhrases:
     ]
     own = [alone, pool.origins == PART, pool.origins == WIDER,
            np.log(scores)[pool.topics[pool.sources]], starts / length[owners]]  # fmt: skip
-    means = selector(order, groups, len(order), (1 / counts).astype(np.float32).repeat(counts))
+    means = summing_matrix(
+        order, groups, len(order), (1 / counts).astype(np.float32).repeat(counts)
+    )
     # A line break ends every document, so it is what precedes a first token too.
     around = _BY_POS.take(tokens.pos.take([phrases.starts - 1, phrases.ends]), axis=0)
     columns = [
@@ -196,5 +199,5 @@ def _of_words(pool: Pool, places: Indices, in_title: Flags) -> tuple[list[Floats
         np.maximum.reduceat(counts, starts),
         np.minimum.reduceat(traits[:, TRAITS.index("commonness")], starts),
     ]
-    means = selector(np.arange(len(at)), bounds, len(at), shares) @ table
+    means = summing_matrix(np.arange(len(at)), bounds, len(at), shares) @ table
     return [table[starts], table[bounds[1:] - 1], means], np.array(extremes, np.float32)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from enricher.extraction.arrays import bounds_of, selector
+from enricher.arrays import Flags, Floats, bounds_of
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.lexicon.lexicon import TRAITS
-from enricher.text.tokens import Flags, Floats
+from enricher.extraction.sums import summing_matrix
+from enricher.keys.lexicon import TRAITS
 
 # The table's first dimensions, which hold the most.
 DIMENSIONS = 48
@@ -36,10 +36,10 @@ def meanings(phrases: Phrases, opening: Flags, title: Flags) -> Floats:
         )
     )
     weights = 1 / (1 + entries["traits"][:, _COMMONNESS].astype(np.float32) / 8)
-    own = _unit(selector(rows[tokens], bounds, len(words), weights[rows[tokens]]) @ words)
+    own = _unit(summing_matrix(rows[tokens], bounds, len(words), weights[rows[tokens]]) @ words)
     said = is_held[batch.stems] & ~batch.joins
     for column, marked in enumerate((said, said & opening, said & title)):
-        inside = selector(
+        inside = summing_matrix(
             rows[marked], bounds_of(marked)[batch.bounds], len(words), weights[rows[marked]]
         )
         found[:, column] = np.einsum("ij,ij->i", own, _unit(inside @ words)[phrases.documents])

@@ -10,16 +10,16 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from enricher.extraction.arrays import ranges, runs_of
+from enricher.arrays import Indices, ranges, runs_of
 from enricher.extraction.candidates.acronyms import defined_acronyms
 from enricher.extraction.candidates.matching import Runs
 from enricher.extraction.candidates.phrases import MAX_CANDIDATES, Phrases, gather_in_order
 from enricher.extraction.candidates.spans import Spans, are_vague, fits, keyed
 from enricher.extraction.candidates.terms import repeats
-from enricher.extraction.candidates.vocabulary import VocabularyMatches
-from enricher.extraction.lexicon.lexicon import Kind
 from enricher.extraction.topicrank.algorithm import RankedTopics
-from enricher.text.tokens import Indices, NameType
+from enricher.keys.lexicon import WordKind
+from enricher.keys.vocabulary.matcher import VocabularyMatches
+from enricher.text.tokens import NameType
 
 # A text with no more candidates than this lists them all, so there is nothing to choose.
 FEW = 10
@@ -98,7 +98,7 @@ def _further(candidates: Phrases, classes: str) -> Indices:
     parts = np.frombuffer(b"".join(cuts), np.uint8).reshape(-1, 2).T + starts[whole]
     # An acronym or a brand means the same inside a longer name: the iPod of "Apple iPod".
     inside, bounds = ranges(starts[long], ends[long])
-    is_brand = (batch.kinds[inside] == Kind.TECHNICAL) & (
+    is_brand = (batch.kinds[inside] == WordKind.TECHNICAL) & (
         batch.tokens.names[inside] != 2 * NameType.PERSON
     )
     whole = np.append(whole, long[runs_of(bounds)[is_brand]])

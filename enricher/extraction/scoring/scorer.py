@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from enricher.arrays import Doubles, Floats
 from enricher.errors import UsageError
 from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES
-from enricher.text.tokens import Doubles, Floats
 from enricher.types import Json
 
 FORMAT = 2

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from enricher.arrays import Doubles, Indices
 from enricher.extraction.candidates.phrases import Listed, Phrases
-from enricher.extraction.subjects import weighed
+from enricher.extraction.key_weights import weighed
 from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
 from enricher.extraction.topicrank.topics import find_topics, select
-from enricher.text.tokens import Doubles, Indices, Pos
+from enricher.text.tokens import Pos
 
 _IS_WORD = np.array([pos not in (Pos.PUNCT, Pos.SPACE) for pos in Pos], np.intp)
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from enricher.text.tokens import Doubles, Floats, Indices
+from enricher.arrays import Doubles, Floats, Indices
 
 BLOCK = 256
 # Occurrences further apart than this many others add nothing. That keeps the work linear in a

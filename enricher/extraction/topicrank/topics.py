@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 
-from enricher.extraction.arrays import bounds_of, first_seen, runs_of
+from enricher.arrays import Doubles, Indices, bounds_of, first_seen, runs_of
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.text.tokens import Doubles, Indices
 
 # The margin keeps an average of exactly a quarter from being lost to rounding.
 MIN_SIMILARITY = 0.25 - 1e-9

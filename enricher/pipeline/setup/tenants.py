@@ -14,7 +14,6 @@ from dataclasses import replace
 from string import capwords
 from typing import Any
 
-from enricher.collection.learnt import Keys, Kind, Learnt, read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.aliases import filters_by_alias
 from enricher.engine.cluster import Cluster
@@ -23,17 +22,18 @@ from enricher.engine.indices import Index
 from enricher.engine.phrases import held, occurring
 from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile, short_hash
-from enricher.extraction.lexicon.grammar import grammar_for
+from enricher.languages.grammar import grammar_for
+from enricher.learnt import Learnt, LearntKeys, VariantKind, read_learnt
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
 
 LearntJson = Mapping[str, Any]
 
 # How a text writes a variant's form, which is learnt in lower case.
-_WRITING: dict[Kind, Callable[[str], str]] = {
-    Kind.SPELLING: str,
-    Kind.ACRONYM: str.upper,
-    Kind.SURNAME: capwords,
+_WRITING: dict[VariantKind, Callable[[str], str]] = {
+    VariantKind.SPELLING: str,
+    VariantKind.ACRONYM: str.upper,
+    VariantKind.SURNAME: capwords,
 }
 
 
@@ -139,20 +139,20 @@ def forms(learnt: LearntJson | None) -> set[tuple[str, str]]:
     return _brought(learnt) | _withheld(learnt)
 
 
-def with_each_language(learnt: LearntJson, changed: Callable[[Keys], Keys]) -> Json:
+def with_each_language(learnt: LearntJson, changed: Callable[[LearntKeys], LearntKeys]) -> Json:
     """Returns what was learnt, with each language's keys `changed`."""
     read = read_learnt(learnt)
     languages = {code: changed(each) for code, each in read.languages.items()}
     return {**learnt, "languages": replace(read, languages=languages).to_json()["languages"]}
 
 
-def without_keys(learnt: Keys, keys: Set[str]) -> Keys:
+def without_keys(learnt: LearntKeys, keys: Set[str]) -> LearntKeys:
     """Returns what was learnt, with no variant that brings one of the keys into a document."""
     # An acronym can still take its long form in a document that has both.
     variants = [
-        each._replace(kind=Kind.DEFINED) if each.key in keys else each
+        each._replace(kind=VariantKind.DEFINED) if each.key in keys else each
         for each in learnt.variants
-        if each.key not in keys or each.kind in (Kind.ACRONYM, Kind.DEFINED)
+        if each.key not in keys or each.kind in (VariantKind.ACRONYM, VariantKind.DEFINED)
     ]
     return replace(learnt, variants=variants)
 
@@ -171,7 +171,7 @@ def _brought(learnt: LearntJson | None) -> set[tuple[str, str]]:
     return {
         (each.key, _WRITING[each.kind](each.form))
         for each in read_learnt(learnt).variants
-        if each.kind != Kind.DEFINED
+        if each.kind != VariantKind.DEFINED
     }
 
 

@@ -7,12 +7,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from enricher.collection.learnt import read_learnt
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import DeniedError
 from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
+from enricher.learnt import read_learnt
 from enricher.pipeline.setup import learning
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
@@ -75,7 +75,7 @@ def _is_copy(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool
         return True
     learnt, newest = read_learnt(profile.options.learnt), max(found, key=lambda i: i.created)
     keys = documents.values(cluster, [newest], profile.output.target, ())[:_COMPARED_KEYS]
-    return 2 * sum(learnt.subject(key) is not None for key in keys) >= len(keys)
+    return 2 * sum(learnt.shared_key(key) is not None for key in keys) >= len(keys)
 
 
 def _new_fields(

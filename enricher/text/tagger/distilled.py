@@ -11,19 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from enricher.arrays import Codes, Flags, Floats, Indices
 from enricher.text.tagger.word_features import WordReader
-from enricher.text.tokens import (
-    BOUNDARY,
-    MAYBE_VERB,
-    Codes,
-    Flags,
-    Floats,
-    Indices,
-    NameType,
-    Pos,
-    Tags,
-    Token,
-)
+from enricher.text.tokens import BOUNDARY, MAYBE_VERB, NameType, Pos, Tags, Token
 
 # Each layer reads a token, and the two at this distance from it.
 DISTANCES = (1, 1, 2, 4)

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
+from enricher.arrays import Codes
 from enricher.text import tokens
-from enricher.text.tokens import Codes, Pos
+from enricher.text.tokens import Pos
 
 _FEATURES = {
     "Number=Plur": tokens.PLURAL,

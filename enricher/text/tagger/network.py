@@ -12,9 +12,10 @@ from spacy.lang.lex_attrs import word_shape
 from spacy.strings import get_string_id
 from thinc.api import NumpyOps
 
+from enricher.arrays import Floats, Indices
 from enricher.text.memo import Memo
 from enricher.text.tagger.labels import UnknownArchitectureError
-from enricher.text.tokens import Floats, Indices, Token
+from enricher.text.tokens import Token
 
 _OPS = NumpyOps()
 _PREMIXED_VECTORS = 30_000

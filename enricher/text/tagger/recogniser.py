@@ -6,9 +6,10 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
+from enricher.arrays import Codes
 from enricher.errors import MissingModelError
 from enricher.text.tagger.spacy_tagger import parts
-from enricher.text.tokens import Codes, NameType, Tokens
+from enricher.text.tokens import NameType, Tokens
 
 # As the models of all languages spell them.
 TYPES = {

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from enricher.arrays import Floats, Indices
 from enricher.text.tagger.labels import UnknownArchitectureError, label_table
 from enricher.text.tagger.network import read_encoder, read_head
-from enricher.text.tokens import BOUNDARY, Floats, Indices, Tags, Token
+from enricher.text.tokens import BOUNDARY, Tags, Token
 
 CACHED_TOKENS = 60_000
 # Even, and small enough for OpenBLAS's small-matrix kernels and the processor's cache.

@@ -7,8 +7,9 @@ from zlib import crc32
 
 import numpy as np
 
+from enricher.arrays import Floats, Indices
 from enricher.text.memo import Memo
-from enricher.text.tokens import Dictionary, Floats, Indices
+from enricher.text.tokens import Dictionary
 from enricher.text.vectors import WordVectors
 
 HASHED_ROWS = 2**15

@@ -13,10 +13,10 @@ from enricher.enrichment.enrich import enrich as enrich_source
 from enricher.enrichment.profile import TaggingConfig, Text
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
+from enricher.languages.codes import language_code
 from enricher.methods import METHODS
 from enricher.search.tenant_profile import TenantProfile
 from enricher.text.fields import has_field, text_fields
-from enricher.text.language.names import language_code
 from enricher.types import Json
 from enricher.web import extraction_process, requests, responses
 from enricher.web.access import check_granted

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from enricher.app import vocabulary
-from enricher.collection.edits import entries
+from enricher.keys.vocabulary.edits import entries
 from enricher.search.view import load_view
 from enricher.web import requests, responses
 from enricher.web.errors import JsonResponse, RefusedError

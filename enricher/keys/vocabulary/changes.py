@@ -1,0 +1,129 @@
+"""Which of a vocabulary's changes could alter a text's tags. It needs no tagger; doubt is a yes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from enricher.keys.vocabulary.edits import difference, entries
+from enricher.keys.vocabulary.roots import WORD, Roots
+from enricher.languages.grammar import grammar_for
+from enricher.learnt import read_learnt
+from enricher.options import Options, Vocabulary, is_pattern
+from enricher.text.clean.passages import clean_phrase, passages_within
+from enricher.text.documents import MAX_CHARACTERS
+from enricher.text.memo import Memo
+
+# Extraction may read "U.S." and "treat- ment" as one word.
+_JOINED = re.compile(r"(?<=\b\w)\.(?=\w\b)|- ")
+
+# A phrase, as the roots of each of its words.
+Words = tuple[frozenset[str], ...]
+
+
+class _Phrase(NamedTuple):
+    """A phrase by which a text can come to have a key. If it `is_wild`, the key may be longer."""
+
+    words: Words
+    is_wild: bool
+
+
+class ChangedEntries:
+    """The entries by which `options`' vocabulary differs from `before`, and the words they need.
+
+    A text can have an entry's key by the entry's own phrase, by a form that takes that key, by a
+    form of that form, and so on. Each such link is held once, and followed back from a text.
+    """
+
+    def __init__(self, before: Vocabulary, options: Options) -> None:
+        learnt = read_learnt(options.learnt).languages.values()
+        self._roots = Roots(options.languages, (pair for e in learnt for pair in e.irregular))
+        # Each changed entry by the text that a fingerprint takes in.
+        changed = {
+            sign + "\t".join(entry): entry
+            for sign, some in zip("+-", difference(before, options.vocabulary), strict=True)
+            for entry in some
+        }
+        self._changes = sorted(changed)
+        # By a phrase's number: the changes that name it, and the phrases whose key it can take.
+        self._named_by: dict[int, list[int]] = {}
+        self._leads_to: dict[int, list[int]] = {}
+        numbers: dict[_Phrase, int] = {}
+        for change, entry in enumerate(map(changed.__getitem__, self._changes)):
+            for text in (entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase]:
+                phrase = _Phrase(self._words(text), is_pattern(entry.phrase))
+                number = numbers.setdefault(phrase, len(numbers))
+                self._named_by.setdefault(number, []).append(change)
+        forms = _Forms((self._words(f), self._words(k)) for f, k in _renamings(before, options))
+        phrases = list(numbers)
+        for number, phrase in enumerate(phrases):  # The list grows as forms are found.
+            for form in forms.of(phrase):
+                if numbers.setdefault(form, len(phrases)) == len(phrases):
+                    phrases.append(form)
+                self._leads_to.setdefault(numbers[form], []).append(number)
+        # A phrase is filed under its rarest word, so that a text is tried against few of them.
+        uses = Counter(word for phrase in phrases for word in phrase.words)
+        self._by_root: dict[str, list[tuple[int, Words]]] = {}
+        for number, (words, _) in enumerate(phrases):
+            for root in min(words, key=uses.__getitem__) if words else [""]:
+                self._by_root.setdefault(root, []).append((number, words))
+        # Every text that has a key with thousands of synonyms reaches all of their entries.
+        self._known = Memo(self._reached_from, 100)
+
+    def __call__(self, values: Sequence[str]) -> list[str]:
+        """The changed entries that could alter the tags of a text with these values."""
+        if not self._changes:
+            return []
+        text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
+        words = {*WORD.findall(text), *WORD.findall(_JOINED.sub("", text))}
+        roots = {""}.union(*map(self._roots.__getitem__, words))
+        filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])
+        present = frozenset(n for n, needed in filed if not any(map(roots.isdisjoint, needed)))
+        return list(self._known[present])
+
+    def _reached_from(self, phrases: frozenset[int]) -> list[str]:
+        reached, new = set(phrases), set(phrases)
+        while new := {target for each in new for target in self._leads_to.get(each, ())} - reached:
+            reached |= new
+        changes = {change for each in reached for change in self._named_by.get(each, ())}
+        return [self._changes[each] for each in sorted(changes)]
+
+    def _words(self, phrase: str) -> Words:
+        return tuple(map(self._roots.__getitem__, WORD.findall(clean_phrase(phrase).lower())))
+
+
+def _renamings(before: Vocabulary, options: Options) -> Iterator[tuple[str, str]]:
+    """Yields each form that can take another key, with that key."""
+    for entry in {*entries(before), *entries(options.vocabulary)}:
+        if entry.kind == "merge":
+            yield from ((entry.phrase, entry.into), (entry.into, entry.phrase))
+    yield from ((form, key) for form, key, _ in read_learnt(options.learnt).variants)
+    for code in options.languages:
+        yield from grammar_for(code).aliases.items()
+
+
+class _Forms:
+    """The forms that can take another key, by the words of that key."""
+
+    def __init__(self, renamings: Iterable[tuple[Words, Words]]) -> None:
+        self._forms: dict[Words, set[Words]] = {}
+        for form, key in renamings:
+            self._forms.setdefault(key, set()).add(form)
+        # The keys that have a root: among those of one length, and under None among all.
+        self._keys: dict[tuple[str, int | None], set[Words]] = {}
+        for key in self._forms:
+            for place in product(frozenset().union(*key), (len(key), None)):
+                self._keys.setdefault(place, set()).add(key)
+
+    def of(self, phrase: _Phrase) -> set[_Phrase]:
+        """The forms of the keys that have all of a phrase's words."""
+        length = None if phrase.is_wild else len(phrase.words)
+        by_word = [
+            [self._keys.get((root, length), set()) for root in word] for word in phrase.words
+        ]
+        by_word.sort(key=lambda by_root: sum(map(len, by_root)))
+        keys = set[Words]().union(*by_word[0]) if by_word else set()
+        for by_root in by_word[1:]:
+            keys = set[Words]().union(*(keys & each for each in by_root))
+        return {_Phrase(form, phrase.is_wild) for key in keys for form in self._forms[key]}

@@ -1,0 +1,94 @@
+"""What differs between languages, read from `data/CODE.toml` over `data/default.toml`."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from enricher.types import Json
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """A language's patterns and word lists. `data/default.toml` describes each field."""
+
+    pattern: re.Pattern[str]
+    part: re.Pattern[str]
+    wider: tuple[re.Pattern[str], ...]
+    recurring: tuple[re.Pattern[str], ...]
+    terms: tuple[re.Pattern[str], ...]
+    eponymous: frozenset[str]
+    possessives: frozenset[str]
+    genitive: str
+    spellings: tuple[tuple[str, str], ...]
+    variant_spellings: tuple[tuple[str, str], ...]
+    designators: frozenset[str]
+    stemmer: str
+    links: frozenset[str]
+    name_links: frozenset[str]
+    particles: frozenset[str]
+    never: frozenset[str]
+    titles: frozenset[str]
+    roles: frozenset[str]
+    bodies: frozenset[str]
+    firms: frozenset[str]
+    nameless: frozenset[str]
+    compound_endings: tuple[str, ...]
+    idioms: Mapping[str, tuple[tuple[str, ...], ...]]
+    vague: frozenset[str]
+    general: frozenset[str]
+    notices: frozenset[str]
+    names: tuple[str, ...]
+    nouns_capitalised: bool
+    degrees: tuple[tuple[str, str], ...]
+    numbers: frozenset[str]
+    adjectives_agree: bool
+    endings: tuple[tuple[str, str], ...]
+    invariable: frozenset[str]
+    counted: frozenset[str]
+    counted_endings: tuple[str, ...]
+    proper: frozenset[str]
+    irregular: Mapping[str, str]
+    aliases: Mapping[str, str]
+    singular_endings: tuple[str, ...]
+    sure_plurals: tuple[str, ...]
+    agreement: Mapping[str, Mapping[str, str]]
+
+    @cached_property
+    def invariable_ends(self) -> frozenset[str]:
+        return frozenset(each.rpartition(" ")[2] for each in self.invariable)
+
+
+# How the files write a field of each type. Other types need no parsing.
+_PARSERS: dict[object, Callable[[Any], object]] = {
+    re.Pattern[str]: lambda pattern: re.compile(pattern, re.VERBOSE),
+    tuple[re.Pattern[str], ...]: lambda listed: tuple(re.compile(p, re.VERBOSE) for p in listed),
+    frozenset[str]: lambda text: frozenset(word.replace("_", " ") for word in text.split()),
+    tuple[str, ...]: lambda given: tuple(given.split() if isinstance(given, str) else given),
+    tuple[tuple[str, str], ...]: lambda pairs: tuple(map(tuple, pairs)),
+}
+
+
+@cache
+def grammar_for(language: str) -> Grammar:
+    """Reads a language's grammar. One with no file of its own takes the defaults."""
+    data = _read("default") | _read(language)
+    data |= {f.name: _PARSERS[f.type](data[f.name]) for f in fields(Grammar) if f.type in _PARSERS}
+    data |= {"stemmer": data["stemmer"] or language, "idioms": _by_last_word(data["idioms"])}
+    return Grammar(**data)
+
+
+def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
+    idioms: dict[str, tuple[tuple[str, ...], ...]] = {}
+    for idiom in listed.split():
+        words = tuple(idiom.replace("'", "'_").split("_"))
+        idioms[words[-1]] = (*idioms.get(words[-1], ()), words)
+    return idioms
+
+
+def _read(name: str) -> Json:
+    file = files("enricher.languages") / "data" / f"{name}.toml"
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}

@@ -1,0 +1,62 @@
+"""Boilerplate: the sentences and lines that many documents repeat, whatever their numbers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+
+from enricher.learning.furniture import Line, is_furniture
+from enricher.learning.templates import Templates
+from enricher.text.sentences import form_of, sentences
+
+MOST_KEPT = 3000
+_LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02
+
+
+def find_boilerplate(documents: Iterable[Sequence[str]], notices: Set[str]) -> set[str]:
+    """The forms of the sentences that many documents share, less those that fill in a template.
+
+    Each document is its passages. `notices` are the phrases that are typical of a footer.
+    """
+    # Sorted, so that the order of the documents makes no difference.
+    lines = [list(_lines(passages)) for passages in sorted(map(tuple, documents))]
+    repeated = _repeated([frozenset(line.form for line in each) for each in lines])
+    templates, found = Templates(lines), set[str]()
+    for form in repeated[:MOST_KEPT]:
+        others = [templates.blocks[each] for each in templates.alternatives(form, found)]
+        if not others or is_furniture(templates.blocks[form], others, notices):
+            found.add(form)
+    return found
+
+
+def _lines(passages: Sequence[str]) -> Iterable[Line]:
+    for passage in passages:
+        for at, sentence in enumerate(sentences(passage)):
+            if form := form_of(sentence):
+                yield Line(form, sentence.rstrip(), opens_passage=not at)
+
+
+def _repeated(documents: Sequence[Set[str]]) -> list[str]:
+    """The forms that many documents share although they are about other things, commonest first.
+
+    Copies of one story share sentences too. So a document speaks for a sentence only if it has text
+    of its own, and unless most documents have the sentence, about as much as comes with it.
+    """
+    counts = Counter(form for forms in documents for form in forms)
+    least = max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(documents))
+    votes: Counter[str] = Counter()
+    for forms in documents:
+        sizes: Counter[int] = Counter()
+        for form in forms:
+            sizes[counts[form]] += len(form)
+        voted = {
+            count for count in sizes if count >= least and _speaks(sizes, count, len(documents))
+        }
+        votes.update(form for form in forms if counts[form] in voted)
+    found = (form for form, n in votes.items() if n >= max(least, counts[form] / 4))
+    return sorted(found, key=lambda form: (-counts[form], form))
+
+
+def _speaks(sizes: Counter[int], count: int, documents: int) -> bool:
+    """`sizes` gives a document's characters, by the number of documents that have them."""
+    rarer = sum(size for holders, size in sizes.items() if 2 * holders < count)
+    shared = sum(size for holders, size in sizes.items() if count / 2 <= holders <= 1.5 * count)
+    return rarer > (0 if 2 * count > documents else shared / 2)
