@@ -1,5 +1,5 @@
 # Everything on one machine, for trying out: the engine has no password, so it is on loopback only.
-# docs/deploying.md explains the variables.
+# docs/guides/deploying.md explains the variables.
 name: keyphrase-enricher
 
 x-enricher: &enricher

@@ -1,4 +1,4 @@
-"""Rewrites the tables in docs/evaluation.md: the TopicRank paper's, with our figures beside its."""
+"""Rewrites the tables in docs/how-it-works/evaluation.md: our figures beside the paper's."""
 
 import argparse
 import re
@@ -17,7 +17,7 @@ from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.extractor import Tagged
 from enricher.options import Options
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "evaluation.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs/how-it-works/evaluation.md"
 NOTABLE = 3
 DEFAULT, TOPICS = Options().method, "topics per document"
 

@@ -89,7 +89,7 @@ def load_settings(config: Path | None = None, **given: Any) -> Settings:
         name = str(first["loc"][0])
         if first["type"] == "extra_forbidden":
             raise UsageError(
-                f"There is no setting {name!r}. docs/settings.md lists those that exist."
+                f"There is no setting {name!r}. docs/reference/settings.md lists those that exist."
             ) from None
         raise UsageError(
             f"The setting {name!r} ({PREFIX}{name.upper()}) is wrong: {first['msg']}."

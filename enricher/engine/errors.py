@@ -97,7 +97,7 @@ def request_error(address: str, status: int, error: Any) -> EngineError:
         return RestrictedError(
             f"{address} hides fields or documents from this user, so it denies updates, and a "
             "rewrite would lose what is hidden. Sign in as a user with no field- or "
-            "document-level security and no masked fields: see docs/connecting.md.",
+            "document-level security and no masked fields: see docs/guides/connecting.md.",
             403,
             kind,
         )
@@ -105,7 +105,8 @@ def request_error(address: str, status: int, error: Any) -> EngineError:
         return UnavailableError(f"{address} cannot serve the request now ({said}).", status, kind)
     if status == 403:
         return DeniedError(
-            f"{address} denied the request ({said}). Grant the privileges in docs/connecting.md.",
+            f"{address} denied the request ({said}). "
+            "Grant the privileges in docs/guides/connecting.md.",
             status,
             kind,
         )

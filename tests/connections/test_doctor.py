@@ -66,7 +66,7 @@ def test_a_missing_privilege_fails_with_its_remedy(site, index, route):
     with gateway(site.url, denying(route)) as gate:
         found = troubles(site, index, url=gate.url)
     assert {(status, check) for status, check, _ in found} == {("failed", "privileges")}
-    assert all(route in detail and "docs/connecting.md" in detail for *_, detail in found)
+    assert all(route in detail and "docs/guides/connecting.md" in detail for *_, detail in found)
 
 
 @pytest.mark.parametrize(("route", "what"), [("GET _stats", "Stats"), ("POST _refresh", "Refresh")])
@@ -83,7 +83,7 @@ def test_each_unfit_index_is_reported(site):
     blocked = site.create("blocked", settings={"blocks.write": True})
     found = troubles(site, lossy, taken, site.name("absent"), blocked)
     assert [status for status, *_ in found] == ["failed", "failed", "failed", "warning"]
-    remedies = ["docs/ingest.md", "--target-field", "Check the name", "index.blocks.write"]
+    remedies = ["docs/guides/ingest.md", "--target-field", "Check the name", "index.blocks.write"]
     assert all(remedy in detail for remedy, (*_, detail) in zip(remedies, found, strict=True))
 
 

@@ -19,7 +19,7 @@ def test_a_rewritten_text_is_named_by_status_and_not_extracted_again(rig, site, 
 
     site.put(index, many(12))
     (warning,) = rig.status(index).warnings
-    assert "wipes their tags" in warning and "docs/pipeline.md" in warning
+    assert "wipes their tags" in warning and "docs/guides/tagging.md" in warning
     with monkeypatch.context() as patch:
         patch.setattr(Extractor, "extract_many", lambda *_: pytest.fail("It was extracted again."))
         rig.backfill(index)

@@ -7,7 +7,7 @@ from tests.search.library import DOCUMENTS, MAPPINGS, fill, opened
 
 
 def test_related_documents_and_trending_keys(rig, pytestconfig):
-    page = (pytestconfig.rootpath / "docs/search.md").read_text()
+    page = (pytestconfig.rootpath / "docs/guides/search.md").read_text()
     (code,) = re.findall(r"## Recipes.*?```python\n(.*?)```", page, re.DOTALL)
     mappings = {"properties": MAPPINGS["properties"] | {"published": {"type": "date"}}}
     rig.name = rig.site.create(mappings=mappings)

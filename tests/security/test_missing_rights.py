@@ -59,7 +59,7 @@ def test_a_missing_right_is_named_and_granting_it_is_the_remedy(site, quickly, n
         assert theirs(site, alias) == before
         if done.returncode:
             assert done.returncode == 1 and done.stderr.count("error:") <= 1, done.stderr
-            assert named in output and "docs/connecting.md" in output, (command, output)
+            assert named in output and "docs/guides/connecting.md" in output, (command, output)
             site.sign_in(*full.values())
             site.enricher(*command)
     assert list(site.ask("GET", f"/_alias/{alias}")) == [copy]

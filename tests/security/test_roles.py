@@ -1,4 +1,4 @@
-"""Each command, with the role that docs/connecting.md names for it and no more."""
+"""Each command, with the role that docs/guides/connecting.md names for it and no more."""
 
 import json
 
@@ -190,7 +190,7 @@ def test_enrich_actions_without_its_role_passes_actions_for_a_new_index_on(site,
 def test_evaluate_without_its_role(site, tmp_path):
     site.sign_in(site.role())
     said = evaluate(site, beir_folder(tmp_path), code=1).stderr
-    assert "indices:admin/create" in said and "docs/connecting.md" in said
+    assert "indices:admin/create" in said and "docs/guides/connecting.md" in said
 
 
 def test_evaluate_needs_only_its_own_role(site, tmp_path):

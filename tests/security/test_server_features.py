@@ -71,7 +71,7 @@ def test_modes_that_rebuild_the_source_are_refused(site, settings):
     fields = {"host": {"type": "keyword", "time_series_dimension": True}}
     index = site.create(settings=settings, mappings={"properties": fields})
     before = site.everything()
-    assert "docs/ingest.md" in site.enricher("init", index, *ENGLISH, code=1).stderr
+    assert "docs/guides/ingest.md" in site.enricher("init", index, *ENGLISH, code=1).stderr
     assert site.everything() == before
 
 

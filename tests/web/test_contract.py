@@ -206,7 +206,7 @@ def test_metrics_count_by_route_and_are_all_documented(server, world, pytestconf
     assert server.metric(counter) == before + 1
     exposed = server.metrics()
     assert world.private not in exposed
-    page = (pytestconfig.rootpath / "docs/http.md").read_text()
+    page = (pytestconfig.rootpath / "docs/reference/http.md").read_text()
     for line in exposed.splitlines():
         if line.startswith("# TYPE enricher_") and "_created" not in line:
             assert f"`{line.split()[2]}" in page

@@ -14,7 +14,7 @@ from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import UnfitIndexError
 from enricher.types import Json
 
-_INSTEAD = "Tag before indexing instead: see docs/ingest.md."
+_INSTEAD = "Tag before indexing instead: see docs/guides/ingest.md."
 _MARK = {"managed_by": "keyphrase-enricher"}
 
 # Why indices are unfit, by name.
@@ -79,7 +79,7 @@ def clash_error(profile: Profile, index: Index, mapping: Json) -> UnfitIndexErro
     return UnfitIndexError(
         f"Index {index.name!r} maps {own_fields(profile, mapping)[0]!r} in a way of its own, as "
         "happens when tagged documents reach an index before our mapping. Reindex it into an "
-        "index that has the mapping: see docs/ingest.md."
+        "index that has the mapping: see docs/guides/ingest.md."
     )
 
 
@@ -95,7 +95,7 @@ def check(profile: Profile, index: Index, mapping: Json) -> None:
                 f"Index {index.name!r} {harm}. Any other write raises _version, so a writer that "
                 "sets versions would have its next one refused. If none does, say so: enricher "
                 f"init '{profile.name}' --ignore-versions. Otherwise pass --ingest-only, and tag "
-                "before indexing: see docs/ingest.md."
+                "before indexing: see docs/guides/ingest.md."
             )
     check_target(profile, index, mapping)
 

@@ -68,5 +68,5 @@ def _wiping(bucket: Json) -> str | None:
         f"{rewritten} of the {len(hits)} latest untagged documents have been written more than "
         "once. If they were tagged before, a job writes them whole, which wipes their tags each "
         "time: have it skip unchanged ones, send partial updates, or tag before indexing. See "
-        "docs/pipeline.md."
+        "docs/guides/tagging.md."
     )
