@@ -11,6 +11,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import ShardQuery, all_of
 from enricher.engine.errors import EngineError, UnreachableError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
+from enricher.engine.shards import read_checkpoints
 from enricher.enrichment.output_fields import SUBJECT_LABELS
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.scan.checkpoints import rough_size
@@ -118,7 +120,7 @@ def _failed_query(profile: Profile) -> Json:
 
 
 def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> list[IndexStatus]:
-    mappings = indices.mappings(cluster, group)
+    mappings = read_mappings(cluster, group)
     mapped = [i for i in group if preflight.has_our_mapping(profile, mappings[i.name])]
     buckets = documents.by_index(cluster, mapped, _aggregations(profile))
     buckets |= documents.by_index(cluster, [i for i in group if i not in mapped], {})
@@ -232,7 +234,7 @@ def _beyond_cursors(
 ) -> dict[int, list[Range]]:
     """The ranges that no watcher has passed, by shard number. It notes each index's lag."""
     try:
-        checkpoints = indices.checkpoints(cluster, indices.names(group))
+        checkpoints = read_checkpoints(cluster, indices.names(group))
     except EngineError as error:
         if not is_unoffered(error):
             raise

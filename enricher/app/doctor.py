@@ -7,10 +7,13 @@ from functools import partial
 from typing import Literal
 
 from enricher.broker.queue import CeleryQueue
-from enricher.engine import by_query, documents, indices, state, writes
+from enricher.engine import by_query, documents, state, writes
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mapping
+from enricher.engine.privileges import check_may_create, check_may_map
+from enricher.engine.shards import RefreshRefusedError, read_checkpoints, refresh
 from enricher.engine.text_fields import semantic_notice, text_fields
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.profile import Profile
@@ -95,7 +98,7 @@ def _state_index(cluster: Cluster) -> Verdict:
     try:
         state.check_index(cluster)
     except state.MissingStateError:
-        indices.check_may_create(cluster, cluster.state_index)
+        check_may_create(cluster, cluster.state_index)
         return "ok", "May create the state index, which `init` will do."
     preflight.check_writable(cluster, Index(cluster.state_index, ""))
     return "ok", "May read and write the state index."
@@ -160,7 +163,7 @@ def _scope(cluster: Cluster, name: str) -> tuple[profiles.Scope, bool]:
 
 
 def _mapping(cluster: Cluster, profile: Profile, index: Index, is_saved: bool) -> Verdict:
-    mapping = indices.mapping(cluster, index.name)
+    mapping = read_mapping(cluster, index.name)
     preflight.check(profile, index, mapping)
     if index.write_block:
         return "warning", f"It is left alone while {index.write_block} is set. Unset that."
@@ -179,8 +182,8 @@ def _access(cluster: Cluster, profile: Profile, index: Index) -> Verdict:
     if not profile.ingest_only:
         preflight.check_writable(cluster, index, preflight.must_delete(profile, index))
         may.append("update")
-    if not preflight.has_our_mapping(profile, indices.mapping(cluster, index.name)):
-        indices.check_may_map(cluster, index.name)
+    if not preflight.has_our_mapping(profile, read_mapping(cluster, index.name)):
+        check_may_map(cluster, index.name)
         may.append("add our fields")
     return "ok", f"May {', '.join(may)}."
 
@@ -189,13 +192,13 @@ def _watching(cluster: Cluster, settings: Settings, scope: profiles.Scope) -> Ve
     # Only an index that refreshes itself anyway: any other would show its writes too soon.
     tried = [each for each in scope.indices if each.refresh_interval and not each.write_block][-1:]
     try:
-        indices.checkpoints(cluster, scope.name)
+        read_checkpoints(cluster, scope.name)
         for index in tried:
-            indices.refresh(cluster, index.name)
+            refresh(cluster, index.name)
     except EngineError as error:
         if not is_unoffered(error):
             raise
-        refused = "Refresh is" if isinstance(error, indices.RefreshRefusedError) else "Stats are"
+        refused = "Refresh is" if isinstance(error, RefreshRefusedError) else "Stats are"
         return "warning", (
             f"{refused} refused, so the watcher will sweep the whole index every "
             f"{settings.sweep_interval:g} s, and not follow each write. {error}"

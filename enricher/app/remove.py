@@ -10,6 +10,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, ShardQuery, Whole
 from enricher.engine.errors import Outcome, UnavailableError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mapping
+from enricher.engine.shards import refresh_if_allowed
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.clock import Clock, retry_outages
@@ -57,10 +59,10 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
         # First, as field-level security can hide our own fields, from the mapping too.
         with _or_keep_fields():
             preflight.check_sees_all(cluster, index)
-        mapping = indices.mapping(cluster, index.name)
+        mapping = read_mapping(cluster, index.name)
         if profile.output.meta not in preflight.our_fields(mapping):
             continue
-        indices.refresh_if_allowed(cluster, index.name)
+        refresh_if_allowed(cluster, index.name)
         if count := documents.count(cluster, [index], profile.output.tagged_query):
             with _or_keep_fields():
                 preflight.check_rewritable(cluster, index, mapping)
@@ -118,7 +120,7 @@ def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> It
     """Clears one index, and yields how many documents each request cleared."""
 
     # A partial update can only null a field, so each document is written whole.
-    mapping = retry_outages(clock, partial(indices.mapping, cluster, index.name))
+    mapping = retry_outages(clock, partial(read_mapping, cluster, index.name))
     can_keep = not harms.of_keeping_versions(index, mapping)  # Else the user has let it rise.
     keeps = can_keep and preflight.keeps_versions(profile, index, mapping)
     whole = rewrites.rewrite if keeps else writes.replace

@@ -1,11 +1,9 @@
-"""Names to concrete indices, and those indices' settings, mappings, aliases and checkpoints."""
+"""A concrete index with its settings, and the indices that stand behind a name."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -15,9 +13,7 @@ from enricher.engine.errors import (
     DeniedError,
     EngineError,
     NotFoundError,
-    UnavailableError,
     is_unoffered,
-    request_error,
 )
 from enricher.errors import UsageError
 from enricher.types import Json
@@ -32,10 +28,6 @@ _LONGEST_NAMES = 3000
 _MOST_IN_GROUP = 100
 # By `index.version.created`. Elasticsearch 9.2 began here, and OpenSearch counts from 2**27.
 _HIDING_VECTORS = range(9_035_000, 2**27)
-
-
-class RefreshRefusedError(EngineError):
-    """This user may not refresh, or this cluster lets nobody."""
 
 
 @dataclass(frozen=True)
@@ -98,21 +90,6 @@ class Index:
         """The setting that keeps writes out, if one does."""
         blocks = ("blocks.write", "blocks.read_only", "blocks.read_only_allow_delete")
         return next((f"index.{block}" for block in blocks if self.is_on(block)), None)
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """A shard's global checkpoint: every write up to `seq_no` is on all its copies.
-
-    Those from there to `highest` can be read, but a crash or a failover may yet undo them. Either
-    changes `primary`, though a restart on the same node shows only after a while. A restore
-    changes `history`.
-    """
-
-    seq_no: int
-    history: str
-    primary: str = ""
-    highest: int = field(default=-1, compare=False)
 
 
 def groups(found: Iterable[Index]) -> Iterator[list[Index]]:
@@ -233,90 +210,6 @@ def uuids(cluster: Cluster, name: str) -> set[str]:
     return {each["settings"]["index"]["uuid"] for each in found.values()}
 
 
-def checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpoint]]:
-    """The checkpoints by index uuid and shard. A shard whose primary is down is absent."""
-    wanted = ("routing", "seq_no", "commit.user_data.history_uuid", "retention_leases.primary_term")
-    params = {
-        "level": "shards",
-        "filter_path": ",".join(["indices.*.uuid", *(f"indices.*.shards.*.{w}" for w in wanted)]),
-    }
-    stats = cluster.request("GET", name, "_stats", "docs", params=params)
-    return {
-        index["uuid"]: {
-            int(shard): Checkpoint(
-                copy["seq_no"]["global_checkpoint"],
-                copy["commit"]["user_data"]["history_uuid"],
-                _primary(copy),
-                copy["seq_no"]["max_seq_no"],
-            )
-            for shard, copies in index.get("shards", {}).items()
-            for copy in copies
-            if copy["routing"]["primary"]
-            and copy["routing"]["state"] in ("STARTED", "RELOCATING")
-            and "commit" in copy
-            and copy.get("seq_no", {}).get("global_checkpoint", -2) >= -1
-        }
-        for index in stats.get("indices", {}).values()
-    }
-
-
-def _primary(copy: Json) -> str:
-    # The term itself is in the cluster's state, which takes a wider privilege to read.
-    return f"{copy['routing']['node']}:{copy.get('retention_leases', {}).get('primary_term')}"
-
-
-def refresh(cluster: Cluster, name: str) -> None:
-    try:
-        shards = cluster.request("POST", name, "_refresh").get("_shards", {})
-    except EngineError as error:
-        if is_unoffered(error):
-            raise RefreshRefusedError(str(error), error.status, error.kind) from None
-        raise
-    if shards.get("failed"):
-        # A missing privilege can also come as each shard's own failure, inside HTTP 200.
-        for cause in (each.get("reason") for each in shards.get("failures", [])):
-            if "security_exception" in str(cause):
-                denial = request_error(cluster.address, 403, cause)
-                raise RefreshRefusedError(str(denial), 403, "security_exception")
-        raise UnavailableError(f"A shard of {name!r} failed to refresh.")
-
-
-def refresh_if_allowed(cluster: Cluster, name: str) -> None:
-    # With a shard down, a refresh hangs for a minute. This says so at once.
-    shards = cluster.request("POST", name, "_search", body={"size": 0, "terminate_after": 1})
-    if shards["_shards"]["successful"] < shards["_shards"]["total"]:
-        raise UnavailableError(f"A shard of {name!r} is down.")
-    with suppress(RefreshRefusedError):
-        refresh(cluster, name)
-
-
-def refresh_writable(cluster: Cluster, found: Sequence[Index]) -> None:
-    for group in groups(index for index in found if not index.write_block):
-        refresh_if_allowed(cluster, names(group))
-
-
-def mapping(cluster: Cluster, index: str) -> Json:
-    found: Json = cluster.request("GET", index, "_mapping")[index]["mappings"]
-    return found
-
-
-def mappings(cluster: Cluster, found: Iterable[Index]) -> dict[str, Json]:
-    """Each index's mapping, by its name."""
-    answers = (cluster.request("GET", names(group), "_mapping") for group in groups(found))
-    return {index: each["mappings"] for answer in answers for index, each in answer.items()}
-
-
-def mapped_fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
-    """Each field and object of a mapping, by its dotted path; multi-fields are not listed."""
-    for name, each in mapping.get("properties", {}).items():
-        yield prefix + name, each
-        yield from mapped_fields(each, f"{prefix}{name}.")
-
-
-def add_fields(cluster: Cluster, index: str, properties: Json) -> None:
-    cluster.request("PUT", index, "_mapping", body={"properties": properties})
-
-
 def create(cluster: Cluster, name: str, body: Json) -> None:
     cluster.request("PUT", name, body=body)
 
@@ -329,66 +222,8 @@ def is_taken(cluster: Cluster, name: str) -> bool:
         return False
 
 
-def check_may_create(cluster: Cluster, name: str) -> None:
-    _try_in_vain(partial(create, cluster, name, {"settings": {"index.number_of_shards": 0}}))
-
-
-def check_may_map(cluster: Cluster, index: str) -> None:
-    _try_in_vain(partial(add_fields, cluster, index, {"probe": {"type": "no_such_type"}}))
-
-
-def check_may_alias(cluster: Cluster, index: str) -> None:
-    """Elasticsearch denies this too to a user who sees only part, whatever block the index has."""
-    try:
-        _try_in_vain(partial(change_aliases, cluster, [{"add": {"index": index, "alias": index}}]))
-    except UnavailableError as error:
-        if error.kind != "cluster_block_exception":
-            raise
-
-
-def may_change_settings(cluster: Cluster, name: str) -> bool:
-    """Whether we may, on an index that need not exist yet."""
-    try:
-        change_settings(cluster, name, {"index.number_of_shards": 0})
-    except EngineError as error:
-        if isinstance(error, UnavailableError):
-            raise
-        return not isinstance(error, DeniedError)
-    return True
-
-
-def _try_in_vain(invalid_request: Callable[[], None]) -> None:
-    """Tests a privilege. Engines authorise before they judge, so a 400 shows that we hold it."""
-    try:
-        invalid_request()
-    except EngineError as error:
-        if error.status != 400:
-            raise
-
-
 def change_settings(cluster: Cluster, index: str, settings: Json) -> None:
     cluster.request("PUT", index, "_settings", body=settings)
-
-
-def aliases(cluster: Cluster, index: str) -> Json:
-    found: Json = cluster.request("GET", index, "_alias").get(index, {}).get("aliases", {})
-    return found
-
-
-def template_aliases(cluster: Cluster, name: str) -> set[str]:
-    """The aliases that a composable template would give a new index; none if we may not ask."""
-    try:
-        foreseen = cluster.request("POST", "_index_template", "_simulate_index", name)
-    except EngineError as error:
-        if not is_unoffered(error):
-            raise
-        return set()
-    return set(foreseen.get("template", {}).get("aliases", {}))
-
-
-def change_aliases(cluster: Cluster, actions: Sequence[Json]) -> None:
-    """Applies the actions, which all take effect at one instant."""
-    cluster.request("POST", "_aliases", body={"actions": actions})
 
 
 def lifecycle_date(cluster: Cluster, index: str) -> int | None:

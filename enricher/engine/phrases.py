@@ -6,6 +6,7 @@ from itertools import product
 from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
 from enricher.engine.text_fields import TextFields, text_fields
 
 # One request looks for this many phrases in one field, well within the engines' limit on clauses.
@@ -27,7 +28,7 @@ def occurring(
     for group in indices.groups(found):
         if not missing:
             break
-        fields = text_fields(source_fields, indices.mappings(cluster, group).values())
+        fields = text_fields(source_fields, read_mappings(cluster, group).values())
         most = max(1, _MOST_ASKED // max(fields.count, 1))
         listed = sorted(missing) if fields.count else []
         for start in range(0, len(listed), most):

@@ -17,6 +17,8 @@ from enricher.engine.errors import (
     UnavailableError,
     request_error,
 )
+from enricher.engine.mappings import read_mapping
+from enricher.engine.shards import refresh_if_allowed
 from enricher.errors import EnricherError
 from enricher.types import Json
 
@@ -58,7 +60,7 @@ def ensure_index(cluster: Cluster) -> None:
 def check_index(cluster: Cluster) -> None:
     """Precedes each write, which would else create a missing index and so block its restore."""
     try:
-        found = indices.mapping(cluster, cluster.state_index)
+        found = read_mapping(cluster, cluster.state_index)
     except NotFoundError:
         raise MissingStateError(f"The state index {cluster.state_index!r}") from None
     if found.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
@@ -173,7 +175,7 @@ def _bulk(cluster: Cluster, items: Sequence[Sequence[Json]]) -> list[Json]:
 def find(cluster: Cluster, **terms: list[str]) -> Iterator[list[Record]]:
     """Pages of the records with any of these values of `kind`, `profile_id` or `uuid`."""
     with suppress(NotFoundError):
-        indices.refresh_if_allowed(cluster, cluster.state_index)
+        refresh_if_allowed(cluster, cluster.state_index)
         body: Json = {
             "size": 1000,
             "query": documents.all_of(*({"terms": {name: value}} for name, value in terms.items())),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from enricher.engine.indices import mapped_fields
+from enricher.engine.mappings import mapped_fields
 from enricher.errors import UsageError
 from enricher.types import Json
 

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from enricher.engine import documents, indices
+from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.evaluation.datasets import Labelled, Layout, labelled
@@ -50,7 +51,7 @@ def sample_labelled(
 
 
 def _sources(cluster: Cluster, found: list[Index], layout: Layout, most: int) -> Iterator[Json]:
-    indices.refresh_writable(cluster, found)
+    refresh_writable(cluster, found)
     has_labels = {"bool": {"should": [{"exists": {"field": each}} for each in layout.labels]}}
     # The labels may be in the sources without being indexed.
     if documents.count(cluster, found, has_labels):

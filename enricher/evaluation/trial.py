@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
-from enricher.engine import indices, writes
+from enricher.engine import writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.engine.errors import Outcome
 from enricher.engine.scratch import scratch_index
+from enricher.engine.shards import refresh
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import enrich_many, sampled, with_learnt
 from enricher.errors import EnricherError
@@ -50,5 +51,5 @@ def trial_index(
                 if result.outcome is not Outcome.WRITTEN:
                     raise EnricherError(f"Document {id!r} was not indexed: {result.reason}.")
             progress(start + len(batch), len(ids))
-        indices.refresh(own, name)
+        refresh(own, name)
         yield load_view(own, name)

@@ -5,6 +5,7 @@ import logging
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
+from enricher.engine.mappings import read_mapping
 from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, OutageError, UsageError
@@ -50,7 +51,7 @@ def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
         raise UsageError(f"It is not among the indices of {profile.name!r}.")
     # Of the indices behind an alias or a data stream, the newest takes the writes.
     newest = max(found, key=lambda index: index.created)
-    mapping = indices.mapping(cluster, newest.name)
+    mapping = read_mapping(cluster, newest.name)
     if not preflight.has_our_mapping(profile, mapping):
         if preflight.own_fields(profile, mapping):
             raise preflight.clash_error(profile, newest, mapping)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Set
 from fnmatch import fnmatchcase
 from typing import Any
 
-from enricher.engine.indices import mapped_fields
+from enricher.engine.mappings import mapped_fields
 from enricher.enrichment.output_fields import EXTRAS, OutputFields
 from enricher.errors import UsageError
 from enricher.types import Json

@@ -10,7 +10,8 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import search_as_one_shard
 from enricher.engine.errors import EngineError
-from enricher.engine.indices import Index, mappings
+from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
 from enricher.engine.text_fields import TextFields, text_fields
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.errors import UsageError
@@ -237,7 +238,7 @@ def load_view(cluster: Cluster, name: str) -> View:
         )
     scope = profiles.scope(cluster, name)
     profile = scope.profile
-    found = mappings(cluster, scope.indices)
+    found = read_mappings(cluster, scope.indices)
     mapped = [(index, found.get(index.name, {})) for index in scope.indices]
     clashing = [
         (index, each)

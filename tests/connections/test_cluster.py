@@ -8,10 +8,12 @@ from urllib.parse import quote, urlsplit
 import pytest
 
 from enricher import process
-from enricher.engine import documents, indices, writes
+from enricher.engine import documents, writes
 from enricher.engine.cluster import connect
 from enricher.engine.documents import Ref
 from enricher.engine.errors import DeniedError, EngineError, Outcome, UnavailableError
+from enricher.engine.mappings import read_mapping
+from enricher.engine.shards import read_checkpoints
 from enricher.errors import UsageError
 from enricher.local.server import LOOPBACK, free_port
 from enricher.settings import Settings
@@ -31,7 +33,7 @@ def assert_works(site, gate, **settings):
     (result,) = writes.send(cluster, index, [writes.create(ref, source)])
     (found,) = documents.fetch(cluster, index, [ref], ["title"])
     assert (result.outcome, found.source) == (Outcome.WRITTEN, source)
-    assert len(indices.checkpoints(cluster, f"{index}*,{index}")) == 1
+    assert len(read_checkpoints(cluster, f"{index}*,{index}")) == 1
     assert cluster.product.lower() == engine()
     assert {call.client for call in gate.calls[-3:]} == {f"{engine()}-py"}
     assert "s3cret" not in repr(cluster)
@@ -137,7 +139,7 @@ def test_a_gateway_that_fails_later_is_an_outage(front):
         return down if call.parts else onward(call)
 
     with pytest.raises(UnavailableError, match="HTTP 502"):
-        indices.mapping(connect(Settings(url=front(broken).url)), "any")
+        read_mapping(connect(Settings(url=front(broken).url)), "any")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from enricher import KeyphraseIndex, UsageError, read_taxonomy
-from enricher.engine import indices
+from enricher.engine.mappings import read_mapping
 from enricher.enrichment.choices import Choices
 from enricher.ingest.destinations import Destinations
 from enricher.pipeline.setup import init
@@ -197,4 +197,4 @@ def test_a_stream_maps_the_fields_that_its_profile_gains(rig):
     assert destinations.is_ours(profiles.scope(rig.cluster, pattern), new)
     init.apply(rig.cluster, planned)
     assert destinations.is_ours(profiles.scope(rig.cluster, pattern), new)
-    assert "keyphrases_people" in indices.mapping(rig.cluster, new)["properties"]
+    assert "keyphrases_people" in read_mapping(rig.cluster, new)["properties"]

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import pytest
 
 from enricher import EnricherError
-from enricher.engine import indices
+from enricher.pipeline.backfill import new_index
 from enricher.pipeline.backfill.reindex import Reindex
 from enricher.pipeline.state import profiles
 from tests.pipeline.rig import PUMP, WALL, is_write_to, many, once
@@ -176,7 +176,7 @@ def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, 
 @pytest.fixture
 def template(site, names, monkeypatch):
     """One that we may not look at. It makes the copy the alias's write index."""
-    monkeypatch.setattr(indices, "template_aliases", lambda cluster, name: set())
+    monkeypatch.setattr(new_index, "template_aliases", lambda cluster, name: set())
     alias, old, new = names
     site.ask("POST", "/_aliases", {"actions": [{"add": {"index": old, "alias": alias}}]})
     body = {"index_patterns": [new], "template": {"aliases": {alias: {"is_write_index": True}}}}

@@ -10,6 +10,7 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document
 from enricher.engine.indices import Index
+from enricher.engine.shards import refresh_if_allowed
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
 from enricher.pipeline.backfill.rounds import Rounds, Span, Tally
@@ -105,7 +106,7 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
             report.processed += tally.wanted
             if not tally.wanted and ends == retrying(visible_in_each, group):
                 break
-        retrying(indices.refresh_if_allowed, indices.names(group))
+        retrying(refresh_if_allowed, indices.names(group))
         retrying(failures.prune, group)
 
     with progress.saved_on_interrupt():
@@ -131,7 +132,7 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
 def _count(cluster: Cluster, scope: Scope, request: Request) -> int:
     """Counts the matching documents, so a wrong query fails before any work."""
     for group in indices.groups(scope.indices):
-        indices.refresh_if_allowed(cluster, indices.names(group))
+        refresh_if_allowed(cluster, indices.names(group))
     return documents.count(cluster, scope.indices, request.query)
 
 

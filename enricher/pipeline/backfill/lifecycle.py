@@ -7,6 +7,7 @@ from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, is_unoffered
 from enricher.engine.indices import Index
+from enricher.engine.privileges import may_change_settings
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ _FROM_NAME = "index.lifecycle.parse_origination_date"
 def at_creation(cluster: Cluster, source: Index, name: str) -> Json:
     """The policy, with no age, for a user who could not set it afterwards; otherwise nothing."""
     policy = {k: source.settings[k] for k in _POLICY if k in source.settings}
-    return {} if not policy or indices.may_change_settings(cluster, name) else policy
+    return {} if not policy or may_change_settings(cluster, name) else policy
 
 
 def hand_on(cluster: Cluster, source: Index, copy: Index) -> None:

@@ -4,8 +4,11 @@ import logging
 import re
 
 from enricher.engine import indices
+from enricher.engine.aliases import change_aliases, read_aliases, template_aliases
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
+from enricher.engine.mappings import mapped_fields, read_mapping
+from enricher.engine.privileges import check_may_alias, check_may_create
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, UsageError
 from enricher.pipeline.backfill import lifecycle
@@ -28,7 +31,7 @@ _NOT_COPIED = re.compile(
 def only_source(cluster: Cluster, scope: Scope) -> Index:
     """The one index to copy, known to give its documents up whole."""
     source, *others = scope.indices
-    mapping = indices.mapping(cluster, source.name)
+    mapping = read_mapping(cluster, source.name)
     if others or harms.is_data_stream(source, mapping):
         raise UsageError(
             f"--to copies one plain index, and {scope.name!r} is a data stream or stands for "
@@ -41,7 +44,7 @@ def only_source(cluster: Cluster, scope: Scope) -> Index:
         )
     preflight.check_rewritable(cluster, source, mapping)
     if source.write_block and cluster.product == "Elasticsearch":
-        indices.check_may_alias(cluster, source.name)
+        check_may_alias(cluster, source.name)
     preflight.check_target(scope.profile, source, mapping)
     return source
 
@@ -57,8 +60,8 @@ def check_name(name: str) -> None:
 def check_creatable(cluster: Cluster, source: Index, name: str) -> None:
     if indices.is_taken(cluster, name):
         raise EnricherError(f"{name!r} is a closed index, or ours. Choose a new name for --to.")
-    indices.check_may_create(cluster, name)
-    live = indices.template_aliases(cluster, name) & indices.aliases(cluster, source.name).keys()
+    check_may_create(cluster, name)
+    live = template_aliases(cluster, name) & read_aliases(cluster, source.name).keys()
     if live:
         raise UsageError(
             f"An index template would put {name!r} behind the alias {min(live)!r} at once, which "
@@ -68,7 +71,7 @@ def check_creatable(cluster: Cluster, source: Index, name: str) -> None:
 
 
 def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
-    mapping = indices.mapping(cluster, source.name)
+    mapping = read_mapping(cluster, source.name)
     mapping["properties"] = mapping.get("properties", {}) | profile.output.mapping()
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
     settings |= lifecycle.at_creation(cluster, source, name)
@@ -83,10 +86,10 @@ def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
 
     This catches what `create` could not foresee: a legacy template, or one that we may not read.
     """
-    given = indices.aliases(cluster, name)
-    shared = sorted(given.keys() & indices.aliases(cluster, source.name).keys()) if given else []
+    given = read_aliases(cluster, name)
+    shared = sorted(given.keys() & read_aliases(cluster, source.name).keys()) if given else []
     if shared:
-        indices.change_aliases(cluster, [{"remove": {"index": name, "alias": a}} for a in shared])
+        change_aliases(cluster, [{"remove": {"index": name, "alias": a}} for a in shared])
         log.warning(
             "An index template put %r behind %s, and it was taken out again. A write through "
             "that alias in the moment between may have been refused: check your writers.",
@@ -97,14 +100,14 @@ def _leave_aliases_of(cluster: Cluster, source: Index, name: str) -> None:
 def mapped_otherwise(cluster: Cluster, source: Index, copy: Index) -> list[str]:
     """The source's fields that the copy lacks or gives another type, as mappings can grow."""
     theirs, ours = (
-        {path: field.get("type") for path, field in indices.mapped_fields(mapping)}
-        for mapping in (indices.mapping(cluster, each.name) for each in (source, copy))
+        {path: field.get("type") for path, field in mapped_fields(mapping)}
+        for mapping in (read_mapping(cluster, each.name) for each in (source, copy))
     )
     return [path for path, kind in theirs.items() if kind and ours.get(path) != kind]
 
 
 def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | None) -> str:
-    present = list(indices.aliases(cluster, source.name))
+    present = list(read_aliases(cluster, source.name))
     chosen = [named] if named else [scope.name] if scope.name in present else present
     if len(chosen) != 1 or chosen[0] not in present:
         raise UsageError(
@@ -116,10 +119,10 @@ def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | No
 
 def swap(cluster: Cluster, alias: str, source: Index, copy: Index) -> None:
     """The alias keeps its filter, its routing and its write flag."""
-    definition: Json | None = indices.aliases(cluster, source.name).get(alias)
+    definition: Json | None = read_aliases(cluster, source.name).get(alias)
     if definition is None:
         raise EnricherError(f"The alias {alias!r} has left {source.name!r}, so it was not moved.")
-    indices.change_aliases(
+    change_aliases(
         cluster,
         [
             {"remove": {"index": source.name, "alias": alias}},

@@ -8,10 +8,12 @@ from typing import TypeVar
 from uuid import uuid4
 
 from enricher.engine import documents, indices, state, writes
+from enricher.engine.aliases import read_aliases
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, ShardQuery, Whole
 from enricher.engine.errors import UnavailableError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mapping
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import short_hash
 from enricher.errors import EnricherError
@@ -148,7 +150,7 @@ class Reindex:
         copy = existing[0]
         if (
             notes.get("uuid") != copy.uuid
-            or notes["aliases"] != sorted(indices.aliases(cluster, name))
+            or notes["aliases"] != sorted(read_aliases(cluster, name))
             or notes.get("left_at") not in (None, self._writes_to(copy))
         ):
             raise EnricherError(
@@ -163,7 +165,7 @@ class Reindex:
             notes.pop("left_at", None)
             log.info("Going on with the copy in %r.", name)
             # The profile may have gained fields since the copy was made.
-            preflight.check_target(self._scope.profile, copy, indices.mapping(cluster, name))
+            preflight.check_target(self._scope.profile, copy, read_mapping(cluster, name))
             for error in preflight.add_mapping(cluster, self._scope.profile, [copy]).values():
                 raise error
         else:
@@ -176,12 +178,12 @@ class Reindex:
                     "a name for --to that the template does not match."
                 )
             notes.clear()
-            notes |= {"uuid": copy.uuid, "aliases": sorted(indices.aliases(cluster, name))}
+            notes |= {"uuid": copy.uuid, "aliases": sorted(read_aliases(cluster, name))}
             self._progress.done(self.source.uuid).clear()
         self._progress.save()
         writes.probe(cluster, name, deletes=True)
         # A template may have added to what we asked for.
-        preflight.check_rewritable(cluster, copy, indices.mapping(cluster, name))
+        preflight.check_rewritable(cluster, copy, read_mapping(cluster, name))
         for other, _ in profiles.sharing(cluster, [copy]):
             if other.digest != self._scope.profile.digest:
                 raise profiles.overlap_error(copy, other.name)
@@ -324,7 +326,7 @@ class Reindex:
             )
 
     def _say_what_stayed(self, copy: Index) -> None:
-        if others := sorted(self._retrying(indices.aliases, self.source.name)):
+        if others := sorted(self._retrying(read_aliases, self.source.name)):
             log.warning(
                 "%r is still behind %s. Move each alias that should show the new writes to %r.",
                 *(self.source.name, ", ".join(map(repr, others)), copy.name),

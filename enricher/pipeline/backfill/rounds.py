@@ -9,6 +9,8 @@ from typing import NamedTuple
 from enricher.engine import by_query, indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mapping
+from enricher.engine.shards import read_checkpoints
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError, OutageError
 from enricher.pipeline.clock import Clock, Every, retry_outages
@@ -84,7 +86,7 @@ class Rounds:
             (index,) = present(self.cluster, [span.written])
             writes.probe(self.cluster, index.name, preflight.must_delete(self.profile, index))
             if not span.job.batch(()).destination:
-                preflight.check(self.profile, index, indices.mapping(self.cluster, index.name))
+                preflight.check(self.profile, index, read_mapping(self.cluster, index.name))
 
     def _is_in_force(self) -> bool:
         """Raises MissingStateError while the profile is lost, as it may be restored."""
@@ -106,7 +108,7 @@ class Rounds:
             present(self.cluster, read)
         if None in spans[0].until:
             return
-        now = indices.checkpoints(self.cluster, indices.names(read))
+        now = read_checkpoints(self.cluster, indices.names(read))
         for index, span in zip(read, spans, strict=True):
             if any(c.history != span.until[s].history for s, c in now.get(index.uuid, {}).items()):
                 raise EnricherError(f"Index {index.name!r} was restored. Run the backfill again.")

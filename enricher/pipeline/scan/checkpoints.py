@@ -7,7 +7,8 @@ from enricher.engine import documents, exact, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, ShardQuery
 from enricher.engine.errors import EngineError, UnavailableError, is_unoffered
-from enricher.engine.indices import Checkpoint, Index
+from enricher.engine.indices import Index
+from enricher.engine.shards import Checkpoint, read_checkpoints, refresh, refresh_if_allowed
 from enricher.errors import EnricherError
 from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.pager import Pager
@@ -24,16 +25,16 @@ def visible_checkpoints(cluster: Cluster, index: Index) -> Checkpoints:
 def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoints]:
     """The same for a group of indices, in as many requests as for one."""
     try:
-        found = indices.checkpoints(cluster, indices.names(group))
+        found = read_checkpoints(cluster, indices.names(group))
         for index in group:
             if len(found.get(index.uuid, {})) < index.shards:
                 present(cluster, [index])
                 raise UnavailableError(f"A shard of {index.name!r} is down.")
-        indices.refresh(cluster, indices.names(group))
+        refresh(cluster, indices.names(group))
     except EngineError as error:
         if not is_unoffered(error):
             raise
-        indices.refresh_if_allowed(cluster, indices.names(group))
+        refresh_if_allowed(cluster, indices.names(group))
         return [{None: Checkpoint(documents.highest_seq_no(cluster, i), "")} for i in group]
     return [dict(found[index.uuid].items()) for index in group]
 
@@ -41,8 +42,8 @@ def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoint
 def refusal(cluster: Cluster, index: Index) -> str:
     """The engine's reason for refusing stats or refresh."""
     try:
-        indices.checkpoints(cluster, index.name)
-        indices.refresh(cluster, index.name)
+        read_checkpoints(cluster, index.name)
+        refresh(cluster, index.name)
     except EngineError as error:
         return str(error)
     return "They were refused a moment ago: try again."

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from enricher.engine.exact import Number
-from enricher.engine.indices import Index, mapped_fields
+from enricher.engine.indices import Index
+from enricher.engine.mappings import mapped_fields
 from enricher.types import Json
 
 # Most new modes are there to keep less than the whole source. logsdb can be told to store it.

@@ -8,6 +8,8 @@ from uuid import uuid4
 from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extractor_for
 from enricher.enrichment.output_fields import OutputFields
@@ -55,7 +57,7 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     else:
         for other, own in profiles.sharing(cluster, found):
             raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
-    mappings = indices.mappings(cluster, found)
+    mappings = read_mappings(cluster, found)
     if previous and not choices.afresh:
         stamps.check(cluster, previous, found)
     elif not choices.afresh:
@@ -190,7 +192,7 @@ def _asked(profile: Profile) -> object:
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:
-    indices.refresh_writable(cluster, done.indices)
+    refresh_writable(cluster, done.indices)
     outdated = documents.count(cluster, done.indices, done.profile.outdated_query)
     if done.changed and done.previous and done.profile.stamp == done.previous.stamp:
         return outdated + preview(cluster, done.indices, done.previous, done.profile, 0).stale

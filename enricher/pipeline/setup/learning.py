@@ -4,10 +4,11 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from enricher.engine import documents, indices
+from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.enrich import LEARNT_FROM, with_learnt
 from enricher.enrichment.profile import Profile, Text
 from enricher.errors import EnricherError
@@ -99,7 +100,7 @@ def advice(profile: Profile, total: int) -> str | None:
 
 def count(cluster: Cluster, found: Sequence[Index]) -> int:
     """The documents inside the indices' filters, the very latest among them."""
-    indices.refresh_writable(cluster, found)
+    refresh_writable(cluster, found)
     return documents.count(cluster, found)
 
 

@@ -7,6 +7,7 @@ from enricher.engine import indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, Outcome, RestrictedError, UnavailableError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import add_fields, read_mappings
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.setup import harms
@@ -141,7 +142,7 @@ def check_writable(cluster: Cluster, index: Index, deletes: bool = False) -> Non
 def add_mapping(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> Refusals:
     """Maps our fields in one change of the cluster's state, or else index by index."""
     try:
-        indices.add_fields(cluster, indices.names(group), profile.output.mapping())
+        add_fields(cluster, indices.names(group), profile.output.mapping())
     except EngineError as error:
         if error.status != 400:
             raise
@@ -154,7 +155,7 @@ def add_mapping(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> R
 
 def prepare_each(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> Refusals:
     """Checks, claims and maps indices before any write, and returns those that are unfit."""
-    mappings = indices.mappings(cluster, found)
+    mappings = read_mappings(cluster, found)
     refused: Refusals = {}
     for index in found:
         try:

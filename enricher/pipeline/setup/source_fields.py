@@ -4,7 +4,8 @@ import logging
 from collections.abc import Mapping, Sequence
 
 from enricher.engine.cluster import Cluster
-from enricher.engine.indices import Index, mapped_fields
+from enricher.engine.indices import Index
+from enricher.engine.mappings import mapped_fields
 from enricher.engine.sampling import sample
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError

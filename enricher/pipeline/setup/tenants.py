@@ -20,6 +20,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
 from enricher.engine.indices import Index
 from enricher.engine.phrases import held, occurring
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile, short_hash
 from enricher.languages.grammar import grammar_for
@@ -46,7 +47,7 @@ def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> 
     learnt = profile.options.learnt
     if not (learnt or forms(earlier)) or not (aliases := _aliases(cluster, profile)):
         return profile
-    indices.refresh_writable(cluster, covered := indices.resolve(cluster, profile.name))
+    refresh_writable(cluster, covered := indices.resolve(cluster, profile.name))
     filters = {index.uuid: index.filter for index in covered}
     brought = _brought(learnt) | forms(earlier)
     shared = keys = {key for key, _ in brought}

@@ -11,6 +11,7 @@ from enricher.engine import documents, indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import DeniedError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
 from enricher.enrichment.profile import Profile
 from enricher.learnt import read_learnt
 from enricher.pipeline.setup import learning
@@ -81,7 +82,7 @@ def _is_copy(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool
 def _new_fields(
     cluster: Cluster, profile: Profile, found: Sequence[Index], total: int
 ) -> tuple[str, ...]:
-    survey = FieldSurvey(cluster, profile.name, found, indices.mappings(cluster, found))
+    survey = FieldSurvey(cluster, profile.name, found, read_mappings(cluster, found))
     # A few documents may only happen to lack a field, and the user left the others out.
     fields = survey.in_place_of(profile.fields, is_sure=total >= learning.LEAST_DOCUMENTS)
     survey.check(replace(profile, fields=fields), named=not {*DEFAULT_FIELDS} <= {*profile.fields})

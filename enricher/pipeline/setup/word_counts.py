@@ -4,10 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.enrich import with_counts
 from enricher.enrichment.profile import Profile
 from enricher.methods import uses
@@ -31,7 +31,7 @@ def with_word_counts(
     if not uses(options.method, "counts"):
         return replace(profile, options=replace(options, counts=None))
     if options.counts is None or recount or (previous and _reads(previous) != _reads(profile)):
-        indices.refresh_writable(cluster, found)
+        refresh_writable(cluster, found)
         sources = sample_across(
             cluster,
             found,

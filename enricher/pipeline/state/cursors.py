@@ -6,7 +6,8 @@ from itertools import chain
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
-from enricher.engine.indices import Checkpoint, Index
+from enricher.engine.indices import Index
+from enricher.engine.shards import Checkpoint
 from enricher.enrichment.profile import Profile
 from enricher.types import Json
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
-from enricher.engine.indices import Checkpoint
+from enricher.engine.shards import Checkpoint
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.clock import Clock, Every
 from enricher.pipeline.scan.checkpoints import Checkpoints

@@ -10,6 +10,8 @@ from enricher.engine import documents, indices, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mappings
+from enricher.engine.shards import refresh_writable
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.setup.preflight import our_metas
@@ -50,9 +52,9 @@ def check(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
 
 def check_untagged(cluster: Cluster, name: str, found: Sequence[Index]) -> None:
     """Raises unless indices that have no profile are free of our tags, under any target field."""
-    mappings = indices.mappings(cluster, found)
+    mappings = read_mappings(cluster, found)
     mapped = [index for index in found if our_metas(mappings[index.name])]
-    indices.refresh_writable(cluster, mapped)
+    refresh_writable(cluster, mapped)
     if not (stamps := borne(cluster, mapped, None)):
         return
     if not set(stamps) <= set(_read(cluster)["stamps"]):
@@ -84,7 +86,7 @@ def borne(
     cluster: Cluster, found: Sequence[Index], meta: str | None, known: Sequence[str] = ()
 ) -> list[str]:
     """The stamps in a meta object, or with None in any of ours, other than those `known`."""
-    mappings = indices.mappings(cluster, found)
+    mappings = read_mappings(cluster, found)
     metas = {index.name: our_metas(mappings[index.name]) for index in found}
     return [
         stamp

@@ -9,10 +9,11 @@ from socket import gethostname
 from subprocess import Popen
 
 from enricher import metrics
-from enricher.engine import documents, indices
+from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.errors import ConflictError
-from enricher.engine.indices import Checkpoint, Index
+from enricher.engine.indices import Index
+from enricher.engine.shards import Checkpoint, refresh
 from enricher.enrichment.output_fields import Redo
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.batch import Priority
@@ -173,7 +174,7 @@ class IndexWatcher:
                 # that is not certain, move no cursor: all this is read again when the shard is up.
                 self._visible, self._unrefreshed = self._unrefreshed, dict(checkpoints)
             else:
-                indices.refresh(watch.cluster, self.index.name)
+                refresh(watch.cluster, self.index.name)
                 self._visible = dict(checkpoints)
                 self._announce()
             self._refreshed_at = watch.clock.now()
@@ -188,7 +189,7 @@ class IndexWatcher:
             self._has_unshown_writes = True
         elif self._has_unshown_writes and not self._down:
             if not 0 < (self.index.refresh_interval or 0) <= _QUICK_REFRESH:
-                indices.refresh(self._watch.cluster, self.index.name)
+                refresh(self._watch.cluster, self.index.name)
             self._has_unshown_writes = False
 
     def _announce(self) -> None:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from enricher import metrics
 from enricher.engine import by_query, indices
 from enricher.engine.errors import EngineError, NotFoundError, is_unoffered
-from enricher.engine.indices import Checkpoint, Index
+from enricher.engine.indices import Index
+from enricher.engine.shards import Checkpoint, RefreshRefusedError, read_checkpoints
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.batch import PRIORITIES, Priority, Queue
@@ -85,7 +86,7 @@ class ProfileWatcher:
         if self._sweeping:
             return {}
         try:
-            return indices.checkpoints(self._watch.cluster, self.profile.name)
+            return read_checkpoints(self._watch.cluster, self.profile.name)
         except EngineError as error:
             if is_unoffered(error):
                 self._start_sweeping(error)
@@ -100,7 +101,7 @@ class ProfileWatcher:
         checkpoints: dict[str, dict[int, Checkpoint]] = {}
         for watcher in self._indices.values():
             with suppress(EngineError):
-                checkpoints |= indices.checkpoints(self._watch.cluster, watcher.index.name)
+                checkpoints |= read_checkpoints(self._watch.cluster, watcher.index.name)
         return checkpoints
 
     def _start_sweeping(self, refusal: EngineError) -> None:
@@ -130,7 +131,7 @@ class ProfileWatcher:
             except UnfitIndexError as error:
                 self._drop(watcher.index.uuid)
                 self._leave_alone(watcher.index, str(error), _UNFIT_RECHECK)
-            except indices.RefreshRefusedError as error:
+            except RefreshRefusedError as error:
                 self._start_sweeping(error)
 
     def _resolve(self) -> None:

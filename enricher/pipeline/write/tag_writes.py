@@ -2,10 +2,11 @@
 
 from functools import cached_property
 
-from enricher.engine import exact, indices, rewrites, writes
+from enricher.engine import exact, rewrites, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document
 from enricher.engine.indices import Index
+from enricher.engine.mappings import mapped_fields, read_mapping
 from enricher.enrichment.profile import Profile
 from enricher.pipeline.setup import harms, preflight
 from enricher.pipeline.state.profiles import UnfitIndexError
@@ -22,7 +23,7 @@ class TagWrites:
     def __init__(self, cluster: Cluster, profile: Profile, index: Index) -> None:
         self._cluster = cluster
         self._index = index
-        self._mapping = indices.mapping(cluster, index.name)
+        self._mapping = read_mapping(cluster, index.name)
         preflight.check(profile, index, self._mapping)
         self._keeps_versions = preflight.keeps_versions(profile, index, self._mapping)
         if self._keeps_versions and preflight.must_delete(profile, index):
@@ -46,7 +47,7 @@ class TagWrites:
 
     @cached_property
     def _mapped(self) -> dict[str, Json]:
-        return dict(indices.mapped_fields(self._mapping))
+        return dict(mapped_fields(self._mapping))
 
     @cached_property
     def _harm(self) -> str | None:

@@ -12,6 +12,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, Whole
 from enricher.engine.errors import Outcome, UnreadableError
 from enricher.engine.indices import Index
+from enricher.engine.mappings import read_mapping
 from enricher.engine.rewrites import Rewrite
 from enricher.enrichment.enrich import Watchdog, extract_isolated, extractor_for
 from enricher.enrichment.profile import Profile, Text
@@ -129,7 +130,7 @@ class Worker:
         if not (source and target):
             return
         # A worker may sign in as another user than the command, which has checked for itself.
-        if harm := harm_of_rewrites(cluster, source, indices.mapping(cluster, source.name)):
+        if harm := harm_of_rewrites(cluster, source, read_mapping(cluster, source.name)):
             self._record(profile, batch, dict.fromkeys(batch.refs, harm))
             return
         if source.write_block:  # The block has answered in security's place.
