@@ -6,7 +6,8 @@ from enricher import Extractor
 from enricher.app.extract import extract
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import enrich, enrich_many
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.options import Options
 from enricher.web import extraction_process
 
@@ -39,7 +40,7 @@ def test_in_one_source():
 
 
 def test_in_the_http_service():
-    found = extraction_process.extract(OPTIONS, [Text([each], None) for each in TEXTS])
+    found = extraction_process.extract(OPTIONS, [SourceText([each], None) for each in TEXTS])
     assert [each.status for each in found] == STATUSES
 
 

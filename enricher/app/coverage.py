@@ -253,7 +253,7 @@ def _beyond_cursors(
             each.watcher = stored.owner
         for shard, cursor in shards.items():
             both = (cursor.live, ends[shard].seq_no), (cursor.backlog, cursor.backlog_end)
-            if profile.settled < profile.revision:
+            if profile.has_unchecked_edits:
                 both = (-1, ends[shard].seq_no), (0, 0)  # The change may reach any document.
             ranges[shard] += [(index, after, end) for after, end in both if after < end]
     return ranges

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import sampled, with_learnt
-from enricher.enrichment.profile import Text
+from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import UsageError
 from enricher.evaluation.beir import is_collection
 from enricher.evaluation.clustering import CLASS_FIELD, class_of
@@ -65,7 +65,8 @@ def keyphrases(
     with bar("Evaluating") as show:
         for file, documents in sets:
             texts = [
-                Text(d.values, d.language if choices.language_field else None) for d in documents
+                SourceText(d.values, d.language if choices.language_field else None)
+                for d in documents
             ]
             measured = compare(
                 documents,

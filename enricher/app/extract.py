@@ -9,7 +9,7 @@ from enricher.app.spool import Named, Spool
 from enricher.batching import batched
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extract_isolated, with_counts, with_learnt
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.extractor import Extractor
 from enricher.files import Record, read_documents
 from enricher.methods import uses

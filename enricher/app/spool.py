@@ -6,10 +6,10 @@ from array import array
 from collections.abc import Iterable, Iterator
 
 from enricher.enrichment.enrich import sampled
-from enricher.enrichment.profile import Text
+from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
 
-Named = tuple[str, Text]
+Named = tuple[str, SourceText]
 
 
 class Spool:
@@ -41,10 +41,10 @@ class Spool:
     def __iter__(self) -> Iterator[Named]:
         return map(self._read, self._starts)
 
-    def sample(self) -> Iterator[Text]:
+    def sample(self) -> Iterator[SourceText]:
         return (self._read(start)[1] for start in sampled(self._starts))
 
     def _read(self, start: int) -> Named:
         self._file.seek(start)
         id, values, language = json.loads(self._file.readline())
-        return id, Text(values, language)
+        return id, SourceText(values, language)

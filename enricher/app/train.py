@@ -11,7 +11,7 @@ from enricher.app import subjects
 from enricher.app.profiles import set_up
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import UsageError
 from enricher.evaluation import training
 from enricher.evaluation.datasets import LABEL_FIELDS, Labelled, Layout, read_labelled

@@ -106,7 +106,7 @@ def rewrite(
     from enricher.app.backfill import Backfill  # Celery is slow to import.
 
     count = 0
-    while (profile := profiles.scope(cluster, name).profile).settled < profile.revision:
+    while (profile := profiles.scope(cluster, name).profile).has_unchecked_edits:
         if profile.ingest_only:
             log.info("%r is tagged before indexing, so only new documents get the change.", name)
             break

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from enricher.enrichment.profile import Profile, TaggingConfig
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
 from enricher.options import ALL_ENCODERS, AUTO_ENCODER, OWN_ENCODERS, Options

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 import enricher
 from enricher.batching import batched
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError, UsageError
 from enricher.options import NO_ENCODER, Options
 from enricher.results import Extraction
@@ -43,7 +44,7 @@ def extractor_for(options: Options) -> "enricher.Extractor":
     return found
 
 
-def with_counts(options: Options, texts: Iterable[Text]) -> Options:
+def with_counts(options: Options, texts: Iterable[SourceText]) -> Options:
     """The options with the word counts of these texts, which are read one at a time."""
     first, second = tee(texts)
     extractor = enricher.Extractor.from_options(replace(options.keyphrases_only, counts=None))
@@ -56,7 +57,7 @@ def sampled(items: Sequence[T]) -> list[T]:
     return random.Random(0).sample(items, min(len(items), LEARNT_FROM))
 
 
-def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
+def with_learnt(options: Options, texts: Iterable[SourceText], total: int) -> Options:
     """The options with what they learn from these texts, a random sample of `total`."""
     first, second = tee(texts)
     extractor = enricher.Extractor.from_options(replace(options.without_taxonomy, learnt=None))
@@ -65,7 +66,7 @@ def with_learnt(options: Options, texts: Iterable[Text], total: int) -> Options:
 
 
 def extract_isolated(
-    extractor: "enricher.Extractor", texts: Sequence[Text], watchdog: Watchdog = nullcontext
+    extractor: "enricher.Extractor", texts: Sequence[SourceText], watchdog: Watchdog = nullcontext
 ) -> list[Extraction]:
     """Extracts each text. One that makes extraction raise is `failed`, and spares the others.
 
@@ -79,7 +80,7 @@ def extract_isolated(
 
 
 def _extract_part(
-    extractor: "enricher.Extractor", texts: Sequence[Text], watchdog: Watchdog
+    extractor: "enricher.Extractor", texts: Sequence[SourceText], watchdog: Watchdog
 ) -> list[Extraction]:
     try:
         with watchdog():

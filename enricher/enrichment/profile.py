@@ -1,12 +1,40 @@
-"""A profile: every setting that shapes the result for an index, and the hashes made from it."""
+"""A profile: the saved settings that shape an index's tags, and the values that identify it.
 
-import json
+Three values say which profile or which settings are meant:
+
+`id` identifies one profile, from its first `init` until `remove`. Cursors, claims, failure records
+and batches hold it, so nothing left from a removed profile acts on a successor with its `name`.
+
+`digest` identifies the settings. It changes with every saved change of them, an edit of the
+vocabulary included. A batch holds it, and a worker drops a batch whose digest is not the profile's.
+It is stored and never computed again, so that no upgrade can change it. To compare settings that
+are not saved yet, there is `settings_hash()`.
+
+`stamp` identifies the settings apart from edits of the vocabulary. It is derived: the digest, or
+after such edits the digest from before the first of them. A tagged document stores it as its
+`profile`, and its fingerprint begins with it. So a new stamp makes every document stale, while an
+edit makes stale only those whose text it affects.
+
+Three counters say which documents must be looked at again:
+
+`generation` rises when `backfill --force` or `--retry-failed` starts, or a copy does. Each write
+stores it, so that an interrupted run can tell which documents it has redone.
+
+`vocabulary_revision` rises with each edit of the vocabulary, and a whole backfill then raises
+`checked_revision` to match. Until then `has_unchecked_edits` is true, and `status`, the page and
+`vocabulary` take it that any document may be stale.
+
+`retaggings` rises when the profile changes by itself, as it does when it learns again. Cursors
+store it, and a watcher that finds a lower number in them goes through the index again.
+"""
+
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
+from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import (
     DEFAULT_TARGET,
     ENTITY_FIELDS,
@@ -15,52 +43,22 @@ from enricher.enrichment.output_fields import (
     OutputFields,
     Redo,
 )
+from enricher.enrichment.tagging_config import SourceText, TaggingConfig
 from enricher.learnt import upgraded
 from enricher.options import OWN_ENCODERS, Options, Vocabulary
 from enricher.results import Extraction
-from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
 from enricher.types import Json
 
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    """All that extraction reads of one document. The fingerprint takes `strings`, which hold it."""
-
-    values: Sequence[str]
-    language: str | None
-    strings: Sequence[str] = ()
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.values))
-
-
-@dataclass(frozen=True, kw_only=True)
-class TaggingConfig:
-    """Where a source holds its text, and the options to extract with. It needs no index."""
-
-    fields: tuple[str, ...] = DEFAULT_FIELDS
-    language_field: str | None = None
-    options: Options = field(default_factory=Options)
-
-    @property
-    def input_fields(self) -> list[str]:
-        return [*self.fields, *filter(None, [self.language_field])]
-
-    def text(self, source: Mapping[str, Any]) -> Text:
-        language = first_value(source, self.language_field) if self.language_field else None
-        return Text(prose_values(source, self.fields), language, field_values(source, self.fields))
-
-    def shape_digest(self) -> str:
-        """A hash of these settings. Versions stay out, or an upgrade would rewrite the index."""
-        return short_hash([self.fields, self.language_field, self.options.to_json()])
+# The fields that a stored profile knows by another name.
+_STORED_NAMES = {"vocabulary_revision": "revision", "checked_revision": "settled"}
+_FIELD_NAMES = {stored: name for name, stored in _STORED_NAMES.items()}
 
 
 @dataclass(frozen=True)
 class Basis:
-    """A profile's digest and vocabulary, from before a change of nothing but the vocabulary."""
+    """The stamp that documents keep through edits of the vocabulary, and the vocabulary before."""
 
-    digest: str
+    stamp: str
     vocabulary: Vocabulary
 
 
@@ -68,20 +66,15 @@ class Basis:
 class Profile(TaggingConfig):
     """How the index, alias, pattern or data stream called `name` is tagged.
 
-    `id` is new at each first `init`, so nothing left from a removed profile acts on its successor.
-    `digest` is the shape digest as it was when saved, so no release can make a document stale.
+    The module's docstring explains the identifiers and the counters. Of the other fields:
+
     `newest_index` is the latest creation time among the indices at `init`; later ones count as new.
     `ingest_only` forbids updates: such an index is tagged before indexing, or not at all.
+    `retired` is set while `remove` is at work.
     `ignore_versions` is the user's word that no writer sets versions, so a write may raise them.
-
-    The profile learns again by itself once its indices hold `learn_at` documents, or never if that
-    is 0. `retaggings` counts the changes that it made by itself, after each of which watchers tag
-    the older documents again. `recreated` is set from when all its indices are found replaced until
-    the new ones have documents to show whether they hold another collection.
-
-    A change of vocabulary keeps the `basis` that documents are stamped with, and alters only the
-    fingerprints of those that it could affect. `revision` counts such changes, and `settled` is the
-    last that every document has been checked against.
+    `learn_at` is the number of documents at which the profile learns again by itself; 0 is never.
+    `recreated` is set once all its indices are found replaced, and until the new ones have
+    documents to show whether they hold another collection.
     """
 
     name: str
@@ -93,44 +86,52 @@ class Profile(TaggingConfig):
     ingest_only: bool = False
     retired: bool = False
     basis: Basis | None = None
-    revision: int = 0
-    settled: int = 0
+    vocabulary_revision: int = 0
+    checked_revision: int = 0
     ignore_versions: bool = False
     learn_at: int = 0
     retaggings: int = 0
     recreated: bool = False
 
     def succeeding(self, previous: "Profile | None") -> "Profile":
-        """These settings, with the digest and basis that they have when they follow `previous`."""
+        """Returns this profile with the digest and stamp that it has when saved over `previous`."""
         if previous is None:
-            return replace(self, digest=self.shape_digest())
-        kept = {
-            name: getattr(previous, name) for name in ("digest", "basis", "revision", "settled")
-        }
-        own, shape = replace(self, **kept), self.shape_digest()
-        if shape == previous.shape_digest():
-            return own
-        if shape != previous.with_vocabulary(self.options.vocabulary).shape_digest():
-            return replace(
-                own, digest=shape, basis=None, revision=own.revision + bool(own.revision)
-            )
-        basis = previous.basis or Basis(previous.digest, previous.options.vocabulary)
-        return replace(
-            own, digest=short_hash([shape, basis.digest]), basis=basis, revision=own.revision + 1
+            return replace(self, digest=self.settings_hash())
+        successor = replace(
+            self,
+            digest=previous.digest,
+            basis=previous.basis,
+            vocabulary_revision=previous.vocabulary_revision,
+            checked_revision=previous.checked_revision,
         )
+        settings, revision = self.settings_hash(), previous.vocabulary_revision
+        if settings == previous.settings_hash():
+            return successor
+        if settings == previous.with_vocabulary(self.options.vocabulary).settings_hash():
+            basis = previous.basis or Basis(previous.digest, previous.options.vocabulary)
+            digest = short_hash([settings, basis.stamp])
+            return replace(successor, digest=digest, basis=basis, vocabulary_revision=revision + 1)
+        # Any other change counts as a revision too, once the vocabulary has ever been edited.
+        next_revision = revision + 1 if revision else 0
+        return replace(successor, digest=settings, basis=None, vocabulary_revision=next_revision)
 
     def with_vocabulary(self, vocabulary: Vocabulary) -> "Profile":
         return replace(self, options=replace(self.options, vocabulary=vocabulary))
 
     @property
     def has_learnt(self) -> bool:
-        """False too for one that has forgotten, and keeps only which keys to hide from tenants."""
+        """Whether it knows its collection. After `learn --forget` it may keep hidden keys only."""
         return bool(self.options.learnt and self.options.learnt["documents"])
+
+    @property
+    def has_unchecked_edits(self) -> bool:
+        """Whether some documents have not been checked since the vocabulary was last edited."""
+        return self.checked_revision < self.vocabulary_revision
 
     @property
     def stamp(self) -> str:
         """What a document that is tagged under this profile holds as its `profile`."""
-        return self.basis.digest if self.basis else self.digest
+        return self.basis.stamp if self.basis else self.digest
 
     @cached_property
     def output(self) -> OutputFields:
@@ -139,7 +140,8 @@ class Profile(TaggingConfig):
         return OutputFields(self.target, entities + subjects)
 
     @cached_property
-    def _changes_for(self) -> Callable[[Sequence[str]], list[str]]:
+    def _edits_affecting(self) -> Callable[[Sequence[str]], list[str]]:
+        """The function that lists the entries, changed since the basis, that affect a text."""
         if self.basis is None:
             return lambda values: []
         from enricher.keys.vocabulary.changes import ChangedEntries  # It brings numpy.
@@ -164,12 +166,13 @@ class Profile(TaggingConfig):
         """Matches the documents never tagged, or tagged under an earlier profile."""
         return {"bool": {"must_not": self.current_query}}
 
-    def fingerprint(self, text: Text) -> str:
+    def fingerprint(self, text: SourceText) -> str:
+        """Returns the hash of the stamp, the text, and the vocabulary edits that affect it."""
         hashed = blake2b(self.stamp.encode(), digest_size=16)
         for value in (text.language or "", *text.strings):
             # UTF-8 never holds this byte, so no two lists of values run together alike.
             hashed.update(b"\xff" + value.encode())
-        for change in self._changes_for(text.values):
+        for change in self._edits_affecting(text.values):
             hashed.update(b"\xfe" + change.encode(errors="replace"))
         return hashed.hexdigest()
 
@@ -180,22 +183,24 @@ class Profile(TaggingConfig):
         """Whether a source is stale and ours to tag."""
         return not self.output.holds_own_value(source) and self.is_stale(source, redo)
 
-    def output_values(self, text: Text, found: Extraction) -> Json:
-        return self.output.values(found, self.fingerprint(text), self.stamp, self.generation)
+    def output_values(self, text: SourceText, extraction: Extraction) -> Json:
+        """Returns our fields for a document, given its text and what was extracted from it."""
+        return self.output.values(extraction, self.fingerprint(text), self.stamp, self.generation)
 
     def to_json(self) -> Json:
-        plain = self.__getstate__()
+        plain = {stored_name(name): value for name, value in self.__getstate__().items()}
         if self.basis:
             plain["basis"] = {
-                "digest": self.basis.digest,
+                "digest": self.basis.stamp,
                 "vocabulary": self.basis.vocabulary.to_json(),
             }
         return plain | {"options": self.options.to_json()}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
-        parsed: Json = dict(stored, fields=tuple(stored["fields"]))
-        parsed.pop("extras", None)  # Documents list their own.
+        parsed: Json = {_FIELD_NAMES.get(name, name): value for name, value in stored.items()}
+        parsed["fields"] = tuple(stored["fields"])
+        # A profile of format 2 can have a taxonomy and name no encoder.
         encoder = {"encoder": OWN_ENCODERS} if stored["options"].get("taxonomy") else {}
         options = encoder | stored["options"]
         if learnt := options.get("learnt"):
@@ -206,5 +211,6 @@ class Profile(TaggingConfig):
         return cls(**parsed)
 
 
-def short_hash(value: Any) -> str:
-    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=8).hexdigest()
+def stored_name(field_name: str) -> str:
+    """Returns the name under which a field of `Profile` is stored."""
+    return _STORED_NAMES.get(field_name, field_name)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.search.labels import labels
 from enricher.search.louvain import communities
 from enricher.search.tags import Tags, prose_stems

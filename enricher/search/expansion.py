@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import TypeVar
 
 from enricher.engine.documents import all_of, any_of
-from enricher.enrichment.profile import short_hash
+from enricher.enrichment.hashing import short_hash
 from enricher.search import feedback
 from enricher.search.constraints import take_apart
 from enricher.search.expanding import Expanding

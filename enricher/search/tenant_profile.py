@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.search.masks import Mask
 from enricher.text.clean.passages import as_key
@@ -26,7 +27,7 @@ class TenantProfile(Profile):
 
     mask: Mask
 
-    def output_values(self, text: Text, found: Extraction) -> Json:
+    def output_values(self, text: SourceText, found: Extraction) -> Json:
         keyphrases = self._seen(text, found.keyphrases)
         further = (self.mask.shown(k) if self._hides(text, k) else k for k in found.further)
         taken = {"", *(each.key for each in keyphrases)}
@@ -38,7 +39,7 @@ class TenantProfile(Profile):
         )
         return super().output_values(text, seen)
 
-    def reasons(self, text: Text, explained: Iterable[Json]) -> list[Json]:
+    def reasons(self, text: SourceText, explained: Iterable[Json]) -> list[Json]:
         """Returns an explanation's keyphrases, as the tenant sees them."""
         firsts: dict[str, Json] = {}
         for each in explained:
@@ -47,14 +48,16 @@ class TenantProfile(Profile):
             firsts.setdefault(key, each | {"key": key, "label": label, "why": why})
         return list(firsts.values())
 
-    def _seen(self, text: Text, tags: Iterable[Tag]) -> tuple[Tag, ...]:
+    def _seen(self, text: SourceText, tags: Iterable[Tag]) -> tuple[Tag, ...]:
         firsts: dict[str, Tag] = {}
         for each in tags:
             key, label = self._key_and_label(text, each.key, each.label, each.phrase)
             firsts.setdefault(key, replace(each, key=key, label=label))
         return tuple(firsts.values())
 
-    def _key_and_label(self, text: Text, key: str, label: str, phrase: str) -> tuple[str, str]:
+    def _key_and_label(
+        self, text: SourceText, key: str, label: str, phrase: str
+    ) -> tuple[str, str]:
         if self._hides(text, key):
             written = self.mask.stand_ins.get(key, phrase)
             return as_key(written), written
@@ -62,6 +65,6 @@ class TenantProfile(Profile):
             return key, phrase if phrase.lower() == key else key
         return key, label
 
-    def _hides(self, text: Text, key: str) -> bool:
+    def _hides(self, text: SourceText, key: str) -> bool:
         whole = rf"(?i)(?<!\w){re.escape(key)}(?!\w)"
         return key in self.mask.keys and not any(re.search(whole, each) for each in text.values)

@@ -13,7 +13,8 @@ from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
 from enricher.engine.mappings import read_mappings
 from enricher.engine.text_fields import TextFields, text_fields
-from enricher.enrichment.profile import Profile, short_hash
+from enricher.enrichment.hashing import short_hash
+from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.keys.labels import Labels
 from enricher.learnt import Learnt, read_learnt

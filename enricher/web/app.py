@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import EnricherError
 from enricher.settings import Settings
 from enricher.web import responses

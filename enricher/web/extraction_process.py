@@ -12,7 +12,8 @@ from queue import SimpleQueue
 from typing import BinaryIO, cast
 
 from enricher.enrichment.enrich import extract_isolated, extractor_for, with_counts
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
 from enricher.methods import uses
 from enricher.options import Options
@@ -47,7 +48,7 @@ def load(options: Options) -> None:
     extractor_for(options)
 
 
-def extract(options: Options, texts: Sequence[Text]) -> list[Extraction]:
+def extract(options: Options, texts: Sequence[SourceText]) -> list[Extraction]:
     extractor = extractor_for(options)
     if uses(options.method, "counts") and not options.counts:
         # As in `enricher extract`, the input is then its own corpus.
@@ -64,13 +65,13 @@ def _step() -> Iterator[None]:
     yield
 
 
-def _step_by_step(texts: Iterable[Text]) -> Iterator[Text]:
+def _step_by_step(texts: Iterable[SourceText]) -> Iterator[SourceText]:
     for text in texts:
         with _step():
             yield text
 
 
-def explain(options: Options, text: Text) -> Json:
+def explain(options: Options, text: SourceText) -> Json:
     return extractor_for(options).explain(text.values, text.language)
 
 

@@ -13,7 +13,7 @@ from pydantic import SecretStr
 
 from enricher import app
 from enricher.engine.cluster import Cluster, connect
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import EnricherError, OutageError
 from enricher.settings import Settings
 from enricher.subjects.encoders import encoder_folders

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from enricher.cli.shaping import ShapingFlags, split_names
-from enricher.enrichment.profile import TaggingConfig
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import UsageError
 from enricher.options import Options, Vocabulary
 
@@ -122,7 +122,7 @@ UNTIDY = {
 
 
 def digest(options):
-    return TaggingConfig(fields=("title", "text"), options=options).shape_digest()
+    return TaggingConfig(fields=("title", "text"), options=options).settings_hash()
 
 
 def test_digests_are_those_of_the_first_release(tmp_path):

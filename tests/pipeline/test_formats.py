@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from enricher import EnricherError
 from enricher.engine import exact, state
 from enricher.engine.documents import Ref
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.logs import printable
 from enricher.pipeline.batch import Batch
 from enricher.pipeline.state import cursors, profiles
@@ -71,7 +72,7 @@ BATCH_1 = {
 
 def test_a_document_of_format_1_is_still_fresh():
     profile = Profile.from_json(PROFILE_1)
-    assert profile.shape_digest() == profile.digest
+    assert profile.settings_hash() == profile.digest
     assert not profile.is_stale(DOCUMENT_1)
     for edit in ({"title": "Heat pump"}, {"lang": "fr"}):
         assert profile.is_stale(DOCUMENT_1 | edit)
@@ -118,7 +119,9 @@ def test_only_a_document_that_twice_kills_a_worker_alone_is_given_up():
 @given(st.lists(st.text("ab\x00ÿ"), max_size=3), st.lists(st.text("ab\x00ÿ"), max_size=3))
 def test_different_values_have_different_fingerprints(one, other):
     profile = Profile.from_json(PROFILE_1)
-    same = profile.fingerprint(Text((), None, one)) == profile.fingerprint(Text((), None, other))
+    same = profile.fingerprint(SourceText((), None, one)) == profile.fingerprint(
+        SourceText((), None, other)
+    )
     assert same == (one == other)
 
 

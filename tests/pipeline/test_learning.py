@@ -110,7 +110,7 @@ def test_an_index_that_was_closed_during_an_edit_is_checked_once_it_opens(rig, s
     site.ask("DELETE", f"/{site.name('unfit')}")
     site.ask("POST", f"/{closed}/_open")
     profile = profiles.load(rig.cluster, pattern)
-    assert (profile.settled, rig.status(closed).stale) == (1, 1)
+    assert (profile.checked_revision, rig.status(closed).stale) == (1, 1)
     rig.settle(rig.watcher(profile), profile, closed)
     assert "ferry" not in facet_keys(site, closed)
 

@@ -8,7 +8,8 @@ import pytest
 
 from enricher import Extractor, UsageError, read_taxonomy
 from enricher.enrichment.choices import Choices
-from enricher.enrichment.profile import Profile, TaggingConfig
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import MissingModelError
 from enricher.options import Options
 from enricher.subjects import encoders

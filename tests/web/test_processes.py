@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from enricher import EnricherError, Extractor
-from enricher.enrichment.profile import Text
+from enricher.enrichment.tagging_config import SourceText
 from enricher.options import Options
 from enricher.web import extraction_process
 from tests.support.product import alive, wait_until
@@ -128,5 +128,7 @@ def test_a_cancelled_job_reads_no_further_document(monkeypatch):
         Extractor, "extract_many", lambda _, part, __: cancelled.set() or seen.append(part) or []
     )
     with pytest.raises(EnricherError, match="has left"):
-        extraction_process.extract(Options(language="en"), [Text(["pump " * 15_000], None)] * 5)
+        extraction_process.extract(
+            Options(language="en"), [SourceText(["pump " * 15_000], None)] * 5
+        )
     assert list(map(len, seen)) == [1]

@@ -11,8 +11,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document
 from enricher.engine.indices import Index
 from enricher.engine.shards import refresh_if_allowed
+from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import Redo
-from enricher.enrichment.profile import short_hash
 from enricher.pipeline.backfill.rounds import Rounds, Span, Tally
 from enricher.pipeline.clock import Clock, retry_outages
 from enricher.pipeline.scan.checkpoints import (
@@ -60,7 +60,9 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
     preflight.check_updatable(profile)
     report = Report(retry_outages(clock, partial(_count, cluster, scope, request)))
     key = "backfill:" + short_hash([profile.id, profile.digest, scope.name, vars(request)])
-    key += f":{profile.revision}" if profile.revision else ""  # An undone change has an old digest.
+    key += (
+        f":{profile.vocabulary_revision}" if profile.vocabulary_revision else ""
+    )  # An undone change has an old digest.
     progress = BackfillProgress(cluster, clock, profile, key)
     if progress.is_stored:
         log.info("Resuming an unfinished backfill of %r.", scope.name)
@@ -119,11 +121,11 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
                     report.skipped[error.index.name] = str(error)
                     group = [index for index in group if index.uuid != error.index.uuid]
     is_whole = scope.name == profile.name and request.query in (None, profile.current_query)
-    if is_whole and profile.settled < profile.revision:
+    if is_whole and profile.has_unchecked_edits:
         # An index that is closed or skipped has yet to be checked against the vocabulary.
         checked = {each.uuid for each in scope.indices if each.name not in report.skipped}
         retrying(cursors.rewind_others, profile, checked)
-        retrying(profiles.settle, profile)
+        retrying(profiles.note_checked, profile)
     retry_outages(clock, progress.discard)
     show(report.documents, report.documents)
     return report

@@ -14,8 +14,8 @@ from enricher.engine.documents import Document, ShardQuery, Whole
 from enricher.engine.errors import UnavailableError
 from enricher.engine.indices import Index
 from enricher.engine.mappings import read_mapping
+from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import Redo
-from enricher.enrichment.profile import short_hash
 from enricher.errors import EnricherError
 from enricher.pipeline.backfill import lifecycle, new_index
 from enricher.pipeline.backfill.copying import CopyJob

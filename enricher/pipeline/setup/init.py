@@ -72,7 +72,7 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     profile = replace(profile, fields=profile.fields or survey.default_fields())
     if previous:
         profile = upkeep.after_recreation(cluster, profile, found, keep_fields=bool(choices.fields))
-    if previous is None or profile.shape_digest() != previous.shape_digest():
+    if previous is None or profile.settings_hash() != previous.settings_hash():
         survey.check(profile, named=bool(choices.fields))
     profile = with_word_counts(cluster, profile, previous, found, choices.recount)
     profile = learnt_if_wanted(cluster, profile, found, choices.learn, previous is None)
@@ -168,8 +168,8 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
             return stored or own
     elif stored and stored.id == before.id:
         vocabulary = stored.options.vocabulary
-        shapes = (each.with_vocabulary(vocabulary).shape_digest() for each in (before, own))
-        if stored.shape_digest() in shapes:
+        shapes = (each.with_vocabulary(vocabulary).settings_hash() for each in (before, own))
+        if stored.settings_hash() in shapes:
             if before.options.vocabulary == own.options.vocabulary:
                 own = own.with_vocabulary(vocabulary)
             kept = {
@@ -188,7 +188,7 @@ def _asked(profile: Profile) -> object:
     options = profile.options
     plain = replace(profile, options=replace(options, learnt=None, counts=None))
     switches = [getattr(profile, name) for name in _SWITCHES]
-    return plain.shape_digest(), profile.target, switches, profile.has_learnt
+    return plain.settings_hash(), profile.target, switches, profile.has_learnt
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:

@@ -10,7 +10,8 @@ from enricher.engine.indices import Index
 from enricher.engine.sampling import sample_across
 from enricher.engine.shards import refresh_writable
 from enricher.enrichment.enrich import LEARNT_FROM, with_learnt
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
 from enricher.pipeline.setup import tenants
 
@@ -40,7 +41,7 @@ def learnt(
     )
     sizes: list[int] = []
 
-    def texts() -> Iterator[Text]:
+    def texts() -> Iterator[SourceText]:
         limits = sample, MOST_CHARACTERS, lambda source: profile.text(source).size
         for source in sample_across(cluster, found, profile.input_fields, *limits):
             text = profile.text(source)

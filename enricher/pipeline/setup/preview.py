@@ -7,7 +7,8 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.sampling import hits_across
 from enricher.enrichment.enrich import LEARNT_FROM, extract_isolated, extractor_for
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
+from enricher.enrichment.tagging_config import SourceText
 from enricher.pipeline.setup.learning import MOST_CHARACTERS
 from enricher.types import Json
 
@@ -37,7 +38,7 @@ def preview(
     # Under another stamp every document is stale, so only those to compare are read.
     most = LEARNT_FROM if old.stamp == new.stamp else compared
     read = stale = size = 0
-    kept: list[tuple[str, Text]] = []
+    kept: list[tuple[str, SourceText]] = []
     for hit in hits_across(
         cluster, found, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
     ):
@@ -60,7 +61,7 @@ def preview(
     )
 
 
-def _changes(texts: list[tuple[str, Text]], old: Profile, new: Profile) -> list[Json]:
+def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) -> list[Json]:
     before, after = (
         extract_isolated(extractor_for(p.options.without_taxonomy), [text for _, text in texts])
         for p in (old, new)

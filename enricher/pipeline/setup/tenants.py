@@ -21,8 +21,9 @@ from enricher.engine.documents import all_of
 from enricher.engine.indices import Index
 from enricher.engine.phrases import held, occurring
 from enricher.engine.shards import refresh_writable
+from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import ENTITY_FIELDS
-from enricher.enrichment.profile import Profile, short_hash
+from enricher.enrichment.profile import Profile
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import Learnt, LearntKeys, VariantKind, read_learnt
 from enricher.pipeline.state.profiles import Scope

@@ -7,7 +7,8 @@ from enricher.engine import documents, state
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.engine.indices import Index
-from enricher.enrichment.profile import Profile, short_hash
+from enricher.enrichment.hashing import short_hash
+from enricher.enrichment.profile import Profile
 from enricher.pipeline.batch import Batch
 
 

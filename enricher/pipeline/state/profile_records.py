@@ -5,18 +5,20 @@ from dataclasses import dataclass, fields, replace
 
 from enricher.engine import state
 from enricher.engine.cluster import Cluster
-from enricher.enrichment.profile import Profile
+from enricher.enrichment.profile import Profile, stored_name
 from enricher.options import Options
 from enricher.types import Json
 
 # Every field but the two that can be large.
-_SMALL_FIELDS = [each.name for each in fields(Profile) if each.name not in ("options", "basis")]
-_MOST_KEPT = 1000
+_SMALL_FIELDS = [
+    stored_name(each.name) for each in fields(Profile) if each.name not in ("options", "basis")
+]
+_MOST_CACHED = 1000
 
 
 @dataclass(frozen=True)
 class Brief:
-    """What tells whether a profile's record has changed.
+    """A record's version and small fields, which together tell whether the profile has changed.
 
     The version alone would not, since a state index that is made again counts from the start.
     """
@@ -31,39 +33,40 @@ class Brief:
 
 
 # The profiles that this process has read, by their cluster, state index and key.
-_kept: dict[tuple[str, str, str], tuple[Brief, Profile]] = {}
+_cache: dict[tuple[str, str, str], tuple[Brief, Profile]] = {}
 
 
 def read_briefs(cluster: Cluster, keys: Sequence[str]) -> list[Brief | None]:
+    """Returns each key's brief, or None where it has no record."""
     records = state.read_many(cluster, keys, [f"profile.{name}" for name in _SMALL_FIELDS])
     return [Brief.of(record) if record else None for record in records]
 
 
 def read_profiles(cluster: Cluster, keys: Sequence[str]) -> list[Profile]:
     """Returns the profiles that exist, in order. An unchanged one is the same object as before."""
-    kept = {key: found for key in keys if (found := _kept.get(_place(cluster, key))) is not None}
-    briefs = dict(zip(kept, read_briefs(cluster, list(kept)), strict=True))
-    profiles = {key: profile for key, (brief, profile) in kept.items() if brief == briefs[key]}
+    cached = {key: hit for key in keys if (hit := _cache.get(_cache_key(cluster, key))) is not None}
+    briefs = dict(zip(cached, read_briefs(cluster, list(cached)), strict=True))
+    profiles = {key: profile for key, (brief, profile) in cached.items() if brief == briefs[key]}
     unread = [key for key in keys if key not in profiles]
     for key, record in zip(unread, state.read_many(cluster, unread), strict=True):
         if record is None:
-            _kept.pop(_place(cluster, key), None)
+            _cache.pop(_cache_key(cluster, key), None)
         else:
-            profiles[key] = _keep(cluster, record)
+            profiles[key] = _parse_and_cache(cluster, record)
     return [profiles[key] for key in keys if key in profiles]
 
 
-def _place(cluster: Cluster, key: str) -> tuple[str, str, str]:
+def _cache_key(cluster: Cluster, key: str) -> tuple[str, str, str]:
     return cluster.address, cluster.state_index, key
 
 
-def _keep(cluster: Cluster, record: state.Record) -> Profile:
-    profile, place = Profile.from_json(record.body["profile"]), _place(cluster, record.key)
-    if earlier := _kept.get(place):
+def _parse_and_cache(cluster: Cluster, record: state.Record) -> Profile:
+    profile, cache_key = Profile.from_json(record.body["profile"]), _cache_key(cluster, record.key)
+    if earlier := _cache.get(cache_key):
         profile = replace(profile, options=_sharing(profile.options, earlier[1].options))
-    if len(_kept) >= _MOST_KEPT:
-        _kept.clear()
-    _kept[place] = Brief.of(record), profile
+    if len(_cache) >= _MOST_CACHED:
+        _cache.clear()
+    _cache[cache_key] = Brief.of(record), profile
     return profile
 
 

@@ -9,7 +9,8 @@ from enricher.engine import state
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import all_of
 from enricher.engine.indices import Index, granted, resolve
-from enricher.enrichment.profile import Profile, short_hash
+from enricher.enrichment.hashing import short_hash
+from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.state.profile_records import read_briefs, read_profiles
 from enricher.types import Json
@@ -17,11 +18,6 @@ from enricher.types import Json
 # Lists the profiles' names, so that finding them takes no search, and the last ids removed.
 _REGISTRY = "profiles"
 _REMOVALS_KEPT = 100
-# The small fields that tell whether a profile has changed in a way that matters to its readers.
-_BRIEF = (
-    *("id", "digest", "generation", "ingest_only", "retired"),
-    *("ignore_versions", "learn_at", "retaggings", "recreated"),
-)
 
 
 class NoProfileError(EnricherError):
@@ -64,18 +60,24 @@ def _names(cluster: Cluster) -> list[str]:
 
 
 def reload(cluster: Cluster, profile: Profile) -> Profile | None:
-    """The profile as it is now; None once it is retired. Cheap while nothing has changed."""
-    record = state.read(cluster, _key(profile.name), [f"profile.{each}" for each in _BRIEF])
-    if record and all(getattr(profile, k) == v for k, v in record.body["profile"].items()):
-        return None if profile.retired else profile
-    stored = load(cluster, profile.name) if record else None
-    return stored if stored and stored.id == profile.id and not stored.retired else None
+    """Returns the profile as it is now, or None once it is removed or retired.
+
+    It returns the very object that was passed in unless something has changed that bears on
+    tagging, so a caller can test for that with `is`. It is cheap while nothing has changed.
+    """
+    stored = load(cluster, profile.name)
+    if stored is None or stored.id != profile.id or stored.retired:
+        return None
+    # A backfill that has checked every document changes nothing about how they are tagged.
+    is_same = replace(stored, checked_revision=profile.checked_revision) == profile
+    return profile if is_same else stored
 
 
 def successor(cluster: Cluster, profile: Profile) -> Profile | None:
-    """For a profile that `reload` no longer finds: the one that bears its name now.
+    """Returns the profile that has taken the name of one that `reload` no longer finds.
 
-    None if it was removed. A profile that is merely absent has been lost, and may come back.
+    It is None if the profile was removed. One that is merely absent has been lost and may come
+    back, so that raises MissingStateError.
     """
     stored, registry = load(cluster, profile.name), state.read(cluster, _REGISTRY)
     if (stored and stored.retired) or (registry and profile.id in registry.body.get("removed", [])):
@@ -86,6 +88,7 @@ def successor(cluster: Cluster, profile: Profile) -> Profile | None:
 
 
 def is_in_force(cluster: Cluster, profile: Profile) -> bool:
+    """Whether a write that was made under this profile may still be sent."""
     now = reload(cluster, profile)
     terms = profile.digest, profile.ignore_versions
     return now is not None and (now.digest, now.ignore_versions) == terms
@@ -117,15 +120,17 @@ def next_generation(cluster: Cluster, profile: Profile) -> int:
     return change(cluster, profile.name, raised).generation
 
 
-def settle(cluster: Cluster, profile: Profile) -> None:
+def note_checked(cluster: Cluster, profile: Profile) -> None:
     """Notes that every document has been checked against this revision of the vocabulary."""
 
-    def settled(stored: Profile | None) -> Profile:
+    def checked(stored: Profile | None) -> Profile:
         if stored is None:
             raise NoProfileError(f"The profile of {profile.name!r} has just been removed.")
-        return replace(stored, settled=max(stored.settled, profile.revision))
+        return replace(
+            stored, checked_revision=max(stored.checked_revision, profile.vocabulary_revision)
+        )
 
-    change(cluster, profile.name, settled)
+    change(cluster, profile.name, checked)
 
 
 def forget(cluster: Cluster, profile: Profile) -> None:

@@ -15,8 +15,9 @@ from enricher.engine.indices import Index
 from enricher.engine.mappings import read_mapping
 from enricher.engine.rewrites import Rewrite
 from enricher.enrichment.enrich import Watchdog, extract_isolated, extractor_for
-from enricher.enrichment.profile import Profile, Text
+from enricher.enrichment.profile import Profile
 from enricher.enrichment.recent import RecentFields
+from enricher.enrichment.tagging_config import SourceText
 from enricher.pipeline.batch import Batch, Destination
 from enricher.pipeline.clock import Clock
 from enricher.pipeline.scan.checkpoints import rough_size
@@ -175,7 +176,9 @@ class Worker:
                 self._recent.put(key + terms, known[key])
         return {each.ref: output.replacing(each.source, known[key]) for each, _, key in stale}
 
-    def _extract(self, profile: Profile, batch: Batch, texts: Sequence[Text]) -> list[Extraction]:
+    def _extract(
+        self, profile: Profile, batch: Batch, texts: Sequence[SourceText]
+    ) -> list[Extraction]:
         if batch.failure or not texts:
             return [Extraction("failed", None, reason=batch.failure)] * len(texts)
         started = time.process_time()

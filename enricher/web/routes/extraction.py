@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
 
 from enricher.enrichment.enrich import enrich as enrich_source
-from enricher.enrichment.profile import TaggingConfig, Text
+from enricher.enrichment.tagging_config import SourceText, TaggingConfig
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
 from enricher.languages.codes import language_code
@@ -77,7 +77,7 @@ def extraction_routes(
     @routes.post("/explain", response_model=responses.Explanation)
     async def explain(body: requests.ExplainRequest, request: Request) -> JsonResponse:
         """One text's topics, the graph that ranks them, and why each keyphrase was chosen."""
-        text = Text([body.text], None)
+        text = SourceText([body.text], None)
         job = partial(extraction_process.explain, (await shaped(body, request)).options, text)
         return JsonResponse(await explained(body.index, job, request))
 
@@ -112,10 +112,10 @@ def extraction_routes(
 
 def _read(
     profile: TaggingConfig, documents: Sequence[Any]
-) -> tuple[list[str], list[Text], list[str]]:
+) -> tuple[list[str], list[SourceText], list[str]]:
     """Ids, texts and warnings. As in a file, a search hit stands for its source."""
     ids: list[str] = []
-    texts: list[Text] = []
+    texts: list[SourceText] = []
     lacking: list[Json] = []
     for number, document in enumerate(documents, 1):
         if isinstance(document, str):

@@ -29,7 +29,7 @@ def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRo
             {
                 "entries": [each._asdict() for each in entries(view.vocabulary)],
                 "editable": rewriter is not None and not view.is_tenant,
-                "pending": profile.settled < profile.revision and not profile.ingest_only,
+                "pending": profile.has_unchecked_edits and not profile.ingest_only,
             }
         )
 
