@@ -14,7 +14,7 @@ from benchmarks.reports import FOOTER_KEYS, LAYOUTS, Report, Template
 from enricher import Extractor
 from enricher.batching import batched
 from enricher.enrichment.enrich import sampled
-from enricher.evaluation.facets import Tagged, measure_facets
+from enricher.evaluation.facets import TaggedDocument, measure_facets
 from enricher.evaluation.measures import gold_stems, mean, score
 from enricher.files import read_documents
 from enricher.text.fields import prose_values
@@ -69,7 +69,7 @@ def _news(texts: Sequence[list[str]]) -> list[Figure]:
             started = time.process_time()
             found = extractors[at].extract_many(batch)
             seconds[at] += time.process_time() - started
-            tagged[at].extend(map(Tagged, batch, (each.keyphrases for each in found)))
+            tagged[at].extend(map(TaggedDocument, batch, (each.keyphrases for each in found)))
     before, after = map(measure_facets, tagged)
     measures = {
         "tags that another story has": 62,

@@ -11,7 +11,7 @@ from benchmarks.corpora import DEFAULT_DATA, labelled_set
 from benchmarks.figures import markdown_head, markdown_row
 from enricher.errors import EnricherError
 from enricher.evaluation.comparison import compare
-from enricher.evaluation.entries import ALL, entries
+from enricher.evaluation.contenders import ALL, contenders
 from enricher.evaluation.variants import candidates_of
 from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.extractor import Tagged
@@ -65,7 +65,7 @@ def measure(data: Path, name: str) -> dict[str, float]:
 
     options = Options(languages=("en", "fr"))
     found = compare(
-        labelled_set(data, name), entries([ALL], [ALL]), options, on_tagged=count_topics
+        labelled_set(data, name), contenders([ALL], [ALL]), options, on_tagged=count_topics
     )
     return {entry.name: scores.f1 for entry, scores in found.items()} | {TOPICS: fmean(topics)}
 

@@ -9,7 +9,7 @@ from benchmarks.cluster_bench import bench_site
 from benchmarks.figures import Figure
 from benchmarks.served import Api, served, stop
 from enricher.evaluation import retrieval
-from enricher.evaluation.beir import FIELDS, Collection, Topic, read_collection
+from enricher.evaluation.beir import FIELDS, Collection, JudgedQuery, read_collection
 from enricher.text.fields import prose_values
 from tests.support.environment import clean_environment
 from tests.support.product import Site
@@ -31,7 +31,7 @@ def figures(site: Site, data: Path, quick: bool) -> Iterator[Figure]:
     gains = []
     for name in COLLECTIONS[: 1 if quick else None]:
         collection = read_collection(data / "retrieval" / name, stop)
-        topics = collection.topics[: _QUICK if quick else None]
+        topics = collection.queries[: _QUICK if quick else None]
         joined = joined_bm25(site, name, collection, topics)
         with served(site.url, collection.sources) as api:
             plain, expanded = (
@@ -52,7 +52,7 @@ def figures(site: Site, data: Path, quick: bool) -> Iterator[Figure]:
 
 
 def joined_bm25(
-    site: Site, name: str, collection: Collection, topics: Sequence[Topic]
+    site: Site, name: str, collection: Collection, topics: Sequence[JudgedQuery]
 ) -> retrieval.Quality:
     mappings = {"properties": {"text": {"type": "text", "analyzer": "english"}}}
     index = site.create(name, shards=1, mappings=mappings)

@@ -10,17 +10,17 @@ def batched(
     items: Iterable[T], size_of: Callable[[T], int], most: int, most_size: int
 ) -> Iterator[list[T]]:
     """Yields the items in order; one above `most_size` goes alone. A `most` of 0 is any number."""
-    batch: list[T] = []
+    chunk: list[T] = []
     size = 0
     for item in items:
-        own = size_of(item)
-        if batch and size + own > most_size:
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += own
-        if len(batch) == most:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        item_size = size_of(item)
+        if chunk and size + item_size > most_size:
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(item)
+        size += item_size
+        if len(chunk) == most:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

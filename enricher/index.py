@@ -119,13 +119,13 @@ class KeyphraseIndex:
 
         widened, (answer, counted) = self._run(view, selection, how if expand else None, ask)
         hits = answer["hits"]["hits"]
-        own = [shown(view, hit, widened.has_added(hit), text) for hit in hits]
+        shown_hits = [shown(view, hit, widened.has_added(hit), text) for hit in hits]
         return {
             "total": answer["hits"]["total"]["value"],
-            "hits": own,
-            "facets": tag_fields.labelled_as(own, counted.pop(KEYPHRASES)),
+            "hits": shown_hits,
+            "facets": tag_fields.labelled_as(shown_hits, counted.pop(KEYPHRASES)),
             "expansion": widened.listed(),
-            "clusters": _clustered(view, hits, own) if clusters else [],
+            "clusters": _clustered(view, hits, shown_hits) if clusters else [],
         } | counted
 
     def facets(
@@ -200,10 +200,10 @@ class KeyphraseIndex:
         """The `terms` that expansion adds, and the whole `query` as Query DSL."""
         selection, how = select(q, (), query), Expanding(reach, terms, weight)
         view = self._view()
-        widened, own = self._run(view, selection, how, dict)
+        widened, expanded = self._run(view, selection, how, dict)
         # The caller may send it under any name.
-        bounded = {"bool": {"must": own, "filter": view.alias_filter}}
-        return {"terms": widened.listed(), "query": bounded if view.alias_filter else own}
+        bounded = {"bool": {"must": expanded, "filter": view.alias_filter}}
+        return {"terms": widened.listed(), "query": bounded if view.alias_filter else expanded}
 
     def clusters(
         self,
@@ -259,19 +259,22 @@ def _fairly(view: View, selection: Selection, query: Json) -> Json:
     return query if selection.is_ranked else shuffled(query, view.indices)
 
 
-def _clustered(view: View, hits: list[Json], own: list[Json]) -> list[Json]:
-    """The hits' clusters. Each shown hit in `own` gets its `cluster`'s place, as ids can repeat."""
+def _clustered(view: View, hits: list[Json], shown_hits: list[Json]) -> list[Json]:
+    """Returns the hits' clusters, and gives each shown hit the number of its `cluster`.
+
+    Hits are told apart by their places, as two indices can use one id.
+    """
     from enricher.search.clusters import cluster, member
 
-    profile, labels = view.profile, tag_fields.hits_labels(own)
+    profile, labels = view.profile, tag_fields.hits_labels(shown_hits)
     sources = enumerate(hit.get("_source", {}) for hit in hits)
-    found = cluster(
-        [member(profile, str(at), each, tags_of(profile, each)) for at, each in sources]
+    groups = cluster(
+        [member(profile, str(at), group, tags_of(profile, group)) for at, group in sources]
     )
-    for number, each in enumerate(found):
-        members = [own[int(at)] for at in each["ids"]]
+    for number, group in enumerate(groups):
+        members = [shown_hits[int(at)] for at in group["ids"]]
         for hit in members:
             hit["cluster"] = number
-        each["ids"] = [hit["id"] for hit in members]
-        each["label"] = labels[each["label"]] if each["keyphrases"] else each["label"]
-    return found
+        group["ids"] = [hit["id"] for hit in members]
+        group["label"] = labels[group["label"]] if group["keyphrases"] else group["label"]
+    return groups

@@ -20,7 +20,8 @@ AUTO_ENCODER, NO_ENCODER = "auto", "none"
 ALL_ENCODERS, OWN_ENCODERS = "all", "own"
 NAMED_ENCODERS = (AUTO_ENCODER, NO_ENCODER, ALL_ENCODERS, OWN_ENCODERS)
 _CODE = re.compile("[a-z]{2,3}")
-# The fields of the first release, which every profile's digest holds. Never add to these.
+# The fields that a profile of format 1 stores, and that every digest therefore holds even at their
+# defaults. Never add to these.
 _ALWAYS_STORED = "method selection top language languages vocabulary scorer counts"
 _ALWAYS_STORED_OF_VOCABULARY = "block prefer synonyms"
 
@@ -138,6 +139,9 @@ class Options:
 
 
 def _stored(settings: Options | Vocabulary, always: str) -> Json:
-    """Leaves out a later field at its default, or adding it would make every index stale."""
+    """Returns the settings as JSON, with the fields in `always` and any that is not at its default.
+
+    So a new option changes no digest, and makes no index stale, until it is used.
+    """
     given, defaults = asdict(settings), asdict(type(settings)())
     return {k: v for k, v in given.items() if k in always.split() or v != defaults[k]}

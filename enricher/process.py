@@ -56,8 +56,8 @@ def until_stopped() -> Iterator[None]:
 
 
 @contextmanager
-def pooled_metrics(wanted: bool) -> Iterator[None]:
-    """A folder through which a service's processes pool their metrics.
+def shared_metrics(wanted: bool) -> Iterator[None]:
+    """A folder through which a service's processes share their metrics.
 
     Enter before `enricher.metrics` is imported: prometheus_client reads the variable then.
     """

@@ -67,9 +67,9 @@ class Extraction:
                 for each in self.keyphrases
             ],
         }
-        for name, own in (("entities", self.entities), ("subjects", self.subjects)):
-            if own is not None:
-                printed[name] = [{part: getattr(e, part) for part in e.__slots__} for e in own]
+        for name, listed in (("entities", self.entities), ("subjects", self.subjects)):
+            if listed is not None:
+                printed[name] = [{part: getattr(e, part) for part in e.__slots__} for e in listed]
         if self.reason:
             printed["reason"] = self.reason
         return printed

@@ -28,7 +28,7 @@ from enricher_workers import tasks
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patient: bool) -> bool:
+def serve(settings: Settings, processes: int, profile_names: Sequence[str], patient: bool) -> bool:
     """Runs a worker. True if it was told to stop, false if Celery gave up.
 
     A `patient` worker starts in mid-run, when an outage is to be waited out, not reported.
@@ -48,7 +48,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
     def check() -> list[Options]:
         with closing(CeleryQueue(settings)) as queue:
             queue.check()
-        return _needed_options(settings, own_profiles)
+        return _needed_options(settings, profile_names)
 
     needed = retry_outages(Clock(), check) if patient else check()
     # Loaded before the fork: children share the memory, and start within Celery's 4 s limit.
@@ -71,7 +71,7 @@ def serve(settings: Settings, processes: int, own_profiles: Sequence[str], patie
 
     def ready(**_: object) -> None:
         log.info("The workers are ready, for %s: %d in all.", ", ".join(languages), processes)
-        if settings.metrics_port and not own_profiles:
+        if settings.metrics_port and not profile_names:
             metrics.serve(
                 settings.metrics_host,
                 settings.metrics_port,

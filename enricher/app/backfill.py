@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from enricher.app.coverage import count_failed
 from enricher.app.profiles import save, scope_for
-from enricher.broker.own_workers import own_workers
+from enricher.broker.embedded_workers import embedded_workers
 from enricher.broker.queue import CeleryQueue
 from enricher.engine import indices, writes
 from enricher.engine.cluster import Cluster
@@ -88,7 +88,7 @@ class Backfill:
             for index in [index for index in scope.indices if not index.write_block][-1:]:
                 writes.probe(self._cluster, index.name, preflight.must_delete(scope.profile, index))
 
-        def tag(rounds: Rounds) -> in_place.Report:
+        def tag(rounds: Rounds) -> in_place.BackfillReport:
             with bar("Checked") as show:
                 return in_place.backfill(rounds, self.scope, request, show)
 
@@ -148,9 +148,9 @@ class Backfill:
     @contextmanager
     def _rounds(self) -> Iterator[Rounds]:
         settings, profile, clock = self._settings, self.scope.profile, Clock()
-        own = own_workers(settings, self._workers, [profile])
+        embedded = embedded_workers(settings, self._workers, [profile])
         try:
-            with nullcontext(self._broker) if self._broker else own as queue:
+            with nullcontext(self._broker) if self._broker else embedded as queue:
                 dispatcher = Dispatcher(queue, "backlog", clock, settings, self._rate)
                 yield Rounds(self._cluster, clock, dispatcher, profile, settings.poll_interval)
         except KeyboardInterrupt:

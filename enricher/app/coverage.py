@@ -25,7 +25,7 @@ from enricher.types import Json
 # Only its text shows that a tagged document was edited, so only so many are read of an index.
 _MOST_READ = 20_000
 # Short ranges of sequence numbers share a request, up to this many numbers in all.
-_POOLED = 250
+_SHORT_RANGES = 250
 _LOOKED_UP = 500
 _MOST_REASONS = 5
 _MOST_EXAMPLES = 10
@@ -279,10 +279,12 @@ def _read(
     """The index and source of the tagged documents in the ranges. It notes what it leaves out."""
     fields, tagged = profile.read_fields, profile.current_query
     short = [
-        (i, after, end) for i, after, end in ranges if end - after <= _POOLED <= i.result_window
+        (i, after, end)
+        for i, after, end in ranges
+        if end - after <= _SHORT_RANGES <= i.result_window
     ]
-    for pool in batched(short, lambda each: each[2] - each[1], len(short), _POOLED):
-        yield from documents.in_ranges(cluster, shard, pool, fields, tagged)
+    for together in batched(short, lambda each: each[2] - each[1], len(short), _SHORT_RANGES):
+        yield from documents.in_ranges(cluster, shard, together, fields, tagged)
     for index, position, end in (each for each in ranges if each not in short):
         pager, left = (
             Pager(cluster, ShardQuery(index, shard, fields, tagged)),

@@ -11,7 +11,7 @@ from pathlib import Path
 from enricher.app.connection import private_cluster
 from enricher.app.field_check import FieldCheck
 from enricher.app.learn import boilerplate_examples, summary
-from enricher.broker.own_workers import OwnWorkers, own_workers
+from enricher.broker.embedded_workers import EmbeddedWorkers, embedded_workers
 from enricher.engine import documents, indices, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
@@ -91,7 +91,7 @@ def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
         profile = init.apply(
             cluster, init.plan(cluster, INDEX, replace(choices, fields=fields, learn=False))
         ).profile
-        with own_workers(settings, workers, [profile]) as queue:
+        with embedded_workers(settings, workers, [profile]) as queue:
             queue.keep_running()
             yield Demo(settings, cluster, profile, queue, choices.learn is not False)
 
@@ -104,7 +104,7 @@ class Demo:
         settings: Settings,
         cluster: Cluster,
         profile: Profile,
-        queue: OwnWorkers,
+        queue: EmbeddedWorkers,
         learns: bool,
     ) -> None:
         self.settings, self.cluster, self.profile, self._queue = settings, cluster, profile, queue

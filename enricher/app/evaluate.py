@@ -11,25 +11,26 @@ from enricher.errors import UsageError
 from enricher.evaluation.beir import is_collection
 from enricher.evaluation.clustering import CLASS_FIELD, class_of
 from enricher.evaluation.comparison import compare
+from enricher.evaluation.contenders import VARIANTS, Contender
 from enricher.evaluation.datasets import LABEL_FIELDS, Layout, read_labelled
-from enricher.evaluation.entries import VARIANTS, Entry
 from enricher.files import read_documents
 from enricher.types import Json, OnError, ProgressBar
 
+# How many of a file's first documents are read to tell what it is labelled for.
 _LOOKED_AT = 20
 
 
-def subject_of(
+def measure_for(
     files: Sequence[Path], classes: str | None, labels_named: bool, encoding: str
 ) -> str:
-    """What the files are labelled for: keyphrases, expansion or clusters."""
-    found = {_subject(file, classes, labels_named, encoding) for file in files}
-    if len(found) > 1:
-        raise UsageError(f"These files measure {' and '.join(sorted(found))}. Give them apart.")
-    return found.pop()
+    """Returns what the files' labels can measure: keyphrases, expansion or clusters."""
+    measures = {_measure_for_file(file, classes, labels_named, encoding) for file in files}
+    if len(measures) > 1:
+        raise UsageError(f"These files measure {' and '.join(sorted(measures))}. Give them apart.")
+    return measures.pop()
 
 
-def _subject(file: Path, classes: str | None, labels_named: bool, encoding: str) -> str:
+def _measure_for_file(file: Path, classes: str | None, labels_named: bool, encoding: str) -> str:
 
     if is_collection(file):
         return "expansion"
@@ -48,15 +49,17 @@ def _subject(file: Path, classes: str | None, labels_named: bool, encoding: str)
 
 def keyphrases(
     files: Sequence[Path],
-    wanted: Sequence[Entry],
+    wanted: Sequence[Contender],
     choices: Choices,
     labels: Sequence[str],
     encoding: str,
     on_error: OnError,
     bar: ProgressBar,
-) -> Iterator[tuple[Entry, Json]]:
-    """Yields a row of measures for each file and entry."""
-    if "vocabulary" in choices.options and any(entry.method in VARIANTS for entry in wanted):
+) -> Iterator[tuple[Contender, Json]]:
+    """Yields a row of measures for each file and contender."""
+    if "vocabulary" in choices.options and any(
+        contender.method in VARIANTS for contender in wanted
+    ):
         raise UsageError(f"{', '.join(VARIANTS)} take no --vocabulary. Measure them apart.")
     options, layout = choices.config().options, Layout(labels=labels or LABEL_FIELDS).under(choices)
     # All are read first, so that a mistake in the last does not waste the work on the others.
@@ -75,6 +78,6 @@ def keyphrases(
                 detect=not choices.language_field,
                 on_tagged=lambda _: show(next(done), total),
             )
-            for entry, scores in measured.items():
-                about = {"file": str(file), "documents": len(documents), **entry._asdict()}
-                yield entry, about | scores._asdict()
+            for contender, scores in measured.items():
+                about = {"file": str(file), "documents": len(documents), **contender._asdict()}
+                yield contender, about | scores._asdict()

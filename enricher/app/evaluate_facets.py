@@ -6,14 +6,16 @@ from enricher.app.evaluate_search import Task
 from enricher.batching import batched
 from enricher.enrichment.enrich import extract_isolated, extractor_for, sampled, with_learnt
 from enricher.errors import EnricherError
-from enricher.evaluation.facets import Tagged, measure_facets
+from enricher.evaluation.facets import TaggedDocument, measure_facets
 from enricher.files import read_documents
 from enricher.types import Json
 
-_BATCH = (100, 500_000)
+# The most documents, and the most characters, that are tagged at a time.
+_CHUNK_LIMITS = (100, 500_000)
 
 
 def facets(task: Task) -> Iterator[Json]:
+    """Tags each file's documents, and yields a row of measures for the file."""
     task.check("facets")
     config = task.choices.config()
     for file in task.files:
@@ -30,10 +32,12 @@ def facets(task: Task) -> Iterator[Json]:
             if task.choices.learn
             else config.options
         )
-        tagged: list[Tagged] = []
+        tagged: list[TaggedDocument] = []
         with task.bar("Tagging") as show:
-            for batch in batched(texts, lambda text: text.size, *_BATCH):
-                results = extract_isolated(extractor_for(options), batch)
-                tagged += map(Tagged, (t.values for t in batch), (r.keyphrases for r in results))
+            for chunk in batched(texts, lambda text: text.size, *_CHUNK_LIMITS):
+                results = extract_isolated(extractor_for(options), chunk)
+                tagged += map(
+                    TaggedDocument, (t.values for t in chunk), (r.keyphrases for r in results)
+                )
                 show(len(tagged), len(texts))
         yield {"file": str(file), "documents": len(texts), **measure_facets(tagged)._asdict()}

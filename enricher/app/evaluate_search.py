@@ -21,7 +21,8 @@ from enricher.search.tags import Tags
 from enricher.settings import Settings
 from enricher.types import Json, OnError, ProgressBar
 
-_BATCH = 100
+# How many documents are tagged between two updates of the progress bar.
+_CHUNK_DOCUMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,15 @@ class Task:
     on_error: OnError
     bar: ProgressBar
 
-    def check(self, subject: str) -> None:
+    def check(self, measure: str) -> None:
+        """Raises UsageError if the choices cannot be used for this measure."""
         usable = [each for each in METHODS if not uses(each, "counts")]
         if (
             self.choices.options.get("method", usable[0]) not in usable
             or self.choices.language_field
         ):
             raise UsageError(
-                f"To measure {subject}, give one of {', '.join(usable)}, and no --language-field."
+                f"To measure {measure}, give one of {', '.join(usable)}, and no --language-field."
             )
         self.choices.config()
 
@@ -55,19 +57,19 @@ def expansion(
     read = [read_collection(f, task.on_error, choices.fields, task.encoding) for f in task.files]
     with connection as (_, engine):
         for folder, collection in zip(task.files, read, strict=True):
-            sources, topics = collection.sources, collection.topics
+            sources, queries = collection.sources, collection.queries
             with (
                 task.bar("Tagging") as show,
                 trial_index(engine, sources, choices, analyzer, show) as view,
             ):
                 plain, expanded = (
-                    measure(topics, partial(ranked_ids, view, expanded))
+                    measure(queries, partial(ranked_ids, view, expanded))
                     for expanded in (False, True)
                 )
             yield {
                 "file": str(folder),
                 "documents": len(sources),
-                "queries": len(topics),
+                "queries": len(queries),
                 "plain": plain._asdict(),
                 "expanded": expanded._asdict(),
             }
@@ -80,27 +82,29 @@ def clusters(task: Task, class_field: str | None) -> Iterator[Json]:
     for file in task.files:
         wanted = [*config.fields, class_field]
         documents = read_documents([file], task.on_error, encoding=task.encoding, fields=wanted)
-        found = classified(documents, config.fields, class_field, str(file))
-        texts = list(map(config.text, found.sources.values())) if task.choices.learn else []
+        labelled = classified(documents, config.fields, class_field, str(file))
+        texts = list(map(config.text, labelled.sources.values())) if task.choices.learn else []
         extractor = extractor_for(
             with_learnt(config.options, sampled(texts), len(texts)) if texts else config.options
         )
-        pages = draws(found.classes)
+        pages = draws(labelled.classes)
         drawn = list(dict.fromkeys(id for page in pages for id in page))
         members = {}
         with task.bar("Tagging") as show:
-            for start in range(0, len(drawn), _BATCH):
-                ids = drawn[start : start + _BATCH]
-                results = extract_isolated(extractor, [config.text(found.sources[i]) for i in ids])
+            for start in range(0, len(drawn), _CHUNK_DOCUMENTS):
+                ids = drawn[start : start + _CHUNK_DOCUMENTS]
+                results = extract_isolated(
+                    extractor, [config.text(labelled.sources[i]) for i in ids]
+                )
                 for id, result in zip(ids, results, strict=True):
                     tags = Tags.of(result, extractor.options.languages)
-                    members[id] = member(config, id, found.sources[id], tags)
+                    members[id] = member(config, id, labelled.sources[id], tags)
                 show(len(members), len(drawn))
-        measured = agreement(found.classes, (cluster([members[i] for i in p]) for p in pages))
+        measured = agreement(labelled.classes, (cluster([members[i] for i in p]) for p in pages))
         yield {
             "file": str(file),
-            "documents": len(found.classes),
-            "classes": len(set(found.classes.values())),
+            "documents": len(labelled.classes),
+            "classes": len(set(labelled.classes.values())),
             "draws": len(pages),
             **measured._asdict(),
         }

@@ -15,8 +15,10 @@ from enricher.files import Record, read_documents
 from enricher.methods import uses
 from enricher.types import Json, OnError
 
-_BATCH_DOCUMENTS = 128
-_BATCH_CHARACTERS = 500_000
+# The most documents, and characters, that are extracted and printed at a time.
+_CHUNK_DOCUMENTS = 128
+_CHUNK_CHARACTERS = 500_000
+# The most documents that are held back while none has had a source field.
 _MAX_HELD = 50_000
 
 
@@ -29,7 +31,7 @@ def extract(
     on_error: OnError,
     on_warning: OnError,
 ) -> Iterator[list[Json]]:
-    """Yields the results in batches, in the order of the input. No path is standard input."""
+    """Yields the results in chunks, in the order of the input. No path is standard input."""
     config = choices.over(profile or TaggingConfig())
     documents = read_documents(paths, on_error, encoding=encoding, fields=config.input_fields)
     check = FieldCheck(config.fields, [*choices.fields, *filter(None, [config.language_field])])
@@ -43,14 +45,16 @@ def extract(
             options = with_counts(options, (text for _, text in spool)) if must_count else options
             options = with_learnt(options, spool.sample(), len(spool)) if choices.learn else options
         extractor = Extractor.from_options(options)
-        for batch in batched(
-            texts, lambda t: len(t[0]) + t[1].size, _BATCH_DOCUMENTS, _BATCH_CHARACTERS
+        for chunk in batched(
+            texts, lambda t: len(t[0]) + t[1].size, _CHUNK_DOCUMENTS, _CHUNK_CHARACTERS
         ):
             if explain:
-                found = [extractor.explain(text.values, text.language) for _, text in batch]
+                extracted = [extractor.explain(text.values, text.language) for _, text in chunk]
             else:
-                found = [r.to_json() for r in extract_isolated(extractor, [t for _, t in batch])]
-            results = [{"id": id, **each} for (id, _), each in zip(batch, found, strict=True)]
+                extracted = [
+                    r.to_json() for r in extract_isolated(extractor, [t for _, t in chunk])
+                ]
+            results = [{"id": id, **each} for (id, _), each in zip(chunk, extracted, strict=True)]
             for each in results:
                 if each["status"] == "failed":
                     on_error(f"Document {each['id']!r} failed. {each['reason']}")

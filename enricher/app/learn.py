@@ -17,6 +17,7 @@ from enricher.text.documents import MAX_CHARACTERS, clean_texts
 from enricher.text.sentences import form_of
 from enricher.types import Json
 
+# How many examples of each kind are shown.
 _SHOWN = 10
 # The most documents, and characters, that are read for examples of boilerplate.
 _EXAMPLE_SAMPLE = (200, 2_000_000)
@@ -39,10 +40,10 @@ def learn(cluster: Cluster, name: str, sample: int | None, forget: bool, dry_run
     if forget or scope.name != old.name:  # Learning by itself would undo the user's choice.
         new = replace(new, learn_at=0)
     planned = replace(planned, profile=new.succeeding(planned.previous))
-    found = summary(planned.profile, boilerplate_examples(cluster, new, scope.indices))
+    report = summary(planned.profile, boilerplate_examples(cluster, new, scope.indices))
     if dry_run:
-        return found | vars(preview(cluster, scope.indices, old, planned.profile))
-    return found | {"stale": init.count_outdated(cluster, init.apply(cluster, planned))}
+        return report | vars(preview(cluster, scope.indices, old, planned.profile))
+    return report | {"stale": init.count_outdated(cluster, init.apply(cluster, planned))}
 
 
 def boilerplate_examples(cluster: Cluster, profile: Profile, indices: list[Index]) -> list[str]:
@@ -61,12 +62,16 @@ def boilerplate_examples(cluster: Cluster, profile: Profile, indices: list[Index
 
 
 def summary(profile: Profile, boilerplate: Sequence[str] = ()) -> Json:
-    """How much of each kind a profile has learnt, with examples. Those of boilerplate are given."""
+    """Returns how much a profile has learnt of each kind, with examples.
+
+    The examples of boilerplate are passed in, as a profile holds only hashes of it. The member
+    `subjects` tells of the shared keys.
+    """
     learnt = read_learnt(profile.options.learnt)
-    subjects = [
+    shared_keys = [
         s for keys in learnt.languages.values() for s in keys.shared.values() if s.about > 1
     ]
-    subjects.sort(key=lambda each: -(each.about**2) / each.mention)
+    shared_keys.sort(key=lambda each: -(each.about**2) / each.mention)
     variants = sorted(
         learnt.variants, key=lambda each: -getattr(learnt.shared_key(each.key), "about", 0)
     )
@@ -74,10 +79,10 @@ def summary(profile: Profile, boilerplate: Sequence[str] = ()) -> Json:
         "profile": profile.name,
         "sampled": learnt.documents,
         "boilerplate": {"count": len(learnt.boilerplate), "examples": list(boilerplate[:_SHOWN])},
-        "subjects": _some([each.label for each in subjects]),
-        "variants": _some([f"{each.form} → {each.key}" for each in variants]),
+        "subjects": _counted_with_examples([each.label for each in shared_keys]),
+        "variants": _counted_with_examples([f"{each.form} → {each.key}" for each in variants]),
     }
 
 
-def _some(found: list[str]) -> Json:
-    return {"count": len(found), "examples": found[:_SHOWN]}
+def _counted_with_examples(items: list[str]) -> Json:
+    return {"count": len(items), "examples": items[:_SHOWN]}

@@ -26,13 +26,15 @@ def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
     for file, documents in zip(task.files, sets, strict=True):
         with task.bar("Evaluating") as show:
             read = subjects.judged(extractor, documents, show)
-        each = [
+        qualities = [
             q
-            for code, own in read.items()
-            for q in subjects.qualities(extractor.assigner(code), own)
+            for code, in_language in read.items()
+            for q in subjects.qualities(extractor.assigner(code), in_language)
         ]
-        each += [subjects.Quality(0, 0, 0)] * (len(documents) - len(each))
-        measures = {name: round(value, 2) for name, value in subjects.mean(each)._asdict().items()}
+        qualities += [subjects.Quality(0, 0, 0)] * (len(documents) - len(qualities))
+        measures = {
+            name: round(value, 2) for name, value in subjects.mean(qualities)._asdict().items()
+        }
         yield {"file": str(Path(file)), "documents": len(documents), **measures}
 
 
@@ -44,16 +46,16 @@ def train(
     extractor = Extractor.from_options(replace(options, taxonomy=plain))
     with bar("Reading") as show:
         read = subjects.judged(extractor, documents, show)
-    found = {
-        code: subjects.train(extractor.assigner(code), code, own, seed)
-        for code, own in read.items()
-        if sum(bool(each.subjects) for each in own) >= subjects.FEWEST
+    results = {
+        code: subjects.train(extractor.assigner(code), code, in_language, seed)
+        for code, in_language in read.items()
+        if sum(bool(each.subjects) for each in in_language) >= subjects.FEWEST
     }
-    if not found:
+    if not results:
         raise EnricherError(
             f"Training needs {subjects.FEWEST} documents of one language with subjects. Give more."
         )
-    for code in read.keys() - found.keys():
+    for code in read.keys() - results.keys():
         log.warning("There are too few documents in %s, which stays untrained.", code)
-    trained = {code: stored for code, (stored, _) in found.items()}
-    return plain | {"trained": trained}, [report for _, report in found.values()]
+    trained = {code: stored for code, (stored, _) in results.items()}
+    return plain | {"trained": trained}, [report for _, report in results.values()]

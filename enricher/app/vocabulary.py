@@ -1,4 +1,4 @@
-"""`vocabulary`, and the page's editor: previews and saves edits, and rewrites what they reach."""
+"""`vocabulary`, and the page's editor: previews and saves edits, and rewrites what they affect."""
 
 import logging
 from contextlib import suppress
@@ -102,7 +102,7 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
 def rewrite(
     settings: Settings, cluster: Cluster, name: str, workers: int | None, bar: ProgressBar
 ) -> int:
-    """Tags again the tagged documents that the saved edits reach, and returns how many."""
+    """Tags again the tagged documents that the saved edits affect, and returns how many."""
     from enricher.app.backfill import Backfill  # Celery is slow to import.
 
     count = 0

@@ -8,8 +8,8 @@ from functools import partial
 
 from enricher import metrics
 from enricher.app.profiles import to_watch
+from enricher.broker.embedded_workers import embedded_workers
 from enricher.broker.launch import worker_environment
-from enricher.broker.own_workers import own_workers
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.choices import Choices
@@ -35,7 +35,7 @@ def run(
     workers: int | None,
 ) -> None:
     watched = to_watch(cluster, names, choices)
-    with own_workers(settings, workers, watched) as queue:
+    with embedded_workers(settings, workers, watched) as queue:
         queue.keep_running()
         _watch(settings, cluster, queue, watched, new_only, queue.keep_running)
 

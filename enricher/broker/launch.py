@@ -19,11 +19,15 @@ def default_workers() -> int:
     return min(cores or 1, _MOST_BY_DEFAULT)
 
 
-def worker_command(processes: int | None, *own: str) -> list[str]:
-    """A worker's command line. With `own`, a folder and profiles, it ends with its stdin."""
+def worker_command(processes: int | None, *embedded: str) -> list[str]:
+    """Returns a worker's command line.
+
+    `embedded` is for the workers of one command: their queue's folder, then the names of their
+    profiles. Such a worker ends when its stdin closes.
+    """
     # -P keeps the current folder, which may hold anything, off the import path.
     count = str(processes or default_workers())
-    return [sys.executable, "-P", "-m", "enricher_workers", count, *own]
+    return [sys.executable, "-P", "-m", "enricher_workers", count, *embedded]
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:

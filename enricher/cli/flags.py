@@ -44,7 +44,7 @@ IgnoreVersions = Annotated[
     ),
 ]
 Encoding = Annotated[str, option("NAME", "The input's encoding, such as cp1252.")]
-Labels = Annotated[
+LabelsField = Annotated[
     str | None, option("FIELD", "The field that holds your tags.", ", ".join(LABEL_FIELDS))
 ]
 Port = Annotated[

@@ -81,23 +81,24 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()), flush=True)
 
 
-def print_learnt(found: Json) -> None:
-    say(f"Learnt from {found['sampled']:,} documents.")
-    for name in ("boilerplate", "subjects", "variants"):
-        such = "; ".join(each[:50] for each in found[name]["examples"])
-        say(f"{name:<12} {found[name]['count']:,}{such and ', such as: '}{such}")
+def print_learnt(summary: Json) -> None:
+    say(f"Learnt from {summary['sampled']:,} documents.")
+    headings = {"boilerplate": "boilerplate", "subjects": "shared keys", "variants": "variants"}
+    for name, heading in headings.items():
+        examples = "; ".join(each[:50] for each in summary[name]["examples"])
+        say(f"{heading:<12} {summary[name]['count']:,}{examples and ', such as: '}{examples}")
 
 
-def print_preview(found: Json) -> None:
+def print_preview(preview: Json) -> None:
     """Prints what a change of profile would do."""
     say(
-        f"{'' if found['exact'] else 'About '}{found['changed']:,} "
-        f"of {found['documents']:,} documents "
-        f"would change, and {found['stale']:,} be tagged again. Nothing was written."
+        f"{'' if preview['exact'] else 'About '}{preview['changed']:,} "
+        f"of {preview['documents']:,} documents "
+        f"would change, and {preview['stale']:,} be tagged again. Nothing was written."
     )
     if rows := [
         (e["id"], e["title"], ", ".join(e["removed"]), ", ".join(e["added"]))
-        for e in found["examples"]
+        for e in preview["examples"]
     ]:
         print_table(["id", "text", "loses", "gains"], rows)
 

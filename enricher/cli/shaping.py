@@ -33,7 +33,7 @@ class TextFlags:
         str | None,
         option(
             "A,B",
-            "The fields that hold the text; dotted paths reach inside objects.",
+            "The fields that hold the text; dotted paths lead inside objects.",
             ", ".join(DEFAULT_FIELDS),
         ),
     ] = None
@@ -95,7 +95,7 @@ class TextFlags:
 
 @dataclass(frozen=True)
 class ShapingFlags(TextFlags):
-    """Those, and the flags that say how keyphrases are chosen."""
+    """The text flags, and those that say how keyphrases are chosen."""
 
     method: Annotated[
         str | None, option("NAME", f"One of {', '.join(METHODS)}.", DEFAULT_METHOD)
@@ -130,7 +130,7 @@ class ShapingFlags(TextFlags):
         bool | None,
         typer.Option(
             "--learn/--no-learn",
-            help="First learn the collection's boilerplate, subjects, variants and labels.",
+            help="First learn the collection's boilerplate, shared keys, variants and labels.",
             show_default="for a new profile, from 36 documents on",
         ),
     ] = None
@@ -150,7 +150,7 @@ class ShapingFlags(TextFlags):
 
 @dataclass(frozen=True)
 class ProfileFlags(ShapingFlags):
-    """Those, and the flags that only an index's profile has."""
+    """The shaping flags, and those that only an index's profile has."""
 
     target_field: Annotated[
         str | None, option("NAME", "Where the keyphrases go.", DEFAULT_TARGET)
@@ -169,6 +169,7 @@ def split_names(text: str | None, flag: str) -> tuple[str, ...]:
 
 
 def _language_settings(language: str | None, languages: str | None) -> dict[str, Any]:
+    """Returns the options `language` and `languages`, as far as the two flags set them."""
     listed = None if languages is None else _codes(languages, "--languages")
     if language is None or language.strip().lower() == "auto":
         # A list asks for detection, so it also lifts a saved profile's fixed language.

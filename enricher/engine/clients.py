@@ -12,7 +12,7 @@ from enricher.engine.errors import UnreachableError
 from enricher.settings import Settings
 
 # One connection for each thread of the HTTP service.
-_POOL = 40
+_CONNECTIONS = 40
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def opensearch_client(endpoint: Endpoint, settings: Settings) -> Client:
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
     with warnings.catch_warnings(action="ignore"):  # that the context overrides its TLS defaults
         node: Any = opensearchpy.OpenSearch(
-            endpoint.url, headers=endpoint.headers, pool_maxsize=_POOL, **options
+            endpoint.url, headers=endpoint.headers, pool_maxsize=_CONNECTIONS, **options
         ).transport.get_connection()
 
     def send(request: Request) -> Response:
@@ -75,7 +75,7 @@ def elasticsearch_client(endpoint: Endpoint, settings: Settings) -> Client:
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
     if endpoint.tls and not settings.verify_tls:
         options |= {"verify_certs": False, "ssl_show_warn": False}
-    client = elasticsearch.Elasticsearch(endpoint.url, connections_per_node=_POOL, **options)
+    client = elasticsearch.Elasticsearch(endpoint.url, connections_per_node=_CONNECTIONS, **options)
     node = client.transport.node_pool.get()
 
     def send(request: Request) -> Response:

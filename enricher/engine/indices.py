@@ -139,12 +139,12 @@ def closed(cluster: Cluster, name: str) -> list[str]:
     """The names of the closed indices behind a name; none if that cannot be read."""
     params = {"expand_wildcards": "open,closed", "flat_settings": "true"}
     try:
-        found = cluster.request(
+        answer = cluster.request(
             "GET", name, "_settings", "index.verified_before_close", params=params
         )
     except EngineError:
         return []
-    return sorted(each for each, own in found.items() if "true" in own["settings"].values())
+    return sorted(each for each, index in answer.items() if "true" in index["settings"].values())
 
 
 def granted(cluster: Cluster, name: str) -> list[Index]:

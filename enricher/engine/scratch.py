@@ -15,11 +15,11 @@ from enricher.types import Json
 def scratch_index(cluster: Cluster, body: Json) -> Iterator[tuple[Cluster, str]]:
     """A new index, and a connection with a state index of its own; both go on the way out."""
     name = f"keyphrase-enricher-trial-{uuid4().hex[:12]}"
-    own = replace(cluster, state_index=f"{name}.state")
+    isolated = replace(cluster, state_index=f"{name}.state")
     indices.create(cluster, name, body)
     try:
-        yield own, name
+        yield isolated, name
     finally:
-        for each in (name, own.state_index):
+        for each in (name, isolated.state_index):
             with suppress(NotFoundError):
                 cluster.request("DELETE", each)

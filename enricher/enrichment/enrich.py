@@ -106,9 +106,9 @@ def enrich_many(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[
 
 def enrich(profile: Profile, source: Mapping[str, Any]) -> Json:
     """Returns our fields for one source, unless they would overwrite a value of its own."""
-    if profile.output.holds_own_value(source):
+    if profile.output.holds_user_value(source):
         raise UsageError(
-            f"{profile.output.own_value(source)}, which tagging would overwrite. "
+            f"{profile.output.user_value_reason(source)}, which tagging would overwrite. "
             "Take it out, or index the document as it is."
         )
     return enrich_many(profile, [source])[0]

@@ -64,20 +64,24 @@ class OutputFields:
     def mapping(self) -> Json:
         """The mapping's `properties`, from `mappings/fields.json`."""
         shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
-        own = {k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()}
-        return own | dict.fromkeys(map(self.extra, self.extras), own[self.target])
+        properties = {
+            k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()
+        }
+        return properties | dict.fromkeys(map(self.extra, self.extras), properties[self.target])
 
-    def values(self, found: Extraction, fingerprint: str, digest: str, generation: int) -> Json:
+    def values(
+        self, extraction: Extraction, fingerprint: str, digest: str, generation: int
+    ) -> Json:
         """What to write. Every key is there, since an update merges objects and keeps old keys."""
         written: Json = {
-            self.target: [each.key for each in found.keyphrases],
+            self.target: [each.key for each in extraction.keyphrases],
             self.meta: {
-                "status": found.status,
-                "reason": found.reason and found.reason[:_LONGEST_REASON],
-                "language": found.language,
-                "scores": [each.score for each in found.keyphrases],
-                "labels": [each.label for each in found.keyphrases],
-                "further": list(found.further),
+                "status": extraction.status,
+                "reason": extraction.reason and extraction.reason[:_LONGEST_REASON],
+                "language": extraction.language,
+                "scores": [each.score for each in extraction.keyphrases],
+                "labels": [each.label for each in extraction.keyphrases],
+                "further": list(extraction.further),
                 "fingerprint": fingerprint,
                 "profile": digest,
                 "generation": generation,
@@ -85,15 +89,18 @@ class OutputFields:
             },
         }
         if self.extras:
-            concepts = [*((each.id, each.label) for each in found.subjects or ()), *found.broader]
+            concepts = [
+                *((each.id, each.label) for each in extraction.subjects or ()),
+                *extraction.broader,
+            ]
             lists = {
-                name: [each.key for each in found.entities or () if each.type == kind]
+                name: [each.key for each in extraction.entities or () if each.type == kind]
                 for name, kind in ENTITY_FIELDS.items()
             }
             lists[SUBJECTS] = [id for id, _ in concepts]
             lists[SUBJECT_LABELS] = list(dict.fromkeys(label for _, label in concepts))
             written |= {self.extra(name): lists[name] for name in self.extras}
-            printed = found.to_json()
+            printed = extraction.to_json()
             written[self.meta] |= {name: printed.get(name, []) for name in ("entities", "subjects")}
             written[self.meta]["fields"] = {name: len(lists[name]) for name in self.extras}
         return written
@@ -115,16 +122,16 @@ class OutputFields:
         is_ours = isinstance(meta, dict) and meta.get("fingerprint") and "format" in meta
         return source[self.meta] if is_ours else {}
 
-    def holds_own_value(self, source: Mapping[str, Any]) -> bool:
+    def holds_user_value(self, source: Mapping[str, Any]) -> bool:
         """Whether the user has put something of their own where we would write."""
-        return bool(self._their_own(source))
+        return bool(self._user_fields(source))
 
-    def own_value(self, source: Mapping[str, Any]) -> str:
-        """The reason given for a document that `holds_own_value`."""
-        names = " and ".join(map(repr, self._their_own(source)))
+    def user_value_reason(self, source: Mapping[str, Any]) -> str:
+        """The reason given for a document that `holds_user_value`."""
+        names = " and ".join(map(repr, self._user_fields(source)))
         return f"The document has its own value in {names}"
 
-    def _their_own(self, source: Mapping[str, Any]) -> list[str]:
+    def _user_fields(self, source: Mapping[str, Any]) -> list[str]:
         """The names that hold something, and that our meta object does not answer for."""
         names = self.names
         if self.stored_meta(source):
@@ -153,11 +160,11 @@ class OutputFields:
         return not redone and redo.which in ("all", meta.get("status"))
 
     def removed_from(self, source: Json) -> Json:
-        ever = replace(self, extras=(*self.extras, *self._written(source)))
-        own, names = ever._their_own(source), ever.names
-        if own and not self.stored_meta(source):
+        all_ever_written = replace(self, extras=(*self.extras, *self._written(source)))
+        users, names = all_ever_written._user_fields(source), all_ever_written.names
+        if users and not self.stored_meta(source):
             return source
-        return {k: v for k, v in source.items() if k in own or k not in names}
+        return {k: v for k, v in source.items() if k in users or k not in names}
 
     def meta_path(self, name: str) -> str:
         """The path of a member of the meta object, for queries and aggregations."""

@@ -181,7 +181,7 @@ class Profile(TaggingConfig):
 
     def needs_tags(self, source: Mapping[str, Any], redo: Redo | None = None) -> bool:
         """Whether a source is stale and ours to tag."""
-        return not self.output.holds_own_value(source) and self.is_stale(source, redo)
+        return not self.output.holds_user_value(source) and self.is_stale(source, redo)
 
     def output_values(self, text: SourceText, extraction: Extraction) -> Json:
         """Returns our fields for a document, given its text and what was extracted from it."""

@@ -19,8 +19,8 @@ _COLUMNS = ("query-id", "corpus-id", "score")
 
 
 @dataclass(frozen=True)
-class Topic:
-    """A query, and the grade, above 0, of each relevant document's id."""
+class JudgedQuery:
+    """A query's text, with the grade of each relevant document by its id. Grades are above 0."""
 
     text: str
     relevant: dict[str, float]
@@ -31,7 +31,7 @@ class Collection:
     """A corpus by id, and its judged queries."""
 
     sources: dict[str, Json]
-    topics: list[Topic]
+    queries: list[JudgedQuery]
 
 
 def is_collection(path: Path) -> bool:
@@ -60,20 +60,20 @@ def read_collection(
             on_error(f"{row.id}: a judgement needs {', '.join(_COLUMNS)}, the last a number.")
         elif grade > 0:
             grades.setdefault(query, {})[document] = grade
-    topics = [
-        Topic(first_value(each.source, "text") or "", grades[_id(each)])
+    queries = [
+        JudgedQuery(first_value(each.source, "text") or "", grades[_id(each)])
         for each in read(_QUERIES, ["text"])
         if _id(each) in grades
     ]
     sources = {_id(each): text_only(each.source, fields) for each in read(_CORPUS, fields)}
     if not any(sources.values()):
         raise EnricherError(f"{folder}: no document has text in {', '.join(fields)}. Use --fields.")
-    if not any(id in sources for topic in topics for id in topic.relevant):
+    if not any(id in sources for judged in queries for id in judged.relevant):
         raise EnricherError(
             f"{folder}: no query has a relevant document in the corpus. The judgements need the "
             f"header {', '.join(_COLUMNS)}, and the ids of the other two files."
         )
-    return Collection(sources, topics)
+    return Collection(sources, queries)
 
 
 def text_only(source: Json, fields: Sequence[str]) -> Json:

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from enricher.errors import EnricherError
 from enricher.evaluation import variants
+from enricher.evaluation.contenders import UPPER_BOUND, VARIANTS, Contender
 from enricher.evaluation.datasets import Labelled
-from enricher.evaluation.entries import UPPER_BOUND, VARIANTS, Entry
 from enricher.evaluation.measures import Scores, Stems, gold_stems, mean, score
 from enricher.extractor import Extractor, Tagged
 from enricher.methods import METHODS, uses
@@ -24,12 +24,12 @@ _Method = Callable[[Tagged, Sequence[Set[Stems]], str], Sequence[str]]
 
 def compare(
     documents: Sequence[Labelled],
-    entries: Sequence[Entry],
+    entries: Sequence[Contender],
     options: Options,
     *,
     detect: bool = True,
     on_tagged: Callable[[Tagged | None], None] = lambda tagged: None,
-) -> dict[Entry, Scores]:
+) -> dict[Contender, Scores]:
     """Each entry's mean scores at `options.top`. A document that yields nothing scores zero.
 
     While `detect` holds, a document's stated language only chooses the stems to compare, so that
@@ -41,7 +41,7 @@ def compare(
     if any(entry.method in METHODS and uses(entry.method, "counts") for entry in entries):
         options = replace(options, counts=tagger.count_words(texts, stated))
     methods = {entry: _method(entry, options) for entry in entries}
-    scores: dict[Entry, list[Scores]] = {entry: [] for entry in methods}
+    scores: dict[Contender, list[Scores]] = {entry: [] for entry in methods}
     untagged = 0
     with threadpool_limits(1, "blas"):
         for document, tagged in zip(documents, tagger.tag_many(texts, stated), strict=True):
@@ -65,7 +65,7 @@ def compare(
     return {entry: mean(own + [Scores()] * untagged) for entry, own in scores.items()}
 
 
-def _method(entry: Entry, options: Options) -> _Method:
+def _method(entry: Contender, options: Options) -> _Method:
     if entry.method == UPPER_BOUND:
         return partial(variants.upper_bound, top=options.top)
     if entry.method in VARIANTS:

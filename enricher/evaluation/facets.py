@@ -8,13 +8,14 @@ from typing import NamedTuple
 from enricher.results import Keyphrase
 
 TOP_FACETS = 50
+# A key in a title is expected among the tags if the text uses it this often.
 _LEAST_USES = 3
-# A subject is a key that this many documents have.
+# A key counts as shared if this many documents are tagged with it.
 _LEAST_TAGGED = 3
 _WORD = re.compile(r"\w+(?:[-.&]\w+)*")
 
 
-class Tagged(NamedTuple):
+class TaggedDocument(NamedTuple):
     """A document's values, of which the first is its title, and its tags."""
 
     values: Sequence[str]
@@ -22,10 +23,11 @@ class Tagged(NamedTuple):
 
 
 class Facets(NamedTuple):
-    """In percent: tags that another document has, and documents that the top facets reach.
+    """Three measures in percent, and the `top` facets with their counts.
 
-    `found` is of the subjects that stand in a document's title, and three times in its text: the
-    share that it is tagged with.
+    `shared` is the share of tags that another document has too, and `reach` the share of documents
+    that have one of the top facets. `found` looks at the shared keys that stand in a document's
+    title and three times in its text, and is the share of those that it is tagged with.
     """
 
     shared: float
@@ -34,24 +36,25 @@ class Facets(NamedTuple):
     top: list[tuple[str, int]]
 
 
-def measure_facets(documents: Sequence[Tagged]) -> Facets:
+def measure_facets(documents: Sequence[TaggedDocument]) -> Facets:
     counts = Counter(tag.key for each in documents for tag in each.tags)
     labels = {tag.key: tag.label for each in documents for tag in each.tags}
     top = sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:TOP_FACETS]
-    subjects = {key for key, count in counts.items() if count >= _LEAST_TAGGED}
-    best = {key for key, _ in top}
-    plain = [_has(each, key) for each in documents for key in _plain_subjects(each, subjects)]
+    shared_keys = {key for key, count in counts.items() if count >= _LEAST_TAGGED}
+    top_keys = {key for key, _ in top}
+    is_tagged = [_has(each, key) for each in documents for key in _title_keys(each, shared_keys)]
     return Facets(
         100 * sum(n for n in counts.values() if n > 1) / max(counts.total(), 1),
         100
-        * sum(not best.isdisjoint(tag.key for tag in each.tags) for each in documents)
+        * sum(not top_keys.isdisjoint(tag.key for tag in each.tags) for each in documents)
         / max(len(documents), 1),
-        100 * sum(plain) / max(len(plain), 1),
+        100 * sum(is_tagged) / max(len(is_tagged), 1),
         [(labels[key], count) for key, count in top],
     )
 
 
-def _plain_subjects(document: Tagged, subjects: set[str]) -> list[str]:
+def _title_keys(document: TaggedDocument, shared_keys: set[str]) -> list[str]:
+    """Returns the longest shared keys that stand in the title and are repeated in the text."""
     if len(document.values) < 2:
         return []
     title, text = (
@@ -59,17 +62,21 @@ def _plain_subjects(document: Tagged, subjects: set[str]) -> list[str]:
     )
     runs = {" ".join(title[at : at + size]) for size in (1, 2, 3) for at in range(len(title))}
     spaced = f" {'  '.join(text)} "
-    found = [
-        key for key in runs & subjects if spaced.count(f" {key.replace(' ', '  ')} ") >= _LEAST_USES
+    repeated = [
+        key
+        for key in runs & shared_keys
+        if spaced.count(f" {key.replace(' ', '  ')} ") >= _LEAST_USES
     ]
     return [
-        key for key in found if not any(f" {key} " in f" {other} " != f" {key} " for other in found)
+        key
+        for key in repeated
+        if not any(f" {key} " in f" {other} " != f" {key} " for other in repeated)
     ]
 
 
-def _has(document: Tagged, subject: str) -> bool:
-    """Whether it has the key, or the long form or full name that it was merged into."""
+def _has(document: TaggedDocument, wanted: str) -> bool:
+    """Whether it is tagged with the key, or with a long form or full name that absorbed it."""
     return any(
-        subject in (key, phrase.lower()) or (phrase.istitle() and key.endswith(f" {subject}"))
+        wanted in (key, phrase.lower()) or (phrase.istitle() and key.endswith(f" {wanted}"))
         for key, phrase in ((tag.key, tag.phrase) for tag in document.tags)
     )

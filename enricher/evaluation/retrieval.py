@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from enricher.evaluation.beir import Topic
+from enricher.evaluation.beir import JudgedQuery
 from enricher.search import expansion
 from enricher.search.expanding import USUAL
 from enricher.search.selection import select
@@ -23,9 +23,9 @@ class Quality(NamedTuple):
     ndcg: float
 
 
-def measure(topics: Sequence[Topic], ranking: Callable[[str], Sequence[str]]) -> Quality:
+def measure(queries: Sequence[JudgedQuery], ranking: Callable[[str], Sequence[str]]) -> Quality:
     """The quality of a `ranking`, which gives the ids that a query's text finds, best first."""
-    ranked = [(ranking(topic.text), topic.relevant) for topic in topics]
+    ranked = [(ranking(query.text), query.relevant) for query in queries]
     return Quality(
         fmean(average_precision(*each) for each in ranked), fmean(ndcg(*each) for each in ranked)
     )
@@ -40,7 +40,7 @@ def ranked_ids(view: View, expanded: bool, text: str) -> list[str]:
 
 def average_precision(ids: Sequence[str], relevant: Mapping[str, float]) -> float:
     ranks = [rank for rank, id in enumerate(ids[:DEPTH], 1) if id in relevant]
-    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
+    return sum(hits_so_far / rank for hits_so_far, rank in enumerate(ranks, 1)) / len(relevant)
 
 
 def ndcg(ids: Sequence[str], relevant: Mapping[str, float]) -> float:

@@ -17,7 +17,8 @@ from enricher.pipeline.setup import init
 from enricher.search.view import View, load_view
 from enricher.types import Json, Progress
 
-_BATCH = 100
+# How many documents are tagged and indexed at a time.
+_CHUNK_DOCUMENTS = 100
 
 
 @contextmanager
@@ -34,22 +35,24 @@ def trial_index(
         "settings": {"number_of_shards": 1, "number_of_replicas": 0},
         "mappings": {"dynamic": False, "properties": dict.fromkeys(choices.fields, text)},
     }
-    with scratch_index(cluster, body) as (own, name):
-        planned = init.plan(own, name, replace(choices, ingest_only=True, learn=False))
+    with scratch_index(cluster, body) as (isolated, name):
+        planned = init.plan(isolated, name, replace(choices, ingest_only=True, learn=False))
         if choices.learn:
             texts = list(map(planned.profile.text, sources.values()))
             options = with_learnt(planned.profile.options, sampled(texts), len(texts))
             planned = replace(
                 planned, profile=replace(planned.profile, options=options).succeeding(None)
             )
-        profile, ids = init.apply(own, planned).profile, list(sources)
-        for start in range(0, len(ids), _BATCH):
-            batch = ids[start : start + _BATCH]
-            tagged = zip(batch, enrich_many(profile, [sources[id] for id in batch]), strict=True)
-            pending = [writes.create(Ref(id, None, 0), sources[id] | ours) for id, ours in tagged]
-            for id, result in zip(batch, writes.send(own, name, pending), strict=True):
+        profile, ids = init.apply(isolated, planned).profile, list(sources)
+        for start in range(0, len(ids), _CHUNK_DOCUMENTS):
+            chunk = ids[start : start + _CHUNK_DOCUMENTS]
+            tagged = zip(chunk, enrich_many(profile, [sources[id] for id in chunk]), strict=True)
+            pending = [
+                writes.create(Ref(id, None, 0), sources[id] | fields) for id, fields in tagged
+            ]
+            for id, result in zip(chunk, writes.send(isolated, name, pending), strict=True):
                 if result.outcome is not Outcome.WRITTEN:
                     raise EnricherError(f"Document {id!r} was not indexed: {result.reason}.")
-            progress(start + len(batch), len(ids))
-        refresh(own, name)
-        yield load_view(own, name)
+            progress(start + len(chunk), len(ids))
+        refresh(isolated, name)
+        yield load_view(isolated, name)

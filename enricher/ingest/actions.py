@@ -13,13 +13,14 @@ from enricher.ingest.destinations import Destinations
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
 
-BATCH_ACTIONS = 100
-BATCH_CHARACTERS = 200_000
+# The most actions, and characters of text, that are held back to be tagged together.
+CHUNK_ACTIONS = 100
+CHUNK_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True, slots=True)
 class _Held:
-    """An action that waits in a batch. `source` is None if it passes as it is."""
+    """An action that waits in a chunk. `source` is None if it passes as it is."""
 
     action: Any
     source: Mapping[str, Any] | None = None
@@ -29,30 +30,32 @@ class _Held:
 def enriched(
     cluster: Cluster, actions: Iterable[Any], current_scope: Callable[[], Scope]
 ) -> Iterator[Any]:
+    """Yields the actions in order, with our fields added to each document that needs them."""
     stream, destinations = iter(actions), Destinations(cluster)
     more = True
     while more:
         scope = current_scope()
-        batch: list[_Held] = []
+        chunk: list[_Held] = []
         size = 0
         try:
             for action in stream:
-                batch.append(_hold(action, scope, destinations))
-                size += batch[-1].size
+                chunk.append(_hold(action, scope, destinations))
+                size += chunk[-1].size
                 # Anything else is a helper's own signal, such as one to flush now.
                 is_signal = not isinstance(action, Mapping | str | bytes)
-                if len(batch) >= BATCH_ACTIONS or size >= BATCH_CHARACTERS or is_signal:
+                if len(chunk) >= CHUNK_ACTIONS or size >= CHUNK_CHARACTERS or is_signal:
                     break
             else:
                 more = False
         except Exception:
             # What the stream gave before it broke would have been sent without us.
-            yield from _tagged(scope.profile, batch)
+            yield from _tagged(scope.profile, chunk)
             raise
-        yield from _tagged(scope.profile, batch)
+        yield from _tagged(scope.profile, chunk)
 
 
 def _hold(action: Any, scope: Scope, destinations: Destinations) -> _Held:
+    """Returns the action, with its parsed source if that is to be tagged."""
     body, index = action, None
     if isinstance(action, Mapping):
         # Copies, as a generator may fill one dict again for each action.
@@ -75,16 +78,18 @@ def _parsed(body: str | bytes) -> Any:
     return None
 
 
-def _tagged(profile: Profile, batch: list[_Held]) -> Iterator[Any]:
-    found = iter(enrich_many(profile, [each.source for each in batch if each.source is not None]))
-    for each in batch:
+def _tagged(profile: Profile, chunk: list[_Held]) -> Iterator[Any]:
+    our_fields = iter(
+        enrich_many(profile, [each.source for each in chunk if each.source is not None])
+    )
+    for each in chunk:
         if each.source is None:
             yield each.action
         elif isinstance(each.action, Mapping) and "_source" in each.action:
-            body = _with(each.action["_source"], each.source, next(found))
+            body = _with(each.action["_source"], each.source, next(our_fields))
             yield {**each.action, "_source": body}
         else:
-            yield _with(each.action, each.source, next(found))
+            yield _with(each.action, each.source, next(our_fields))
 
 
 def _with(body: Any, source: Mapping[str, Any], fields: Json) -> Any:

@@ -53,7 +53,7 @@ def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
     newest = max(found, key=lambda index: index.created)
     mapping = read_mapping(cluster, newest.name)
     if not preflight.has_our_mapping(profile, mapping):
-        if preflight.own_fields(profile, mapping):
+        if preflight.clashing_fields(profile, mapping):
             raise preflight.clash_error(profile, newest, mapping)
         for error in preflight.add_mapping(cluster, profile, [newest]).values():
             raise error

@@ -55,20 +55,20 @@ def private_node(
     prefix = install_opensearch(version)
     account = unprivileged_account()  # OpenSearch refuses to run as root.
     with guarded_folder("opensearch", public_temp_folder() if account else None) as guard:
-        own = guard.folder / "node"
+        node_folder = guard.folder / "node"
         port = free_port()
-        stated = {**_settings(own, port), **(settings or {})}
-        _configure(own, stated)
+        stated = {**_settings(node_folder, port), **(settings or {})}
+        _configure(node_folder, stated)
         if account:
             prefix = publish(prefix, guard.folder / "programs")
-            for path in (own, *own.rglob("*")):
+            for path in (node_folder, *node_folder.rglob("*")):
                 shutil.chown(path, *account)
             guard.folder.chmod(0o711)
         node = Server(
             name=f"OpenSearch {version}",
             url=f"http://{LOOPBACK}:{port}",
             guard=guard,
-            command=_command(prefix, own, jvm_options, confined),
+            command=_command(prefix, node_folder, jvm_options, confined),
             is_ready=lambda: is_ready(port, str(stated["cluster.name"])),
             # Java decodes file names by the locale.
             environment={"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "4"},
@@ -78,17 +78,17 @@ def private_node(
         yield node
 
 
-def _settings(own: Path, port: int) -> dict[str, object]:
+def _settings(node_folder: Path, port: int) -> dict[str, object]:
     return {
-        "cluster.name": own.parent.name,
+        "cluster.name": node_folder.parent.name,
         "node.name": "private",
         "discovery.type": "single-node",
         "network.host": LOOPBACK,
         "http.port": port,
         "transport.port": 0,
-        "path.data": str(own / "data"),
-        "path.logs": str(own / "logs"),
-        "path.repo": str(own / "snapshots"),
+        "path.data": str(node_folder / "data"),
+        "path.logs": str(node_folder / "logs"),
+        "path.repo": str(node_folder / "snapshots"),
         # A laptop's disk is often past the watermark, which would block every write.
         "cluster.routing.allocation.disk.threshold_enabled": False,
         # The serial collector lets garbage fill the heap, which this breaker takes for use.
@@ -96,16 +96,18 @@ def _settings(own: Path, port: int) -> dict[str, object]:
     }
 
 
-def _configure(own: Path, settings: Mapping[str, object]) -> None:
-    own.mkdir(mode=0o700)
+def _configure(node_folder: Path, settings: Mapping[str, object]) -> None:
+    node_folder.mkdir(mode=0o700)
     for name in ("config", "data", "logs", "snapshots", "tmp"):
-        (own / name).mkdir()
+        (node_folder / name).mkdir()
     lines = [f"{key}: {json.dumps(value)}\n" for key, value in settings.items()]
-    (own / "config/opensearch.yml").write_text("".join(lines))
-    (own / "config/log4j2.properties").write_text(_LOGGING)
+    (node_folder / "config/opensearch.yml").write_text("".join(lines))
+    (node_folder / "config/log4j2.properties").write_text(_LOGGING)
 
 
-def _command(prefix: Path, own: Path, jvm_options: Sequence[str], confined: bool) -> list[str]:
+def _command(
+    prefix: Path, node_folder: Path, jvm_options: Sequence[str], confined: bool
+) -> list[str]:
     # Not bin/opensearch: it starts five JVMs before the real one, and splits paths at spaces.
     home = prefix / "libexec/opensearch"
     (home / "plugins").mkdir(exist_ok=True)  # Required, and missing from the package.
@@ -128,9 +130,9 @@ def _command(prefix: Path, own: Path, jvm_options: Sequence[str], confined: bool
         "-Dio.netty.noKeySetOptimization=true",
         "-Dlog4j.shutdownHookEnabled=false",
         "-Dlog4j2.disable.jmx=true",
-        f"-Djava.io.tmpdir={own / 'tmp'}",
+        f"-Djava.io.tmpdir={node_folder / 'tmp'}",
         f"-Dopensearch.path.home={home}",
-        f"-Dopensearch.path.conf={own / 'config'}",
+        f"-Dopensearch.path.conf={node_folder / 'config'}",
         "-Dopensearch.distribution.type=tar",
         "-cp",
         str(home / "lib/*"),

@@ -176,7 +176,9 @@ def _among(view: View, hits: Sequence[Json]) -> Json:
     ids: dict[str, list[str]] = {}
     for hit in hits:
         ids.setdefault(hit["_index"], []).append(hit["_id"])
-    own = [{"ids": {"values": sorted(each)}} for each in ids.values()]
+    by_index = [{"ids": {"values": sorted(each)}} for each in ids.values()]
     if len(view.indices) == 1:
-        return own[0]
-    return any_of(all_of({"term": {"_index": name}}, q) for name, q in zip(ids, own, strict=True))
+        return by_index[0]
+    return any_of(
+        all_of({"term": {"_index": name}}, q) for name, q in zip(ids, by_index, strict=True)
+    )

@@ -32,16 +32,16 @@ def suggested(feedback: Sequence[tuple[float, Tags]], asked: Set[str]) -> list[W
     holders: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = {}
     for score, tags in feedback:
-        own: dict[str, float] = {}
+        stem_weights: dict[str, float] = {}
         further = dict.fromkeys(tags.further, FURTHER_SHARE * min(tags.scores, default=0))
         for key, weight in (*zip(tags.keys, tags.scores, strict=True), *further.items()):
             for word, stem in stemmed(key, tags.language):
                 if word not in grammar_for(tags.language).never:
-                    own[stem] = own.get(stem, 0) + weight
+                    stem_weights[stem] = stem_weights.get(stem, 0) + weight
                     spellings.setdefault(stem, Counter())[word] += 1
-        trust = (score / top if top else 1) ** SHARPNESS / (sum(own.values()) or 1)
-        holders.update(own.keys())
-        for stem, weight in own.items():
+        trust = (score / top if top else 1) ** SHARPNESS / (sum(stem_weights.values()) or 1)
+        holders.update(stem_weights.keys())
+        for stem, weight in stem_weights.items():
             weights[stem] = weights.get(stem, 0) + trust * weight
     return _heaviest_first(
         [

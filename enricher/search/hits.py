@@ -23,7 +23,7 @@ def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
             "added": added,
             "keyphrases": tags.keys,
             "labels": [
-                view.labels(k) or own for k, own in zip(tags.keys, tags.labels, strict=True)
+                view.labels(k) or stored for k, stored in zip(tags.keys, tags.labels, strict=True)
             ],
             "source": {
                 name: value for name, value in source.items() if name != profile.output.meta

@@ -24,7 +24,7 @@ def labels(
     texts = [f" {' '.join(each)} " for each in stems]
     words = list(map(set, stems))
     taken: set[str] = set()
-    found = []
+    named = []
     for group in groups:
         # Only an indexed key works as a filter when the label is clicked.
         languages = {key: tags[at].language for at in group for key in tags[at].keys}
@@ -32,10 +32,12 @@ def labels(
         counts = Counter(key for at in group for key in tags[at].keys if key not in taken)
         merits = {}
         for key, _ in counts.most_common(_CANDIDATES):
-            own = prose_stems(key, languages[key])
+            key_stems = prose_stems(key, languages[key])
             # What is left of "US court" without its short word would be found too often.
-            first = own[0] if len(own) >= len(stemmed(key, languages[key])) > 0 else None
-            phrase = f" {' '.join(own)} "
+            first = (
+                key_stems[0] if len(key_stems) >= len(stemmed(key, languages[key])) > 0 else None
+            )
+            phrase = f" {' '.join(key_stems)} "
             fits = [
                 keys.get(key) or _MENTIONED * (first in known and phrase in text)
                 for keys, known, text in zip(held, words, texts, strict=True)
@@ -44,19 +46,19 @@ def labels(
             merits[key] = (
                 inside ** (1 + _COVERAGE) / sum(fits) * (_PHRASE_BONUS if " " in key else 1)
             )
-        found.append(_varied(sorted(merits, key=merits.__getitem__, reverse=True), languages))
-        taken.update(found[-1][:1])
-    return found
+        named.append(_varied(sorted(merits, key=merits.__getitem__, reverse=True), languages))
+        taken.update(named[-1][:1])
+    return named
 
 
 def _varied(ranked: Sequence[str], languages: dict[str, str]) -> list[str]:
     chosen: list[str] = []
     seen: set[str] = set()
     for key in ranked:
-        own = {stem for _, stem in stemmed(key, languages[key])}
-        if seen.isdisjoint(own):
+        key_stems = {stem for _, stem in stemmed(key, languages[key])}
+        if seen.isdisjoint(key_stems):
             chosen.append(key)
-            seen |= own
+            seen |= key_stems
         if len(chosen) == PER_CLUSTER:
             break
     return chosen

@@ -10,10 +10,10 @@ def communities(links: NDArray[np.float64]) -> list[list[int]]:
     """The nodes of each community. `links` holds the edges' weights, and is symmetric."""
     owners = np.arange(len(links))
     while links.any():
-        found, moved = np.unique(_moved(links), return_inverse=True)
-        if len(found) == len(links):
+        distinct, moved = np.unique(_moved(links), return_inverse=True)
+        if len(distinct) == len(links):
             break
-        members = np.eye(len(found))[moved]
+        members = np.eye(len(distinct))[moved]
         links, owners = members.T @ links @ members, moved[owners]
     return [(owners == each).nonzero()[0].tolist() for each in np.unique(owners)]
 
@@ -27,11 +27,11 @@ def _moved(links: NDArray[np.float64]) -> NDArray[np.intp]:
     while not is_settled:
         is_settled = True
         for node, row in enumerate(others):
-            own = owners[node]
-            totals[own] -= degrees[node]
+            current = owners[node]
+            totals[current] -= degrees[node]
             gains = np.bincount(owners, row, len(links)) - shares[node] * totals
             best = gains.argmax()
-            if gains[best] > gains[own] + _LEAST_GAIN:
+            if gains[best] > gains[current] + _LEAST_GAIN:
                 owners[node], is_settled = best, False
             totals[owners[node]] += degrees[node]
     return owners

@@ -39,10 +39,10 @@ class Mask:
     @cached_property
     def standing_for(self) -> dict[str, list[str]]:
         """The hidden keys, by the key of their stand-in."""
-        found: dict[str, list[str]] = {}
+        by_stand_in: dict[str, list[str]] = {}
         for hidden, written in self.stand_ins.items():
-            found.setdefault(as_key(written), []).append(hidden)
-        return found
+            by_stand_in.setdefault(as_key(written), []).append(hidden)
+        return by_stand_in
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -116,11 +116,11 @@ def make_mask(cluster: Cluster, tenant: Scope) -> Mask:
     merges = {as_key(each.phrase): each for each in listed if each.kind == "merge"}
     stand_ins = _stand_ins(cluster, tenant, hidden, merges)
     mask = Mask(hidden, stand_ins, frozenset(each.into for each in hidden_labels))
-    kept = [each for each in listed if each not in hidden_labels]
+    shown_entries = [each for each in listed if each not in hidden_labels]
     learnt = options.learnt and tenants.with_each_language(
         options.learnt, lambda keys: _masked_keys(keys, mask, merges)
     )
-    vocabulary = vocabulary_of(_masked_entries(kept, mask))
+    vocabulary = vocabulary_of(_masked_entries(shown_entries, mask))
     return replace(mask, options=replace(options, learnt=learnt, vocabulary=vocabulary))
 
 
@@ -150,8 +150,8 @@ def _stand_ins(
     ]
     leading = [(key, phrase) for key, phrase in leading if key in hidden]
     phrases = {as_key(phrase) for _, phrase in leading}
-    own = tenants.in_text(cluster, tenant.profile, tenant.indices, phrases)
-    return {key: phrase for key, phrase in reversed(leading) if as_key(phrase) in own}
+    in_tenant_text = tenants.in_text(cluster, tenant.profile, tenant.indices, phrases)
+    return {key: phrase for key, phrase in reversed(leading) if as_key(phrase) in in_tenant_text}
 
 
 def _merged(key: str, merges: Mapping[str, Entry]) -> str:
@@ -179,12 +179,12 @@ def _masked_keys(keys: LearntKeys, mask: Mask, merges: Mapping[str, Entry]) -> L
         *tenants.without_keys(keys, mask.keys).variants,
         *(each for each in turned if each.key not in ("", each.form)),
     ]
-    subjects, types = dict(keys.shared), dict(keys.types)
+    shared, types = dict(keys.shared), dict(keys.types)
     given = {each.key for each in bringing} | {as_key(each.into) for each in merges.values()}
     for key in sorted(given & mask.stand_ins.keys()):
         shown = mask.shown(key)
-        if key in subjects:
-            subjects[shown] = subjects[key]._replace(key=shown, label=mask.stand_ins[key])
+        if key in shared:
+            shared[shown] = shared[key]._replace(key=shown, label=mask.stand_ins[key])
         if key in types:
             types[shown] = types[key]
-    return replace(keys, shared=subjects, variants=variants, types=types)
+    return replace(keys, shared=shared, variants=variants, types=types)

@@ -8,7 +8,7 @@ from typing import Any
 from enricher.engine.documents import any_of
 from enricher.errors import UsageError
 from enricher.options import MAX_KEY
-from enricher.search.reached import check_avoids
+from enricher.search.searched_fields import check_avoids
 from enricher.search.tag_fields import KEYPHRASES, filter_for
 from enricher.search.view import View
 from enricher.text.fields import encodable

@@ -65,14 +65,14 @@ def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[t
     general = grammar_for(view.profile.options.languages[0]).general
     for key, count in counts.items():
         # The learnt counts are of all the profile's documents.
-        subject = None if view.is_tenant else view.learnt.shared_key(key)
+        shared = None if view.is_tenant else view.learnt.shared_key(key)
         if count >= max(_EVERYWHERE * documents, 10):
             yield Entry("block", key), f"It tags {count / documents:.0%} of all documents."
-        elif subject and subject.about < _SELDOM * subject.mention:
+        elif shared and shared.about < _SELDOM * shared.mention:
             yield (
                 Entry("block", key),
-                f"{subject.mention:,} sampled documents mention it, "
-                f"and only {subject.about:,} are about it.",
+                f"{shared.mention:,} sampled documents mention it, "
+                f"and only {shared.about:,} are about it.",
             )
         elif key in general:
             yield (

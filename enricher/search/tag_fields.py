@@ -116,13 +116,15 @@ def hits_labels(hits: Sequence[Json]) -> dict[str, str]:
 def of_hit(view: View, source: Mapping[str, object]) -> Json:
     """A hit's `entities` and `subjects`, as far as the profile has them and they are sound."""
     meta, options = view.profile.output.stored_meta(source), view.profile.options
-    found: Json = {}
+    extras: Json = {}
     if options.entities:
-        own = _sound(meta.get("entities"), ("key", "type", "label"))
-        found["entities"] = [e | {"label": view.label_of_name(e["key"], e["label"])} for e in own]
+        entities = _sound(meta.get("entities"), ("key", "type", "label"))
+        extras["entities"] = [
+            e | {"label": view.label_of_name(e["key"], e["label"])} for e in entities
+        ]
     if options.taxonomy:
-        found["subjects"] = _sound(meta.get("subjects"), ("id", "label", "reason"))
-    return found
+        extras["subjects"] = _sound(meta.get("subjects"), ("id", "label", "reason"))
+    return extras
 
 
 def _sound(value: object, names: Sequence[str]) -> list[Json]:

@@ -57,7 +57,11 @@ def tags_of(profile: Profile, source: Json) -> Tags:
 
 
 def _labels(keys: Sequence[str], stored: Sequence[str]) -> list[str]:
-    """Each key with its capitals. The first release writes keys, and leaves old labels in place."""
+    """Returns each key with its capitals, or as it is where no stored label spells it.
+
+    Labels are matched by spelling and not by place. A document may have none stored, and a writer
+    or a tenant's mask may have changed the list of keys.
+    """
     written = {each.lower(): each for each in stored}
     return [written.get(key, key) for key in keys]
 

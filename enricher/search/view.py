@@ -24,8 +24,8 @@ from enricher.pipeline.setup.preflight import clash_error
 from enricher.pipeline.state import profiles
 from enricher.pipeline.state.profiles import NoProfileError, Scope
 from enricher.search.masks import Mask, make_mask
-from enricher.search.own_words import OwnWords, find_own_words
-from enricher.search.reached import fields_with_tags
+from enricher.search.searched_fields import fields_with_tags
+from enricher.search.tenant_phrases import TenantPhrases, find_tenant_phrases
 from enricher.search.tenant_profile import TenantProfile
 from enricher.subjects.concepts import Taxonomy, taxonomy_of
 from enricher.text.clean.passages import as_key
@@ -64,8 +64,8 @@ class _Tenant:
         return make_mask(self.cluster, self.scope)
 
     @cached_property
-    def own_words(self) -> OwnWords:
-        return find_own_words(self.cluster, self.scope, self.mask)
+    def phrases(self) -> TenantPhrases:
+        return find_tenant_phrases(self.cluster, self.scope, self.mask)
 
 
 @lru_cache(_MOST_TENANTS)
@@ -106,14 +106,14 @@ class View(Scope):
         """The profile to try on a caller's text. A tenant's knows only its own phrases."""
         if not self.is_tenant:
             return self.profile
-        return replace(self.profile, options=self._tenant.own_words.options)
+        return replace(self.profile, options=self._tenant.phrases.options)
 
     @cached_property
     def storing(self) -> Profile:
         """The profile for this name's documents. It tags as a worker does, but for the mask."""
         if not self.is_tenant:
             return self.profile
-        labels = self.mask.labels | self._tenant.own_words.foreign_labels
+        labels = self.mask.labels | self._tenant.phrases.foreign_labels
         mask = Mask(self.mask.keys, self.mask.stand_ins, labels)
         return TenantProfile(**self.profile.__getstate__(), mask=mask)
 
@@ -122,7 +122,7 @@ class View(Scope):
         """The vocabulary; for a tenant, the entries whose words its text or its tags have."""
         if not self.is_tenant:
             return self.profile.options.vocabulary
-        return self._tenant.own_words.vocabulary
+        return self._tenant.phrases.vocabulary
 
     @cached_property
     def labels(self) -> Labels:

@@ -26,7 +26,7 @@ from enricher.web.access import Access
 from enricher.web.errors import JsonResponse, RefusedError, on_error
 from enricher.web.metrics import REGISTRY
 from enricher.web.middleware import Middleware
-from enricher.web.pool import Pool
+from enricher.web.processes import ExtractionProcesses
 from enricher.web.rewriter import Rewriter
 from enricher.web.routes.extraction import extraction_routes
 from enricher.web.routes.indices import index_routes
@@ -54,7 +54,7 @@ def application(
 
     It saves edits only if it has a `rewriter`.
     """
-    pool = Pool(settings, default.options, workers)
+    processes = ExtractionProcesses(settings, default.options, workers)
     served = ServedIndices(connect)
     app = FastAPI(
         title="keyphrase-enricher",
@@ -63,21 +63,23 @@ def application(
         docs_url=None,  # Both viewers load their scripts from other sites.
         redoc_url=None,
         redirect_slashes=False,
-        lifespan=lambda app: pool.running(),
+        lifespan=lambda app: processes.running(),
         responses=_ERRORS,
         exception_handlers=dict.fromkeys([HTTPException, RequestValidationError], on_error),
         generate_unique_id_function=lambda route: route.name,
     )
-    extracting = extraction_routes(served, pool, default, settings.http_max_documents)
+    extracting = extraction_routes(served, processes, default, settings.http_max_documents)
     for routes in (extracting, index_routes(served, access), vocabulary_routes(served, rewriter)):
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
-    _add_probes(app, pool, connect)
+    _add_probes(app, processes, connect)
     _add_page(app)
     app.add_middleware(Middleware, access=access, most_bytes=settings.http_max_body)
     return app
 
 
-def _add_probes(app: FastAPI, pool: Pool, connect: Callable[[], Cluster] | None) -> None:
+def _add_probes(
+    app: FastAPI, processes: ExtractionProcesses, connect: Callable[[], Cluster] | None
+) -> None:
     # Load balancers and `wget --spider` probe with HEAD.
     @app.head("/healthz", include_in_schema=False)
     @app.get("/healthz", tags=["service"], response_model=responses.Health)
@@ -89,7 +91,7 @@ def _add_probes(app: FastAPI, pool: Pool, connect: Callable[[], Cluster] | None)
     @app.get("/readyz", tags=["service"], response_model=responses.Health)
     async def readyz() -> JsonResponse:
         """An extraction process has its models, and the cluster, if one is set, answers."""
-        if not pool.ready:
+        if not processes.ready:
             raise RefusedError(503, "starting", "The models are still loading. Try again shortly.")
         try:
             if connect:

@@ -11,14 +11,14 @@ from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
 from enricher.search.expanding import MAX_TERMS, MAX_WEIGHT, REACHES, USUAL
 from enricher.search.selection import MAX_KEYPHRASES, MAX_SIZE, MAX_TEXT
 from enricher.text.fields import encodable
-from enricher.web.own_query import ALLOWED
+from enricher.web.allowed_queries import ALLOWED
 
 _MOST_FIELDS = 100
 
 # JSON allows half of a surrogate pair, as when a browser cuts an emoji in two; pydantic does not.
 _Mended = BeforeValidator(lambda value: encodable(value) if isinstance(value, str) else value)
 
-Text = Annotated[str, _Mended]
+AnyString = Annotated[str, _Mended]
 Words = Annotated[str, Field(max_length=MAX_TEXT), _Mended]
 Name = Annotated[str, Field(min_length=1, max_length=1000), _Mended]
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
@@ -70,7 +70,7 @@ class ExtractRequest(Shaping):
 
 
 class ExplainRequest(Shaping):
-    text: Text = Field(default="", examples=["A heat pump cuts heating costs."])
+    text: AnyString = Field(default="", examples=["A heat pump cuts heating costs."])
 
 
 class Querying(_Request):
@@ -158,7 +158,7 @@ class EditRequest(_Request):
     def edit(self) -> Edit:
         return Edit(
             *(
-                tuple(Entry(e.kind, e.phrase, e.into) for e in own)
-                for own in (self.added, self.removed)
+                tuple(Entry(e.kind, e.phrase, e.into) for e in listed)
+                for listed in (self.added, self.removed)
             )
         )

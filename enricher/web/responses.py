@@ -226,7 +226,7 @@ class Entry(TypedDict):
 
 
 class Vocabulary(TypedDict):
-    """`pending` holds while documents that an edit reaches may not have been tagged again."""
+    """`pending` holds while documents that an edit affects may not have been tagged again."""
 
     entries: list[Entry]
     editable: bool

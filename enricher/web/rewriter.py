@@ -1,4 +1,4 @@
-"""Tags again, in the background, the documents that an edit on the page reaches."""
+"""Tags again, in the background, the documents that an edit on the page affects."""
 
 import logging
 from collections.abc import Callable

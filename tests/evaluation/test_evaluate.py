@@ -12,8 +12,8 @@ from benchmarks import paper_tables
 from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
 from enricher.evaluation import variants
+from enricher.evaluation.contenders import contenders
 from enricher.evaluation.datasets import read_labelled
-from enricher.evaluation.entries import entries
 from enricher.evaluation.measures import score
 from enricher.extractor import Tagged
 from tests.extraction.built import lexicon_of, tokens_of
@@ -65,7 +65,7 @@ def test_the_variants_differ_as_the_paper_says():
 @pytest.mark.parametrize("arguments", [(["rake"],), (["tfidf"], ["first"]), (["tfidf"], [], True)])
 def test_a_choice_that_would_do_nothing_is_refused(arguments):
     with pytest.raises(UsageError):
-        entries(*arguments)
+        contenders(*arguments)
 
 
 def test_every_method_runs_and_bad_labels_are_reported():

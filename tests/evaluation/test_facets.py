@@ -2,13 +2,13 @@ import json
 
 from enricher import Keyphrase
 from enricher.evaluation import facets
-from enricher.evaluation.facets import Tagged, measure_facets
+from enricher.evaluation.facets import TaggedDocument, measure_facets
 from tests.learning.stories import story
 from tests.support.in_process import run_in_process
 
 
 def tagged(title, text, *keys):
-    return Tagged([title, text], [Keyphrase(key, key, 1, key.title()) for key in keys])
+    return TaggedDocument([title, text], [Keyphrase(key, key, 1, key.title()) for key in keys])
 
 
 def test_the_three_measures(monkeypatch):

@@ -122,7 +122,7 @@ def test_a_recorded_failure_outlasts_an_edit(rig, site, tagged):
     assert (rig.status(tagged).failed, rig.status(tagged).stale) == (1, 0)
 
 
-def test_labels_that_an_older_worker_left_behind_are_not_shown(rig, site, tagged):
+def test_labels_of_keys_that_a_writer_replaced_are_not_shown(rig, site, tagged):
     keys = [f"key {n}" for n, _ in enumerate(site.sources(tagged)["20"]["keyphrases"])]
     site.put(tagged, {"20": {"doc": {"keyphrases": keys}}}, action="update")
     found = KeyphraseIndex.on(rig.cluster, tagged).search(keyphrases=keys[:1])

@@ -52,8 +52,8 @@ def test_bad_judgements_are_reported(beir):
     with (beir / "qrels/test.tsv").open("a") as judgements:
         judgements.write("1\twax\tvery\n")
     problems = []
-    (topic,) = read_collection(beir, problems.append).topics
-    assert len(topic.relevant) == 4
+    (query,) = read_collection(beir, problems.append).queries
+    assert len(query.relevant) == 4
     assert len(problems) == 1 and "test.tsv:7" in problems[0]
     (beir / "qrels/test.tsv").unlink()
     with pytest.raises(EnricherError, match=r"qrels\.tsv"):

@@ -7,7 +7,7 @@ import opensearchpy
 import pytest
 
 from enricher import Extractor, UsageError
-from enricher.ingest.actions import BATCH_ACTIONS
+from enricher.ingest.actions import CHUNK_ACTIONS
 from tests.pipeline.rig import PUMP, WALL, keys
 from tests.search.library import MAPPINGS, counts, opened
 
@@ -78,7 +78,7 @@ def test_an_endless_stream_is_read_a_batch_ahead_even_from_one_reused_dict(libra
 
     first = islice(opened(library).enrich_actions(endless()), 3)
     assert [each["_source"]["n"] for each in first] == [0, 1, 2]
-    assert next(numbers) == BATCH_ACTIONS
+    assert next(numbers) == CHUNK_ACTIONS
 
 
 def test_a_stream_that_breaks_first_gives_what_it_had(library):

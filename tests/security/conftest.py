@@ -124,5 +124,6 @@ def quickly(monkeypatch):
     monkeypatch.setattr(Clock, "sleep", sleep)
     monkeypatch.setattr(Clock, "now", lambda self: slept[0])
     monkeypatch.setattr(
-        "enricher.app.backfill.own_workers", lambda given, *_: nullcontext(_InlineWorker(given))
+        "enricher.app.backfill.embedded_workers",
+        lambda given, *_: nullcontext(_InlineWorker(given)),
     )

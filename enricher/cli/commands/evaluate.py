@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argument, option
+from enricher.cli.flags import AsJson, Connection, Encoding, LabelsField, files_argument, option
 from enricher.cli.output import Problems, print_json, print_table, progress, say
 from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
-from enricher.evaluation.entries import ALL, VARIANTS, Entry, entries
+from enricher.evaluation.contenders import ALL, VARIANTS, Contender, contenders
 from enricher.logs import start_logging
 from enricher.methods import METHODS
 from enricher.options import MAX_SUBJECTS, SELECTIONS
@@ -58,17 +58,17 @@ class ComparingFlags(ShapingFlags):
         ),
     ] = None
 
-    def entries(self) -> list[Entry]:
+    def contenders(self) -> list[Contender]:
         methods = split_names(self.method, "--method")
         rules = split_names(self.selection, "--selection")
-        return entries(methods, rules, own_scorer=self.scorer not in (None, SHIPPED))
+        return contenders(methods, rules, own_scorer=self.scorer not in (None, SHIPPED))
 
 
 def evaluate(
     files: Files,
     flags: ComparingFlags,
     connection: Connection,
-    labels: Labels = None,
+    labels: LabelsField = None,
     classes: Annotated[
         str | None,
         option(
@@ -94,23 +94,23 @@ def evaluate(
                 list(app.subjects.evaluate(task, split_names(labels, "--labels"))), as_json
             )
         return
-    subject = (
-        "facets" if facets else app.evaluate.subject_of(files, classes, bool(labels), encoding)
+    measure = (
+        "facets" if facets else app.evaluate.measure_for(files, classes, bool(labels), encoding)
     )
     with Problems() as problems:
-        if subject == "keyphrases":
+        if measure == "keyphrases":
             choices = replace(flags, method=None, selection=None).choices()
             top, named = choices.config().options.top, split_names(labels, "--labels")
-            found = app.evaluate.keyphrases(
-                files, flags.entries(), choices, named, encoding, problems, progress
+            results = app.evaluate.keyphrases(
+                files, flags.contenders(), choices, named, encoding, problems, progress
             )
-            _print_keyphrases(list(found), top, as_json)
+            _print_keyphrases(list(results), top, as_json)
             return
         task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
-        if subject == "facets":
+        if measure == "facets":
             rows = list(app.evaluate_facets.facets(task))
             print_json({"results": rows}) if as_json else _print_facets(rows)
-        elif subject == "expansion":
+        elif measure == "expansion":
             rows = list(app.evaluate_search.expansion(task, analyzer, _cluster(connection)))
             print_json({"results": rows}) if as_json else _print_expansion(rows)
         else:
@@ -131,7 +131,7 @@ def _cluster(connection: Connection) -> Iterator[tuple["Settings", "Cluster"]]:
         yield private
 
 
-def _print_keyphrases(rows: Sequence[tuple[Entry, Json]], top: int, as_json: bool) -> None:
+def _print_keyphrases(rows: Sequence[tuple[Contender, Json]], top: int, as_json: bool) -> None:
     if as_json:
         print_json({"top": top, "results": [row for _, row in rows]})
     else:
@@ -139,8 +139,13 @@ def _print_keyphrases(rows: Sequence[tuple[Entry, Json]], top: int, as_json: boo
         print_table(
             ["file", "documents", "method", *(f"{m}@{top}" for m in ("P", "R", "F1"))],
             (
-                [row["file"], row["documents"], entry.name, *(f"{row[m]:.1f}" for m in measures)]
-                for entry, row in rows
+                [
+                    row["file"],
+                    row["documents"],
+                    contender.name,
+                    *(f"{row[m]:.1f}" for m in measures),
+                ]
+                for contender, row in rows
             ),
         )
 

@@ -42,7 +42,7 @@ def extract(
         raise UsageError("Nothing to read. Name a file or a folder, or pipe text in.")
     profile = app.profiles.profile_of(connection.open()[1], index) if index else None
     with Problems() as problems:
-        for batch in app.extract.extract(
+        for results in app.extract.extract(
             files or [], profile, choices, encoding, explain, problems, problems.warn
         ):
-            print_lines(batch)
+            print_lines(results)

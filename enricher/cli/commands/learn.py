@@ -20,17 +20,17 @@ def learn(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Learn an index's boilerplate, shared subjects, variants and labels, for better facets."""
-    found = app.learn.learn(connection.open()[1], index, sample, forget, dry_run)
+    """Learn an index's boilerplate, shared keys, variants and labels, for better facets."""
+    report = app.learn.learn(connection.open()[1], index, sample, forget, dry_run)
     if as_json:
-        print_json(found)
+        print_json(report)
         return
     if not forget:
-        print_learnt(found)
+        print_learnt(report)
     if dry_run:
-        print_preview(found)
+        print_preview(report)
     else:
         say(
-            f"That leaves {found['stale']:,} documents stale. "
-            f"Run: enricher backfill '{found['profile']}'"
+            f"That leaves {report['stale']:,} documents stale. "
+            f"Run: enricher backfill '{report['profile']}'"
         )

@@ -26,7 +26,7 @@ Words = Annotated[
         metavar="[QUERY]", help="Plain words, of which any may match.", show_default=False
     ),
 ]
-Keys = Annotated[
+KeyFilters = Annotated[
     list[str] | None,
     typer.Option(
         "--keyphrase",
@@ -49,7 +49,7 @@ def _size(what: str) -> Any:
 
 @dataclass(frozen=True)
 class Narrowing:
-    keyphrases: Keys = None
+    keyphrases: KeyFilters = None
     person: Annotated[list[str] | None, option("NAME", "Only documents that name this person.")] = (
         None
     )
@@ -62,7 +62,9 @@ class Narrowing:
 
     def arguments(self) -> Json:
         given = {name: getattr(self, kind) for name, kind in ENTITY_FIELDS.items()}
-        filters = {name: own for name, own in (given | {SUBJECTS: self.subject}).items() if own}
+        filters = {
+            name: values for name, values in (given | {SUBJECTS: self.subject}).items() if values
+        }
         return {"keyphrases": self.keyphrases or (), "filters": filters, "query": _parsed(self.dsl)}
 
 
@@ -174,7 +176,7 @@ def clusters(
     size: Annotated[int, _size("documents to group")] = 100,
     as_json: AsJson = False,
 ) -> None:
-    """Group the best hits by subject; with no query, a sample of the index."""
+    """Group the best hits by what they are about; with no query, a sample of the index."""
     arguments = narrowing.arguments()
     found = _open(connection, index).clusters(q, size=size, **arguments)
     if as_json:

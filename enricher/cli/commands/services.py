@@ -8,7 +8,7 @@ import typer
 from enricher import app
 from enricher.cli.flags import Connection, IgnoreVersions, IndexNames, MetricsPort, Workers
 from enricher.cli.shaping import ProfileFlags
-from enricher.process import pooled_metrics, until_stopped
+from enricher.process import shared_metrics, until_stopped
 
 NewOnly = Annotated[
     bool, typer.Option("--new-only", help="Leave the documents that are already there untagged.")
@@ -28,7 +28,7 @@ def run(
     with until_stopped():
         choices = replace(flags.choices(), ignore_versions=ignore_versions)
         settings, cluster = connection.open(metrics_port=metrics_port)
-        with pooled_metrics(bool(settings.metrics_port)):
+        with shared_metrics(bool(settings.metrics_port)):
             app.watch.run(settings, cluster, indices, choices, new_only, workers)
 
 

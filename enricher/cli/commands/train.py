@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, Encoding, Labels, files_argument, option
+from enricher.cli.flags import AsJson, Connection, Encoding, LabelsField, files_argument, option
 from enricher.cli.output import Problems, print_json, print_table, progress
 from enricher.cli.shaping import TextFlags, split_names
 from enricher.errors import UsageError
@@ -31,7 +31,7 @@ def train(
     connection: Connection,
     files: Files = None,
     index: Annotated[str | None, option("NAME", "Read this index instead of files.")] = None,
-    labels: Labels = None,
+    labels: LabelsField = None,
     sample: Annotated[
         int, typer.Option(min=1, metavar="N", help="Use at most about this many documents.")
     ] = 3000,

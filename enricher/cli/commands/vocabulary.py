@@ -31,7 +31,7 @@ def vocabulary(
     ] = False,
     dry_run: DryRun = False,
     backfill: Annotated[
-        bool, typer.Option(help="Then tag again the documents that the change reaches.")
+        bool, typer.Option(help="Then tag again the documents that the change affects.")
     ] = True,
     workers: Workers = 1,
     as_json: AsJson = False,

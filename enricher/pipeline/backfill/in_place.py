@@ -47,7 +47,7 @@ class Request:
 
 
 @dataclass
-class Report:
+class BackfillReport:
     """What a backfill did: the stale documents `processed`, and why indices were `skipped`."""
 
     documents: int = 0
@@ -55,10 +55,10 @@ class Report:
     skipped: dict[str, str] = field(default_factory=dict)
 
 
-def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> Report:
+def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> BackfillReport:
     cluster, clock, profile = rounds.cluster, rounds.clock, scope.profile
     preflight.check_updatable(profile)
-    report = Report(retry_outages(clock, partial(_count, cluster, scope, request)))
+    report = BackfillReport(retry_outages(clock, partial(_count, cluster, scope, request)))
     key = "backfill:" + short_hash([profile.id, profile.digest, scope.name, vars(request)])
     key += (
         f":{profile.vocabulary_revision}" if profile.vocabulary_revision else ""
@@ -170,7 +170,7 @@ def preview(
     redo = Redo(request.redo, 2**62)
     for job in _jobs(cluster, scope, scope.indices, redo, request.query):
         for document in _stale(clock, job):
-            if scope.profile.output.holds_own_value(document.source):
+            if scope.profile.output.holds_user_value(document.source):
                 found.own_value += 1
                 continue
             found.stale += 1

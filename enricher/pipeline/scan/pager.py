@@ -22,13 +22,13 @@ class Pager:
         """Documents past `after`, and the sequence number up to which none is left out."""
         through = min(end, after + self._span)
         size, self._size = self._size, _FIRST_PAGE  # The next is small, should this one fail.
-        found, reached = documents.page(self._cluster, self._query, after, through, size)
+        page, complete_to = documents.page(self._cluster, self._query, after, through, size)
         self._size = size
-        if reached < through:
-            self._span = max(2 * (reached - after), _LARGEST_PAGE)
+        if complete_to < through:
+            self._span = max(2 * (complete_to - after), _LARGEST_PAGE)
         elif through < end:
             self._span *= 2
-        return found, reached
+        return page, complete_to
 
     def fit(self, count: int, characters: int) -> None:
         """Sizes the next page by the last one's documents."""

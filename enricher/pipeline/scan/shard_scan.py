@@ -59,13 +59,13 @@ class ShardScan:
         return self.cursor >= self.end
 
     def read(self, most_documents: int, most_characters: int) -> None:
-        found, reached = self._pager.read(self.position, self.end)
-        verdicts = self.job.judge(found)
+        page, complete_to = self._pager.read(self.position, self.end)
+        verdicts = self.job.judge(page)
         self._pager.fit(len(verdicts), sum(each.size for each in verdicts))
         wanted = [each for each in verdicts if each.wanted]
         batches = batched(wanted, lambda each: each.size, most_documents, most_characters)
         self.waiting.extend([each.ref for each in batch] for batch in batches)
-        self.position = reached
+        self.position = complete_to
         self.read_count += len(verdicts)
         self.wanted_count += len(wanted)
         metrics.SCANNED.inc(len(verdicts))

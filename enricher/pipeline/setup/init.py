@@ -47,7 +47,7 @@ class Setup:
 
 def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     """Runs every check, and writes nothing."""
-    found = profiles.existing(cluster, name)
+    present = profiles.existing(cluster, name)
     for part in name.split(",") if "," in name else []:
         if not part.startswith("-") and not indices.resolve(cluster, part):
             log.warning("No open index matches %r so far. Check the name.", part)
@@ -55,29 +55,31 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     if previous:
         profiles.check_not_retired(previous)
     else:
-        for other, own in profiles.sharing(cluster, found):
-            raise profiles.overlap_error(next(i for i in found if i.uuid in own), other.name)
-    mappings = read_mappings(cluster, found)
+        for other, covered in profiles.sharing(cluster, present):
+            raise profiles.overlap_error(next(i for i in present if i.uuid in covered), other.name)
+    mappings = read_mappings(cluster, present)
     if previous and not choices.afresh:
-        stamps.check(cluster, previous, found)
+        stamps.check(cluster, previous, present)
     elif not choices.afresh:
-        stamps.check_untagged(cluster, name, found)
+        stamps.check_untagged(cluster, name, present)
     base = previous or Profile(
-        name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in found)
+        name=name, id=uuid4().hex, fields=(), newest_index=max(index.created for index in present)
     )
     profile = _chosen(base, choices, is_new=previous is None)
-    for index in found:
+    for index in present:
         preflight.check(profile, index, mappings[index.name])
-    survey = FieldSurvey(cluster, name, found, mappings)
+    survey = FieldSurvey(cluster, name, present, mappings)
     profile = replace(profile, fields=profile.fields or survey.default_fields())
     if previous:
-        profile = upkeep.after_recreation(cluster, profile, found, keep_fields=bool(choices.fields))
+        profile = upkeep.after_recreation(
+            cluster, profile, present, keep_fields=bool(choices.fields)
+        )
     if previous is None or profile.settings_hash() != previous.settings_hash():
         survey.check(profile, named=bool(choices.fields))
-    profile = with_word_counts(cluster, profile, previous, found, choices.recount)
-    profile = learnt_if_wanted(cluster, profile, found, choices.learn, previous is None)
+    profile = with_word_counts(cluster, profile, previous, present, choices.recount)
+    profile = learnt_if_wanted(cluster, profile, present, choices.learn, previous is None)
     profile = profile.succeeding(previous)
-    return Setup(profile, previous, found, [f for f in profile.fields if survey.has(f)])
+    return Setup(profile, previous, present, [f for f in profile.fields if survey.has(f)])
 
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
@@ -160,26 +162,26 @@ def _saved(cluster: Cluster, planned: Setup) -> Profile:
 
 def _merged(planned: Setup, stored: Profile | None) -> Profile:
     """The planned profile, with what another process has saved meanwhile, unless they clash."""
-    own, before = planned.profile, planned.previous
+    wanted, before = planned.profile, planned.previous
     if stored:
         profiles.check_not_retired(stored)
     if before is None:
-        if stored is None or _asked(stored) == _asked(own):
-            return stored or own
+        if stored is None or _asked(stored) == _asked(wanted):
+            return stored or wanted
     elif stored and stored.id == before.id:
         vocabulary = stored.options.vocabulary
-        shapes = (each.with_vocabulary(vocabulary).settings_hash() for each in (before, own))
+        shapes = (each.with_vocabulary(vocabulary).settings_hash() for each in (before, wanted))
         if stored.settings_hash() in shapes:
-            if before.options.vocabulary == own.options.vocabulary:
-                own = own.with_vocabulary(vocabulary)
-            kept = {
+            if before.options.vocabulary == wanted.options.vocabulary:
+                wanted = wanted.with_vocabulary(vocabulary)
+            theirs = {
                 name: getattr(stored, name)
                 for name in (*_SWITCHES, *_UPKEEP)
-                if getattr(before, name) == getattr(own, name)
+                if getattr(before, name) == getattr(wanted, name)
             }
-            return replace(own, generation=stored.generation, **kept).succeeding(stored)
+            return replace(wanted, generation=stored.generation, **theirs).succeeding(stored)
     raise profiles.ProfileChangedError(
-        f"The profile of {own.name!r} has changed meanwhile. Run the command again."
+        f"The profile of {wanted.name!r} has changed meanwhile. Run the command again."
     )
 
 

@@ -63,22 +63,23 @@ def check_target(profile: Profile, index: Index, mapping: Json) -> None:
                 f"Index {index.name!r} is mapped with {setting}: {flat}, so it cannot hold the "
                 f"object {profile.output.meta!r}. Reindex it without that at the mapping's root."
             )
-    for name in own_fields(profile, mapping):
+    for name in clashing_fields(profile, mapping):
         raise UnfitIndexError(
             f"Index {index.name!r} already has a field {name!r} of its own, which tagging "
             "would overwrite. Choose another name with --target-field."
         )
 
 
-def own_fields(profile: Profile, mapping: Json) -> list[str]:
+def clashing_fields(profile: Profile, mapping: Json) -> list[str]:
     """Those of our fields' names that the index maps in a way of its own."""
     mapped = mapping.get("properties", {}) | mapping.get("runtime", {})
     return [name for name in profile.output.names if name in mapped and not _is_ours(mapped[name])]
 
 
 def clash_error(profile: Profile, index: Index, mapping: Json) -> UnfitIndexError:
+    name = clashing_fields(profile, mapping)[0]
     return UnfitIndexError(
-        f"Index {index.name!r} maps {own_fields(profile, mapping)[0]!r} in a way of its own, as "
+        f"Index {index.name!r} maps {name!r} in a way of its own, as "
         "happens when tagged documents reach an index before our mapping. Reindex it into an "
         "index that has the mapping: see docs/guides/ingest.md."
     )

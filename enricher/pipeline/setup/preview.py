@@ -38,7 +38,7 @@ def preview(
     # Under another stamp every document is stale, so only those to compare are read.
     most = LEARNT_FROM if old.stamp == new.stamp else compared
     read = stale = size = 0
-    kept: list[tuple[str, SourceText]] = []
+    to_compare: list[tuple[str, SourceText]] = []
     for hit in hits_across(
         cluster, found, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
     ):
@@ -46,17 +46,17 @@ def preview(
         read += 1
         if old.fingerprint(text) != new.fingerprint(text):
             stale += 1
-            if len(kept) < compared and size < _COMPARED_CHARACTERS:
-                kept.append((hit["_id"], text))
+            if len(to_compare) < compared and size < _COMPARED_CHARACTERS:
+                to_compare.append((hit["_id"], text))
                 size += text.size
-    changes = _changes(kept, old, new) if kept else []
+    changes = _changes(to_compare, old, new) if to_compare else []
     scale = total / max(read, 1)
-    changed = round(scale * stale * len(changes) / max(len(kept), 1))
+    changed = round(scale * stale * len(changes) / max(len(to_compare), 1))
     return Preview(
         total,
         round(scale * stale),
         changed,
-        read == total and len(kept) == stale,
+        read == total and len(to_compare) == stale,
         changes[:_EXAMPLES],
     )
 
@@ -66,12 +66,12 @@ def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) ->
         extract_isolated(extractor_for(p.options.without_taxonomy), [text for _, text in texts])
         for p in (old, new)
     )
-    found = []
+    changes = []
     for (id, text), *results in zip(texts, before, after, strict=True):
         had, has = (
-            [(e.key, e.label) for e in own.keyphrases]
-            + [(e.key, e.label) for e in own.entities or ()]
-            for own in results
+            [(e.key, e.label) for e in result.keyphrases]
+            + [(e.key, e.label) for e in result.entities or ()]
+            for result in results
         )
         if had != has:
             title = " ".join(" ".join(text.values[:1])[: 4 * _TITLE].split())[:_TITLE]
@@ -79,5 +79,5 @@ def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) ->
                 [tag[1] for tag in dict.fromkeys(a) if tag not in b]
                 for a, b in ((had, has), (has, had))
             )
-            found.append({"id": id, "title": title, "removed": removed, "added": added})
-    return sorted(found, key=lambda each: not each["removed"] + each["added"])
+            changes.append({"id": id, "title": title, "removed": removed, "added": added})
+    return sorted(changes, key=lambda each: not each["removed"] + each["added"])

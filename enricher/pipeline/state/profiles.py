@@ -225,14 +225,14 @@ def scope(cluster: Cluster, name: str) -> Scope:
     profile = load(cluster, name)
     if profile is None:
         covering = [
-            (each, own)
-            for each, own in sharing(cluster, indices)
-            if all(index.uuid in own for index in indices)
+            (each, covered)
+            for each, covered in sharing(cluster, indices)
+            if all(index.uuid in covered for index in indices)
         ]
         if not covering:
             raise NoProfileError(f"{name!r} has no profile. Run: enricher init '{name}'")
-        profile, own = covering[0]
-        indices = [_narrowed(index, own[index.uuid].filter) for index in indices]
+        profile, covered = covering[0]
+        indices = [_narrowed(index, covered[index.uuid].filter) for index in indices]
     check_not_retired(profile)
     return Scope(name, profile, indices)
 

@@ -209,13 +209,13 @@ class IndexWatcher:
         A scan takes a document for done on seeing a later write to it. Were that write undone,
         the untagged version would be back behind the cursor.
         """
-        reached = self._shards[shard]
+        scanned = self._shards[shard]
         if live := self._scans.get(("live", shard)):
-            reached = replace(reached, live=live.cursor)
+            scanned = replace(scanned, live=live.cursor)
         if backlog := self._scans.get(("backlog", shard)):
-            reached = replace(reached, backlog=backlog.cursor)
-        waiting = self._unsettled.pop(shard, (reached, checkpoint.highest))
-        for cursor, highest in (waiting, (reached, checkpoint.highest)):
+            scanned = replace(scanned, backlog=backlog.cursor)
+        waiting = self._unsettled.pop(shard, (scanned, checkpoint.highest))
+        for cursor, highest in (waiting, (scanned, checkpoint.highest)):
             if highest > checkpoint.seq_no:
                 self._unsettled[shard] = (cursor, highest)
                 return

@@ -104,9 +104,9 @@ class Worker:
         ]
         output = profile.output
         unmarked = {
-            d.ref: f"{output.own_value(d.source)}."
+            d.ref: f"{output.user_value_reason(d.source)}."
             for d in found
-            if output.holds_own_value(d.source)
+            if output.holds_user_value(d.source)
         }
         by_ref = {each.ref: each for each in found}
         tagged = self._tag(profile, batch, found)
@@ -157,7 +157,7 @@ class Worker:
         stale = [
             (each, text, fingerprint)
             for each in found
-            if not output.holds_own_value(each.source)
+            if not output.holds_user_value(each.source)
             for text in [profile.text(each.source)]
             if output.are_stale(each.source, fingerprint := profile.fingerprint(text), redo)
         ]

@@ -21,7 +21,7 @@ from enricher.types import Json
 from enricher.web import extraction_process, requests, responses
 from enricher.web.access import check_granted
 from enricher.web.errors import JsonResponse, RefusedError
-from enricher.web.pool import Pool
+from enricher.web.processes import ExtractionProcesses
 from enricher.web.routes.indices import IndexName
 from enricher.web.served import ServedIndices
 
@@ -33,7 +33,10 @@ Source = Annotated[Json, Body(examples=[{"text": "A heat pump cuts heating costs
 
 
 def extraction_routes(
-    served: ServedIndices, pool: Pool, default: TaggingConfig, most_documents: int
+    served: ServedIndices,
+    processes: ExtractionProcesses,
+    default: TaggingConfig,
+    most_documents: int,
 ) -> APIRouter:
     routes = APIRouter(tags=["extraction"])
 
@@ -50,7 +53,7 @@ def extraction_routes(
         return replace(start, options=replace(start.options, **given))
 
     async def explained(index: str | None, job: Callable[[], Json], request: Request) -> Json:
-        explanation = await pool.run(job, request.is_disconnected)
+        explanation = await processes.run(job, request.is_disconnected)
         if index and (await run_in_threadpool(served.view, index)).is_tenant:
             for keyphrase in explanation["keyphrases"]:
                 keyphrase["why"] = keyphrase["why"].replace(_OF_OTHER_DOCUMENTS, "")
@@ -70,7 +73,7 @@ def extraction_routes(
         profile = replace(profile, fields=tuple(dict.fromkeys(body.fields or profile.fields)))
         ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents)
         job = partial(extraction_process.extract, profile.options, texts)
-        found = await pool.run(job, request.is_disconnected)
+        found = await processes.run(job, request.is_disconnected)
         results = [{"id": id, **each.to_json()} for id, each in zip(ids, found, strict=True)]
         return JsonResponse({"results": results} | ({"warnings": warnings} if warnings else {}))
 
@@ -105,7 +108,7 @@ def extraction_routes(
         """Our fields, to add to one document's source before it is indexed."""
         profile = await run_in_threadpool(served.storing, index)
         job = partial(enrich_source, profile, source)
-        return JsonResponse(await pool.run(job, request.is_disconnected))
+        return JsonResponse(await processes.run(job, request.is_disconnected))
 
     return routes
 

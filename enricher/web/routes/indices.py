@@ -8,8 +8,8 @@ from enricher.errors import UsageError
 from enricher.types import Json
 from enricher.web import requests, responses
 from enricher.web.access import Access, token_for
+from enricher.web.allowed_queries import check_query
 from enricher.web.errors import JsonResponse
-from enricher.web.own_query import check_query
 from enricher.web.served import ServedIndices, described
 
 IndexName = Annotated[

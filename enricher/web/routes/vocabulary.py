@@ -45,7 +45,7 @@ def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRo
 
     @routes.post("", response_model=responses.Edited)
     def vocabulary_edit(index: IndexName, body: requests.EditRequest) -> JsonResponse:
-        """Saves an edit, under `serve --edit`. The documents it reaches are tagged again."""
+        """Saves an edit, under `serve --edit`. The documents it affects are tagged again."""
         if rewriter is None:
             raise RefusedError(
                 403, "read_only", "This server only reads. To edit, start it with --edit."

@@ -17,7 +17,7 @@ from enricher.text.clean.passages import as_key
 
 
 @dataclass(frozen=True)
-class OwnWords:
+class TenantPhrases:
     """The `options` to tag a tenant's text with, and the `vocabulary` to list for it.
 
     `foreign_labels` are the capitals that were learnt for keys that none of its documents has.
@@ -28,42 +28,42 @@ class OwnWords:
     foreign_labels: frozenset[str]
 
 
-def find_own_words(cluster: Cluster, tenant: Scope, mask: Mask) -> OwnWords:
+def find_tenant_phrases(cluster: Cluster, tenant: Scope, mask: Mask) -> TenantPhrases:
     """Looks for the vocabulary's phrases in the tenant's text, and for learnt keys in its tags."""
     profile = tenant.profile
     options = mask.options or profile.options
     listed, learnt = list(entries(options.vocabulary)), read_learnt(options.learnt)
     phrases = {as_key(words) for each in listed for words in (each.phrase, each.into) if words}
     # A key has a label only if some document is about it.
-    subjects = [s for keys in learnt.languages.values() for s in keys.shared.values() if s.about]
-    asked = phrases | {each.key for each in subjects} | {each.key for each in learnt.variants}
+    labelled = [s for keys in learnt.languages.values() for s in keys.shared.values() if s.about]
+    asked = phrases | {each.key for each in labelled} | {each.key for each in learnt.variants}
     stored = tenants.in_tags(cluster, profile, tenant.indices, set(mask.stored(asked)))
     tags = set(map(mask.shown, stored))
     known = tags | tenants.in_text(cluster, profile, tenant.indices, phrases - tags)
 
-    def is_own(entry: Entry) -> bool:
+    def is_visible(entry: Entry) -> bool:
         key = as_key(entry.phrase)
         labels_a_tag = entry.kind == "label" and key in tags
         return labels_a_tag or (key in known and (not entry.into or as_key(entry.into) in known))
 
-    def own_keys(keys: LearntKeys) -> LearntKeys:
+    def visible_keys(keys: LearntKeys) -> LearntKeys:
         return replace(
             keys,
             shared={k: s for k, s in keys.shared.items() if k in tags or not s.about},
             variants=[e for e in keys.variants if e.key in tags or e.kind != VariantKind.DEFINED],
         )
 
-    own = list(filter(is_own, listed))
+    visible = list(filter(is_visible, listed))
     # The mask merges a stand-in into itself, to favour it as its key was. No editor wrote that.
     written = set(entries(profile.options.vocabulary))
-    return OwnWords(
+    return TenantPhrases(
         replace(
             options,
-            vocabulary=vocabulary_of(own),
-            learnt=options.learnt and tenants.with_each_language(options.learnt, own_keys),
+            vocabulary=vocabulary_of(visible),
+            learnt=options.learnt and tenants.with_each_language(options.learnt, visible_keys),
         ),
-        vocabulary_of(each for each in own if each in written or each.phrase != each.into),
+        vocabulary_of(each for each in visible if each in written or each.phrase != each.into),
         frozenset(
-            each.label for each in subjects if each.key not in tags and each.label != each.key
+            each.label for each in labelled if each.key not in tags and each.label != each.key
         ),
     )

@@ -4,7 +4,7 @@ import pytest
 
 from enricher.enrichment.output_fields import OutputFields
 from enricher.errors import UsageError
-from enricher.search.reached import check_avoids, fields_with_tags
+from enricher.search.searched_fields import check_avoids, fields_with_tags
 
 MAPPING = {
     "properties": {

@@ -29,7 +29,7 @@ _SHORT_LIFE = 30.0
 _MOST_SHORT_LIVES = 3
 
 
-class OwnWorkers:
+class EmbeddedWorkers:
     """A queue that starts its workers when they are first needed, and again if they die."""
 
     why_silent = "The workers are still starting, or are busy with long documents."
@@ -88,9 +88,9 @@ class OwnWorkers:
 
 
 @contextmanager
-def own_workers(
+def embedded_workers(
     settings: Settings, processes: int | None, profiles: Sequence[Profile]
-) -> Iterator[OwnWorkers]:
+) -> Iterator[EmbeddedWorkers]:
     for profile in profiles:
         # A missing model stops the command now, not later.
         encoder_folders(resolve_languages(profile.options))
@@ -99,7 +99,7 @@ def own_workers(
             Path(folder, name).mkdir()
         private = settings.model_copy(update={"broker": SecretStr(FOLDER_SCHEME + folder)})
         command = worker_command(processes, folder, *(each.name for each in profiles))
-        workers = OwnWorkers(private, command, folder)
+        workers = EmbeddedWorkers(private, command, folder)
         try:
             yield workers
         finally:

@@ -20,7 +20,7 @@ _SELECTING = next(name for name in METHODS if uses(name, "selection") and not us
 ALL = "all"
 
 
-class Entry(NamedTuple):
+class Contender(NamedTuple):
     """A method to measure. With `own_scorer`, the user's scorer replaces the shipped one."""
 
     method: str
@@ -33,9 +33,9 @@ class Entry(NamedTuple):
         return self.method if detail in (None, SELECTIONS[0]) else f"{self.method}, {detail}"
 
 
-def entries(
+def contenders(
     methods: Sequence[str], selections: Sequence[str] = (), own_scorer: bool = False
-) -> list[Entry]:
+) -> list[Contender]:
     """Lists what to measure: TopicRank once for each selection, and a user's scorer apart."""
     named = _known("method", methods or list(METHODS), (*METHODS, *VARIANTS))
     rules = _known("selection", selections or SELECTIONS[:1], SELECTIONS)
@@ -43,18 +43,19 @@ def entries(
         raise UsageError(f"--selection is for {_SELECTING}. Add that to --method.")
     if own_scorer and DEFAULT_METHOD not in named:
         raise UsageError(f"--scorer is for {DEFAULT_METHOD}. Add that to --method.")
-    found = []
+    chosen = []
     for method in named:
         if method == _SELECTING:
-            found += [Entry(method, rule) for rule in rules]
+            chosen += [Contender(method, rule) for rule in rules]
         else:
-            found.append(Entry(method))
+            chosen.append(Contender(method))
         if own_scorer and method == DEFAULT_METHOD:
-            found.append(Entry(method, own_scorer=True))
-    return found
+            chosen.append(Contender(method, own_scorer=True))
+    return chosen
 
 
 def _known(kind: str, given: Sequence[str], known: Sequence[str]) -> list[str]:
+    """Returns the names that were given, each once, or every known one for "all"."""
     names = [name.lower() for name in given]
     for name in names:
         if name not in (*known, ALL):

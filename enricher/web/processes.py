@@ -64,7 +64,7 @@ class _Child:
             limit = seconds if message is Step.EXTRACTING else None
 
 
-class Pool:
+class ExtractionProcesses:
     """The extraction processes. Each loads the models of `options` at once, others on demand."""
 
     def __init__(self, settings: Settings, options: Options, size: int) -> None:
