@@ -14,17 +14,18 @@ from enricher.types import Json
 
 def filters_by_alias(cluster: Cluster, name: str) -> dict[str, list[str]]:
     """Returns each filtered alias's distinct filters as JSON text. It takes one request."""
-    found: dict[str, set[str]] = {}
+    filters: dict[str, set[str]] = {}
     for index in cluster.request("GET", name, "_alias", params=OPEN_ONLY).values():
         for alias, settings in index["aliases"].items():
             if "filter" in settings:
-                found.setdefault(alias, set()).add(json.dumps(settings["filter"], sort_keys=True))
-    return {alias: sorted(found[alias]) for alias in sorted(found)}
+                filters.setdefault(alias, set()).add(json.dumps(settings["filter"], sort_keys=True))
+    return {alias: sorted(filters[alias]) for alias in sorted(filters)}
 
 
 def read_aliases(cluster: Cluster, index: str) -> Json:
-    found: Json = cluster.request("GET", index, "_alias").get(index, {}).get("aliases", {})
-    return found
+    """Returns the definition of each of an index's aliases, by the alias's name."""
+    aliases: Json = cluster.request("GET", index, "_alias").get(index, {}).get("aliases", {})
+    return aliases
 
 
 def template_aliases(cluster: Cluster, name: str) -> set[str]:

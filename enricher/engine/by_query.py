@@ -17,15 +17,15 @@ _DATE_MATH = re.compile(r"\{.*\}")
 TASKS_PRIVILEGE = "cluster:monitor/tasks/lists"
 
 
-def holds(cluster: Cluster, found: Sequence[Index]) -> dict[str, str]:
-    """Why our writes must wait, by the name of each index on which such a task runs."""
+def holds(cluster: Cluster, watched: Sequence[Index]) -> dict[str, str]:
+    """Returns why our writes must wait, for each index on which a by-query task runs."""
     try:
         running = tasks(cluster)
     except EngineError as error:
         if not is_unoffered(error):
             raise
-        return _scrolled(cluster, found)
-    known_as = _all_names(cluster, found) if running else {}
+        return _scrolled(cluster, watched)
+    known_as = _all_names(cluster, watched) if running else {}
     return {
         index: f"Our writes to {index!r} are held while the {verb} by query {task} runs."
         for task, description in running.items()
@@ -35,52 +35,59 @@ def holds(cluster: Cluster, found: Sequence[Index]) -> dict[str, str]:
     }
 
 
-def check_free(cluster: Cluster, found: Sequence[Index]) -> None:
+def check_free(cluster: Cluster, watched: Sequence[Index]) -> None:
     """Raises UnavailableError, which callers wait out, while our writes are held."""
-    for reason in holds(cluster, found).values():
+    for reason in holds(cluster, watched).values():
         raise UnavailableError(reason)
 
 
 def tasks(cluster: Cluster) -> dict[str, str]:
     """The description of each by-query task in the cluster, by its id."""
     params = {"actions": "*/byquery", "detailed": "true", "group_by": "parents"}
-    found = cluster.request("GET", "_tasks", params=params).get("tasks", {})
-    return {task: each.get("description", "") for task, each in found.items()}
+    listed = cluster.request("GET", "_tasks", params=params).get("tasks", {})
+    return {task: each.get("description", "") for task, each in listed.items()}
 
 
-def _all_names(cluster: Cluster, found: Sequence[Index]) -> dict[str, list[str]]:
-    """Each index's own name and its aliases, by the former."""
+def _all_names(cluster: Cluster, watched: Sequence[Index]) -> dict[str, list[str]]:
+    """Returns all the names of each index: its concrete name, then its aliases."""
     answers = (
-        cluster.request("GET", indices.names(group), "_alias") for group in indices.groups(found)
+        cluster.request("GET", indices.names(group), "_alias") for group in indices.groups(watched)
     )
     aliased = {index: each["aliases"] for answer in answers for index, each in answer.items()}
-    return {index.name: [index.name, *aliased.get(index.name, ())] for index in found}
+    return {index.name: [index.name, *aliased.get(index.name, ())] for index in watched}
 
 
 def _named(cluster: Cluster, name: str, known_as: Mapping[str, list[str]]) -> set[str]:
-    """Those of `_all_names` that a name or pattern takes in, even one that we may not look up."""
-    found = {
+    """Returns the indices of `known_as` that a name or pattern matches.
+
+    It goes by their names, as we may lack the privilege to resolve the task's own.
+    """
+    matched = {
         index for index in known_as if any(indices.matches(name, each) for each in known_as[index])
     }
     # A data stream's indices bear neither its name nor its aliases.
     if any(".ds-" in index for index in known_as):
         with suppress(DeniedError, UsageError):
-            found |= {index.name for index in indices.resolve(cluster, name)} & known_as.keys()
-    return found
+            matched |= {index.name for index in indices.resolve(cluster, name)} & known_as.keys()
+    return matched
 
 
 def _pattern(names: str) -> str:
+    """Returns a pattern for the indices that a task's description lists."""
     parts = (_DATE_MATH.sub("*", each).strip("<>") for each in names.split(", "))
     return ",".join("*" if each in ("", "_all") else each for each in parts)
 
 
-def _scrolled(cluster: Cluster, found: Sequence[Index]) -> dict[str, str]:
-    """For a user who may not list tasks: each such task keeps a scroll open on its indices."""
+def _scrolled(cluster: Cluster, watched: Sequence[Index]) -> dict[str, str]:
+    """Returns the holds for a user who may not list tasks, judged by the open scrolls.
+
+    Each by-query task keeps a scroll open on its indices.
+    """
     params = {"filter_path": "indices.*.total.search.scroll_current"}
     try:
         answers = [
             cluster.request("GET", indices.names(group), "_stats", "search", params=params)
-            for group in indices.groups(found)
+            for group in indices.groups(watched)
         ]
     except EngineError as error:
         if not is_unoffered(error):

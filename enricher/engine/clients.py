@@ -1,4 +1,4 @@
-"""The seam: each engine's own client behind one function, bytes in and bytes out."""
+"""Each engine's official client, wrapped as one function from a request to a response."""
 
 import re
 import warnings
@@ -69,7 +69,10 @@ def opensearch_client(endpoint: Endpoint, settings: Settings) -> Client:
 
 
 def elasticsearch_client(endpoint: Endpoint, settings: Settings) -> Client:
-    """Uses the client's own node: above that, client 9 asks in a way that server 8 refuses."""
+    """Returns a client that sends through the library's node, below its API.
+
+    Version 9 of that API asks in a way that a server of version 8 refuses.
+    """
     import elasticsearch
 
     options: dict[str, Any] = {"ssl_context": endpoint.tls} if endpoint.tls else {}
@@ -106,7 +109,10 @@ def _unreachable(endpoint: Endpoint, seconds: float, cause: object) -> Unreachab
 
 
 def explain_failure(cause: object, seconds: float, ca_setting: str) -> str | None:
-    """Cause and remedy of a failed connection. Libraries wrap it in many ways, but quote it."""
+    """Returns the cause and remedy of a failed connection, or None if it is of no known kind.
+
+    It reads the error's text, as libraries wrap the cause in many ways but always quote it.
+    """
     said = str(cause).lower()
     known = {
         "mismatch|doesn't match": "its certificate is for another host name. Use that name",

@@ -68,6 +68,7 @@ class Cluster:
         params: Mapping[str, str],
         loads: Callable[[bytes], Any] = json.loads,
     ) -> Json:
+        """Posts lines of JSON, as `_bulk` takes them."""
         # A source that Java encoded can hold surrogates, which go back as they came.
         payload = "".join(line + "\n" for line in lines).encode(errors="surrogatepass")
         request = Request("POST", _path(path), params, payload, "application/x-ndjson")
@@ -88,6 +89,7 @@ class Cluster:
 
 
 def connect(settings: Settings) -> Cluster:
+    """Connects, and finds out which engine answers. Raises EngineError if it is not supported."""
     target = endpoint(settings)
     signed = aws.signing(target, settings)
     # This client asks first, since Elasticsearch's refuses to talk to anything else.
@@ -170,6 +172,7 @@ def _path(parts: Iterable[str]) -> str:
 
 
 def _object(response: Response, loads: Callable[[bytes], Any]) -> Json | None:
+    """Returns the response's body if it is a JSON object, or else None."""
     try:
         answer = exact.loads_response(loads, response.body)
     except ValueError:

@@ -14,7 +14,7 @@ from enricher.types import Json
 
 
 class Whole(Enum):
-    """The entire source, with its text as it was sent."""
+    """Asks for a document's entire source, spelt as it was sent, with or without hidden vectors."""
 
     AS_SHOWN = auto()
     WITH_VECTORS = auto()
@@ -29,11 +29,12 @@ Wanted = Sequence[str] | Whole
 
 # A shrink leaves as many documents at one sequence number as the old index had shards.
 _MOST_TIES = 10_000
+# The most distinct values of a field that `values` returns.
 _MOST_VALUES = 1000
 
 
 class Ref(NamedTuple):
-    """One version of a document."""
+    """The address of one version of a document: its id, routing and sequence number."""
 
     id: str
     routing: str | None
@@ -75,7 +76,7 @@ def by_seq_no(order: str) -> list[Json]:
 def search(
     cluster: Cluster, name: str, body: Json, preference: str | None = None, **params: str
 ) -> Json:
-    """A search that every shard answered."""
+    """Returns a search's answer. Raises UnavailableError unless every shard answered."""
     params |= {"preference": preference} if preference else {}
     return _complete(name, cluster.request("POST", name, "_search", params=params, body=body))
 
@@ -83,14 +84,14 @@ def search(
 def search_as_one_shard(
     cluster: Cluster, name: str, body: Json, preference: str | None = None
 ) -> Json:
-    """A search whose scores do not depend on the shards, as they first pool their word counts."""
+    """Searches so that scores do not depend on the shards, which first share their word counts."""
     return search(cluster, name, body, preference, search_type="dfs_query_then_fetch")
 
 
-def count(cluster: Cluster, found: Iterable[Index], query: Json | None = None) -> int:
+def count(cluster: Cluster, indices: Iterable[Index], query: Json | None = None) -> int:
     """How many documents match, inside the filters of the indices' aliases."""
     total = 0
-    for group in groups(found):
+    for group in groups(indices):
         # Not `_count`, which answers a wrong query without saying what is wrong.
         body = {"size": 0, "track_total_hits": True, "query": all_of(alias_filter(group), query)}
         total += search(cluster, names(group), body)["hits"]["total"]["value"]
@@ -110,7 +111,10 @@ def by_index(cluster: Cluster, group: Sequence[Index], aggs: Json) -> dict[str, 
 
 
 def values(cluster: Cluster, group: Sequence[Index], field: str, known: Sequence[str]) -> list[str]:
-    """A keyword field's commonest values but for those `known`, on the shards that can answer."""
+    """Returns a keyword field's commonest values, other than those `known`.
+
+    Shards that are down are passed over.
+    """
     others = {"filter": {"exists": {"field": field}}, "must_not": {"terms": {field: list(known)}}}
     body = {
         "size": 0,
@@ -143,16 +147,16 @@ class ShardQuery:
 def page(
     cluster: Cluster, query: ShardQuery, after: int, through: int, size: int
 ) -> tuple[list[Document], int]:
-    """Documents past `after`, and the sequence number up to which none is left out."""
+    """Returns a page of documents past `after`, and the sequence number that it is complete to."""
     most = query.index.result_window
     size = min(size, most)
-    found = _in_range(cluster, query, after, through, size)
-    if len(found) < size:
-        return found, through
+    documents = _in_range(cluster, query, after, through, size)
+    if len(documents) < size:
+        return documents, through
     # The page may end among equal sequence numbers, so its last one belongs to the next page.
-    last = found[-1].ref.seq_no
-    if found[0].ref.seq_no < last:
-        return [each for each in found if each.ref.seq_no < last], last - 1
+    last = documents[-1].ref.seq_no
+    if documents[0].ref.seq_no < last:
+        return [each for each in documents if each.ref.seq_no < last], last - 1
     return _in_range(cluster, query, last - 1, last, min(most, _MOST_TIES)), last
 
 
@@ -211,6 +215,7 @@ def _source(wanted: Wanted) -> object:
 
 
 def _complete(name: str, answer: Json) -> Json:
+    """Returns the answer, or raises UnavailableError if a shard is missing from it."""
     shards = answer.get("_shards", {})
     if answer.get("timed_out") or shards.get("successful", 0) < shards.get("total", 0):
         raise UnavailableError(f"A shard of {name!r} did not answer.")
@@ -224,18 +229,18 @@ def fetch(
     if wanted is Whole.WITH_VECTORS:
         return [_get_with_vectors(cluster, index, ref) for ref in refs]
 
-    def mget(some: Sequence[Ref]) -> list[Json]:
-        asked = [address(ref) | {"_source": _source(wanted)} for ref in some]
+    def mget(asked_refs: Sequence[Ref]) -> list[Json]:
+        asked = [address(ref) | {"_source": _source(wanted)} for ref in asked_refs]
         loads = exact.loads if isinstance(wanted, Whole) else json.loads
         return list(
             cluster.request("POST", index, "_mget", body={"docs": asked}, loads=loads)["docs"]
         )
 
-    found = halving(mget, refs)
-    for each in found:
+    answers = halving(mget, refs)
+    for each in answers:
         if "error" in each:
             raise read_error(cluster, index, each["error"])
-    return [_document(each) if each["found"] else None for each in found]
+    return [_document(each) if each["found"] else None for each in answers]
 
 
 def _get_with_vectors(cluster: Cluster, index: str, ref: Ref) -> Document | None:
@@ -244,15 +249,16 @@ def _get_with_vectors(cluster: Cluster, index: str, ref: Ref) -> Document | None
         {"routing": ref.routing} if ref.routing else {}
     )
     try:
-        found = cluster.request("GET", index, "_doc", ref.id, params=params, loads=exact.loads)
+        answer = cluster.request("GET", index, "_doc", ref.id, params=params, loads=exact.loads)
     except NotFoundError as error:
         if error.kind:
             raise UnavailableError(str(error)) from None
         return None
-    return _document(found)
+    return _document(answer)
 
 
 def address(ref: Ref) -> Json:
+    """Returns the members that name a document in a bulk action or an `_mget`."""
     return {"_id": ref.id} | ({"routing": ref.routing} if ref.routing else {})
 
 

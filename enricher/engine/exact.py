@@ -41,7 +41,7 @@ class Source(dict[str, Any]):
 
 @dataclass(frozen=True, slots=True)
 class Number:
-    """A decimal that a float would respell or round."""
+    """A JSON number that is kept as text, since a float could respell or round it."""
 
     spelling: str
 
@@ -76,9 +76,9 @@ def loads(response: bytes) -> Any:
     text = response.decode(errors="surrogatepass")
     sources: list[Source] = []
     outside, at = [], 0
-    while found := _SOURCE_START.search(text, at):
-        outside.append(f"{text[at : found.end()]}{len(sources)}")
-        source, at = _source_at(text, found.end())
+    while match := _SOURCE_START.search(text, at):
+        outside.append(f"{text[at : match.end()]}{len(sources)}")
+        source, at = _source_at(text, match.end())
         sources.append(source)
 
     def with_source(hit: Json) -> Json:
@@ -145,9 +145,9 @@ def _integer(spelling: str) -> int | Number:
 
 def dumps(values: Mapping[str, Any], original: Mapping[str, Any]) -> str:
     """A source's JSON, in which each value that was taken from `original` keeps its text."""
-    kept = original.members if isinstance(original, Source) else {}
+    spellings = original.members if isinstance(original, Source) else {}
     members = (
-        kept[name] if name in kept and value is original[name] else _member(name, value)
+        spellings[name] if name in spellings and value is original[name] else _member(name, value)
         for name, value in values.items()
     )
     return "{" + ",".join(members) + "}"

@@ -18,6 +18,7 @@ from enricher.engine.errors import (
 from enricher.errors import UsageError
 from enricher.types import Json
 
+# The engines' default for `index.gc_deletes`, in seconds.
 USUAL_GC_DELETES = 60
 
 _NAME = re.compile(r'(?!_|\.\.?$)[^\\/?"<>|#:\s]+')
@@ -82,8 +83,8 @@ class Index:
 
     def _seconds(self, setting: str, default: str) -> float:
         stated = str(self.settings.get(f"index.{setting}") or default).strip().lower()
-        found = re.fullmatch(r"([\d.]+)\s*([a-z]*)", stated)
-        return float(found[1]) * _SECONDS.get(found[2], 1e-3) if found else 0
+        match = re.fullmatch(r"([\d.]+)\s*([a-z]*)", stated)
+        return float(match[1]) * _SECONDS.get(match[2], 1e-3) if match else 0
 
     @property
     def write_block(self) -> str | None:
@@ -92,12 +93,15 @@ class Index:
         return next((f"index.{block}" for block in blocks if self.is_on(block)), None)
 
 
-def groups(found: Iterable[Index]) -> Iterator[list[Index]]:
+def groups(indices: Iterable[Index]) -> Iterator[list[Index]]:
     """The indices in groups, each small enough for one request to name them all."""
-    return batched(found, lambda index: len(quote(index.name)) + 1, _MOST_IN_GROUP, _LONGEST_NAMES)
+    return batched(
+        indices, lambda index: len(quote(index.name)) + 1, _MOST_IN_GROUP, _LONGEST_NAMES
+    )
 
 
 def names(group: Iterable[Index]) -> str:
+    """Returns the indices' names as one comma-separated list, for a request's path."""
     return ",".join(index.name for index in group)
 
 
@@ -113,18 +117,18 @@ def resolve(cluster: Cluster, name: str) -> list[Index]:
     """The open indices behind an index, alias, pattern or data stream; never the state index."""
     check_name(name)
     try:
-        found = cluster.request(
+        answer = cluster.request(
             "GET", name, "_settings", params=OPEN_ONLY | {"flat_settings": "true"}
         )
-        aliased = cluster.request("GET", name, "_alias", params=OPEN_ONLY) if found else {}
+        aliased = cluster.request("GET", name, "_alias", params=OPEN_ONLY) if answer else {}
     except NotFoundError:
         return []
-    if any("index.uuid" not in each["settings"] for each in found.values()):
+    if any("index.uuid" not in each["settings"] for each in answer.values()):
         raise serverless_error(cluster.address)
     indices = [
         Index(each, settings["index.uuid"], settings, _filter(name, each, aliased))
-        for each in sorted(found)
-        for settings in [found[each]["settings"]]
+        for each in sorted(answer)
+        for settings in [answer[each]["settings"]]
     ]
     return [
         index
@@ -148,9 +152,12 @@ def closed(cluster: Cluster, name: str) -> list[str]:
 
 
 def granted(cluster: Cluster, name: str) -> list[Index]:
-    """As `resolve`, but raises DeniedError where Elasticsearch calls a denied name absent."""
-    if found := resolve(cluster, name):
-        return found
+    """Returns what `resolve` does, but raises DeniedError if we may not see the name.
+
+    Elasticsearch would otherwise answer as if nothing had that name.
+    """
+    if resolved := resolve(cluster, name):
+        return resolved
     try:
         cluster.request("GET", name, "_alias")
     except EngineError as error:
@@ -167,7 +174,7 @@ def _aliases_of(index: str, aliased: Json) -> Json | None:
 
 
 def _still_named(name: str, index: Index, aliased: Json) -> bool:
-    """Whether the name still covers it: an alias can move between our two requests."""
+    """Whether the name still covers the index, as an alias can move between two requests."""
     return ".ds-" in index.name or matches(name, index.name) or index.name in aliased
 
 
@@ -177,6 +184,7 @@ def matches(name: str, candidate: str) -> bool:
 
 
 def _filter(name: str, index: str, aliased: Json) -> Json | None:
+    """Returns the filter under which the name shows an index, or None if it shows all of it."""
     aliases = _aliases_of(index, aliased) or {}
     filters = [each.get("filter") for alias, each in aliases.items() if matches(name, alias)]
     if matches(name, index) or not filters or not all(filters):
@@ -187,27 +195,27 @@ def _filter(name: str, index: str, aliased: Json) -> Json | None:
 def current(cluster: Cluster, name: str, uuid: str) -> Index | None:
     """The index with its present settings; None if it is gone, or another has taken its name."""
     try:
-        found = cluster.request("GET", name, "_settings", params={"flat_settings": "true"})
+        answer = cluster.request("GET", name, "_settings", params={"flat_settings": "true"})
     except NotFoundError:
         return None
-    settings = found.get(name, {}).get("settings", {})
+    settings = answer.get(name, {}).get("settings", {})
     return Index(name, uuid, settings) if settings.get("index.uuid") == uuid else None
 
 
 def still_exists(cluster: Cluster, index: Index) -> bool:
     """Whether it is still this index. A write would recreate it, or land in its successor."""
     try:
-        found = cluster.request("GET", index.name, "_settings", "index.uuid")
+        answer = cluster.request("GET", index.name, "_settings", "index.uuid")
     except NotFoundError:
         return False
-    return bool(found.get(index.name, {}).get("settings") == {"index": {"uuid": index.uuid}})
+    return bool(answer.get(index.name, {}).get("settings") == {"index": {"uuid": index.uuid}})
 
 
 def uuids(cluster: Cluster, name: str) -> set[str]:
     """The uuid of every index behind a name, the closed and the hidden too."""
     params = OPEN_ONLY | {"expand_wildcards": "all"}
-    found = cluster.request("GET", name, "_settings", "index.uuid", params=params)
-    return {each["settings"]["index"]["uuid"] for each in found.values()}
+    answer = cluster.request("GET", name, "_settings", "index.uuid", params=params)
+    return {each["settings"]["index"]["uuid"] for each in answer.values()}
 
 
 def create(cluster: Cluster, name: str, body: Json) -> None:

@@ -8,13 +8,13 @@ from enricher.types import Json
 
 
 def read_mapping(cluster: Cluster, index: str) -> Json:
-    found: Json = cluster.request("GET", index, "_mapping")[index]["mappings"]
-    return found
+    mapping: Json = cluster.request("GET", index, "_mapping")[index]["mappings"]
+    return mapping
 
 
-def read_mappings(cluster: Cluster, found: Iterable[Index]) -> dict[str, Json]:
+def read_mappings(cluster: Cluster, indices: Iterable[Index]) -> dict[str, Json]:
     """Each index's mapping, by its name."""
-    answers = (cluster.request("GET", names(group), "_mapping") for group in groups(found))
+    answers = (cluster.request("GET", names(group), "_mapping") for group in groups(indices))
     return {index: each["mappings"] for answer in answers for index, each in answer.items()}
 
 

@@ -11,13 +11,17 @@ from enricher.engine.text_fields import TextFields, text_fields
 
 # One request looks for this many phrases in one field, well within the engines' limit on clauses.
 _MOST_ASKED = 200
+# The most hits that one request asks for.
 _HITS = 100
 # One request looks for keywords in this many buckets, well within the engines' limit on those.
 _MOST_BUCKETS = 20_000
 
 
 def occurring(
-    cluster: Cluster, found: Sequence[Index], source_fields: Sequence[str], phrases: Iterable[str]
+    cluster: Cluster,
+    searched: Sequence[Index],
+    source_fields: Sequence[str],
+    phrases: Iterable[str],
 ) -> set[str]:
     """Returns the phrases that a document inside the indices' filters has.
 
@@ -25,25 +29,25 @@ def occurring(
     """
     wanted = set(phrases)
     missing = set(wanted)
-    for group in indices.groups(found):
+    for group in indices.groups(searched):
         if not missing:
             break
         fields = text_fields(source_fields, read_mappings(cluster, group).values())
         most = max(1, _MOST_ASKED // max(fields.count, 1))
         listed = sorted(missing) if fields.count else []
         for start in range(0, len(listed), most):
-            missing -= _found(cluster, group, fields, listed[start : start + most])
+            missing -= _phrases_in_group(cluster, group, fields, listed[start : start + most])
     return wanted - missing
 
 
 def held(
-    cluster: Cluster, found: Sequence[Index], fields: Sequence[str], values: Iterable[str]
+    cluster: Cluster, searched: Sequence[Index], fields: Sequence[str], values: Iterable[str]
 ) -> set[str]:
     """Returns the values that a document inside the indices' filters has in a keyword field."""
     listed, most = sorted(values), _MOST_BUCKETS // len(fields)
     parts = [listed[start : start + most] for start in range(0, len(listed), most)]
     present: set[str] = set()
-    for group, part in product(indices.groups(found), parts):
+    for group, part in product(indices.groups(searched), parts):
         body = {
             "query": documents.all_of(documents.alias_filter(group)),
             "size": 0,
@@ -56,10 +60,13 @@ def held(
     return present
 
 
-def _found(
+def _phrases_in_group(
     cluster: Cluster, group: list[Index], fields: TextFields, phrases: list[str]
 ) -> set[str]:
-    """Each hit names the phrases that it has. The others are asked for again, until none hits."""
+    """Returns the phrases that some document of the group has.
+
+    Each hit names the phrases that it has. The others are asked for again, until nothing hits.
+    """
     clauses = {
         f"phrase {at}": {"filter": fields.match_phrase(phrase), "_name": f"phrase {at}"}
         for at, phrase in enumerate(phrases)

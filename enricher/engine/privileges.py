@@ -15,15 +15,21 @@ from enricher.engine.mappings import add_fields
 
 
 def check_may_create(cluster: Cluster, name: str) -> None:
+    """Raises DeniedError unless we may create an index of that name."""
     _try_in_vain(partial(create, cluster, name, {"settings": {"index.number_of_shards": 0}}))
 
 
 def check_may_map(cluster: Cluster, index: str) -> None:
+    """Raises DeniedError unless we may add fields to the index's mapping."""
     _try_in_vain(partial(add_fields, cluster, index, {"probe": {"type": "no_such_type"}}))
 
 
 def check_may_alias(cluster: Cluster, index: str) -> None:
-    """Elasticsearch denies this too to a user who sees only part, whatever block the index has."""
+    """Raises DeniedError unless we may change the index's aliases.
+
+    Elasticsearch also denies that to a user who sees only part of the index, even under a write
+    block.
+    """
     try:
         _try_in_vain(partial(change_aliases, cluster, [{"add": {"index": index, "alias": index}}]))
     except UnavailableError as error:
@@ -32,7 +38,7 @@ def check_may_alias(cluster: Cluster, index: str) -> None:
 
 
 def may_change_settings(cluster: Cluster, name: str) -> bool:
-    """Whether we may, on an index that need not exist yet."""
+    """Whether we may change the settings of an index, which need not exist yet."""
     try:
         change_settings(cluster, name, {"index.number_of_shards": 0})
     except EngineError as error:

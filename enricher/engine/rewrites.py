@@ -35,7 +35,7 @@ _LOST_RACE = Result(Outcome.SUPERSEDED)
 
 @dataclass(frozen=True)
 class Rewrite:
-    """Puts `text` in place of the document that was `read`, at `version`."""
+    """A write that puts `text` in place of the document that was `read`, at `version`."""
 
     read: Document
     text: str
@@ -65,6 +65,7 @@ class Mistake:
 
 
 def rewrite(document: Document, source: Json) -> Rewrite:
+    """Returns the write that gives a document a new source and keeps its version."""
     return Rewrite(document, exact.dumps(source, document.source), document.version)
 
 
@@ -113,6 +114,7 @@ def _send(
 
 
 def _mistake(sent: Rewrite, before: Json, written: Json) -> Mistake | None:
+    """Returns the mistake if the write replaced another document than the one that was read."""
     ref = sent.ref._replace(seq_no=written["_seq_no"])
     landed = Document(ref, written["_primary_term"], {}, sent.version)
     if written["result"] == "created":
@@ -125,8 +127,11 @@ def _mistake(sent: Rewrite, before: Json, written: Json) -> Mistake | None:
     return Mistake(landed, lost) if lost != sent.text else None
 
 
-def _is_same(read: Document, found: Json) -> bool:
-    """An index that was created again repeats the numbers, so the source counts too."""
-    numbers = found["_seq_no"], found["_primary_term"]
-    is_changed = bool(read.source) and read.source != found["_source"]
+def _is_same(read: Document, replaced: Json) -> bool:
+    """Whether the document that the write replaced is the one that was read.
+
+    The source is compared too, as an index that was created again repeats the numbers.
+    """
+    numbers = replaced["_seq_no"], replaced["_primary_term"]
+    is_changed = bool(read.source) and read.source != replaced["_source"]
     return numbers == (read.ref.seq_no, read.primary_term) and not is_changed

@@ -9,15 +9,16 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.types import Json
 
+# How many documents of an index are read first, to estimate the size of its sources.
 _PROBE = 20
 # The most documents in one response, and about the most that their sizes may sum to.
 _PAGE, _PAGE_SIZE = 2000, 10_000_000
 
 
-def shuffled(query: Json, found: Sequence[Index]) -> Json:
+def shuffled(query: Json, sampled: Sequence[Index]) -> Json:
     """A query with the same matches, in random order."""
     # Without sequence numbers there is nothing cheap to seed from, so the order is new each time.
-    seeded = {"seed": 1, "field": "_seq_no"} if all(each.has_seq_nos for each in found) else {}
+    seeded = {"seed": 1, "field": "_seq_no"} if all(each.has_seq_nos for each in sampled) else {}
     return {"function_score": {"query": query, "random_score": seeded, "boost_mode": "replace"}}
 
 
@@ -46,6 +47,7 @@ def _page(
 def _hits(
     cluster: Cluster, index: Index, count: int, size: int, fields: Sequence[str]
 ) -> Iterator[Json]:
+    """Yields up to `count` distinct hits of one index in random order, `size` to a request."""
     seen: set[tuple[str, str | None]] = set()
     paging: Json = {"sort": ["_score", "_doc"]}
     while len(seen) < count and (
@@ -60,7 +62,7 @@ def _hits(
 
 def hits_across(
     cluster: Cluster,
-    found: Sequence[Index],
+    sampled: Sequence[Index],
     fields: Sequence[str],
     most: int,
     budget: int,
@@ -71,10 +73,10 @@ def hits_across(
     An index's share shrinks until the sizes of its sources sum to about its share of `budget`.
     """
     counts = {
-        k: v for g in indices.groups(found) for k, v in documents.by_index(cluster, g, {}).items()
+        k: v for g in indices.groups(sampled) for k, v in documents.by_index(cluster, g, {}).items()
     }
     total, streams = sum(each["doc_count"] for each in counts.values()), []
-    for index in found:
+    for index in sampled:
         share = counts.get(index.name, {}).get("doc_count", 0) / max(total, 1)
         if share and (probe := sample(cluster, index, _PROBE, fields)):
             mean = max(sum(map(size_of, probe)) / len(probe), 1)
@@ -88,13 +90,14 @@ def hits_across(
 
 def sample_across(
     cluster: Cluster,
-    found: Sequence[Index],
+    sampled: Sequence[Index],
     fields: Sequence[str],
     most: int,
     budget: int,
     size_of: Callable[[Json], int],
 ) -> Iterator[Json]:
-    """The sources of `hits_across`."""
+    """Yields the source of each hit that `hits_across` gives."""
     return (
-        hit.get("_source", {}) for hit in hits_across(cluster, found, fields, most, budget, size_of)
+        hit.get("_source", {})
+        for hit in hits_across(cluster, sampled, fields, most, budget, size_of)
     )

@@ -62,11 +62,13 @@ def read_checkpoints(cluster: Cluster, name: str) -> dict[str, dict[int, Checkpo
 
 
 def _primary(copy: Json) -> str:
+    """Returns a value that changes when another copy becomes the shard's primary."""
     # The term itself is in the cluster's state, which takes a wider privilege to read.
     return f"{copy['routing']['node']}:{copy.get('retention_leases', {}).get('primary_term')}"
 
 
 def refresh(cluster: Cluster, name: str) -> None:
+    """Makes all writes so far visible. Raises RefreshRefusedError if we may not."""
     try:
         shards = cluster.request("POST", name, "_refresh").get("_shards", {})
     except EngineError as error:
@@ -83,6 +85,7 @@ def refresh(cluster: Cluster, name: str) -> None:
 
 
 def refresh_if_allowed(cluster: Cluster, name: str) -> None:
+    """Refreshes, unless we may not. Raises UnavailableError if a shard is down."""
     # With a shard down, a refresh hangs for a minute. This says so at once.
     shards = cluster.request("POST", name, "_search", body={"size": 0, "terminate_after": 1})
     if shards["_shards"]["successful"] < shards["_shards"]["total"]:
@@ -91,6 +94,7 @@ def refresh_if_allowed(cluster: Cluster, name: str) -> None:
         refresh(cluster, name)
 
 
-def refresh_writable(cluster: Cluster, found: Sequence[Index]) -> None:
-    for group in groups(index for index in found if not index.write_block):
+def refresh_writable(cluster: Cluster, indices: Sequence[Index]) -> None:
+    """Refreshes those of the indices that have no write block, if we may."""
+    for group in groups(index for index in indices if not index.write_block):
         refresh_if_allowed(cluster, names(group))

@@ -50,6 +50,7 @@ class MissingStateError(UnavailableError):
 
 
 def ensure_index(cluster: Cluster) -> None:
+    """Creates the state index unless it exists."""
     try:
         check_index(cluster)
     except MissingStateError:
@@ -58,12 +59,15 @@ def ensure_index(cluster: Cluster) -> None:
 
 
 def check_index(cluster: Cluster) -> None:
-    """Precedes each write, which would else create a missing index and so block its restore."""
+    """Raises unless the state index exists and is ours.
+
+    It precedes each write, which would otherwise create a missing index and so block its restore.
+    """
     try:
-        found = read_mapping(cluster, cluster.state_index)
+        mapping = read_mapping(cluster, cluster.state_index)
     except NotFoundError:
         raise MissingStateError(f"The state index {cluster.state_index!r}") from None
-    if found.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
+    if mapping.get("_meta", {}).get("managed_by") != "keyphrase-enricher":
         raise EngineError(
             f"Index {cluster.state_index!r} was not made by keyphrase-enricher, so no state is "
             "kept there. Delete it, or name another in ENRICHER_STATE_INDEX."
@@ -143,6 +147,7 @@ def change(cluster: Cluster, key: str, changed: Callable[[Json | None], Json]) -
 
 
 def overwrite(cluster: Cluster, records: Sequence[Record]) -> None:
+    """Stores the records, whatever their keys hold now."""
     _put(cluster, "index", records)
 
 

@@ -71,6 +71,7 @@ def _within(path: str, query: Json) -> Json:
 
 
 def text_fields(names: Sequence[str], mappings: Iterable[Json]) -> TextFields:
+    """Returns where the named source fields can be searched, in indices with these mappings."""
     by_path: dict[str, dict[str, None]] = {}
     analyzed: set[str] = set()
     unsearchable: set[str] = set()

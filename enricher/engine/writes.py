@@ -27,6 +27,8 @@ _MOST_CHARACTERS = 3_000_000
 
 
 class InBulk(Protocol):
+    """Anything that can be sent as lines of a bulk request."""
+
     @property
     def lines(self) -> tuple[str, ...]: ...
 
@@ -36,12 +38,16 @@ Sent = TypeVar("Sent", bound=InBulk)
 
 @dataclass(frozen=True)
 class Write:
+    """One bulk action on a document, as the lines to send."""
+
     ref: Ref
     lines: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Result:
+    """What became of one write, with the engine's reason if it failed."""
+
     outcome: Outcome
     reason: str = ""
 
@@ -50,7 +56,7 @@ TOO_LARGE = Result(Outcome.REJECTED, "it is larger than a request may be (HTTP 4
 
 
 def update(document: Document, fields: Json) -> Write:
-    """A partial update, and never an upsert, so a deleted document stays deleted."""
+    """Returns a partial update. It is never an upsert, so a deleted document stays deleted."""
     return Write(document.ref, (_guarded("update", document), json.dumps({"doc": fields})))
 
 

@@ -1,1 +1,1 @@
-"""A source and a profile in, the fields that we store out. Nothing here needs a server."""
+"""Turns a source and a profile into the fields that we store. Nothing here needs a server."""

@@ -36,6 +36,7 @@ class Choices:
         return self != Choices()
 
     def over(self, base: Config) -> Config:
+        """Returns `base` with these choices laid over it. Raises UsageError if they do not fit."""
         options = replace(base.options, **self.options)
         if isinstance(base, Profile):
             encoder = pinned_encoder(options.encoder, base.options.encoder)
@@ -51,8 +52,12 @@ class Choices:
             options = replace(options, encoder=AUTO_ENCODER)
         elif _is_trained_from(base.options, options):
             options = replace(options, taxonomy=base.options.taxonomy)
-        spoken = {(each.language, each.languages) for each in (options, base.options)}
-        if options.encoder == ALL_ENCODERS and "encoder" not in self.options and len(spoken) > 1:
+        language_settings = {(each.language, each.languages) for each in (options, base.options)}
+        if (
+            options.encoder == ALL_ENCODERS
+            and "encoder" not in self.options
+            and len(language_settings) > 1
+        ):
             options = replace(options, encoder=AUTO_ENCODER)  # A new language may have none.
         if self.recount and not uses(options.method, "counts"):
             raise UsageError(
@@ -64,7 +69,7 @@ class Choices:
         return replace(base, fields=fields, language_field=stated or None, options=options)
 
     def config(self) -> TaggingConfig:
-        """These choices over the defaults."""
+        """Returns these choices laid over the defaults."""
         return self.over(TaggingConfig())
 
 

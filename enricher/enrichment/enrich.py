@@ -21,12 +21,13 @@ from enricher.types import Json
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+# The most documents that learning reads.
 LEARNT_FROM = 20_000
 
 # Surrounds extraction alone, so that a slow engine or a loading model is never taken for a hang.
 Watchdog = Callable[[], AbstractContextManager[None]]
 
-# A limit on time holds for a part of a batch that is no more work than one text of this length.
+# A limit on time holds for a group of texts that is no more work than one text of this length.
 _PART_CHARACTERS, _PART_DOCUMENTS = 100_000, 200
 # An encoder takes about as long over one document as the keyphrases of so many characters do.
 _ENCODER_CHARACTERS = 15_000
@@ -36,12 +37,14 @@ _extractors: deque[tuple[Options, "enricher.Extractor"]] = deque(maxlen=64)
 
 def extractor_for(options: Options) -> "enricher.Extractor":
     """An extractor with its models loaded, kept for the next call with equal options."""
-    found = next((each for kept, each in _extractors.copy() if kept == options), None)
-    if found is None:
-        found = enricher.Extractor.from_options(options)
-        found.load()
-        _extractors.appendleft((options, found))
-    return found
+    extractor = next(
+        (cached for cached_options, cached in _extractors.copy() if cached_options == options), None
+    )
+    if extractor is None:
+        extractor = enricher.Extractor.from_options(options)
+        extractor.load()
+        _extractors.appendleft((options, extractor))
+    return extractor
 
 
 def with_counts(options: Options, texts: Iterable[SourceText]) -> Options:
@@ -53,12 +56,12 @@ def with_counts(options: Options, texts: Iterable[SourceText]) -> Options:
 
 
 def sampled(items: Sequence[T]) -> list[T]:
-    """As many as are learnt from, in an order that is random and always the same."""
+    """Returns up to `LEARNT_FROM` of the items, in a random order that is always the same."""
     return random.Random(0).sample(items, min(len(items), LEARNT_FROM))
 
 
 def with_learnt(options: Options, texts: Iterable[SourceText], total: int) -> Options:
-    """The options with what they learn from these texts, a random sample of `total`."""
+    """Returns the options with `learnt` filled from a random sample of `total` documents."""
     first, second = tee(texts)
     extractor = enricher.Extractor.from_options(replace(options.without_taxonomy, learnt=None))
     learnt = extractor.learn((t.values for t in first), (t.language for t in second))
@@ -70,8 +73,8 @@ def extract_isolated(
 ) -> list[Extraction]:
     """Extracts each text. One that makes extraction raise is `failed`, and spares the others.
 
-    The watchdog starts anew for each long text, or for a few short ones, so that a batch of any
-    size has the time that it needs.
+    The watchdog starts anew for each long text, or for a few short ones, so that any number of
+    texts has the time that it needs.
     """
     has_encoder = extractor.options.taxonomy and extractor.options.encoder != NO_ENCODER
     encoding = _ENCODER_CHARACTERS if has_encoder else 0
@@ -82,6 +85,7 @@ def extract_isolated(
 def _extract_part(
     extractor: "enricher.Extractor", texts: Sequence[SourceText], watchdog: Watchdog
 ) -> list[Extraction]:
+    """Extracts the texts together, or one by one if that raises."""
     try:
         with watchdog():
             return extractor.extract_many([t.values for t in texts], [t.language for t in texts])
@@ -100,12 +104,14 @@ def _extract_part(
 def enrich_many(profile: Profile, sources: Sequence[Mapping[str, Any]]) -> list[Json]:
     """Returns our fields for each source."""
     texts = list(map(profile.text, sources))
-    found = extract_isolated(extractor_for(profile.options), texts) if texts else []
-    return list(map(profile.output.replacing, sources, map(profile.output_values, texts, found)))
+    extractions = extract_isolated(extractor_for(profile.options), texts) if texts else []
+    return list(
+        map(profile.output.replacing, sources, map(profile.output_values, texts, extractions))
+    )
 
 
 def enrich(profile: Profile, source: Mapping[str, Any]) -> Json:
-    """Returns our fields for one source, unless they would overwrite a value of its own."""
+    """Returns our fields for one source. Raises UsageError if a user's value is in the way."""
     if profile.output.holds_user_value(source):
         raise UsageError(
             f"{profile.output.user_value_reason(source)}, which tagging would overwrite. "

@@ -17,6 +17,7 @@ ENTITY_FIELDS = dict(zip(("people", "organizations", "places"), ENTITY_TYPES, st
 SUBJECTS, SUBJECT_LABELS = "subjects", "subject_labels"
 EXTRAS = (*ENTITY_FIELDS, SUBJECTS, SUBJECT_LABELS)
 
+# The most characters of a failure's reason that a document stores.
 _LONGEST_REASON = 500
 
 
@@ -44,6 +45,7 @@ class OutputFields:
 
     @classmethod
     def named(cls, target: str) -> "OutputFields":
+        """Returns the fields for a target that the user named. Raises UsageError for a bad name."""
         if not re.fullmatch(r"[A-Za-z][\w-]*", target):
             raise UsageError(
                 f"{target!r} cannot be the target field. Use a plain name such as {DEFAULT_TARGET}."
@@ -72,7 +74,11 @@ class OutputFields:
     def values(
         self, extraction: Extraction, fingerprint: str, digest: str, generation: int
     ) -> Json:
-        """What to write. Every key is there, since an update merges objects and keeps old keys."""
+        """Returns the values of our fields for one extraction.
+
+        Every member is there even if it is empty, since an update merges objects and would keep an
+        old one.
+        """
         written: Json = {
             self.target: [each.key for each in extraction.keyphrases],
             self.meta: {
@@ -106,7 +112,7 @@ class OutputFields:
         return written
 
     def replacing(self, source: Mapping[str, Any], values: Json) -> Json:
-        """`values`, with what empties the fields that the source has from an earlier profile."""
+        """Returns `values`, plus empty lists for the fields that only an earlier profile filled."""
         left = {n: count for n, count in self._written(source).items() if n not in self.extras}
         if not left:
             return values
@@ -127,12 +133,12 @@ class OutputFields:
         return bool(self._user_fields(source))
 
     def user_value_reason(self, source: Mapping[str, Any]) -> str:
-        """The reason given for a document that `holds_user_value`."""
+        """Returns the message for a document that `holds_user_value`."""
         names = " and ".join(map(repr, self._user_fields(source)))
         return f"The document has its own value in {names}"
 
     def _user_fields(self, source: Mapping[str, Any]) -> list[str]:
-        """The names that hold something, and that our meta object does not answer for."""
+        """Returns those of our fields that hold a value which we did not write."""
         names = self.names
         if self.stored_meta(source):
             names = tuple(self.extra(n) for n in self.extras if not self._written(source).get(n))
@@ -144,6 +150,7 @@ class OutputFields:
         return {n: counts[n] for n in EXTRAS if n in counts} if isinstance(counts, dict) else {}
 
     def are_stale(self, source: Mapping[str, Any], fingerprint: str, redo: Redo) -> bool:
+        """Whether our fields in a source must be written again, given its text's fingerprint."""
         meta = self.stored_meta(source)
         if meta.get("fingerprint") != fingerprint:
             return True
@@ -160,11 +167,12 @@ class OutputFields:
         return not redone and redo.which in ("all", meta.get("status"))
 
     def removed_from(self, source: Json) -> Json:
-        all_ever_written = replace(self, extras=(*self.extras, *self._written(source)))
-        users, names = all_ever_written._user_fields(source), all_ever_written.names
-        if users and not self.stored_meta(source):
+        """Returns the source without any field that we wrote. A user's values stay."""
+        widest = replace(self, extras=(*self.extras, *self._written(source)))
+        user_fields, names = widest._user_fields(source), widest.names
+        if user_fields and not self.stored_meta(source):
             return source
-        return {k: v for k, v in source.items() if k in users or k not in names}
+        return {k: v for k, v in source.items() if k in user_fields or k not in names}
 
     def meta_path(self, name: str) -> str:
         """The path of a member of the meta object, for queries and aggregations."""

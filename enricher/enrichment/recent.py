@@ -8,7 +8,9 @@ from hashlib import blake2b
 from enricher.types import Json
 
 _HEADER = struct.Struct("I16s")
+# The hash table has one slot for this many bytes of the ring.
 _BYTES_PER_SLOT = 64
+# The bytes of the largest record that is kept.
 _LARGEST = 100_000
 
 
