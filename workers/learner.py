@@ -33,7 +33,7 @@ def main(name: str) -> int:
 
 
 def _end_with_watcher() -> None:
-    """The watcher holds the other end of our stdin, and never writes to it."""
+    """Ends this process once stdin closes, which the watcher holds open."""
     os.read(0, 1)
     os._exit(0)
 

@@ -11,7 +11,7 @@ import billiard
 
 
 def end_with_parent(queue_folder: str) -> None:
-    """The parent holds the other end of our stdin, and never writes to it.
+    """Kills this worker and its children once stdin closes, which the parent holds open.
 
     Celery's own shutdown takes seconds, and buys nothing here: a batch cut short has written each
     document whole or not at all, and the cursor has not passed it.

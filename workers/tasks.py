@@ -57,7 +57,10 @@ def register(app: Celery, settings: Settings) -> None:
 
 @contextmanager
 def _alarm(seconds: float) -> Iterator[None]:
-    """The signal's default action ends the process even inside C code that never returns."""
+    """Kills this process if the block takes longer than `seconds`.
+
+    The signal's default action ends it even inside C code that never returns.
+    """
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
@@ -67,6 +70,7 @@ def _alarm(seconds: float) -> Iterator[None]:
 
 
 def _isolate(settings: Settings, batch: Batch, how: str) -> None:
+    """Queues each document of a batch alone, after a worker has died on the batch."""
     metrics.DEATHS.inc()
     cause = (
         f"Extraction took more than {settings.extraction_timeout:g} s."

@@ -1,1 +1,1 @@
-"""The sending side of Celery, and workers of our own for commands that need no broker."""
+"""The sending side of Celery, and embedded workers for commands that need no broker."""

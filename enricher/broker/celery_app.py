@@ -26,6 +26,7 @@ _SCHEMES = {
     "amqps": "amqps",
 }
 _DATABASE = re.compile(r"/?[0-9]*")
+# The seconds to wait for the broker to connect or to answer.
 TIMEOUT = 10
 
 

@@ -24,7 +24,9 @@ from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
 
+# The seconds that workers get to end by themselves before they are killed.
 _GRACE = 5.0
+# Workers that die within these seconds of their start, this many times running, are given up.
 _SHORT_LIFE = 30.0
 _MOST_SHORT_LIVES = 3
 
@@ -91,6 +93,7 @@ class EmbeddedWorkers:
 def embedded_workers(
     settings: Settings, processes: int | None, profiles: Sequence[Profile]
 ) -> Iterator[EmbeddedWorkers]:
+    """Yields a queue with workers for these profiles, and stops them on the way out."""
     for profile in profiles:
         # A missing model stops the command now, not later.
         encoder_folders(resolve_languages(profile.options))

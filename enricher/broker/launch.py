@@ -9,6 +9,7 @@ from enricher.settings import PREFIX, Settings
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# The most worker processes that are started unless the user asks for more.
 _MOST_BY_DEFAULT = 8
 # The file, in their queue's folder, in which a command's workers say why they cannot start.
 REFUSAL = "refusal"
@@ -31,7 +32,7 @@ def worker_command(processes: int | None, *embedded: str) -> list[str]:
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:
-    """The worker gets exactly these settings, and none that it would find for itself."""
+    """Returns an environment that gives a worker exactly these settings and no others."""
     known = {PREFIX + name.upper() for name in Settings.model_fields}
     inherited = {name: value for name, value in os.environ.items() if name.upper() not in known}
     return inherited | settings.as_environment() | _ONE_THREAD

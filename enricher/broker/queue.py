@@ -15,6 +15,7 @@ from enricher.settings import Settings
 
 T = TypeVar("T")
 
+# The seconds that workers get to answer when they are asked who is there.
 _PING_WAIT = 1.0
 _WRONG_LOGIN = re.compile(r"login was refused|username-password|\bauth\b|authenticat", re.I)
 
@@ -58,14 +59,14 @@ class CeleryQueue:
         def count(connection: Any) -> int:
             with connection.channel() as channel:
                 try:
-                    found = channel.queue_declare(
+                    declared = channel.queue_declare(
                         queue_name(self._settings, priority), passive=True
                     )
                 except ChannelError as error:
                     if str(error.reply_code) != "404":
                         raise
                     return 0  # Not declared yet; and Redis has no empty lists.
-                return int(found.message_count)
+                return int(declared.message_count)
 
         return self._use(count)
 

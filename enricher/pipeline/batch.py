@@ -29,9 +29,11 @@ class Destination:
 
 @dataclass(frozen=True)
 class Batch:
-    """Some documents of one index. `pinned` limits it to the versions that passed a filter.
+    """A queued message that names some documents of one index, and the profile to tag them with.
 
-    `deaths` counts the workers that this one document has taken down, and `failure` gives it up.
+    A `pinned` batch is only for the versions that it names, as those have passed a filter. In a
+    batch of one document, `deaths` counts the workers that died on it, and a `failure` tells the
+    next worker to mark it as failed for that reason.
     """
 
     profile: str
@@ -62,9 +64,9 @@ class Batch:
     @classmethod
     def from_json(cls, message: Mapping[str, Any]) -> "Batch":
         stored = dict(message)
-        if (found := stored.pop("format")) > FORMAT:
+        if (message_format := stored.pop("format")) > FORMAT:
             raise EnricherError(
-                f"A queued batch has format {found}, from a newer keyphrase-enricher. "
+                f"A queued batch has format {message_format}, from a newer keyphrase-enricher. "
                 "Upgrade this worker."
             )
         parsed: dict[str, Any] = {

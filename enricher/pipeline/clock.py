@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+# The seconds between attempts, which double from the first pause up to the longest.
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 8.0
 
@@ -65,6 +66,7 @@ class Backoff:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
+        """Runs its block as one attempt, and swallows an error that is to be waited out."""
         try:
             yield
         except self._waited_out as error:
@@ -84,7 +86,7 @@ class Backoff:
 
 
 def retry_outages(clock: Clock, action: Callable[[], T]) -> T:
-    """Waits out any outage, however long."""
+    """Returns the action's result, trying again for as long as an outage lasts."""
     backoff = Backoff(clock, (OutageError,))
     while True:
         with backoff.attempt():

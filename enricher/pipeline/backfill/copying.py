@@ -13,7 +13,7 @@ from enricher.pipeline.state import failures
 
 @dataclass(frozen=True)
 class CopyJob:
-    """Copies an index. A copy is done when it equals the original and has fresh tags."""
+    """The job of copying an index. A document is done once its copy is equal and has fresh tags."""
 
     original: TagJob
     destination: Destination
@@ -24,13 +24,13 @@ class CopyJob:
     def shard_query(self, shard: int | None) -> ShardQuery:
         return ShardQuery(self.original.index, shard, Whole.of(self.original.index))
 
-    def judge(self, found: Sequence[Document]) -> list[Verdict]:
-        refs = [each.ref for each in found]
+    def judge(self, originals: Sequence[Document]) -> list[Verdict]:
+        refs = [each.ref for each in originals]
         copies = documents.fetch(
             self.original.cluster, self.destination.index, refs, self.whole_copy
         )
         verdicts = []
-        for document, copy in zip(found, copies, strict=True):
+        for document, copy in zip(originals, copies, strict=True):
             wanted = copy is None or not self._matches(document, copy)
             if wanted:
                 self._wanting[document.ref] = copy.ref.seq_no if copy else None
@@ -55,7 +55,10 @@ class CopyJob:
         return replace(self.original.batch(refs), destination=self.destination)
 
     def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
-        """The refs whose copy has not been written since; the verifying round reads the others."""
+        """Returns the refs whose copy has not been written since it was found wanting.
+
+        Whether a written copy is right is left to the verifying round.
+        """
         cluster = self.original.cluster
         asked = [ref for ref in refs if ref in self._wanting]
         copies = documents.fetch(cluster, self.destination.index, asked, ())

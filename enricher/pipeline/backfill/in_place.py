@@ -56,6 +56,7 @@ class BackfillReport:
 
 
 def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> BackfillReport:
+    """Tags the scope's stale documents, and resumes an earlier run of the same request."""
     cluster, clock, profile = rounds.cluster, rounds.clock, scope.profile
     preflight.check_updatable(profile)
     report = BackfillReport(retry_outages(clock, partial(_count, cluster, scope, request)))
@@ -81,7 +82,10 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
         return retry_outages(clock, partial(action, cluster, *arguments))
 
     def fit(group: list[Index]) -> list[Index]:
-        """Prepares those that can be written to. A blocked one is reported only if it is stale."""
+        """Checks and maps a group's indices, and returns those that can be written to.
+
+        A blocked index is reported as skipped only if it has stale documents.
+        """
         ready = []
         for job in retrying(_jobs, scope, group, redo, request.query):
             try:
@@ -139,16 +143,16 @@ def _count(cluster: Cluster, scope: Scope, request: Request) -> int:
 
 
 def _jobs(
-    cluster: Cluster, scope: Scope, found: list[Index], redo: Redo, query: Json | None
+    cluster: Cluster, scope: Scope, group: list[Index], redo: Redo, query: Json | None
 ) -> list[TagJob]:
-    failed = {record.body["uuid"] for record in failures.recorded(cluster, found)}
-    return [TagJob(cluster, scope.profile, i, redo, query, i.uuid in failed) for i in found]
+    failed = {record.body["uuid"] for record in failures.recorded(cluster, group)}
+    return [TagJob(cluster, scope.profile, i, redo, query, i.uuid in failed) for i in group]
 
 
 def _stale(clock: Clock, job: TagJob) -> Iterator[Document]:
     checkpoints: Checkpoints = visible_checkpoints(job.cluster, job.index)
-    for found in walk(job.cluster, clock, job.shard_query, checkpoints):
-        yield from (each for each, v in zip(found, job.judge(found), strict=True) if v.wanted)
+    for page in walk(job.cluster, clock, job.shard_query, checkpoints):
+        yield from (each for each, v in zip(page, job.judge(page), strict=True) if v.wanted)
 
 
 @dataclass
@@ -165,15 +169,15 @@ def preview(
     cluster: Cluster, clock: Clock, scope: Scope, request: Request, samples: int
 ) -> Preview:
     """Finds what a backfill would do, and writes nothing, not even to the state index."""
-    found = Preview(_count(cluster, scope, request))
+    counted = Preview(_count(cluster, scope, request))
     # No document has a generation this high, so all that would be redone count.
     redo = Redo(request.redo, 2**62)
     for job in _jobs(cluster, scope, scope.indices, redo, request.query):
         for document in _stale(clock, job):
             if scope.profile.output.holds_user_value(document.source):
-                found.own_value += 1
+                counted.own_value += 1
                 continue
-            found.stale += 1
-            if len(found.samples) < samples:
-                found.samples.append(document)
-    return found
+            counted.stale += 1
+            if len(counted.samples) < samples:
+                counted.samples.append(document)
+    return counted

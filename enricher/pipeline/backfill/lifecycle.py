@@ -19,13 +19,19 @@ _FROM_NAME = "index.lifecycle.parse_origination_date"
 
 
 def at_creation(cluster: Cluster, source: Index, name: str) -> Json:
-    """The policy, with no age, for a user who could not set it afterwards; otherwise nothing."""
+    """Returns the lifecycle settings to create the copy with.
+
+    There are none, unless this user could not set the policy afterwards.
+    """
     policy = {k: source.settings[k] for k in _POLICY if k in source.settings}
     return {} if not policy or may_change_settings(cluster, name) else policy
 
 
 def hand_on(cluster: Cluster, source: Index, copy: Index) -> None:
-    """Called once the copy is whole, as a policy may at once make an old index read-only."""
+    """Gives the copy its source's lifecycle policy and age.
+
+    Call it once the copy is whole, as a policy may at once make an old index read-only.
+    """
     if any(name.endswith("index_state_management.policy_id") for name in source.settings):
         log.warning(
             "Index State Management counts the age of %r from today, not from the creation of %r. "

@@ -29,7 +29,7 @@ _NOT_COPIED = re.compile(
 
 
 def only_source(cluster: Cluster, scope: Scope) -> Index:
-    """The one index to copy, known to give its documents up whole."""
+    """Returns the one index to copy. Raises if its documents cannot be read whole."""
     source, *others = scope.indices
     mapping = read_mapping(cluster, source.name)
     if others or harms.is_data_stream(source, mapping):
@@ -71,6 +71,7 @@ def check_creatable(cluster: Cluster, source: Index, name: str) -> None:
 
 
 def create(cluster: Cluster, profile: Profile, source: Index, name: str) -> Index:
+    """Creates the copy, with the source's settings and mapping and with our fields."""
     mapping = read_mapping(cluster, source.name)
     mapping["properties"] = mapping.get("properties", {}) | profile.output.mapping()
     settings = {k: v for k, v in source.settings.items() if not _NOT_COPIED.fullmatch(k)}
@@ -107,6 +108,7 @@ def mapped_otherwise(cluster: Cluster, source: Index, copy: Index) -> list[str]:
 
 
 def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | None) -> str:
+    """Returns the alias to move: the one named, the scope's name, or the source's only one."""
     present = list(read_aliases(cluster, source.name))
     chosen = [named] if named else [scope.name] if scope.name in present else present
     if len(chosen) != 1 or chosen[0] not in present:
@@ -118,7 +120,7 @@ def alias_to_swap(cluster: Cluster, scope: Scope, source: Index, named: str | No
 
 
 def swap(cluster: Cluster, alias: str, source: Index, copy: Index) -> None:
-    """The alias keeps its filter, its routing and its write flag."""
+    """Moves the alias to the copy in one step, with its filter, routing and write flag."""
     definition: Json | None = read_aliases(cluster, source.name).get(alias)
     if definition is None:
         raise EnricherError(f"The alias {alias!r} has left {source.name!r}, so it was not moved.")

@@ -53,6 +53,7 @@ class Copied:
 
 
 def _is_permitted(cluster: Cluster, destination: Destination) -> bool:
+    """Whether the record that lets workers write into the copy still stands."""
     if state.read(cluster, destination.job) is None:
         state.check_index(cluster)  # While that is away, the permit may yet come back.
         return False
@@ -60,7 +61,7 @@ def _is_permitted(cluster: Cluster, destination: Destination) -> bool:
 
 
 class Reindex:
-    """One copy of an index, which it only reads. A swap waits for writers to pause."""
+    """The copying of one index into a new one. The source is only ever read."""
 
     def __init__(self, cluster: Cluster, clock: Clock, scope: Scope, name: str) -> None:
         self._cluster = cluster
@@ -72,6 +73,7 @@ class Reindex:
         self._progress = BackfillProgress(self._cluster, clock, scope.profile, key)
 
     def run(self, rounds: Rounds, alias: str | None, wait: float, bar: ProgressBar) -> Copied:
+        """Copies and verifies. With an `alias`, it waits for writers to pause and moves that."""
         copy = self._open()
         # Workers write only while this record stands, so none can touch the copy once it is live.
         permit = BackfillProgress(
@@ -131,9 +133,10 @@ class Reindex:
         return self._retrying(documents.count, [replace(index, filter=None)])
 
     def check(self) -> Index | None:
-        """Refuses a copy that cannot be made, and writes nothing. Returns one to go on with.
+        """Returns the unfinished copy to go on with, if there is one, and writes nothing.
 
-        The copy is brought in line with the source, so it must hold nobody else's writes.
+        It raises if the copy cannot be made. The copy is brought in line with the source, so it
+        must hold nobody else's writes.
         """
         cluster, notes, name = self._cluster, self._progress.notes, self._name
         self._checkpoints(self.source)
@@ -160,6 +163,7 @@ class Reindex:
         return copy
 
     def _open(self) -> Index:
+        """Returns the index to copy into, which it creates unless an earlier run did."""
         cluster, notes, name = self._cluster, self._progress.notes, self._name
         if copy := self.check():
             notes.pop("left_at", None)
@@ -196,7 +200,7 @@ class Reindex:
         wait: float | None,
         bar: ProgressBar,
     ) -> Checkpoints:
-        """Returns the source's checkpoints as of which the copy is whole."""
+        """Copies, verifies and catches up. Returns the source's checkpoints at the end."""
         clock = self._clock
         done = self._progress.done(self.source.uuid)
         total, before = self._count(self.source), self._count(copy)
@@ -244,6 +248,7 @@ class Reindex:
         done: Checkpoints,
         show: Callable[[int], None],
     ) -> tuple[Checkpoints, Tally]:
+        """Copies what the source holds now beyond `done`, and returns how far that went."""
         look = Every(self._clock, _QUIET)
 
         def on_step(tally: Tally) -> None:
@@ -269,10 +274,10 @@ class Reindex:
     def _delete_extra(self, copy: Index) -> None:
         """Deletes the copies that have no original: a scan cannot see a delete."""
 
-        def delete_among(found: list[Document]) -> None:
+        def delete_among(page: list[Document]) -> None:
             cluster = self._cluster
-            originals = documents.fetch(cluster, self.source.name, [each.ref for each in found], ())
-            extra = [writes.delete(c) for c, o in zip(found, originals, strict=True) if o is None]
+            originals = documents.fetch(cluster, self.source.name, [each.ref for each in page], ())
+            extra = [writes.delete(c) for c, o in zip(page, originals, strict=True) if o is None]
 
             def both_exist() -> bool:
                 return all(indices.still_exists(cluster, each) for each in (self.source, copy))
@@ -282,8 +287,8 @@ class Reindex:
                 raise UnavailableError(f"Index {copy.name!r} takes no writes now: {reason}.")
 
         query_of = partial(ShardQuery, copy, wanted=())
-        for found in walk(self._cluster, self._clock, query_of, self._checkpoints(copy)):
-            retry_outages(self._clock, partial(delete_among, found))
+        for page in walk(self._cluster, self._clock, query_of, self._checkpoints(copy)):
+            retry_outages(self._clock, partial(delete_among, page))
 
     def _check_counts(self, copy: Index, checkpoints: Checkpoints) -> None:
         self._checkpoints(copy)
@@ -307,15 +312,15 @@ class Reindex:
         late = self._checkpoints(self.source)
         if late != checkpoints:
             query_of = partial(ShardQuery, self.source, wanted=())
-            found = next(walk(self._cluster, self._clock, query_of, late, checkpoints), [])
+            missed = next(walk(self._cluster, self._clock, query_of, late, checkpoints), [])
             raise EnricherError(
                 f"The alias {alias!r} has moved, but writes reached {self.source.name!r} just then "
                 f"and {copy.name!r} lacks them. They are safe in the old index; send them again. "
-                f"Among them: {', '.join(repr(each.ref.id) for each in found[:20]) or 'deletes'}."
+                f"Among them: {', '.join(repr(each.ref.id) for each in missed[:20]) or 'deletes'}."
             )
 
     def _hand_profile_on(self, copy: Index) -> None:
-        """Copies a profile that bears the index's own name; an alias's follows by itself."""
+        """Gives the copy a profile, if the source's has its index's name and so cannot follow."""
         profile = self._scope.profile
         if profile.name == self.source.name and not profiles.sharing(self._cluster, [copy]):
             heir = replace(profile, name=copy.name, id=uuid4().hex, newest_index=copy.created)

@@ -1,4 +1,4 @@
-"""One finite round over some indices: all that is visible now, through the queue, until done."""
+"""A round: one scan of all that some indices show now, until the workers have done it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -21,6 +21,7 @@ from enricher.pipeline.scan.shard_scan import ShardScan
 from enricher.pipeline.setup import preflight
 from enricher.pipeline.state import profiles
 
+# The seconds between two checks that the profile and the indices are still the same.
 _CHECK_INTERVAL = 2.0
 
 
@@ -33,7 +34,11 @@ class Tally(NamedTuple):
 
 
 class Span(NamedTuple):
-    """One index's part in a round, from `done` up to `until`. `done` is kept true all along."""
+    """One index's part in a round, from `done` up to `until`.
+
+    The round moves `done` forward as work is finished. `written` is the index that the workers
+    write to.
+    """
 
     job: Job
     written: Index
@@ -89,12 +94,13 @@ class Rounds:
                 preflight.check(self.profile, index, read_mapping(self.cluster, index.name))
 
     def _is_in_force(self) -> bool:
-        """Raises MissingStateError while the profile is lost, as it may be restored."""
+        """Whether the profile is unchanged. Raises MissingStateError while it is lost."""
         cluster, profile = self.cluster, self.profile
         now = profiles.reload(cluster, profile) or profiles.successor(cluster, profile)
         return now is not None and (now.id, now.digest) == (profile.id, profile.digest)
 
     def _check(self, spans: Sequence[Span]) -> None:
+        """Raises if the profile has changed, or an index was blocked, deleted or restored."""
         if not retry_outages(self.clock, self._is_in_force):
             raise profiles.ProfileChangedError(
                 f"The profile of {self.profile.name!r} was changed or removed meanwhile. "

@@ -23,11 +23,11 @@ def visible_checkpoints(cluster: Cluster, index: Index) -> Checkpoints:
 
 
 def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoints]:
-    """The same for a group of indices, in as many requests as for one."""
+    """Returns `visible_checkpoints` for each index, in no more requests than one would take."""
     try:
-        found = read_checkpoints(cluster, indices.names(group))
+        by_uuid = read_checkpoints(cluster, indices.names(group))
         for index in group:
-            if len(found.get(index.uuid, {})) < index.shards:
+            if len(by_uuid.get(index.uuid, {})) < index.shards:
                 present(cluster, [index])
                 raise UnavailableError(f"A shard of {index.name!r} is down.")
         refresh(cluster, indices.names(group))
@@ -36,7 +36,7 @@ def visible_in_each(cluster: Cluster, group: Sequence[Index]) -> list[Checkpoint
             raise
         refresh_if_allowed(cluster, indices.names(group))
         return [{None: Checkpoint(documents.highest_seq_no(cluster, i), "")} for i in group]
-    return [dict(found[index.uuid].items()) for index in group]
+    return [dict(by_uuid[index.uuid].items()) for index in group]
 
 
 def refusal(cluster: Cluster, index: Index) -> str:
@@ -52,9 +52,10 @@ def refusal(cluster: Cluster, index: Index) -> str:
 def resumed(
     done: Mapping[int | None, Checkpoint], shard: int | None, checkpoint: Checkpoint
 ) -> int:
-    """Where to go on from. Across all shards at once, a new write can have any number.
+    """Returns the sequence number from which a shard's scan goes on; -1 is its start.
 
-    Under a new primary, writes that we took for done may have been undone.
+    A scan of all shards at once starts again, as a new write can have any number there. So does one
+    under a new primary, where writes that we took for done may have been undone.
     """
     before = done.get(shard)
     if (
@@ -73,15 +74,15 @@ def walk(
     checkpoints: Checkpoints,
     done: Checkpoints | None = None,
 ) -> Iterator[list[Document]]:
-    """Pages of documents, for work that needs no queue."""
+    """Yields pages of the documents up to the checkpoints, for work that needs no queue."""
     for shard, checkpoint in checkpoints.items():
         pager = Pager(cluster, query_of(shard))
         position = resumed(done or {}, shard, checkpoint)
         while position < checkpoint.seq_no:
-            found, position = retry_outages(clock, partial(pager.read, position, checkpoint.seq_no))
-            pager.fit(len(found), sum(rough_size(each) for each in found))
-            if found:
-                yield found
+            page, position = retry_outages(clock, partial(pager.read, position, checkpoint.seq_no))
+            pager.fit(len(page), sum(rough_size(each) for each in page))
+            if page:
+                yield page
 
 
 def rough_size(document: Document) -> int:

@@ -14,9 +14,12 @@ from enricher.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A batch that may still be in the queue is rarely lost: only if others' batches have refilled it.
+# A batch that may still be in the queue is given this many times as long before it is sent again.
+# It is rarely lost: only if other senders' batches have refilled the queue.
 _PATIENCE_WHILE_QUEUED = 10
+# The wait before a batch is sent again doubles with each try, up to this many times.
 _MOST_DOUBLINGS = 3
+# The seconds without a finished batch after which the user is warned.
 _SILENCE_TO_REPORT = 45
 
 
@@ -74,6 +77,7 @@ class Dispatcher:
         return self._backoffs.setdefault(scan, Backoff(self._clock))
 
     def _fill(self, scans: Sequence[ShardScan]) -> bool:
+        """Sends batches from the scans in turn while there is room. True if it ran out of time."""
         deadline = self._clock.now() + self._settings.poll_interval
         healthy = deque(scan for scan in scans if self._backoff(scan).ready)
         # What is stuck keeps its cursor back, but must not use up the room of all that follows.
@@ -121,7 +125,10 @@ class Dispatcher:
         return now - batch.taken_at > wait
 
     def _note_taken(self, sent: Sequence[PendingBatch]) -> None:
-        """The queue is first in, first out, so it can hold only the latest of our batches."""
+        """Notes which batches a worker has taken, judging by the queue's depth.
+
+        The queue is first in, first out, so it can hold only the latest of our batches.
+        """
         queued = self._queue.depth(self._priority)
         now = self._clock.now()
         latest_first = sorted(sent, key=lambda batch: batch.sent_at)[::-1]

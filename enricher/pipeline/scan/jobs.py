@@ -28,12 +28,12 @@ class Job(Protocol):
 
     def shard_query(self, shard: int | None) -> ShardQuery: ...
 
-    def judge(self, found: Sequence[Document]) -> list[Verdict]: ...
+    def judge(self, page: Sequence[Document]) -> list[Verdict]: ...
 
     def batch(self, refs: Sequence[Ref]) -> Batch: ...
 
     def unfinished(self, refs: Sequence[Ref]) -> list[Ref]:
-        """The refs that are not done yet. It is asked often, so it reads no text."""
+        """Returns the refs that are not done yet. It is asked often, so it reads no text."""
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ class TagJob:
     def shard_query(self, shard: int | None) -> ShardQuery:
         return ShardQuery(self.index, shard, self.profile.read_fields, self.query)
 
-    def judge(self, found: Sequence[Document]) -> list[Verdict]:
+    def judge(self, page: Sequence[Document]) -> list[Verdict]:
         output, fingerprint = self.profile.output, self.profile.fingerprint
         verdicts = [
             Verdict(
                 each.ref, text.size, output.are_stale(each.source, fingerprint(text), self.redo)
             )
-            for each in found
+            for each in page
             for text in [self.profile.text(each.source)]
         ]
         if not self.spare_failed:
@@ -79,7 +79,10 @@ class TagJob:
         return failures.unrecorded(self.cluster, self.profile, self.batch(()), self.unmoved(refs))
 
     def unmoved(self, refs: Sequence[Ref]) -> list[Ref]:
-        """The refs not written since. A later write lies ahead of the scan, to be judged then."""
+        """Returns the refs whose document has not been written or deleted since.
+
+        A later write lies ahead of the scan, and is judged when the scan comes to it.
+        """
         now = documents.fetch(self.cluster, self.index.name, refs, ())
         return [
             ref

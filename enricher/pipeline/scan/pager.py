@@ -4,12 +4,16 @@ from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, ShardQuery
 
+# A page holds from the first to the largest number of documents, and about this many characters at
+# most.
 _FIRST_PAGE = 25
 _LARGEST_PAGE = 1000
 _PAGE_CHARACTERS = 8_000_000
 
 
 class Pager:
+    """Reads one shard's documents in order, and adapts the size of its pages to theirs."""
+
     def __init__(self, cluster: Cluster, query: ShardQuery) -> None:
         self._cluster = cluster
         self._query = query
@@ -19,7 +23,7 @@ class Pager:
         self._span = _LARGEST_PAGE
 
     def read(self, after: int, end: int) -> tuple[list[Document], int]:
-        """Documents past `after`, and the sequence number up to which none is left out."""
+        """Returns a page of documents past `after`, and the sequence number it is complete to."""
         through = min(end, after + self._span)
         size, self._size = self._size, _FIRST_PAGE  # The next is small, should this one fail.
         page, complete_to = documents.page(self._cluster, self._query, after, through, size)

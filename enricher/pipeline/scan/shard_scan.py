@@ -59,6 +59,7 @@ class ShardScan:
         return self.cursor >= self.end
 
     def read(self, most_documents: int, most_characters: int) -> None:
+        """Reads the next page, and puts the documents that the job wants into waiting batches."""
         page, complete_to = self._pager.read(self.position, self.end)
         verdicts = self.job.judge(page)
         self._pager.fit(len(verdicts), sum(each.size for each in verdicts))
@@ -71,7 +72,7 @@ class ShardScan:
         metrics.SCANNED.inc(len(verdicts))
 
     def drop_done(self) -> bool:
-        """Drops what is done. True if anything was."""
+        """Forgets the sent documents that are done, and returns whether there were any."""
         # A batch is written in one request, so one of its documents tells when to check the rest.
         still = set(self.job.unfinished([batch.refs[-1] for batch in self.sent]))
         moved = [batch for batch in self.sent if batch.refs[-1] not in still]

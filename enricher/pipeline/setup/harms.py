@@ -89,6 +89,7 @@ def respelling_matters(mapped: Mapping[str, Json], path: str, number: Number) ->
 
 
 def _of_any_write(index: Index, mapping: Json) -> str | None:
+    """Why any write at all would damage this index's documents, or could not be made."""
     source = mapping.get("_source", {})
     mode = str(index.settings.get("index.mapping.source.mode") or source.get("mode") or "").lower()
     index_mode = str(index.settings.get("index.mode") or "").lower()

@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 # What a user states about an index, and which shapes no tag.
 _SWITCHES = ("ingest_only", "ignore_versions")
+# The fields that a profile changes by itself.
 _UPKEEP = ("learn_at", "retaggings", "recreated")
 
 
@@ -46,7 +47,7 @@ class Setup:
 
 
 def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
-    """Runs every check, and writes nothing."""
+    """Returns the profile that the choices lead to. It runs every check, and writes nothing."""
     present = profiles.existing(cluster, name)
     for part in name.split(",") if "," in name else []:
         if not part.startswith("-") and not indices.resolve(cluster, part):
@@ -83,6 +84,7 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
 
 
 def _chosen(base: Profile, choices: Choices, is_new: bool) -> Profile:
+    """Returns `base` with the choices applied, and its languages and encoder resolved."""
     output = OutputFields.named(choices.target or base.output.target)
     if output.target != base.output.target and not is_new:
         raise UsageError(
@@ -115,7 +117,7 @@ def apply(cluster: Cluster, planned: Setup) -> Setup:
     return replace(planned, profile=_saved(cluster, planned))
 
 
-def migrate(cluster: Cluster, profile: Profile, found: list[Index]) -> None:
+def migrate(cluster: Cluster, profile: Profile, covered: list[Index]) -> None:
     """Saves a profile of format 1 or 2 in today's, which keeps no sentence of a document."""
 
     def unchanged(stored: Profile | None) -> Profile:
@@ -126,33 +128,35 @@ def migrate(cluster: Cluster, profile: Profile, found: list[Index]) -> None:
     if not stamps.are_listed(cluster, profile):
         state.check_index(cluster)
         profiles.change(cluster, profile.name, unchanged)
-        stamps.accept(cluster, profile, found)
+        stamps.accept(cluster, profile, covered)
 
 
 def kept_up(
-    cluster: Cluster, profile: Profile, found: list[Index], *, learn: bool, save: bool = True
+    cluster: Cluster, profile: Profile, covered: list[Index], *, learn: bool, save: bool = True
 ) -> Profile:
-    """A saved profile, after the changes that it makes by itself. `found` are all its indices."""
-    changed = upkeep.after_recreation(cluster, profile, found)
-    changed = upkeep.with_growth_learnt(cluster, changed, found) if learn else changed
+    """Returns a saved profile after the changes that it makes by itself, and saves those.
+
+    `covered` must be all of its indices.
+    """
+    changed = upkeep.after_recreation(cluster, profile, covered)
+    changed = upkeep.with_growth_learnt(cluster, changed, covered) if learn else changed
     if changed is profile:
         return profile
-    planned = Setup(changed.succeeding(profile), profile, found, [])
+    planned = Setup(changed.succeeding(profile), profile, covered, [])
     if not save:
         return planned.profile
     stamps.note(cluster, [planned.profile.stamp])
     try:
         saved = _saved(cluster, planned)
-    except (
-        profiles.ProfileChangedError,
-        profiles.NoProfileError,
-    ):  # Another process got there first.
+    except (profiles.ProfileChangedError, profiles.NoProfileError):
+        # Another process got there first.
         return profiles.reload(cluster, profile) or profile
-    profiles.claim(cluster, saved, found)  # Even an unfit index is then no longer new.
+    profiles.claim(cluster, saved, covered)  # Even an unfit index is then no longer new.
     return saved
 
 
 def _saved(cluster: Cluster, planned: Setup) -> Profile:
+    """Saves the planned profile, and returns it as it was stored."""
     if planned.profile == planned.previous:
         return planned.profile
     saved = profiles.change(cluster, planned.profile.name, partial(_merged, planned))
@@ -161,7 +165,10 @@ def _saved(cluster: Cluster, planned: Setup) -> Profile:
 
 
 def _merged(planned: Setup, stored: Profile | None) -> Profile:
-    """The planned profile, with what another process has saved meanwhile, unless they clash."""
+    """Returns the planned profile, merged with what another process has saved meanwhile.
+
+    Raises ProfileChangedError if the two clash.
+    """
     wanted, before = planned.profile, planned.previous
     if stored:
         profiles.check_not_retired(stored)
@@ -170,23 +177,25 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
             return stored or wanted
     elif stored and stored.id == before.id:
         vocabulary = stored.options.vocabulary
-        shapes = (each.with_vocabulary(vocabulary).settings_hash() for each in (before, wanted))
-        if stored.settings_hash() in shapes:
+        hashes = (each.with_vocabulary(vocabulary).settings_hash() for each in (before, wanted))
+        if stored.settings_hash() in hashes:
             if before.options.vocabulary == wanted.options.vocabulary:
                 wanted = wanted.with_vocabulary(vocabulary)
-            theirs = {
+            saved_meanwhile = {
                 name: getattr(stored, name)
                 for name in (*_SWITCHES, *_UPKEEP)
                 if getattr(before, name) == getattr(wanted, name)
             }
-            return replace(wanted, generation=stored.generation, **theirs).succeeding(stored)
+            return replace(wanted, generation=stored.generation, **saved_meanwhile).succeeding(
+                stored
+            )
     raise profiles.ProfileChangedError(
         f"The profile of {wanted.name!r} has changed meanwhile. Run the command again."
     )
 
 
 def _asked(profile: Profile) -> object:
-    """What two first runs of one command have in common, though each drew its own sample."""
+    """Returns what two first runs of one command share, though each drew its own sample."""
     options = profile.options
     plain = replace(profile, options=replace(options, learnt=None, counts=None))
     switches = [getattr(profile, name) for name in _SWITCHES]
@@ -194,6 +203,7 @@ def _asked(profile: Profile) -> object:
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:
+    """Returns how many documents are stale under the profile that was just saved."""
     refresh_writable(cluster, done.indices)
     outdated = documents.count(cluster, done.indices, done.profile.outdated_query)
     if done.changed and done.previous and done.profile.stamp == done.previous.stamp:

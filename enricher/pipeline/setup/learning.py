@@ -19,19 +19,20 @@ log = logging.getLogger(__name__)
 
 # Fewer documents hardly show what they share, so nothing is learnt unless the user asks.
 LEAST_DOCUMENTS = 36
+# About the most characters of text that learning reads.
 MOST_CHARACTERS = 150_000_000
 # Learning again only after doubling keeps all the retagging under two writes a document.
 _GROWTH = 2
 
 
 def learnt(
-    cluster: Cluster, profile: Profile, found: Sequence[Index], sample: int = LEARNT_FROM
+    cluster: Cluster, profile: Profile, covered: Sequence[Index], sample: int = LEARNT_FROM
 ) -> Profile:
     """The profile, with what it learns from the documents inside the indices' filters.
 
     It is to learn again when they have doubled, unless the sample could not grow with them.
     """
-    total = count(cluster, found)
+    total = count(cluster, covered)
     if not total:
         raise EnricherError(f"{profile.name!r} has no documents to learn from. Index some first.")
     log.info(
@@ -43,7 +44,7 @@ def learnt(
 
     def texts() -> Iterator[SourceText]:
         limits = sample, MOST_CHARACTERS, lambda source: profile.text(source).size
-        for source in sample_across(cluster, found, profile.input_fields, *limits):
+        for source in sample_across(cluster, covered, profile.input_fields, *limits):
             text = profile.text(source)
             sizes.append(text.size)
             yield text
@@ -51,40 +52,42 @@ def learnt(
     options = with_learnt(profile.options, texts(), total)
     learn_at = 0
     if total < sample and _GROWTH * sum(sizes) <= MOST_CHARACTERS:
-        if (now := count(cluster, found)) >= _GROWTH * total:
-            return learnt(cluster, profile, found, sample)  # It is outgrown before it is saved.
+        if (now := count(cluster, covered)) >= _GROWTH * total:
+            return learnt(cluster, profile, covered, sample)  # It is outgrown before it is saved.
         learn_at = _next_at(now)
     taught = replace(profile, options=options, learn_at=learn_at)
     return tenants.confined(cluster, taught, profile.options.learnt)
 
 
 def learnt_if_wanted(
-    cluster: Cluster, profile: Profile, found: Sequence[Index], asked: bool | None, is_new: bool
+    cluster: Cluster, profile: Profile, covered: Sequence[Index], asked: bool | None, is_new: bool
 ) -> Profile:
     """The profile after `--learn`, `--no-learn` or neither. Only a new one learns unasked."""
     if asked is False:
         return replace(profile, learn_at=0)
     if profile.has_learnt or not (asked or is_new):
         return profile
-    total = count(cluster, found)
+    total = count(cluster, covered)
     if total < (1 if asked else LEAST_DOCUMENTS):
         return replace(profile, learn_at=LEAST_DOCUMENTS)
     if not asked:
-        if documents.count(cluster, found, profile.succeeding(None).current_query):
-            return replace(
-                profile, learn_at=_next_at(total)
-            )  # Its tags outlived it, and are fresh.
+        if documents.count(cluster, covered, profile.succeeding(None).current_query):
+            # A removed profile left these tags, and learning would make them stale.
+            return replace(profile, learn_at=_next_at(total))
         log.info("A new profile first learns its collection. --no-learn would leave that out.")
-    return learnt(cluster, profile, found)
+    return learnt(cluster, profile, covered)
 
 
 def learns_by_itself(profile: Profile) -> bool:
-    """Whether it will. Documents that are only tagged before indexing could not follow."""
+    """Whether the profile learns again as its indices grow.
+
+    One that only tags before indexing does not, as its stored documents could not follow.
+    """
     return bool(profile.learn_at) and not profile.ingest_only
 
 
 def advice(profile: Profile, total: int) -> str | None:
-    """Why to learn, if the profile will not by itself, and its indices have outgrown it."""
+    """Returns advice to run `learn`, if that is due and the profile will not do it by itself."""
     then = profile.options.learnt["total"] if profile.options.learnt else 0
     if learns_by_itself(profile) or total < _next_at(then):
         return None
@@ -99,11 +102,12 @@ def advice(profile: Profile, total: int) -> str | None:
     )
 
 
-def count(cluster: Cluster, found: Sequence[Index]) -> int:
-    """The documents inside the indices' filters, the very latest among them."""
-    refresh_writable(cluster, found)
-    return documents.count(cluster, found)
+def count(cluster: Cluster, covered: Sequence[Index]) -> int:
+    """Returns how many documents lie inside the indices' filters, after a refresh."""
+    refresh_writable(cluster, covered)
+    return documents.count(cluster, covered)
 
 
 def _next_at(total: int) -> int:
+    """Returns the number of documents at which to learn again, after learning from `total`."""
     return max(LEAST_DOCUMENTS, _GROWTH * total)

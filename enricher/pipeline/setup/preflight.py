@@ -55,6 +55,7 @@ def has_our_mapping(profile: Profile, mapping: Json) -> bool:
 
 
 def check_target(profile: Profile, index: Index, mapping: Json) -> None:
+    """Raises UnfitIndexError if the mapping cannot take our fields."""
     # OpenSearch refuses the object with a 500, which would be waited out for ever. Elasticsearch
     # may flatten it, and `remove` would then not know the mapping for ours.
     for setting, flat in (("disable_objects", "true"), ("subobjects", "false")):
@@ -71,7 +72,7 @@ def check_target(profile: Profile, index: Index, mapping: Json) -> None:
 
 
 def clashing_fields(profile: Profile, mapping: Json) -> list[str]:
-    """Those of our fields' names that the index maps in a way of its own."""
+    """Returns the names of our fields that the index already maps in another way."""
     mapped = mapping.get("properties", {}) | mapping.get("runtime", {})
     return [name for name in profile.output.names if name in mapped and not _is_ours(mapped[name])]
 
@@ -154,27 +155,27 @@ def add_mapping(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> R
     return {}
 
 
-def prepare_each(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> Refusals:
+def prepare_each(cluster: Cluster, profile: Profile, wanted: Sequence[Index]) -> Refusals:
     """Checks, claims and maps indices before any write, and returns those that are unfit."""
-    mappings = read_mappings(cluster, found)
+    mappings = read_mappings(cluster, wanted)
     refused: Refusals = {}
-    for index in found:
+    for index in wanted:
         try:
             check(profile, index, mappings[index.name])
         except UnfitIndexError as error:
             refused[index.name] = error
-    refused |= profiles.claim(cluster, profile, [i for i in found if i.name not in refused])
+    refused |= profiles.claim(cluster, profile, [i for i in wanted if i.name not in refused])
     unmapped = (
-        i for i in found if not (i.name in refused or has_our_mapping(profile, mappings[i.name]))
+        i for i in wanted if not (i.name in refused or has_our_mapping(profile, mappings[i.name]))
     )
     for group in indices.groups(unmapped):
         refused |= add_mapping(cluster, profile, group)
     return refused
 
 
-def prepare(cluster: Cluster, profile: Profile, *found: Index) -> None:
-    """As `prepare_each`, but raises UnfitIndexError."""
-    for error in prepare_each(cluster, profile, found).values():
+def prepare(cluster: Cluster, profile: Profile, *wanted: Index) -> None:
+    """Checks, claims and maps indices. Raises UnfitIndexError for the first that is unfit."""
+    for error in prepare_each(cluster, profile, wanted).values():
         raise error
 
 

@@ -12,14 +12,16 @@ from enricher.enrichment.tagging_config import SourceText
 from enricher.pipeline.setup.learning import MOST_CHARACTERS
 from enricher.types import Json
 
+# The most documents, and characters, that are tagged under both profiles.
 _COMPARED, _COMPARED_CHARACTERS = 400, 2_000_000
+# How many changed documents are shown, each with this many characters of its title.
 _EXAMPLES = 5
 _TITLE = 80
 
 
 @dataclass(frozen=True)
 class Preview:
-    """Of all `documents`, those that become `stale`, and those whose tags or labels are `changed`.
+    """How many of all `documents` become `stale`, and how many have tags or labels `changed`.
 
     The counts are estimates unless `exact`.
     """
@@ -32,15 +34,15 @@ class Preview:
 
 
 def preview(
-    cluster: Cluster, found: list[Index], old: Profile, new: Profile, compared: int = _COMPARED
+    cluster: Cluster, covered: list[Index], old: Profile, new: Profile, compared: int = _COMPARED
 ) -> Preview:
-    total = documents.count(cluster, found)
+    total = documents.count(cluster, covered)
     # Under another stamp every document is stale, so only those to compare are read.
     most = LEARNT_FROM if old.stamp == new.stamp else compared
     read = stale = size = 0
     to_compare: list[tuple[str, SourceText]] = []
     for hit in hits_across(
-        cluster, found, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
+        cluster, covered, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
     ):
         text = new.text(hit.get("_source", {}))
         read += 1
@@ -62,6 +64,7 @@ def preview(
 
 
 def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) -> list[Json]:
+    """Returns the labels that each text loses and gains, for those whose tags differ."""
     before, after = (
         extract_isolated(extractor_for(p.options.without_taxonomy), [text for _, text in texts])
         for p in (old, new)

@@ -16,6 +16,7 @@ from enricher.types import Json
 log = logging.getLogger(__name__)
 
 _TEXT_TYPES = ("text", "match_only_text", "search_as_you_type", "semantic_text", "annotated_text")
+# How many documents are read for the fields that the mapping lacks.
 _SAMPLE = 20
 _MOST_LISTED = 30
 
@@ -37,27 +38,32 @@ class FieldSurvey:
         return field in self._mapped or any(has_field(each, field) for each in self._sources)
 
     def default_fields(self) -> tuple[str, ...]:
-        """All the usual names, as documents may bring one later; but no alias, and no base64."""
+        """Returns the usual source fields, less those mapped as an alias or as binary.
+
+        Absent ones are kept, as documents may bring them later.
+        """
         return tuple(f for f in DEFAULT_FIELDS if self._is_text(f))
 
     def _is_text(self, field: str) -> bool:
         return bool(self._mapped.get(field, {}).get("type") not in ("binary", "alias"))
 
     def in_place_of(self, fields: Sequence[str], is_sure: bool) -> tuple[str, ...]:
-        """The fields to read where `fields` were.
+        """Returns the fields to read in a new index, for a profile that read `fields`.
 
-        The usual ones are added if all of those are gone, or if one is and that `is_sure`.
+        The usual fields are added if all the old ones are gone. If only some are, they are added
+        only where `is_sure` says that there are documents enough to tell.
         """
-        kept = [each for each in fields if self._is_text(each)]
-        present = list(filter(self.has, kept))
+        usable = [each for each in fields if self._is_text(each)]
+        present = list(filter(self.has, usable))
         if len(present) == len(fields) or (present and not is_sure):
-            return tuple(kept)
+            return tuple(usable)
         added = [each for each in self.default_fields() if each not in fields and self.has(each)]
         # A title comes first, and is known by that.
         titles = [each for each in added if each in DEFAULT_FIELDS[:2]]
-        return tuple(dict.fromkeys([*titles, *kept, *added])) or tuple(fields)
+        return tuple(dict.fromkeys([*titles, *usable, *added])) or tuple(fields)
 
     def check(self, profile: Profile, named: bool) -> None:
+        """Raises if the profile's fields cannot be read, and warns of those that are missing."""
         for field in profile.input_fields:
             self._check_form(profile, field)
         missing = [field for field in profile.fields if not self.has(field)]

@@ -70,7 +70,7 @@ def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> 
 
 
 def predates_aliases(cluster: Cluster, profile: Profile) -> bool:
-    """Whether a filtered alias is new or changed since the variants were learnt. One request."""
+    """Whether a filtered alias is new or changed since the variants were learnt."""
     learnt = profile.options.learnt
     if not (learnt and _brought(learnt)):
         return False
@@ -112,9 +112,11 @@ def foreign_keys(cluster: Cluster, tenant: Scope) -> set[str]:
     return keys - in_text(cluster, profile, tenant.indices, keys)
 
 
-def in_text(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Set[str]) -> set[str]:
+def in_text(
+    cluster: Cluster, profile: Profile, searched: Sequence[Index], keys: Set[str]
+) -> set[str]:
     """Returns the keys that a document inside the indices' filters has, in either number."""
-    singular = occurring(cluster, found, profile.fields, keys)
+    singular = occurring(cluster, searched, profile.fields, keys)
     plurals = {
         key.removesuffix(base) + ending: key
         for code in profile.options.languages
@@ -122,12 +124,16 @@ def in_text(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Se
         for key in keys - singular
         if key.endswith(base)
     }
-    return singular | {plurals[each] for each in occurring(cluster, found, profile.fields, plurals)}
+    return singular | {
+        plurals[each] for each in occurring(cluster, searched, profile.fields, plurals)
+    }
 
 
-def in_tags(cluster: Cluster, profile: Profile, found: Sequence[Index], keys: Set[str]) -> set[str]:
+def in_tags(
+    cluster: Cluster, profile: Profile, searched: Sequence[Index], keys: Set[str]
+) -> set[str]:
     """Returns the keys that a document inside the indices' filters has as a keyphrase or a name."""
-    return held(cluster, found, key_fields(profile), keys)
+    return held(cluster, searched, key_fields(profile), keys)
 
 
 def key_fields(profile: Profile) -> list[str]:

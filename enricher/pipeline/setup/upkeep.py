@@ -22,25 +22,26 @@ from enricher.text.fields import DEFAULT_FIELDS
 
 log = logging.getLogger(__name__)
 
-# A collection is the one that a profile learnt if that knows half of this many commonest keys.
+# A new index holds the collection that was learnt if at least half of this many of its commonest
+# keys are among the profile's shared keys.
 _COMPARED_KEYS = 50
 
 
 def after_recreation(
-    cluster: Cluster, profile: Profile, found: Sequence[Index], keep_fields: bool = False
+    cluster: Cluster, profile: Profile, covered: Sequence[Index], keep_fields: bool = False
 ) -> Profile:
     """The profile for indices that have replaced its earlier ones, once they hold documents.
 
     Raises UnfitIndexError if it cannot tell which fields hold their text.
     """
-    if not (profile.recreated or _are_replaced(cluster, profile, found)):
+    if not (profile.recreated or _are_replaced(cluster, profile, covered)):
         return profile
-    total = learning.count(cluster, found)
+    total = learning.count(cluster, covered)
     if not total:
         return profile if profile.recreated else replace(profile, recreated=True)
-    if _is_copy(cluster, profile, found):
+    if _is_copy(cluster, profile, covered):
         return replace(profile, recreated=False)
-    fields = profile.fields if keep_fields else _new_fields(cluster, profile, found, total)
+    fields = profile.fields if keep_fields else _new_fields(cluster, profile, covered, total)
     log.info("%r was created anew, so what its old text taught is forgotten.", profile.name)
     anew = replace(
         profile,
@@ -50,17 +51,18 @@ def after_recreation(
         retaggings=profile.retaggings + 1,
         recreated=False,
     )
-    return with_word_counts(cluster, anew, None, found, recount=True)
+    return with_word_counts(cluster, anew, None, covered, recount=True)
 
 
-def _are_replaced(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool:
+def _are_replaced(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> bool:
     """Whether every index is new, and every earlier one deleted. A rollover deletes none."""
-    if not found or any(
-        index.created <= profile.newest_index or profiles.holder(cluster, index) for index in found
+    if not covered or any(
+        index.created <= profile.newest_index or profiles.holder(cluster, index)
+        for index in covered
     ):
         return False
     # An index that has left an alias can have any name.
-    by_alias = not all(indices.matches(profile.name, index.name) for index in found)
+    by_alias = not all(indices.matches(profile.name, index.name) for index in covered)
     try:
         existing = indices.uuids(cluster, "*" if by_alias else profile.name)
     except DeniedError:
@@ -68,21 +70,21 @@ def _are_replaced(cluster: Cluster, profile: Profile, found: Sequence[Index]) ->
     return existing.isdisjoint(profiles.claimed(cluster, profile))
 
 
-def _is_copy(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> bool:
+def _is_copy(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> bool:
     """Whether the documents came with the profile's tags, and are about what it has learnt."""
-    if profile.stamp not in stamps.borne(cluster, found, profile.output.meta):
+    if profile.stamp not in stamps.borne(cluster, covered, profile.output.meta):
         return False
     if not profile.has_learnt:
         return True
-    learnt, newest = read_learnt(profile.options.learnt), max(found, key=lambda i: i.created)
+    learnt, newest = read_learnt(profile.options.learnt), max(covered, key=lambda i: i.created)
     keys = documents.values(cluster, [newest], profile.output.target, ())[:_COMPARED_KEYS]
     return 2 * sum(learnt.shared_key(key) is not None for key in keys) >= len(keys)
 
 
 def _new_fields(
-    cluster: Cluster, profile: Profile, found: Sequence[Index], total: int
+    cluster: Cluster, profile: Profile, covered: Sequence[Index], total: int
 ) -> tuple[str, ...]:
-    survey = FieldSurvey(cluster, profile.name, found, read_mappings(cluster, found))
+    survey = FieldSurvey(cluster, profile.name, covered, read_mappings(cluster, covered))
     # A few documents may only happen to lack a field, and the user left the others out.
     fields = survey.in_place_of(profile.fields, is_sure=total >= learning.LEAST_DOCUMENTS)
     survey.check(replace(profile, fields=fields), named=not {*DEFAULT_FIELDS} <= {*profile.fields})
@@ -94,9 +96,12 @@ def _new_fields(
     return fields
 
 
-def with_growth_learnt(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> Profile:
-    """The profile, having learnt again if its indices have reached the size at which it does."""
-    if not learning.learns_by_itself(profile) or learning.count(cluster, found) < profile.learn_at:
+def with_growth_learnt(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> Profile:
+    """Returns the profile after learning again, if its indices have grown to `learn_at`."""
+    if (
+        not learning.learns_by_itself(profile)
+        or learning.count(cluster, covered) < profile.learn_at
+    ):
         return profile
-    counted = with_word_counts(cluster, profile, None, found, recount=True)
-    return replace(learning.learnt(cluster, counted, found), retaggings=profile.retaggings + 1)
+    counted = with_word_counts(cluster, profile, None, covered, recount=True)
+    return replace(learning.learnt(cluster, counted, covered), retaggings=profile.retaggings + 1)

@@ -14,8 +14,10 @@ from enricher.methods import uses
 
 log = logging.getLogger(__name__)
 
+# The most documents, and characters, whose words are counted.
 SAMPLE = 2000
 _MAX_CHARACTERS = 30_000_000
+# Counts from fewer documents than this draw a warning.
 _FEW = 20
 
 
@@ -23,18 +25,21 @@ def with_word_counts(
     cluster: Cluster,
     profile: Profile,
     previous: Profile | None,
-    found: Sequence[Index],
+    covered: Sequence[Index],
     recount: bool,
 ) -> Profile:
-    """The profile with counts. Saved ones stay while the same text is read, so tags stay fresh."""
+    """Returns the profile with the word counts that its method needs, if it needs any.
+
+    Saved counts stay for as long as the same text is read, so that tags stay fresh.
+    """
     options = profile.options
     if not uses(options.method, "counts"):
         return replace(profile, options=replace(options, counts=None))
     if options.counts is None or recount or (previous and _reads(previous) != _reads(profile)):
-        refresh_writable(cluster, found)
+        refresh_writable(cluster, covered)
         sources = sample_across(
             cluster,
-            found,
+            covered,
             profile.read_fields,
             SAMPLE,
             _MAX_CHARACTERS,
@@ -52,5 +57,6 @@ def with_word_counts(
 
 
 def _reads(profile: Profile) -> tuple[object, ...]:
+    """Returns the settings that decide which text is counted."""
     options = profile.options
     return profile.fields, profile.language_field, options.language, options.languages

@@ -8,28 +8,35 @@ from enricher.engine.indices import Index
 from enricher.enrichment.profile import Profile
 from enricher.types import Json
 
+# How many of an index's oldest and newest documents have their versions looked at.
 _SAMPLE = 20
+# Fewer rewritten documents than this are no sign of a job that wipes tags.
 _FEWEST = 5
-# Written, and written again.
+# A document at this version or above has been written more than once.
 _REWRITTEN_VERSION = 2
+# Tags seem to be wiped if this share of an index is untagged, and the second share of the latest
+# untagged documents has been rewritten.
 _UNTAGGED_SHARE = 0.1
 _REWRITTEN_SHARE = 0.8
 
 
 def warnings(
-    cluster: Cluster, profile: Profile, found: Sequence[Index], tagged: bool = True
+    cluster: Cluster, profile: Profile, covered: Sequence[Index], tagged: bool = True
 ) -> Iterator[tuple[str, str]]:
-    """Each warning with its index's name. Missing tags mean nothing until an index is `tagged`."""
+    """Yields each index's name with a warning about its writers.
+
+    Pass `tagged=False` before the first tagging, when missing tags mean nothing.
+    """
     if profile.ingest_only:
         return
-    yield from by_query.holds(cluster, found).items()
+    yield from by_query.holds(cluster, covered).items()
     untagged = {"bool": {"must_not": profile.output.tagged_query}}
     aggs = {
         "oldest": _versions("asc"),
         "newest": _versions("desc"),
         "untagged": {"filter": untagged, "aggs": {"newest": _versions("desc")}},
     }
-    for group in indices.groups(index for index in found if index.has_seq_nos):
+    for group in indices.groups(index for index in covered if index.has_seq_nos):
         for name, bucket in documents.by_index(cluster, group, aggs).items():
             external = _external(bucket)
             if external and profile.ignore_versions:
@@ -49,7 +56,7 @@ def _versions(order: str) -> Json:
 
 
 def _external(bucket: Json) -> str | None:
-    """The evidence, if a version is higher than its shard has had writes."""
+    """Returns evidence of external versions: one higher than its shard has had writes."""
     for hit in (*bucket["newest"]["hits"]["hits"], *bucket["oldest"]["hits"]["hits"]):
         if hit["_version"] > hit["_seq_no"] + 1:
             return f"external versions (document {hit['_id']!r} has _version {hit['_version']})"
@@ -57,6 +64,7 @@ def _external(bucket: Json) -> str | None:
 
 
 def _wiping(bucket: Json) -> str | None:
+    """Returns a warning if a writer seems to wipe the tags by writing documents whole."""
     untagged = bucket["untagged"]
     hits = untagged["newest"]["hits"]["hits"]
     rewritten = sum(hit["_version"] >= _REWRITTEN_VERSION for hit in hits)

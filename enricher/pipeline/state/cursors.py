@@ -30,14 +30,14 @@ class ShardCursor:
         return self.backlog < self.backlog_end
 
     def rewound(self) -> "ShardCursor":
-        """The cursor that passes again whatever this one has passed."""
+        """Returns a cursor from which all that this one has passed is scanned again."""
         if self.old and self.has_backlog:  # `--new-only` goes on skipping that.
             return replace(self, backlog=-1, live=self.backlog_end)
         return replace(self, backlog=-1, backlog_end=self.live, old=False)
 
 
 def aligned(cursor: ShardCursor | None, checkpoint: Checkpoint, old: bool) -> ShardCursor:
-    """The cursor that is true of the shard as it is now."""
+    """Returns the cursor, corrected for the shard as it is now, or a new one for a new shard."""
     end = checkpoint.seq_no
     if cursor is None or cursor.history != checkpoint.history:
         # After a restore, the same numbers stand for other writes: look at everything again.
@@ -61,8 +61,8 @@ def load(cluster: Cluster, profile: Profile, index: Index) -> Cursors:
     return load_many(cluster, profile, [index])[0]
 
 
-def load_many(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> list[Cursors]:
-    keys = [f"cursors:{profile.id}:{index.uuid}" for index in found]
+def load_many(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> list[Cursors]:
+    keys = [f"cursors:{profile.id}:{index.uuid}" for index in covered]
     stored = zip(keys, state.read_many(cluster, keys), strict=True)
     records = (each or state.Record(key, {}) for key, each in stored)
     return [Cursors(record, _shards(record.body, profile)) for record in records]
@@ -107,6 +107,6 @@ def rewind_others(cluster: Cluster, profile: Profile, spared: Set[str]) -> None:
             "shards": {s: c | {"backlog": -1, "backlog_end": c["live"]} for s, c in shards}
         }
 
-    found = chain.from_iterable(state.find(cluster, kind=["cursors"], profile_id=[profile.id]))
-    for key in [each.key for each in found if each.body["uuid"] not in spared]:
+    records = chain.from_iterable(state.find(cluster, kind=["cursors"], profile_id=[profile.id]))
+    for key in [each.key for each in records if each.body["uuid"] not in spared]:
         state.change(cluster, key, rewound)

@@ -37,29 +37,32 @@ def record(cluster: Cluster, profile: Profile, batch: Batch, reasons: Mapping[Re
 
 
 def unrecorded(cluster: Cluster, profile: Profile, batch: Batch, refs: Sequence[Ref]) -> list[Ref]:
-    """Those of `refs` that have not failed at this version, under this batch's terms."""
+    """Returns the refs with no failure on record for this version, stamp and generation."""
 
-    def stands(found: state.Record | None, ref: Ref) -> bool:
+    def stands(failure: state.Record | None, ref: Ref) -> bool:
         return (
-            found is not None
-            and found.body["document"]["seq_no"] == ref.seq_no
-            and found.body["digest"] == profile.stamp
-            and (batch.redo.which == "none" or found.body["generation"] >= batch.redo.generation)
+            failure is not None
+            and failure.body["document"]["seq_no"] == ref.seq_no
+            and failure.body["digest"] == profile.stamp
+            and (batch.redo.which == "none" or failure.body["generation"] >= batch.redo.generation)
         )
 
     records = state.read_many(cluster, [_key(batch, ref) for ref in refs])
-    return [ref for ref, found in zip(refs, records, strict=True) if not stands(found, ref)]
+    return [ref for ref, stored in zip(refs, records, strict=True) if not stands(stored, ref)]
 
 
-def recorded(cluster: Cluster, found: Sequence[Index]) -> Iterator[state.Record]:
-    uuids = [index.uuid for index in found]
+def recorded(cluster: Cluster, covered: Sequence[Index]) -> Iterator[state.Record]:
+    """Yields the failure records of the indices."""
+    uuids = [index.uuid for index in covered]
     return chain.from_iterable(state.find(cluster, kind=["failure"], uuid=uuids))
 
 
-def review(cluster: Cluster, found: Sequence[Index]) -> Iterator[tuple[Index, state.Record, bool]]:
+def review(
+    cluster: Cluster, covered: Sequence[Index]
+) -> Iterator[tuple[Index, state.Record, bool]]:
     """Each record with its index, and whether its document is still the version that failed."""
-    for page in state.find(cluster, kind=["failure"], uuid=[index.uuid for index in found]):
-        for index in found:
+    for page in state.find(cluster, kind=["failure"], uuid=[index.uuid for index in covered]):
+        for index in covered:
             records = [each for each in page if each.body["uuid"] == index.uuid]
             refs = [Ref(**each.body["document"]) for each in records]
             now = documents.fetch(cluster, index.name, refs, ())
@@ -67,5 +70,6 @@ def review(cluster: Cluster, found: Sequence[Index]) -> Iterator[tuple[Index, st
                 yield index, each, document is not None and document.ref.seq_no == ref.seq_no
 
 
-def prune(cluster: Cluster, found: Sequence[Index]) -> None:
-    state.delete(cluster, [each.key for _, each, stands in review(cluster, found) if not stands])
+def prune(cluster: Cluster, covered: Sequence[Index]) -> None:
+    """Deletes the records of documents that have been changed or deleted since they failed."""
+    state.delete(cluster, [each.key for _, each, stands in review(cluster, covered) if not stands])

@@ -162,13 +162,15 @@ def overlap_error(index: Index, other: str) -> UnfitIndexError:
     )
 
 
-def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[str, UnfitIndexError]:
+def claim(
+    cluster: Cluster, profile: Profile, wanted: Sequence[Index]
+) -> dict[str, UnfitIndexError]:
     """Reserves indices for a profile, as two would each see the other's tags as stale.
 
     Returns those that another profile holds, by name.
     """
     ours = {"kind": "claim", "profile_id": profile.id, "name": profile.name}
-    keys = [f"claim:{index.uuid}" for index in found]
+    keys = [f"claim:{index.uuid}" for index in wanted]
 
     def taken(index: Index, body: Json | None) -> Json:
         other = body["name"] if body and body["name"] != profile.name else None
@@ -181,7 +183,7 @@ def claim(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> dict[st
         state.add_missing(cluster, [state.Record(key, ours) for key in free])
         records = state.read_many(cluster, keys)
     refused = {}
-    for index, key, record in zip(found, keys, records, strict=True):
+    for index, key, record in zip(wanted, keys, records, strict=True):
         try:
             if record is None or record.body != ours:
                 state.change(cluster, key, partial(taken, index))
@@ -210,6 +212,7 @@ def sharing(cluster: Cluster, indices: list[Index]) -> list[tuple[Profile, dict[
 
 
 def existing(cluster: Cluster, name: str) -> list[Index]:
+    """Returns the open indices behind a name, and raises if there are none."""
     indices = granted(cluster, name)
     if not indices:
         raise EnricherError(

@@ -12,6 +12,7 @@ from enricher.pipeline.clock import Clock, Every
 from enricher.pipeline.scan.checkpoints import Checkpoints
 from enricher.types import Json
 
+# The seconds between two saves while a backfill runs.
 _SAVE_INTERVAL = 2.0
 
 
@@ -22,7 +23,7 @@ def _stored(checkpoints: Checkpoints) -> Json:
 
 
 class BackfillProgress:
-    """A backfill's checkpoints and `notes`. Any version that was saved is true."""
+    """A backfill's checkpoints and `notes`. It is safe to resume from any saved version."""
 
     def __init__(self, cluster: Cluster, clock: Clock, profile: Profile, key: str) -> None:
         self._cluster = cluster

@@ -42,18 +42,18 @@ def are_listed(cluster: Cluster, profile: Profile) -> bool:
     return profile.id in _read(cluster)["profiles"]
 
 
-def check(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
+def check(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> None:
     """Raises UnknownProfileError if a document of a saved profile bears a stamp that we lack."""
     listed = _read(cluster)
     known = [*listed["stamps"], profile.stamp]
-    if profile.id in listed["profiles"] and borne(cluster, found, profile.output.meta, known):
+    if profile.id in listed["profiles"] and borne(cluster, covered, profile.output.meta, known):
         raise UnknownProfileError(cluster, profile.name)
 
 
-def check_untagged(cluster: Cluster, name: str, found: Sequence[Index]) -> None:
+def check_untagged(cluster: Cluster, name: str, covered: Sequence[Index]) -> None:
     """Raises unless indices that have no profile are free of our tags, under any target field."""
-    mappings = read_mappings(cluster, found)
-    mapped = [index for index in found if our_metas(mappings[index.name])]
+    mappings = read_mappings(cluster, covered)
+    mapped = [index for index in covered if our_metas(mappings[index.name])]
     refresh_writable(cluster, mapped)
     if not (stamps := borne(cluster, mapped, None)):
         return
@@ -65,13 +65,15 @@ def check_untagged(cluster: Cluster, name: str, found: Sequence[Index]) -> None:
     )
 
 
-def accept(cluster: Cluster, profile: Profile, found: Sequence[Index]) -> None:
-    """Takes the profile's stamp, and every stamp in its documents, for known from now on."""
-    others = borne(cluster, found, profile.output.meta, _read(cluster)["stamps"])
+def accept(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> None:
+    """Records the profile's stamp as known, and every stamp that its documents bear."""
+    others = borne(cluster, covered, profile.output.meta, _read(cluster)["stamps"])
     note(cluster, [*others, profile.stamp], [profile.id])
 
 
 def note(cluster: Cluster, stamps: Sequence[str], profile_ids: Sequence[str] = ()) -> None:
+    """Adds stamps to the known ones, and ids to the profiles whose stamps are all known."""
+
     def noted(body: Json | None) -> Json:
         added = {"stamps": stamps, "profiles": profile_ids}
         return {
@@ -83,15 +85,18 @@ def note(cluster: Cluster, stamps: Sequence[str], profile_ids: Sequence[str] = (
 
 
 def borne(
-    cluster: Cluster, found: Sequence[Index], meta: str | None, known: Sequence[str] = ()
+    cluster: Cluster, covered: Sequence[Index], meta: str | None, known: Sequence[str] = ()
 ) -> list[str]:
-    """The stamps in a meta object, or with None in any of ours, other than those `known`."""
-    mappings = read_mappings(cluster, found)
-    metas = {index.name: our_metas(mappings[index.name]) for index in found}
+    """Returns the stamps that documents bear, other than those `known`.
+
+    It reads the meta object named `meta`, or with None every meta object of ours.
+    """
+    mappings = read_mappings(cluster, covered)
+    metas = {index.name: our_metas(mappings[index.name]) for index in covered}
     return [
         stamp
         for name in ([meta] if meta else set().union(*metas.values()))
-        for group in indices.groups(index for index in found if name in metas[index.name])
+        for group in indices.groups(index for index in covered if name in metas[index.name])
         for stamp in documents.values(cluster, group, f"{name}.profile", known)
     ]
 

@@ -47,9 +47,9 @@ class WatchContext:
 
 
 class IndexWatcher:
-    """Takes the index when it has work and no live owner, and lets go when the work is done.
+    """Watches one index. It takes the index over while there is work and no other live owner.
 
-    Ownership only spares double work. Every cursor saved is true, whoever saved it.
+    Ownership only spares double work. A saved cursor is correct whichever watcher saved it.
     """
 
     def __init__(self, watch: WatchContext, profile: Profile, index: Index) -> None:
@@ -103,15 +103,15 @@ class IndexWatcher:
         )
 
     def _take(self, checkpoints: Mapping[int, Checkpoint]) -> bool:
+        """Tries to become the index's owner, if it has work. Returns whether that worked."""
         if not self._has_work(self._stored.shards, checkpoints):
             return False
         stored = cursors.load(self._watch.cluster, self._profile, self.index)
         if stored.record.version != self._stored.record.version:
             self._remember(stored)
             if stored.owner != self._watch.name:
-                return (
-                    False  # Our checkpoints may be older than its cursors: decide at the next poll.
-                )
+                # Our checkpoints may be older than its cursors: decide at the next poll.
+                return False
         if stored.owner not in (None, self._watch.name):
             # Judged by our own clock alone, as two machines' clocks need not agree.
             if self._watch.clock.now() - self._stored_at < self._watch.settings.takeover_after:
@@ -123,6 +123,7 @@ class IndexWatcher:
         return self._owning
 
     def _align(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        """Corrects the cursors for shards that are new, were restored or have a new primary."""
         old = self.index.created <= self._profile.newest_index and not self._stored.shards
         for shard, checkpoint in checkpoints.items():
             before = self._shards.get(shard)
@@ -141,6 +142,7 @@ class IndexWatcher:
         self._scans = {key: scan for key, scan in self._scans.items() if key[1] != shard}
 
     def _follow(self, checkpoints: Mapping[int, Checkpoint]) -> None:
+        """Moves the cursors forward, and starts the scans that each shard lacks."""
         down = set(range(self.index.shards)) - checkpoints.keys()
         if down != self._down:
             if down:
@@ -162,7 +164,10 @@ class IndexWatcher:
                 self._scans["backlog", shard] = ShardScan(cluster, job, shard, cursor.backlog)
 
     def _refresh(self, checkpoints: Mapping[int, Checkpoint]) -> None:
-        """Refreshes, which is sure to show only the writes up to checkpoints read before it."""
+        """Refreshes the index when that is due, and lets the scans go on to what it has shown.
+
+        A refresh is sure to show only the writes up to checkpoints that were read before it.
+        """
         watch = self._watch
         interval = self.index.refresh_interval or watch.settings.slow_refresh_interval
         moved = any(

@@ -1,4 +1,4 @@
-"""Has a watched profile learn when that is due: in a process apart, and for one watcher only."""
+"""Makes a watched profile learn when that is due, in a separate process and only once."""
 
 import logging
 from collections.abc import Sequence
@@ -36,15 +36,18 @@ class Learner:
         # The documents when last counted, and the writes that the indices had taken by then.
         self._count, self._counted_at = 0, 0
 
-    def step(self, profile: Profile, found: Sequence[Index], writes: int | None) -> None:
-        """`writes` are all that the indices have taken, or None where that cannot be known."""
+    def step(self, profile: Profile, watched: Sequence[Index], writes: int | None) -> None:
+        """Starts learning if it is due, or looks after the process that is at it.
+
+        `writes` counts all that the indices have taken, and is None where that cannot be known.
+        """
         start, is_turn = self._watch.start_learning, self._turn.due()
         if self._process:
             if is_turn:
                 self._follow(profile, self._process)
-        elif start and found and learning.learns_by_itself(profile):
+        elif start and watched and learning.learns_by_itself(profile):
             if is_turn if writes is None else self._may_have_grown(profile, writes):
-                self._count = documents.count(self._watch.cluster, found)
+                self._count = documents.count(self._watch.cluster, watched)
                 self._counted_at = writes or 0
             is_due = self._count >= profile.learn_at
             is_rested = self._watch.clock.now() >= self._resting_until
@@ -60,11 +63,12 @@ class Learner:
                 self._hold(self._record.body | {"owner": None})
 
     def _may_have_grown(self, profile: Profile, writes: int) -> bool:
-        """Whether a new count could make learning due. So an index at rest is not searched."""
+        """Whether the writes since the last count could have made learning due."""
         added = writes - self._counted_at
         return added < 0 or self._count < profile.learn_at <= self._count + added
 
     def _take(self, profile: Profile) -> bool:
+        """Tries to take the record that lets one watcher learn. Returns whether that worked."""
         watch, key = self._watch, f"learning:{profile.id}"
         record = state.read(watch.cluster, key) or state.Record(key, {})
         if record != self._record:

@@ -24,14 +24,16 @@ from enricher.pipeline.watch.sweep import Sweep
 
 log = logging.getLogger(__name__)
 
+# The seconds between two looks at the profile and at which indices it covers.
 _SURVEY_INTERVAL = 2.0
+# The seconds after which an index that was unfit for our writes is checked again.
 _UNFIT_RECHECK = 30.0
 # Stats of thousands of shards are costly: spend at most a fifth of the time on them.
 _REST_PER_STATS = 4
 
 
 class ProfileWatcher:
-    """The concrete indices that one profile covers, as they come and go."""
+    """Watches the concrete indices that one profile covers, as they come and go."""
 
     def __init__(self, watch: WatchContext, profile: Profile) -> None:
         self._watch = watch
@@ -135,6 +137,7 @@ class ProfileWatcher:
                 self._start_sweeping(error)
 
     def _resolve(self) -> None:
+        """Reads the profile and its indices again, and starts or stops watching each index."""
         cluster = self._watch.cluster
         profile = profiles.reload(cluster, self.profile) or profiles.successor(
             cluster, self.profile
@@ -158,16 +161,16 @@ class ProfileWatcher:
             elif uuid not in self._indices:
                 self._adopt(index)
 
-    def _follow(self, profile: Profile, found: list[Index]) -> None:
+    def _follow(self, profile: Profile, covered: list[Index]) -> None:
         """Goes on under the profile as it is stored, and as it changes for recreated indices."""
         cluster = self._watch.cluster
         if profile is not self.profile or not self._has_checked:
-            init.migrate(cluster, profile, found)
-            stamps.check(cluster, profile, found)
+            init.migrate(cluster, profile, covered)
+            stamps.check(cluster, profile, covered)
             self._has_checked = True
-        if profile.recreated or not any(index.uuid in self._indices for index in found):
+        if profile.recreated or not any(index.uuid in self._indices for index in covered):
             try:
-                profile = init.kept_up(cluster, profile, found, learn=False)
+                profile = init.kept_up(cluster, profile, covered, learn=False)
             except EnricherError as error:  # It is waited out, and the other profiles go on.
                 raise EngineError(str(error)) from None
         if profile is not self.profile:

@@ -1,4 +1,4 @@
-"""Sending writes: again where they met an overloaded engine, and back where they lost a race."""
+"""Sends writes, retries those that met an overloaded engine, and undoes any that lost a race."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 AnyWrite = Write | Rewrite
 
+# How often a write is sent to a busy engine before it is left for the sender to queue again.
 _ATTEMPTS = 5
 
 

@@ -30,7 +30,7 @@ class TagWrites:
             writes.probe(cluster, index.name, deletes=True)
 
     def of(self, document: Document, fields: Json) -> AnyWrite | str:
-        """The write, or else the reason why the document must be left alone."""
+        """Returns the write that stores the fields, or the reason why none would be safe."""
         if self._keeps_versions:
             return rewrites.rewrite(document, document.source | fields)
         theirs = {name: value for name, value in document.source.items() if name not in fields}
@@ -59,6 +59,7 @@ class TagWrites:
 
 
 def harm_of_rewrites(cluster: Cluster, index: Index, mapping: Json) -> str | None:
+    """Returns why no document of the index may be written whole, or None if they may."""
     try:
         preflight.check_rewritable(cluster, index, mapping)
     except UnfitIndexError as error:

@@ -29,6 +29,7 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
+# How many documents are read at first; later reads are sized to about this many characters.
 _FIRST_READ = 25
 _READ_CHARACTERS = 8_000_000
 
@@ -71,7 +72,10 @@ class Worker:
                 self._enrich_part(profile, replace(part, refs=(ref,)))
 
     def _parts(self, batch: Batch) -> Iterator[Batch]:
-        """Splits a batch, which is bounded by its text alone, by the size of whole sources."""
+        """Yields the batch in parts whose whole sources fit in one read.
+
+        The sender bounded it by its text alone, and a source can hold much more.
+        """
         if batch.uuid != self._last_uuid:
             self._read_size, self._last_uuid = _FIRST_READ, batch.uuid
         left = batch.refs
@@ -94,10 +98,11 @@ class Worker:
         return profile
 
     def _update(self, profile: Profile, batch: Batch) -> None:
+        """Tags the batch's documents in place, and records those that cannot be written."""
         read = self._read(batch, Whole.AS_SHOWN)
         # A later version has not passed the filter, and is not to blame for a worker's death.
         pinned = batch.pinned or batch.deaths > 0
-        found = [
+        present = [
             document
             for ref, document in zip(batch.refs, read, strict=True)
             if document and (document.ref.seq_no == ref.seq_no or not pinned)
@@ -105,11 +110,11 @@ class Worker:
         output = profile.output
         unmarked = {
             d.ref: f"{output.user_value_reason(d.source)}."
-            for d in found
+            for d in present
             if output.holds_user_value(d.source)
         }
-        by_ref = {each.ref: each for each in found}
-        tagged = self._tag(profile, batch, found)
+        by_ref = {each.ref: each for each in present}
+        tagged = self._tag(profile, batch, present)
         if tagged and (index := indices.current(self._cluster, batch.index, batch.uuid)):
             tag_writes = TagWrites(self._cluster, profile, index)
 
@@ -125,6 +130,7 @@ class Worker:
         self._record(profile, batch, unmarked)
 
     def _copy(self, profile: Profile, batch: Batch, destination: Destination) -> None:
+        """Writes the batch's documents, with their tags, into the destination."""
         cluster = self._cluster
         source = indices.current(cluster, batch.index, batch.uuid)
         target = indices.current(cluster, destination.index, destination.uuid)
@@ -151,12 +157,12 @@ class Worker:
         reasons = {ref: refused[each.ref] for ref, each in pending.items() if each.ref in refused}
         self._record(profile, batch, reasons)
 
-    def _tag(self, profile: Profile, batch: Batch, found: Sequence[Document]) -> dict[Ref, Json]:
+    def _tag(self, profile: Profile, batch: Batch, present: Sequence[Document]) -> dict[Ref, Json]:
         """Our fields, for those of the documents that are stale and ours to tag."""
         output, redo = profile.output, batch.redo
         stale = [
             (each, text, fingerprint)
-            for each in found
+            for each in present
             if not output.holds_user_value(each.source)
             for text in [profile.text(each.source)]
             if output.are_stale(each.source, fingerprint := profile.fingerprint(text), redo)
@@ -182,9 +188,9 @@ class Worker:
         if batch.failure or not texts:
             return [Extraction("failed", None, reason=batch.failure)] * len(texts)
         started = time.process_time()
-        found = extract_isolated(extractor_for(profile.options), texts, self._watchdog)
+        extractions = extract_isolated(extractor_for(profile.options), texts, self._watchdog)
         metrics.EXTRACTION_SECONDS.inc(time.process_time() - started)
-        return found
+        return extractions
 
     def _write(
         self, profile: Profile, batch: Batch, index: Index, pending: Sequence[AnyWrite]
@@ -208,6 +214,7 @@ class Worker:
         }
 
     def _is_wanted(self, profile: Profile, batch: Batch) -> bool:
+        """Whether the profile, the index and any copy are still those that the batch was for."""
         cluster, destination = self._cluster, batch.destination
         target = destination or batch
         return (
