@@ -28,9 +28,11 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
+# How many values a facet lists by default.
 FACETS = 20
 # Subjects come with their ancestors, so a tree needs more.
 _TREE = 200
+# The seconds for which the profile and the list of indices are used before being read again.
 _VIEW_SECONDS = 5
 
 Query = Mapping[str, Any]
@@ -255,7 +257,10 @@ def _check_page(view: View, size: int, offset: int) -> None:
 
 
 def _fairly(view: View, selection: Selection, query: Json) -> Json:
-    """With nothing to rank by, the first hits are the oldest, and only a sample speaks for all."""
+    """Returns the query, in random order if it has nothing to rank by.
+
+    The first hits would otherwise be the oldest, and only a sample speaks for all.
+    """
     return query if selection.is_ranked else shuffled(query, view.indices)
 
 

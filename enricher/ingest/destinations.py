@@ -25,7 +25,7 @@ class Destinations:
         self._known: dict[tuple[str, OutputFields], bool] = {}
 
     def is_ours(self, scope: Scope, name: object) -> bool:
-        """Whether an action's index is the scope's. One that names none is presumed to be."""
+        """Whether an action's index belongs to the scope. An action that names none does."""
         wanted = scope.name if name is None else str(name)
         key = wanted, scope.profile.output  # A profile can gain fields while the stream runs.
         if key not in self._known:
@@ -43,14 +43,15 @@ class Destinations:
 
 
 def _make_ready(cluster: Cluster, profile: Profile, name: str) -> None:
+    """Gives the index behind a name our mapping. Raises if it is not the profile's."""
     if not indices.resolve(cluster, name) and _falls_under(name, profile.name):
         _create(cluster, name)
-    found = indices.resolve(cluster, name)
+    named = indices.resolve(cluster, name)
     covered = {index.uuid for index in indices.resolve(cluster, profile.name)}
-    if not found or any(index.uuid not in covered for index in found):
+    if not named or any(index.uuid not in covered for index in named):
         raise UsageError(f"It is not among the indices of {profile.name!r}.")
     # Of the indices behind an alias or a data stream, the newest takes the writes.
-    newest = max(found, key=lambda index: index.created)
+    newest = max(named, key=lambda index: index.created)
     mapping = read_mapping(cluster, newest.name)
     if not preflight.has_our_mapping(profile, mapping):
         if preflight.clashing_fields(profile, mapping):
@@ -69,7 +70,7 @@ def _falls_under(name: str, patterns: str) -> bool:
 
 
 def _create(cluster: Cluster, name: str) -> None:
-    """The first action would create the index anyway, and map our fields by guessing."""
+    """Creates the index, before the first action does and maps our fields by guessing."""
     try:
         indices.create(cluster, name, {})
     except EngineError as error:

@@ -17,11 +17,14 @@ from enricher.search.tags import Tags, prose_stems
 from enricher.text.fields import prose_values
 from enricher.types import Json
 
+# The most neighbours that a hit is linked to.
 NEIGHBOURS = 15
+# How much of the start of a hit's text is compared, beside its tags.
 OPENING_CHARACTERS = 3000
 REST_LABEL = "other"
 
-# With more neighbours than a subject has hits, a short page would be one community.
+# A page gets one neighbour for this many hits. With more neighbours than a cluster has hits, a
+# short page would be one community.
 _HITS_PER_NEIGHBOUR = 6
 _FEWEST_NEIGHBOURS = 2
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;")
@@ -29,6 +32,8 @@ _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;")
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """A hit to be clustered: its id, its tags and the opening of its text."""
+
     id: str
     tags: Tags
     opening: str
@@ -53,15 +58,15 @@ def cluster(members: Sequence[Member]) -> list[Json]:
     groups = [group for group in _communities(counts) if len(group) > 1]
     groups.sort(key=lambda group: (-len(group), group))
     named = labels(groups, [each.tags for each in members], texts)
-    kept = [(group, keys) for group, keys in zip(groups, named, strict=True) if keys]
-    found: list[Json] = [
+    labelled = [(group, keys) for group, keys in zip(groups, named, strict=True) if keys]
+    clusters: list[Json] = [
         {"label": keys[0], "keyphrases": keys, "ids": [members[at].id for at in group]}
-        for group, keys in kept
+        for group, keys in labelled
     ]
-    placed = {at for group, _ in kept for at in group}
+    placed = {at for group, _ in labelled for at in group}
     if rest := [each.id for at, each in enumerate(members) if at not in placed]:
-        found.append({"label": REST_LABEL, "keyphrases": [], "ids": rest, "rest": True})
-    return found
+        clusters.append({"label": REST_LABEL, "keyphrases": [], "ids": rest, "rest": True})
+    return clusters
 
 
 def _communities(counts: Sequence[Counter[str]]) -> list[list[int]]:

@@ -31,6 +31,10 @@ def take_apart(query: Json | None, fields: TextFields) -> Parts:
 
 
 def _relaxed(query: Any, fields: TextFields, texts: list[str]) -> Any:
+    """Returns the query with its text clauses taken as true; None if nothing else is left.
+
+    It appends the text of each such clause to `texts`.
+    """
     if not isinstance(query, dict) or len(query) != 1:
         return query
     ((kind, body),) = query.items()
@@ -54,6 +58,7 @@ def _relaxed(query: Any, fields: TextFields, texts: list[str]) -> Any:
 
 
 def _text_of(kind: str, body: Json, fields: TextFields) -> str | None:
+    """Returns the text that a clause seeks in the source fields; None for any other clause."""
     if kind in _ONE_FIELD and len(body) == 1:
         ((name, value),) = body.items()
         named, text = [name], value.get("query") if isinstance(value, dict) else value
@@ -86,8 +91,8 @@ def _relaxed_bool(body: Json, fields: TextFields, texts: list[str]) -> Json | No
         )
         anchor: Json = {} if alone else {"filter": {"match_all": {}}}
         relaxed["filter"].append({"bool": among | anchor})
-    kept = {name: clauses for name, clauses in relaxed.items() if clauses}
-    return {"bool": kept} if kept else None
+    filled = {name: clauses for name, clauses in relaxed.items() if clauses}
+    return {"bool": filled} if filled else None
 
 
 def _listed(value: Any) -> list[Any]:
@@ -95,7 +100,10 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _without_inner_hits(node: Any) -> Any:
-    """The constraint goes beside the query it came from, and the engine refuses a name twice."""
+    """Returns a query without its `inner_hits`.
+
+    The constraint is sent beside the query that it came from, and the engine refuses a name twice.
+    """
     if isinstance(node, list):
         return [_without_inner_hits(each) for each in node]
     if not isinstance(node, dict):

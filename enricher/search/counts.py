@@ -68,13 +68,13 @@ def of_keys(view: View, query: Json, field: str, keys: Collection[str]) -> dict[
     counted: dict[str, list[int]] = {}
     for each in tag_fields.buckets(answer, field):
         counted.setdefault(mask.shown(each["key"]), []).append(each["doc_count"])
-    found = {key: parts[0] for key, parts in counted.items()}
+    totals = {key: parts[0] for key, parts in counted.items()}
     # A document that has both a stand-in and its hidden key must count once.
     path = tag_fields.path(view, field)
     if split := {k: {"terms": {path: mask.stored([k])}} for k in counted if len(counted[k]) > 1}:
         answer = view.search(holders, size=0, aggs={field: {"filters": {"filters": split}}})
-        found |= {k: e["doc_count"] for k, e in answer["aggregations"][field]["buckets"].items()}
-    return found
+        totals |= {k: e["doc_count"] for k, e in answer["aggregations"][field]["buckets"].items()}
+    return totals
 
 
 def stand_ins(view: View, field: str, pattern: str | None) -> list[str]:
@@ -84,7 +84,7 @@ def stand_ins(view: View, field: str, pattern: str | None) -> list[str]:
 
 
 def _mask_of(view: View, field: str) -> Mask:
-    """Subjects are the taxonomy's ids, which no mask hides."""
+    """Returns the mask for a field. Subjects have none, as they are the taxonomy's ids."""
     return Mask() if field == SUBJECTS else view.mask
 
 
@@ -104,6 +104,7 @@ def _terms(view: View, field: str, size: int, shard_size: int, pattern: str | No
 
 
 def _exact(view: View, query: Json, field: str, pattern: str | None, answer: Json) -> Counts:
+    """Returns the counts in an answer, after asking again for any that may be too low."""
     listed, matches = tag_fields.buckets(answer, field), answer["hits"]["total"]["value"]
     hidden = _mask_of(view, field).keys
     by_key = {each["key"]: each["doc_count"] for each in listed if each["key"] not in hidden}

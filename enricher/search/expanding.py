@@ -11,7 +11,11 @@ MAX_WEIGHT = 0.95
 
 @dataclass(frozen=True)
 class Expanding:
-    """Which documents the added words may bring, their most, and their largest share of a score."""
+    """The settings of query expansion.
+
+    `reach` says which documents the added words may bring in, `terms` is the most words to add, and
+    `weight` is their largest share of a score.
+    """
 
     reach: str = "widen"
     terms: int = 30

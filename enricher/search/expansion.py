@@ -18,6 +18,7 @@ from enricher.search.tags import stemmed, tags_of, words
 from enricher.search.view import QueryTooLongError, View
 from enricher.types import Json
 
+# How many of the best hits suggest words.
 FEEDBACK_HITS = 10
 # The agreement among the best hits from which added words begin to count, and count in full: in
 # reordering, and in admitting documents.
@@ -29,9 +30,12 @@ ADMITTED = (5, 20)
 # The name of the unexpanded query, which a hit's `matched_queries` holds unless it was added.
 PLAIN = "unexpanded"
 
-# The engines' default limit is 1,024; the rest is room for filters.
+# The most clauses in an expanded query. The engines' default limit is 1,024, and the rest is room
+# for filters.
 _CLAUSES = 900
+# How many more words than wanted are counted, as some turn out to be too common.
 _SPARE_WORDS = 20
+# How many documents of each shard are looked at to tell how common a word is.
 _COUNTED_A_SHARD = 5000
 
 Search = Callable[..., Json]
@@ -55,19 +59,21 @@ class Expansion:
 def run(
     view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json], T]
 ) -> tuple[Expansion, T]:
-    """Expands if `how` is given and the best hits have words to add, and asks with the query.
+    """Returns the expansion that was used, and what `ask` answers to its query.
 
-    The keys only filter the result, so a facet's count is the total that choosing it gives.
+    The query is expanded if `how` is given and the best hits have words to add. The selection's
+    keys only filter the result, so a facet's count is the total that choosing it gives.
     """
     # An analyzer can make many clauses of one word, and a cluster can lower the limit.
     with suppress(QueryTooLongError):
-        if how and how.weight and (found := _expanded(view, replace(selection, keys=()), how)):
-            return found, ask(selection.filtered(view, found.query))
+        if how and how.weight and (expansion := _expanded(view, replace(selection, keys=()), how)):
+            return expansion, ask(selection.filtered(view, expansion.query))
     plain = selection.as_query(view)
     return Expansion(plain), ask(plain)
 
 
 def _expanded(view: View, selection: Selection, how: Expanding) -> Expansion | None:
+    """Returns the expanded query, or None if there is nothing to add."""
     parts = take_apart(selection.query, view.fields)
     texts = [selection.text, *parts.texts]
     length = max(len(words(text)) for text in texts)
@@ -90,11 +96,11 @@ def _expanded(view: View, selection: Selection, how: Expanding) -> Expansion | N
     suggested = feedback.not_everywhere(suggested, *counted)
     agreement = feedback.agreement(suggested, hits)
     chosen = _with_new(feedback.by_rarity(suggested, *counted), how.terms)[:room]
-    new, say = [each for each in chosen if not each.asked], _ramp(agreement, *REORDERING)
-    if not (new and say):
+    new, influence = [each for each in chosen if not each.asked], _ramp(agreement, *REORDERING)
+    if not (new and influence):
         return None
     # A query's score grows with its length, and the added words must keep their share of it.
-    scale = say * length * how.weight / (1 - how.weight) / sum(each.weight for each in chosen)
+    scale = influence * length * how.weight / (1 - how.weight) / sum(each.weight for each in chosen)
     clauses = {w: view.fields.match_term(w.text, round(scale * w.weight, 4)) for w in chosen}
     added = list(clauses.values())
     named = {"bool": {"must": plain, "_name": PLAIN}}
@@ -122,18 +128,19 @@ def _suggested(view: View, hits: Sequence[Json], texts: Sequence[str]) -> tuple[
 
 
 def _ramp(value: float, least: float, full: float) -> float:
+    """Returns 0 up to `least`, 1 from `full` on, and a straight line between."""
     return max(0, min(1, (value - least) / (full - least)))
 
 
-def _with_new(found: Sequence[Word], most: int) -> list[Word]:
-    """The first words, up to `most` that the query lacks."""
-    new = [at for at, each in enumerate(found) if not each.asked]
-    return list(found[: new[most] if len(new) > most else None])
+def _with_new(candidates: Sequence[Word], most: int) -> list[Word]:
+    """Returns the leading words, stopping once `most` of them are new to the query."""
+    new = [at for at, each in enumerate(candidates) if not each.asked]
+    return list(candidates[: new[most] if len(new) > most else None])
 
 
-def _counted(view: View, search: Search, found: Sequence[Word]) -> tuple[dict[str, int], int]:
+def _counted(view: View, search: Search, candidates: Sequence[Word]) -> tuple[dict[str, int], int]:
     """How many of each shard's first documents hold each word, and how many were counted."""
-    filters = [view.fields.match_term(each.text, 1) for each in found]
+    filters = [view.fields.match_term(each.text, 1) for each in candidates]
     answer = search(
         {"match_all": {}},
         size=0,
@@ -141,7 +148,7 @@ def _counted(view: View, search: Search, found: Sequence[Word]) -> tuple[dict[st
         aggs={"words": {"filters": {"filters": [{"match_all": {}}, *filters]}}},
     )
     documents, *counts = (each["doc_count"] for each in answer["aggregations"]["words"]["buckets"])
-    return {each.text: count for each, count in zip(found, counts, strict=True)}, documents
+    return {each.text: count for each, count in zip(candidates, counts, strict=True)}, documents
 
 
 def _close(
@@ -153,7 +160,10 @@ def _close(
     best: list[Json],
     most: int,
 ) -> list[Json]:
-    """The hits that do not match, and that the added words score nearly as they do the `best`."""
+    """Returns up to `most` hits to admit, which the plain query does not match.
+
+    The added words must score them at least `CLOSENESS` of what they score the median `best` hit.
+    """
     if not (most and added):
         return []
     either = any_of([_among(view, best), {"bool": {"must_not": plain}}])

@@ -31,14 +31,14 @@ def commonest(
 
     `pattern` and `answer` are as in `counts.deepening`.
     """
-    found = {}
+    figures = {}
     for field, size in sizes.items():
         for counted in counts.deepening(view, query, field, size, pattern, answer):
             best = _highest(counted.by_key, size)
-            found[field] = {key: {"count": counted.by_key[key]} for key in best}
+            figures[field] = {key: {"count": counted.by_key[key]} for key in best}
             if _to_beat(counted.by_key, best, size) >= counted.most_left:
                 break
-    return tag_fields.labelled(view, query, found)
+    return tag_fields.labelled(view, query, figures)
 
 
 def distinctive(
@@ -69,11 +69,11 @@ def distinctive(
         left = counted.most_left
         if left < _LEAST_DISTINCTIVE or _to_beat(scores, best, size) >= _jlh(left, left, *totals):
             break
-    found = {
+    figures = {
         key: {"count": inside[key], "background": background[key], "score": round(scores[key], 4)}
         for key in best
     }
-    return tag_fields.labelled(view, query, {field: found})[field]
+    return tag_fields.labelled(view, query, {field: figures})[field]
 
 
 def _jlh(count: int, background: int, matches: int, documents: int) -> float:
@@ -110,5 +110,8 @@ def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
 
 
 def _literal(text: str) -> str:
-    """In Lucene's expressions a backslash makes any sign literal, but a letter a class."""
+    """Returns a Lucene expression that matches the text, with "oe" also matching "œ".
+
+    Only signs are escaped, as a backslash before a letter would make it a class.
+    """
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("oe", "(oe|œ)")

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from enricher.languages.grammar import grammar_for
 from enricher.search.tags import Tags, stemmed
 
+# A hit's influence is its share of the best hit's score, raised to this power.
 SHARPNESS = 4
 # The further keys have no stored score, so each takes this share of the lowest.
 FURTHER_SHARE = 0.7
 # A word is everywhere in more than this share of the documents, if they are this many.
 EVERYWHERE, FEWEST_EVERYWHERE = 0.25, 20
+# A word gains weight with each hit that suggests it, up to this many.
 _MOST_HOLDERS = 3
 
 
@@ -53,7 +55,11 @@ def suggested(feedback: Sequence[tuple[float, Tags]], asked: Set[str]) -> list[W
 
 
 def agreement(words: Sequence[Word], hits: int) -> float:
-    """The share of the other hits that suggest a hit's new word, on average; 1 for a lone hit."""
+    """Returns how far the hits suggest the same new words, from 0 to 1.
+
+    It is the share of the other hits that also suggest a hit's new word, averaged by the words'
+    weights. A lone hit agrees fully.
+    """
     new = [each for each in words if not each.asked]
     if hits == 1 or not new:
         return float(bool(new))
@@ -62,7 +68,7 @@ def agreement(words: Sequence[Word], hits: int) -> float:
 
 
 def not_everywhere(words: Sequence[Word], counts: Mapping[str, int], documents: int) -> list[Word]:
-    """The query's own words, and those not counted in too many of the documents."""
+    """Returns the words, less those that the query lacks and that too many documents have."""
     most = max(EVERYWHERE * documents, FEWEST_EVERYWHERE)
     return [each for each in words if each.asked or counts.get(each.text, 0) <= most]
 

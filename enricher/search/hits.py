@@ -13,6 +13,7 @@ _TITLE_FIELD = re.compile("title|headline|name$", re.IGNORECASE)
 
 
 def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
+    """Returns a hit as callers get it. `added` says that only expansion found it."""
     profile, source = view.profile, hit.get("_source", {})
     tags = tags_of(profile, source)
     return (
@@ -35,6 +36,7 @@ def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
 
 
 def _text(view: View, source: Json) -> Json:
+    """Returns a source's `title` and `passages`, cleaned as they were for tagging."""
     fields = view.profile.fields
     values = prose_values(source, fields)
     (clean,) = clean_texts([values], None, MAX_CHARACTERS)

@@ -5,21 +5,26 @@ from collections.abc import Sequence
 
 from enricher.search.tags import Tags, prose_stems, stemmed
 
+# How many keys name a cluster.
 PER_CLUSTER = 3
 
-# "gas boiler" tells a reader more than "gas".
+# A key of several words is favoured by this factor: "gas boiler" tells more than "gas".
 _PHRASE_BONUS = 1.3
 # How far a key describes a document that has it beyond the indexed ones, or only mentions it.
 _FURTHER, _MENTIONED = 0.7, 0.5
 # Describing the cluster counts for more than describing nothing else.
 _COVERAGE = 2
+# How many of a cluster's commonest keys are considered.
 _CANDIDATES = 15
 
 
 def labels(
     groups: Sequence[Sequence[int]], tags: Sequence[Tags], stems: Sequence[list[str]]
 ) -> list[list[str]]:
-    """Each group's best keys, of which no first is another's; none for a group without tags."""
+    """Returns the keys that name each group, best first.
+
+    No two groups have the same first key. A group without tags gets no keys.
+    """
     held = [dict.fromkeys(t.further, _FURTHER) | dict.fromkeys(t.keys, 1.0) for t in tags]
     texts = [f" {' '.join(each)} " for each in stems]
     words = list(map(set, stems))
@@ -52,6 +57,7 @@ def labels(
 
 
 def _varied(ranked: Sequence[str], languages: dict[str, str]) -> list[str]:
+    """Returns the best `PER_CLUSTER` keys that share no stem with each other."""
     chosen: list[str] = []
     seen: set[str] = set()
     for key in ranked:

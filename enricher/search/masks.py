@@ -26,9 +26,10 @@ from enricher.types import Json
 
 @dataclass(frozen=True)
 class Mask:
-    """What to hide. `stand_ins` has, as it is written, the stand-in of each key that has one.
+    """The keys and labels to hide from one tenant.
 
-    `options` are the profile's, changed to give what the tenant sees; None if they already do.
+    `stand_ins` gives a hidden key's stand-in as it is written, where it has one. `options` are the
+    profile's, changed to give what the tenant sees, or None if they need no change.
     """
 
     keys: frozenset[str] = frozenset()
@@ -125,7 +126,7 @@ def make_mask(cluster: Cluster, tenant: Scope) -> Mask:
 
 
 def _of_others(cluster: Cluster, tenant: Scope, phrases: set[str]) -> set[str]:
-    """The phrases that only other documents have, or of which only they have a word.
+    """Returns the phrases that the tenant lacks and others have, whole or in one word.
 
     A phrase that no document has is the editor's own wording, which anyone may see.
     """
@@ -141,7 +142,7 @@ def _of_others(cluster: Cluster, tenant: Scope, phrases: set[str]) -> set[str]:
 def _stand_ins(
     cluster: Cluster, tenant: Scope, hidden: Set[str], merges: Mapping[str, Entry]
 ) -> dict[str, str]:
-    """For each hidden key, the first phrase that the tenant has of those that lead to it."""
+    """Returns each hidden key's stand-in: the first phrase merged into it that the tenant has."""
     leading = [(as_key(each.into), each.phrase) for each in merges.values()]
     leading += [
         (_merged(key, merges), form)
@@ -155,7 +156,7 @@ def _stand_ins(
 
 
 def _merged(key: str, merges: Mapping[str, Entry]) -> str:
-    """What a learnt key is stored as."""
+    """Returns the key that documents store for a learnt key, after the vocabulary's merges."""
     return as_key(merges[key].into) if key in merges else key
 
 

@@ -22,9 +22,10 @@ MAX_DEPTH = 100
 
 @dataclass(frozen=True)
 class Selection:
-    """Documents that have a word of `text` or all of it as a tag, `keys`, and match `query`.
+    """The documents that a caller asks for.
 
-    Each of `keys` is a field of tags, and a value that it must hold.
+    They match `query`, and have a word of `text` or the whole of it as a tag. Each of `keys` is a
+    field of tags with a value that it must hold.
     """
 
     text: str
@@ -49,7 +50,10 @@ class Selection:
         return bool(self.text or self.query)
 
     def _words(self, view: View) -> Json:
-        """A tag's own words find its documents, although the text may spell them otherwise."""
+        """Returns a query for the text's words, or for the whole text as a tag.
+
+        A tag finds its documents although their text may spell it otherwise.
+        """
         matching = view.fields.match(self.text)
         if len(self.text) > MAX_KEY:
             return matching
@@ -63,6 +67,7 @@ def select(
     query: Mapping[str, Any] | None = None,
     filters: Mapping[str, Sequence[str]] | None = None,
 ) -> Selection:
+    """Returns the selection for a caller's arguments. Raises UsageError for one that is wrong."""
     if not isinstance(filters, Mapping | None):
         raise UsageError('filters must map fields to values, such as {"people": ["Ada Park"]}.')
     named = [(KEYPHRASES, keyphrases), *(filters or {}).items()]
@@ -97,7 +102,7 @@ def checked_number(name: str, number: object, least: int, most: int = MAX_SIZE) 
 
 
 def _checked_query(query: object) -> Json | None:
-    """A copy, so that nothing we return shares a part with the caller's own."""
+    """Returns a checked copy of the query, so that no answer shares a part with the caller's."""
     if not isinstance(query, Mapping) or len(query) > 1 or "query" in query:
         raise UsageError(
             'query must be one Query DSL clause, such as {"match": {"title": "heat"}}, and not '

@@ -11,6 +11,7 @@ from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.view import View
 from enricher.types import Json
 
+# How many of the commonest keys are looked at, and the most suggestions of each kind.
 _KEYS, _MOST = 1000, 25
 # A key on this share of the documents tells few of them apart.
 _EVERYWHERE = 0.25
@@ -19,17 +20,17 @@ _SELDOM = 0.2
 
 
 def suggestions(view: View) -> list[Json]:
-    """Those for the commonest keys first."""
+    """Returns the suggested merges and then the blocks, each with the commonest keys first."""
     everything: Json = {"match_all": {}}
     commonest = facets.commonest(view, everything, {KEYPHRASES: _KEYS})[KEYPHRASES]
     counts = {each["key"]: each["count"] for each in commonest if each["count"] > 1}
-    found = [
+    proposed = [
         *list(_merges(counts, view.profile.options.languages[0]))[:_MOST],
         *list(_blocks(view, counts, total(view, everything)))[:_MOST],
     ]
     return [
         entry._asdict() | {"documents": counts[entry.phrase], "evidence": why}
-        for entry, why in found
+        for entry, why in proposed
     ]
 
 
@@ -62,6 +63,7 @@ def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, s
 
 
 def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[tuple[Entry, str]]:
+    """Yields a block, with its evidence, for each key that tells few documents apart."""
     general = grammar_for(view.profile.options.languages[0]).general
     for key, count in counts.items():
         # The learnt counts are of all the profile's documents.

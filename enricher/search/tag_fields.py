@@ -1,4 +1,4 @@
-"""Entities and subjects in search: their filters, their facets, and a hit's own."""
+"""Filters, facets and labels for the fields of tags: keyphrases, entities and subjects."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -57,16 +57,16 @@ def buckets(answer: Json, field: str) -> list[Json]:
 
 
 def labelled(
-    view: View, query: Json, found: Mapping[str, Mapping[str, Json]]
+    view: View, query: Json, counted: Mapping[str, Mapping[str, Json]]
 ) -> dict[str, list[Json]]:
     """Returns each field's facets: a key with its figures, `label`, and a subject's `parents`."""
-    written = _written(view, query, {f: found[f] for f in ENTITY_FIELDS if found.get(f)})
+    written = _written(view, query, {f: counted[f] for f in ENTITY_FIELDS if counted.get(f)})
     return {
         field: [
             {"key": key, **figures, **_described(view, field, key, written.get((field, key)))}
             for key, figures in by_key.items()
         ]
-        for field, by_key in found.items()
+        for field, by_key in counted.items()
     }
 
 
@@ -101,12 +101,16 @@ def _described(view: View, field: str, key: str, written: str | None) -> Json:
 
 
 def labelled_as(hits: Sequence[Json], facets: Sequence[Json]) -> list[Json]:
-    """Facets, written as the best hits write them: only those know "IMF" unless it was learnt."""
+    """Returns the facets, labelled as the best hits write them.
+
+    Unless it was learnt, only the hits know that "imf" is written "IMF".
+    """
     labels = hits_labels(hits)
     return [each | {"label": labels.get(each["key"], each["label"])} for each in facets]
 
 
 def hits_labels(hits: Sequence[Json]) -> dict[str, str]:
+    """Returns each key's label, as the best hit that has the key writes it."""
     labels: dict[str, str] = {}
     for hit in reversed(hits):
         labels.update(zip(hit["keyphrases"], hit["labels"], strict=True))
@@ -128,5 +132,6 @@ def of_hit(view: View, source: Mapping[str, object]) -> Json:
 
 
 def _sound(value: object, names: Sequence[str]) -> list[Json]:
+    """Returns the objects in a stored list that have a string under each of the names."""
     listed = value if isinstance(value, list) else []
     return [e for e in listed if isinstance(e, dict) and all(type(e.get(n)) is str for n in names)]

@@ -31,9 +31,12 @@ class Tags:
     labels: Sequence[str] = ()
 
     @classmethod
-    def of(cls, found: Extraction, languages: Sequence[str]) -> "Tags":
-        keys, scores = [k.key for k in found.keyphrases], [k.score for k in found.keyphrases]
-        return cls(keys, scores, found.further, _among(found.language, languages))
+    def of(cls, extraction: Extraction, languages: Sequence[str]) -> "Tags":
+        keys, scores = (
+            [k.key for k in extraction.keyphrases],
+            [k.score for k in extraction.keyphrases],
+        )
+        return cls(keys, scores, extraction.further, _among(extraction.language, languages))
 
 
 def tags_of(profile: Profile, source: Json) -> Tags:
@@ -67,6 +70,7 @@ def _labels(keys: Sequence[str], stored: Sequence[str]) -> list[str]:
 
 
 def _among(language: object, languages: Sequence[str]) -> str:
+    """Returns the language if it is one of the profile's, or else the profile's first."""
     return str(language) if language in languages else languages[0]
 
 
@@ -82,20 +86,20 @@ def words(text: str) -> list[str]:
 def stemmed(key: str, language: str) -> tuple[tuple[str, str], ...]:
     """Each word of a key with its stem, less the links such as "of"."""
     grammar = grammar_for(language)
-    kept = [
+    telling = [
         word
         for word in words(key)
         if word not in grammar.links and word not in grammar.name_links and _is_telling(word)
     ]
-    return tuple(zip(kept, stems(kept, language), strict=True))
+    return tuple(zip(telling, stems(telling, language), strict=True))
 
 
 def _is_telling(word: str) -> bool:
     return len(word) > 1 or not word.isascii()
 
 
-def stems(some: list[str], language: str) -> list[str]:
-    return list(map(_stemmer(language).__getitem__, some))
+def stems(unstemmed: list[str], language: str) -> list[str]:
+    return list(map(_stemmer(language).__getitem__, unstemmed))
 
 
 def prose_stems(text: str, language: str) -> list[str]:
@@ -105,6 +109,7 @@ def prose_stems(text: str, language: str) -> list[str]:
 
 @cache
 def _between_spaces(language: str) -> Memo[str, list[str]]:
+    """Returns a memo of the stems in each run of characters between two spaces."""
     never = grammar_for(language).never
     return Memo(
         lambda run: stems([w for w in _LETTERS.findall(run.lower()) if w not in never], language)

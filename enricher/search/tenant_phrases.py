@@ -1,4 +1,4 @@
-"""The part of a profile that tells only of phrases that a tenant's documents have.
+"""The part of a profile that a tenant may see: what concerns the phrases that its documents have.
 
 A tenant can send any text. Under the whole profile, the answer's labels, scores and reasons would
 confirm a guess at another tenant's phrase.
@@ -29,7 +29,7 @@ class TenantPhrases:
 
 
 def find_tenant_phrases(cluster: Cluster, tenant: Scope, mask: Mask) -> TenantPhrases:
-    """Looks for the vocabulary's phrases in the tenant's text, and for learnt keys in its tags."""
+    """Returns the vocabulary's entries and the learnt keys that the tenant's documents have."""
     profile = tenant.profile
     options = mask.options or profile.options
     listed, learnt = list(entries(options.vocabulary)), read_learnt(options.learnt)

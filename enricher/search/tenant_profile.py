@@ -27,15 +27,15 @@ class TenantProfile(Profile):
 
     mask: Mask
 
-    def output_values(self, text: SourceText, found: Extraction) -> Json:
-        keyphrases = self._seen(text, found.keyphrases)
-        further = (self.mask.shown(k) if self._hides(text, k) else k for k in found.further)
+    def output_values(self, text: SourceText, extraction: Extraction) -> Json:
+        keyphrases = self._seen(text, extraction.keyphrases)
+        further = (self.mask.shown(k) if self._hides(text, k) else k for k in extraction.further)
         taken = {"", *(each.key for each in keyphrases)}
         seen = replace(
-            found,
+            extraction,
             keyphrases=keyphrases,
             further=tuple(key for key in dict.fromkeys(further) if key not in taken),
-            entities=found.entities and self._seen(text, found.entities),
+            entities=extraction.entities and self._seen(text, extraction.entities),
         )
         return super().output_values(text, seen)
 

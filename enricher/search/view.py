@@ -70,14 +70,16 @@ class _Tenant:
 
 @lru_cache(_MOST_TENANTS)
 def _first_equal_to(tenant: _Tenant) -> _Tenant:
+    """Returns the cached tenant with the same identity, or caches this one."""
     return tenant
 
 
 @dataclass(frozen=True)
 class View(Scope):
-    """A scope to search. `clashing` indices took our keys for text, which cannot be counted.
+    """A scope that can be searched, with what its mappings say.
 
-    A view `is_tenant` if a filtered alias gives it only a part of its profile's documents.
+    `clashing` are the indices that mapped our keys as text, which cannot be counted. A view
+    `is_tenant` if a filtered alias gives it only a part of its profile's documents.
     """
 
     cluster: Cluster
@@ -89,7 +91,7 @@ class View(Scope):
 
     @cached_property
     def _tenant(self) -> _Tenant:
-        """It is made anew when the profile or the filter changes, and every few minutes."""
+        """What this tenant may see. It is found anew after a change, and every few minutes."""
         shown = short_hash([(index.uuid, index.filter) for index in self.indices])
         period = int(time.monotonic() / _TENANT_SECONDS)
         identity = self.profile.id, self.profile.digest, self.name, shown, period
@@ -130,7 +132,7 @@ class View(Scope):
 
     @cached_property
     def _meanings(self) -> Labels:
-        """What reads a caller's words. An entry that a tenant is not shown means nothing to it."""
+        """The labels by which a caller's words are read. A tenant's have only its own entries."""
         return Labels(self.tagging.options)
 
     @cached_property
@@ -147,7 +149,7 @@ class View(Scope):
         return self.labels.of_name(key, self.mask.names.get(key, written))
 
     def keys_for(self, typed: str, field: str) -> list[str]:
-        """The keys that a filter stands for. One that documents have stands for itself alone."""
+        """Returns the keys that a typed filter means. A stored key means only itself."""
         meant = self._meanings.keys_for(typed, field == self.profile.output.extra("people"))
         return [typed] if meant == [typed] or self._has_tag(field, typed) else meant
 
@@ -173,7 +175,7 @@ class View(Scope):
 
     @property
     def bounds(self) -> Json | None:
-        """Picks this view's documents out of all that the profile's shards hold."""
+        """The filter that picks this view's documents out of all that the profile covers."""
         if self.name == self.profile.name:
             return self.alias_filter
         return documents.all_of(documents.among(self.indices), self.alias_filter)
@@ -207,6 +209,7 @@ class View(Scope):
         return answer
 
     def _explained(self, error: EngineError) -> Exception:
+        """Returns the error to raise for a failed search. It tells a tenant nothing of others."""
         if _TOO_MANY_CLAUSES.search(f"{error.kind} {error}"):
             return QueryTooLongError(
                 "The query has more words than the engine takes: each counts once in each of "
@@ -232,6 +235,7 @@ def _may_name_fields(error: EngineError) -> bool:
 
 
 def load_view(cluster: Cluster, name: str) -> View:
+    """Returns what a name shows now. Raises NoIndexError or NoProfileError."""
     if not indices.resolve(cluster, name):
         raise NoIndexError(
             f"No open index, alias or data stream matches {name!r}. "
@@ -239,8 +243,8 @@ def load_view(cluster: Cluster, name: str) -> View:
         )
     scope = profiles.scope(cluster, name)
     profile = scope.profile
-    found = read_mappings(cluster, scope.indices)
-    mapped = [(index, found.get(index.name, {})) for index in scope.indices]
+    mappings = read_mappings(cluster, scope.indices)
+    mapped = [(index, mappings.get(index.name, {})) for index in scope.indices]
     clashing = [
         (index, each)
         for index, each in mapped
@@ -250,7 +254,7 @@ def load_view(cluster: Cluster, name: str) -> View:
     fields = text_fields(profile.fields, [each for _, each in mapped])
     has_source = all(each.get("_source", {}).get("enabled", True) for _, each in mapped)
     is_tenant = tenants.is_tenant(cluster, scope)
-    with_tags = fields_with_tags(profile.output, found.values())
+    with_tags = fields_with_tags(profile.output, mappings.values())
     return View(
         name, profile, scope.indices, cluster, fields, clashing, has_source, is_tenant, with_tags
     )

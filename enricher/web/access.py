@@ -69,6 +69,7 @@ def _is_open(path: str) -> bool:
 
 
 def _check_site(method: str, headers: Headers) -> None:
+    """Refuses a request that another site's page made."""
     origin = headers.get("origin")
     foreign = origin is not None and origin.partition("://")[2] != headers.get("host")
     # A link that someone follows shows its answer only to them.
@@ -96,6 +97,7 @@ def check_granted(granted: str | None, name: str | None) -> None:
 
 
 def _granted(secret: str, authorization: str) -> str | None:
+    """Returns the name that a bearer token is for, or None for the server's own token."""
     scheme, _, given = authorization.partition(" ")
     if scheme.lower() != "bearer" or not (given := given.strip()):
         raise RefusedError(

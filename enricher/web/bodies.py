@@ -10,6 +10,7 @@ from enricher.web.errors import RefusedError
 
 MOST_DEPTH = 100
 MOST_VALUES = 1_000_000
+# The time within which a whole body must arrive.
 _SECONDS = 60
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},'))

@@ -65,6 +65,7 @@ async def on_error(request: Request, error: Exception) -> JsonResponse:
 
 
 def _sorted(error: Exception) -> tuple[int, str, str]:
+    """Returns an error's HTTP status, code and message."""
     said = str(error) if isinstance(error, EnricherError) else ""
     match error:
         case RefusedError():
@@ -111,7 +112,7 @@ def _invalid(error: RequestValidationError) -> tuple[int, str, str]:
 
 
 def _mistake(mistake: Mapping[str, Any]) -> str:
-    """The input is left out: it may be megabytes of someone's documents."""
+    """Describes one mistake in a request, without its input, which may be megabytes long."""
     place = ".".join(str(each)[:60] for each in mistake["loc"][1:]) or "The body"
     if mistake["type"] == "extra_forbidden":
         return f"{place}: there is no such field"

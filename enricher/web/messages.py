@@ -16,6 +16,7 @@ from enricher.options import Options, Vocabulary
 LENGTH = struct.Struct("!Q")
 # An empty message, which stops the job under way.
 CANCEL = LENGTH.pack(0)
+# A process forgets all the large parts that it was sent once it holds more than this many.
 _MOST_KEPT = 256
 
 # An object's number, and its pickle unless the process has it already.

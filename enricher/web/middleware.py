@@ -27,12 +27,13 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+# How long the rest of a refused body is read, so that the caller gets the refusal.
 _LINGER_SECONDS = 3
 
 
 @dataclass
 class _Body:
-    """Knows whether the caller may still be sending."""
+    """A request's body, which knows whether the caller may still be sending."""
 
     source: Receive
     unread: bool

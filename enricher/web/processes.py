@@ -24,13 +24,17 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+# The most seconds between two attempts to start a process.
 _LONGEST_PAUSE = 30
+# The seconds between two checks that a running job's caller is still there.
 _LOOK_INTERVAL = 0.1
 _BROKEN = (ConnectionError, asyncio.IncompleteReadError)
 
 
 @dataclass(frozen=True)
 class _Turn:
+    """A job that waits for a process, and the future that gets its answer."""
+
     job: Job
     is_abandoned: Callable[[], Awaitable[bool]]
     answer: asyncio.Future[Any]
@@ -90,6 +94,7 @@ class ExtractionProcesses:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def run(self, job: Callable[[], T], is_abandoned: Callable[[], Awaitable[bool]]) -> T:
+        """Returns a job's result from the next free process. Refuses if too many are waiting."""
         if self._line.full():
             raise RefusedError(
                 503,
@@ -105,6 +110,7 @@ class ExtractionProcesses:
         return cast(T, answer)
 
     async def _keep_one(self) -> None:
+        """Keeps one process at work for ever, starting another whenever it ends."""
         while True:
             try:
                 async with self._process() as process:
@@ -148,7 +154,7 @@ class ExtractionProcesses:
             await process.communicate()
 
     async def _work(self, child: _Child) -> None:
-        """Returns when the process is of no more use, even if it dies with nothing to do."""
+        """Gives a process jobs until it runs out of time or dies, even while it is idle."""
         taking = asyncio.create_task(self._take_turns(child))
         ending = asyncio.create_task(child.process.wait())
         self.ready += 1

@@ -14,7 +14,10 @@ log = logging.getLogger(__name__)
 
 
 class Rewriter:
-    """Takes names from any thread. The main thread does the work, so Ctrl-C ends its workers."""
+    """A queue of the names whose documents are to be tagged again.
+
+    Any thread may `ask`. The main thread does the `work`, so that Ctrl-C ends its workers.
+    """
 
     def __init__(self, settings: Settings, connect: Callable[[], Cluster]) -> None:
         self._settings, self._connect = settings, connect

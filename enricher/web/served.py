@@ -17,6 +17,7 @@ from enricher.search.view import View, load_view
 from enricher.types import Json
 from enricher.web.errors import RefusedError, public
 
+# How many names are cached, and for how many seconds a name's profile is.
 _MOST_KEPT = 256
 _PROFILE_SECONDS = 2
 
@@ -106,7 +107,7 @@ def described(name: str, profile: Profile) -> Json:
 
 @contextmanager
 def _hiding(name: str) -> Iterator[None]:
-    """One answer for every name that is not served, so that it tells nobody which ones exist."""
+    """Turns every failure to find a name into one 404, which tells nobody what exists."""
     try:
         yield
     except (NoProfileError, UsageError, EngineError) as error:

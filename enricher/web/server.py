@@ -13,6 +13,7 @@ from enricher.errors import EnricherError, UsageError
 from enricher.settings import Settings
 from enricher.web.access import Access, is_loopback
 
+# The seconds that requests under way get to finish when the server stops.
 _GRACE = 5
 # Longer than the minute for which load balancers keep a connection, so that they close it first.
 _KEEP_ALIVE = 75
@@ -32,11 +33,13 @@ def listen(access: Access, port: int) -> socket.socket:
     """A listening socket. Port 0 takes any free one."""
     host = access.host.strip("[]")
     try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP)
+        addresses = socket.getaddrinfo(
+            host, port, type=socket.SOCK_STREAM, proto=socket.IPPROTO_TCP
+        )
     except (OSError, UnicodeError):
         raise UsageError(f"The host {host!r} is unknown. Use an address of this machine.") from None
     # IPv4 first, where a name such as localhost has both.
-    family, kind, protocol, _, address = min(found, key=lambda each: each[0])
+    family, kind, protocol, _, address = min(addresses, key=lambda each: each[0])
     if access.token is None and not is_loopback(str(address[0])):
         raise UsageError(
             f"Listening on {host} would open your indices to the network. Set ENRICHER_TOKEN to a "

@@ -48,7 +48,10 @@ def serve(
 
 
 def _connection(settings: Settings) -> Callable[[], Cluster] | None:
-    """What gives the cluster, connecting until that has worked once. Wrong settings fail now."""
+    """Returns a function that gives the cluster, or None if no cluster is set.
+
+    The function tries to connect at each call until that has worked. Wrong settings fail now.
+    """
     if not (settings.url or settings.cloud_id):
         log.info("No cluster is set, so this server only extracts. To search, give --url.")
         return None

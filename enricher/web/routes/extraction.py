@@ -73,8 +73,8 @@ def extraction_routes(
         profile = replace(profile, fields=tuple(dict.fromkeys(body.fields or profile.fields)))
         ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents)
         job = partial(extraction_process.extract, profile.options, texts)
-        found = await processes.run(job, request.is_disconnected)
-        results = [{"id": id, **each.to_json()} for id, each in zip(ids, found, strict=True)]
+        extractions = await processes.run(job, request.is_disconnected)
+        results = [{"id": id, **each.to_json()} for id, each in zip(ids, extractions, strict=True)]
         return JsonResponse({"results": results} | ({"warnings": warnings} if warnings else {}))
 
     @routes.post("/explain", response_model=responses.Explanation)

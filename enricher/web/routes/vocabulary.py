@@ -13,7 +13,7 @@ from enricher.web.served import ServedIndices
 
 
 def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRouter:
-    """Without a `rewriter`, nothing is saved."""
+    """Returns the vocabulary's routes. Without a `rewriter`, they save nothing."""
     routes = APIRouter(prefix="/indices/{index}/vocabulary", tags=["vocabulary"])
 
     def checked(index: str) -> str:
