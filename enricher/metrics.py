@@ -42,7 +42,7 @@ DEATHS = Counter("enricher_worker_deaths", "Worker processes that died on a batc
 
 
 def exposition() -> bytes:
-    """Sums over a worker's processes, which share their values through a folder."""
+    """Returns the metrics in Prometheus's text format, summed over a worker's processes."""
     if METRICS_VARIABLE not in os.environ:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()

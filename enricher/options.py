@@ -10,8 +10,11 @@ from enricher.methods import DEFAULT_METHOD, METHODS
 from enricher.types import Json
 
 SELECTIONS = ("first", "frequent", "centroid")
+# The most keyphrases that a user may ask for in a document.
 MAX_TOP = 1000
+# The most characters in a key.
 MAX_KEY = 100
+# The most subjects that a document gets, apart from their ancestors.
 MAX_SUBJECTS = 5
 PHRASE_LISTS = ("block", "prefer", "boost", "capitals")
 WILDCARD = "*"

@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+# How many documents a dry run tags as examples.
 _SAMPLES = 5
 
 
@@ -72,14 +73,14 @@ class Backfill:
     def preview(self, request: Request) -> Json:
         self._keep_up(request, save=False)
         profile = self.scope.profile
-        found = in_place.preview(self._cluster, Clock(), self.scope, request, _SAMPLES)
-        tagged = enrich_many(profile, [each.source for each in found.samples])
+        counted = in_place.preview(self._cluster, Clock(), self.scope, request, _SAMPLES)
+        tagged = enrich_many(profile, [each.source for each in counted.samples])
         samples = [
             {"id": each.ref.id, "keyphrases": fields[profile.output.target]}
             | {name: fields[profile.output.extra(name)] for name in profile.output.extras}
-            for each, fields in zip(found.samples, tagged, strict=True)
+            for each, fields in zip(counted.samples, tagged, strict=True)
         ]
-        return vars(found) | {"samples": samples}
+        return vars(counted) | {"samples": samples}
 
     def tag(self, request: Request, bar: ProgressBar) -> Json:
         scope = self._saved(request)
@@ -113,23 +114,27 @@ class Backfill:
         return copied
 
     def _saved(self, request: Request) -> Scope:
+        """Saves the profile if it is only planned, brings it up to date, and returns the scope."""
         if self._unsaved:
             self.scope = replace(self.scope, profile=save(self._cluster, self._unsaved).profile)
         self._keep_up(request, save=True)
         return self.scope
 
     def _keep_up(self, request: Request, save: bool) -> None:
-        """Lets a saved profile follow its indices. It learns only if all is then tagged again."""
+        """Applies the changes that a saved profile makes by itself as its indices change.
+
+        It learns again only if this backfill then tags every document.
+        """
         if self._unsaved and not (save or self._unsaved.previous):
             return
         cluster, profile = self._cluster, self.scope.profile
         is_whole = request.query is None and self.scope.name == profile.name
 
         def kept_up() -> Profile:
-            found = indices.resolve(cluster, profile.name)
+            covered = indices.resolve(cluster, profile.name)
             if save:
-                init.migrate(cluster, profile, found)
-            return init.kept_up(cluster, profile, found, learn=is_whole, save=save)
+                init.migrate(cluster, profile, covered)
+            return init.kept_up(cluster, profile, covered, learn=is_whole, save=save)
 
         self.scope = replace(self.scope, profile=retry_outages(Clock(), kept_up))
 
@@ -167,7 +172,7 @@ def _broker(settings: Settings, workers: int | None) -> Queue:
 
 
 def request(query: str | None, force: bool, retry_failed: bool) -> Request:
-    """What to tag. `query` is Query DSL, @FILE of it, or a query string."""
+    """Returns which documents to tag. `query` is Query DSL, @FILE of it, or a query string."""
     return Request(_parsed(query), "all" if force else "failed" if retry_failed else "none")
 
 

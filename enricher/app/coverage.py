@@ -26,7 +26,9 @@ from enricher.types import Json
 _MOST_READ = 20_000
 # Short ranges of sequence numbers share a request, up to this many numbers in all.
 _SHORT_RANGES = 250
+# How many failed documents one request looks up.
 _LOOKED_UP = 500
+# The most reasons of failure that an index lists, and the most ids for each.
 _MOST_REASONS = 5
 _MOST_EXAMPLES = 10
 
@@ -36,6 +38,8 @@ Range = tuple[Index, int, int]
 
 @dataclass(frozen=True)
 class Failure:
+    """One reason for which documents failed, with their number and some of their ids."""
+
     reason: str
     count: int
     example: str
@@ -88,17 +92,17 @@ def status(cluster: Cluster, scope: Scope) -> list[IndexStatus]:
         # One index in trouble fails the requests of all, so find it.
         return of(group[: len(group) // 2]) + of(group[len(group) // 2 :])
 
-    found = [each for group in indices.groups(scope.indices) for each in of(group)]
-    if found and all(each.documents is None for each in found):
-        return found  # The cluster may be away, and each question would wait.
+    statuses = [each for group in indices.groups(scope.indices) for each in of(group)]
+    if statuses and all(each.documents is None for each in statuses):
+        return statuses  # The cluster may be away, and each question would wait.
     with suppress(EngineError):  # The counts stand without advice.
         # Learning is the whole profile's affair, and its advice tells of all the documents.
-        if found and not tenants.is_tenant(cluster, scope):
-            total = sum(each.documents or 0 for each in found)
-            found[-1].advice = tenants.advice(cluster, scope.profile) or learning.advice(
+        if statuses and not tenants.is_tenant(cluster, scope):
+            total = sum(each.documents or 0 for each in statuses)
+            statuses[-1].advice = tenants.advice(cluster, scope.profile) or learning.advice(
                 scope.profile, total
             )
-    return found + [
+    return statuses + [
         IndexStatus(
             name, exact=False, problem=f"Index {name!r} is closed. Open it to have it tagged."
         )
@@ -125,13 +129,13 @@ def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> lis
     buckets = documents.by_index(cluster, mapped, _aggregations(profile))
     buckets |= documents.by_index(cluster, [i for i in group if i not in mapped], {})
     recorded = _recorded_failures(cluster, profile, group)
-    found = {
+    statuses = {
         i.name: IndexStatus(i.name, problem=_problem(profile, i, mappings[i.name])) for i in group
     }
-    edited = _count_edited(cluster, profile, group, found)
+    edited = _count_edited(cluster, profile, group, statuses)
     for name, warning in writers.warnings(cluster, profile, group):
-        found[name].warnings.append(warning)
-    for name, each in found.items():
+        statuses[name].warnings.append(warning)
+    for name, each in statuses.items():
         bucket = buckets.get(name, {})
         current = bucket.get("current", {})
         marked = current.get("failed", {})
@@ -150,7 +154,7 @@ def _statuses(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> lis
         each.documents, each.fresh = total, tagged - failed - edited[name]
         each.failed = failed + sum(failure.count for failure in recorded[name])
         each.stale = max(0, total - each.fresh - each.failed)
-    return list(found.values())
+    return list(statuses.values())
 
 
 def _problem(profile: Profile, index: Index, mapping: Json) -> str | None:
@@ -181,16 +185,16 @@ def _counts(bucket: Json, name: str) -> dict[str, int]:
 
 
 def _recorded_failures(
-    cluster: Cluster, profile: Profile, found: Sequence[Index]
+    cluster: Cluster, profile: Profile, group: Sequence[Index]
 ) -> dict[str, list[Failure]]:
     """Each index's failures that are kept in the state index, the commonest first."""
     counts: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], list[str]] = defaultdict(list)
     standing: dict[str, list[Json]] = defaultdict(list)
-    for index, record, stands in failures.review(cluster, found):
+    for index, record, stands in failures.review(cluster, group):
         if stands and record.body["digest"] == profile.stamp:
             standing[index.name].append(record.body)
-    for index in found:
+    for index in group:
         for failure in _inside_filter(cluster, index, standing[index.name]):
             counts[key := (index.name, failure["reason"])] += 1
             if counts[key] <= _MOST_EXAMPLES:
@@ -208,29 +212,29 @@ def _inside_filter(cluster: Cluster, index: Index, recorded: list[Json]) -> Iter
         yield from recorded
         return
     for start in range(0, len(recorded), _LOOKED_UP):
-        some = recorded[start : start + _LOOKED_UP]
-        ids = {"ids": {"values": [each["document"]["id"] for each in some]}}
+        part = recorded[start : start + _LOOKED_UP]
+        ids = {"ids": {"values": [each["document"]["id"] for each in part]}}
         body = {"query": all_of(index.filter, ids), "size": index.result_window, "_source": False}
         hits = documents.search(cluster, index.name, body)["hits"]["hits"]
         # Tenants with a routing of their own may use one id.
         shown = {(hit["_id"], hit.get("_routing")) for hit in hits}
-        yield from (e for e in some if (e["document"]["id"], e["document"]["routing"]) in shown)
+        yield from (e for e in part if (e["document"]["id"], e["document"]["routing"]) in shown)
 
 
 def _count_edited(
-    cluster: Cluster, profile: Profile, group: Sequence[Index], found: dict[str, IndexStatus]
+    cluster: Cluster, profile: Profile, group: Sequence[Index], statuses: dict[str, IndexStatus]
 ) -> Counter[str]:
     """Counts the tagged documents whose text has changed, among those beyond the cursors."""
     return Counter(
         name
-        for shard, ranges in _beyond_cursors(cluster, profile, group, found).items()
-        for name, source in _read(cluster, profile, shard, ranges, found)
+        for shard, ranges in _beyond_cursors(cluster, profile, group, statuses).items()
+        for name, source in _read(cluster, profile, shard, ranges, statuses)
         if source[profile.output.meta].get("status") != "failed" and profile.is_stale(source)
     )
 
 
 def _beyond_cursors(
-    cluster: Cluster, profile: Profile, group: Sequence[Index], found: dict[str, IndexStatus]
+    cluster: Cluster, profile: Profile, group: Sequence[Index], statuses: dict[str, IndexStatus]
 ) -> dict[int, list[Range]]:
     """The ranges that no watcher has passed, by shard number. It notes each index's lag."""
     try:
@@ -243,7 +247,7 @@ def _beyond_cursors(
     for index, stored in zip(group, cursors.load_many(cluster, profile, group), strict=True):
         ends = checkpoints.get(index.uuid, {}) if index.has_seq_nos else {}
         shards = {s: cursors.aligned(stored.shards.get(s), end, False) for s, end in ends.items()}
-        each = found[index.name]
+        each = statuses[index.name]
         each.exact = len(ends) == index.shards
         if stored.shards and ends:
             each.lag = sum(
@@ -254,7 +258,7 @@ def _beyond_cursors(
         for shard, cursor in shards.items():
             both = (cursor.live, ends[shard].seq_no), (cursor.backlog, cursor.backlog_end)
             if profile.has_unchecked_edits:
-                both = (-1, ends[shard].seq_no), (0, 0)  # The change may reach any document.
+                both = (-1, ends[shard].seq_no), (0, 0)  # The change may affect any document.
             ranges[shard] += [(index, after, end) for after, end in both if after < end]
     return ranges
 
@@ -274,9 +278,12 @@ def _read(
     profile: Profile,
     shard: int,
     ranges: Sequence[Range],
-    found: dict[str, IndexStatus],
+    statuses: dict[str, IndexStatus],
 ) -> Iterator[tuple[str, Json]]:
-    """The index and source of the tagged documents in the ranges. It notes what it leaves out."""
+    """Yields the index and source of the tagged documents in the ranges.
+
+    Where there are too many to read, it marks the index's status as not exact.
+    """
     fields, tagged = profile.read_fields, profile.current_query
     short = [
         (i, after, end)
@@ -295,4 +302,4 @@ def _read(
             pager.fit(len(read), sum(map(rough_size, read)))
             left -= len(read)
             yield from ((index.name, each.source) for each in read)
-        found[index.name].exact &= position >= end
+        statuses[index.name].exact &= position >= end

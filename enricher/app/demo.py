@@ -35,7 +35,9 @@ from enricher.types import Json, OnError, Progress
 log = logging.getLogger(__name__)
 
 INDEX = "demo"
+# How many documents are checked for a source field before anything starts.
 _LOOKED_AT_FIRST = 1000
+# About the most characters that are indexed in one request.
 _BULK_CHARACTERS = 2_000_000
 _LONGEST_ID = 512  # bytes: the engine's limit
 
@@ -47,10 +49,10 @@ def documents_of(
     """The files' documents, or the samples. A wrong file fails now, before any download."""
     config, problems = choices.config(), list[str]()
     with as_file(files("enricher.local") / "data/samples.jsonl") as samples:
-        found = read_documents(
+        records = read_documents(
             paths or [samples], problems.append, encoding=encoding, fields=config.input_fields
         )
-        first = list(islice(found, _LOOKED_AT_FIRST))
+        first = list(islice(records, _LOOKED_AT_FIRST))
         if not first:
             raise EnricherError(
                 problems[0] if problems else "The files hold no documents. Name others."
@@ -59,7 +61,7 @@ def documents_of(
         for each in first:
             check.see(each, has_text=False)
         check.require_some()
-        yield chain(first, found) if paths else map(_as_crawled, first, count(1))
+        yield chain(first, records) if paths else map(_as_crawled, first, count(1))
     for problem in problems:
         on_error(problem)
 
@@ -111,11 +113,11 @@ class Demo:
         self._clock, self._learns = Clock(), learns
         self.ids: list[str] = []
 
-    def tag(self, found: Iterable[Record], progress: Progress, on_error: OnError) -> None:
+    def tag(self, records: Iterable[Record], progress: Progress, on_error: OnError) -> None:
         """Indexes the documents, learns them, and returns when a watcher has had all tagged."""
         pending: list[writes.Write] = []
         size = 0
-        for document in found:
+        for document in records:
             if not 0 < len(document.id.encode(errors="replace")) <= _LONGEST_ID:
                 on_error(f"The id {document.id[:60]!r} is empty or too long to index. Change it.")
                 continue
@@ -171,13 +173,15 @@ class Demo:
 
     def learnt(self) -> Json:
         """What the profile has learnt, with examples."""
-        found = indices.resolve(self.cluster, INDEX)
-        return summary(self.profile, boilerplate_examples(self.cluster, self.profile, found))
+        covered = indices.resolve(self.cluster, INDEX)
+        return summary(self.profile, boilerplate_examples(self.cluster, self.profile, covered))
 
     def tagged(self, most: int) -> list[tuple[str, list[str]]]:
         """The first documents' ids and keyphrases, as the index now holds them."""
         refs = [Ref(id, None, 0) for id in self.ids[:most]]
-        found = documents.fetch(self.cluster, INDEX, refs, [self.profile.output.target])
+        stored = documents.fetch(self.cluster, INDEX, refs, [self.profile.output.target])
         return [
-            (each.ref.id, each.source.get(self.profile.output.target, [])) for each in found if each
+            (each.ref.id, each.source.get(self.profile.output.target, []))
+            for each in stored
+            if each
         ]

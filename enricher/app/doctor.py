@@ -62,12 +62,12 @@ def _finding(check: str, subject: str, judge: Callable[[], Verdict]) -> Finding:
 
 
 def _connection(cluster: Cluster, settings: Settings) -> Verdict:
-    found = f"{cluster.described}."
+    said = f"{cluster.described}."
     if settings.aws_service == "aoss":
-        return "warning", f"{found} Amazon's Serverless is not supported: use a managed domain."
+        return "warning", f"{said} Amazon's Serverless is not supported: use a managed domain."
     if cluster.address.startswith("https:") and not settings.verify_tls:
-        return "warning", f"{found} Its certificate is not checked: use ENRICHER_CA_FILE instead."
-    return "ok", found
+        return "warning", f"{said} Its certificate is not checked: use ENRICHER_CA_FILE instead."
+    return "ok", said
 
 
 def _in_cluster(cluster: Cluster, settings: Settings, names: Sequence[str]) -> Iterator[Finding]:
@@ -78,10 +78,10 @@ def _in_cluster(cluster: Cluster, settings: Settings, names: Sequence[str]) -> I
         saved.extend(profiles.load_all(cluster))
         return verdict
 
-    kept = _finding("privileges", cluster.state_index, state_index)
-    yield kept
+    state_finding = _finding("privileges", cluster.state_index, state_index)
+    yield state_finding
     names = list(dict.fromkeys(names or [each.name for each in saved]))
-    if not names and kept.status == "ok":
+    if not names and state_finding.status == "ok":
         advice = "No index has a profile. To check one before `init`, run: enricher doctor INDEX"
         yield Finding("mapping", "profiles", "warning", advice)
     for name in names:
@@ -131,7 +131,7 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
 
 
 def _optional_rights(cluster: Cluster, scope: profiles.Scope) -> Iterator[Finding]:
-    """A warning for each privilege that tagging does without, at a price."""
+    """Yields a warning for each missing privilege that tagging can do without, at a price."""
     if denial := _refusal(partial(by_query.tasks, cluster)):
         price = "Any open scroll holds our writes, as it may be an update by query."
         yield Finding("privileges", scope.name, "warning", f"{price} {denial}")
@@ -145,6 +145,7 @@ def _optional_rights(cluster: Cluster, scope: profiles.Scope) -> Iterator[Findin
 
 
 def _refusal(request: Callable[[], object]) -> str | None:
+    """Returns the engine's message if it refuses us the request, or else None."""
     try:
         request()
     except EngineError as error:
@@ -228,7 +229,7 @@ def _broker(settings: Settings) -> Verdict:
         workers = queue.workers()
     if not workers:
         return "warning", f"{address} is up, but no worker answered. Run: enricher worker"
-    found = f"{address} has workers: {', '.join(workers)}."
+    said = f"{address} has workers: {', '.join(workers)}."
     if address.startswith(("rediss:", "amqps:")) and not settings.broker_verify_tls:
-        return "warning", f"{found} Its certificate is not checked: use ENRICHER_BROKER_CA_FILE."
-    return "ok", found
+        return "warning", f"{said} Its certificate is not checked: use ENRICHER_BROKER_CA_FILE."
+    return "ok", said

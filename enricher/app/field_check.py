@@ -9,6 +9,7 @@ from enricher.text.fields import DEFAULT_FIELDS, has_field, text_fields, unread_
 from enricher.types import Json
 
 _MAX_SUGGESTED = 30
+# How many of the first documents are searched for text outside the default fields.
 _SURVEYED = 20
 
 
@@ -38,6 +39,7 @@ class FieldCheck:
             self.others.update(text_fields(source))
 
     def require_some(self) -> None:
+        """Raises if no document so far has had any of the source fields."""
         if self.documents and self.lacking == self.documents:
             raise EnricherError(
                 f"No document has any of the fields {_listed(self.fields)}. {self._remedy()}"
@@ -57,8 +59,8 @@ class FieldCheck:
     def _remedy(self) -> str:
         if not self.others:
             return "No other field holds text."
-        found = _listed(sorted(self.others)[:_MAX_SUGGESTED])
-        return f"Text was found in: {found}. Name the source with --fields."
+        listed = _listed(sorted(self.others)[:_MAX_SUGGESTED])
+        return f"Text was found in: {listed}. Name the source with --fields."
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -47,9 +47,9 @@ def _plan(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
     return planned
 
 
-def _warn_of_writers(cluster: Cluster, profile: Profile, found: Sequence[indices.Index]) -> None:
+def _warn_of_writers(cluster: Cluster, profile: Profile, covered: Sequence[indices.Index]) -> None:
     with suppress(EngineError):  # It is only advice, which a shard that is down must not stop.
-        for index, warning in writers.warnings(cluster, profile, found, tagged=False):
+        for index, warning in writers.warnings(cluster, profile, covered, tagged=False):
             log.warning("Index %r: %s", index, warning)
 
 
@@ -74,20 +74,23 @@ def summary(cluster: Cluster, done: init.Setup) -> Json:
 
 
 def _extras(options: Options) -> Json:
-    found: Json = {"entities": list(ENTITY_FIELDS)} if options.entities else {}
+    extras: Json = {"entities": list(ENTITY_FIELDS)} if options.entities else {}
     if options.taxonomy:
         concepts = taxonomy_of(options.taxonomy).concepts
         linked = sum(bool(each.parents) for each in concepts)
         trained = ", trained" * ("trained" in options.taxonomy)
-        found["taxonomy"] = f"{len(concepts):,} concepts, {linked:,} with a parent{trained}"
-        found["encoder"] = options.encoder
-    return found
+        extras["taxonomy"] = f"{len(concepts):,} concepts, {linked:,} with a parent{trained}"
+        extras["encoder"] = options.encoder
+    return extras
 
 
 def scope_for(
     cluster: Cluster, name: str, choices: Choices
 ) -> tuple[profiles.Scope, init.Setup | None]:
-    """The saved profile's scope; or, with none or with a choice made, a plan and its scope."""
+    """Returns the scope to work on, and the plan of its profile if that is not saved yet.
+
+    A profile is planned if the name has none, or if any choice was made.
+    """
     if not choices:
         with suppress(profiles.NoProfileError):
             saved = profiles.scope(cluster, name)
@@ -99,7 +102,8 @@ def scope_for(
 
 
 def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[Profile]:
-    found = []
+    """Returns each name's profile, saving one first where there is none or a choice was made."""
+    watched = []
     for name in dict.fromkeys(names):
         # A saved profile's indices may come and go, or be unfit; the watcher reports on each.
         saved = None if choices else profiles.load(cluster, name)
@@ -111,5 +115,5 @@ def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[P
                 present = indices.granted(cluster, name)
                 stamps.check(cluster, saved, present)
                 _warn_of_writers(cluster, saved, present)
-        found.append(profile)
-    return found
+        watched.append(profile)
+    return watched

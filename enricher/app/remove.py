@@ -25,11 +25,14 @@ from enricher.types import Json, Progress
 
 # A worker checks its profile right before it writes. This outlasts a write already on its way.
 _SETTLE = 2.0
+# How often an index is cleared before we give up on writers that put our fields back.
 _MOST_ROUNDS = 20
 
 
 @dataclass(frozen=True)
 class Removal:
+    """What `remove` would take out: a profile, and our fields in so many documents."""
+
     profile: Profile
     indices: list[Index]
     documents: int
@@ -50,10 +53,12 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
             f"{name!r} is covered by the profile of {whole!r}. Run: enricher remove '{whole}'"
         )
     # No filter: a document may have left the alias since it was tagged.
-    found = [] if keep_fields else [replace(i, filter=None) for i in indices.granted(cluster, name)]
+    covered = (
+        [] if keep_fields else [replace(i, filter=None) for i in indices.granted(cluster, name)]
+    )
     tagged = []
     total = 0
-    for index in found:
+    for index in covered:
         if profiles.holder(cluster, index) not in (None, name):
             continue
         # First, as field-level security can hide our own fields, from the mapping too.
@@ -129,8 +134,8 @@ def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> It
         by_query.check_free(cluster, [index])
         return indices.still_exists(cluster, index)
 
-    def strip(found: list[Document]) -> dict[Ref, writes.Result]:
-        pending = [whole(each, profile.output.removed_from(each.source)) for each in found]
+    def strip(page: list[Document]) -> dict[Ref, writes.Result]:
+        pending = [whole(each, profile.output.removed_from(each.source)) for each in page]
         results = retry_writes(cluster, clock, index, pending, allowed)
         if reason := obstacle(results):
             raise UnavailableError(f"Index {index.name!r} takes no writes now: {reason}.")
@@ -143,8 +148,8 @@ def _clear(cluster: Cluster, clock: Clock, profile: Profile, index: Index) -> It
             ShardQuery, index, wanted=Whole.of(index), query=profile.output.tagged_query
         )
         seen = refused = 0
-        for found in walk(cluster, clock, query_of, checkpoints):
-            ours = [each for each in found if profile.output.stored_meta(each.source)]
+        for page in walk(cluster, clock, query_of, checkpoints):
+            ours = [each for each in page if profile.output.stored_meta(each.source)]
             results = retry_outages(clock, partial(strip, ours))
             yield sum(each.outcome is Outcome.WRITTEN for each in results.values())
             seen += len(ours)

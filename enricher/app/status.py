@@ -15,7 +15,7 @@ from enricher.types import Json
 
 
 def scopes(cluster: Cluster, names: Sequence[str] = ()) -> list[Scope]:
-    """The scopes of these names; with none, those of every profile."""
+    """Returns the scope of each name; with no names, that of every profile."""
     return [profiles.scope(cluster, name) for name in names] or [
         Scope(each.name, each, indices.resolve(cluster, each.name))
         for each in profiles.load_all(cluster)

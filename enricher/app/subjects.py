@@ -41,7 +41,7 @@ def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
 def train(
     documents: Sequence[Labelled], options: Options, seed: int, bar: ProgressBar
 ) -> tuple[Json, list[subjects.Report]]:
-    """The options' taxonomy with what the documents teach, in place of any earlier training."""
+    """Returns the taxonomy trained afresh on the documents, and each language's report."""
     plain = {name: value for name, value in (options.taxonomy or {}).items() if name != "trained"}
     extractor = Extractor.from_options(replace(options, taxonomy=plain))
     with bar("Reading") as show:

@@ -85,8 +85,8 @@ class Training:
     ) -> tuple[Json, list[Json]]:
         """The option's value, and each language's report."""
         if self.option == "taxonomy":
-            fitted, found = subjects.train(documents, options, self.seed, bar)
-            rows = list(map(asdict, found))
+            fitted, subject_reports = subjects.train(documents, options, self.seed, bar)
+            rows = list(map(asdict, subject_reports))
         else:
             with bar("Tagging") as show:
                 scorers, reports = training.train(

@@ -46,12 +46,12 @@ def suggested(cluster: Cluster, name: str) -> list[Json]:
 
 def removal(cluster: Cluster, name: str, phrases: list[str]) -> Edit:
     """The edit that takes out every entry for these phrases."""
-    found, wanted = listed(cluster, name), {Entry("", each).place[1]: each for each in phrases}
-    if missing := wanted.keys() - {each.place[1] for each in found}:
+    present, wanted = listed(cluster, name), {Entry("", each).place[1]: each for each in phrases}
+    if missing := wanted.keys() - {each.place[1] for each in present}:
         raise UsageError(
             f"The vocabulary has no entry for {wanted[missing.pop()]!r}. `list` shows those it has."
         )
-    return Edit(removed=tuple(each for each in found if each.place[1] in wanted))
+    return Edit(removed=tuple(each for each in present if each.place[1] in wanted))
 
 
 def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
@@ -92,7 +92,9 @@ def change(cluster: Cluster, name: str, edit: Edit, dry_run: bool) -> Json:
 
     after = edited(before) if dry_run else profiles.change(cluster, before.name, edited)
     made = difference(before.options.vocabulary, after.options.vocabulary)
-    report = {part: [each._asdict() for each in some] for part, some in made._asdict().items()}
+    report = {
+        part: [each._asdict() for each in changed] for part, changed in made._asdict().items()
+    }
     if dry_run:  # An edit holds for the whole profile, of which a tenant sees only its part.
         shown = view if view.is_tenant else profiles.scope(cluster, before.name)
         report |= vars(preview(cluster, shown.indices, before, after))
@@ -113,9 +115,8 @@ def rewrite(
         job = Backfill(
             settings, cluster, profile.name, Choices(), dry_run=False, workers=workers, rate=None
         )
-        with suppress(
-            profiles.ProfileChangedError
-        ):  # Another edit came, and the next round takes both.
+        # If another edit comes meanwhile, the next round takes both.
+        with suppress(profiles.ProfileChangedError):
             report = job.tag(Request(job.scope.profile.current_query), bar)
             count += report["processed"]
             skipped = report["skipped"]

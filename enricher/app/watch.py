@@ -1,4 +1,4 @@
-"""`run` and `watch`: a watcher that stays up, with workers of its own or with a broker."""
+"""`run` and `watch`: a watcher that stays up, with embedded workers or with a broker."""
 
 import logging
 import subprocess
@@ -73,7 +73,10 @@ def _watch(
 
 
 def _start_learning(settings: Settings, name: str) -> subprocess.Popen[bytes]:
-    """Its own session keeps Ctrl-C from it, so that the watcher ends it in order."""
+    """Starts the process in which a profile learns.
+
+    It has a session of its own, so that Ctrl-C goes to the watcher, which ends it in order.
+    """
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "enricher_workers.learner", name],
         env=worker_environment(settings),

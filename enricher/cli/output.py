@@ -18,7 +18,9 @@ from enricher.types import Json, OnError, Progress
 
 log = logging.getLogger(__name__)
 
+# The seconds between two lines of progress where there is no terminal.
 _LOG_INTERVAL = 10
+# The columns that a table may take where there is no terminal.
 _PIPED_WIDTH = 200
 
 

@@ -14,6 +14,7 @@ from enricher.files import Record
 from enricher.types import Json
 
 CLASS_FIELD = "label"
+# Clusters are measured on this many pages, each drawn from this many classes, with this many hits.
 DRAWS = 20
 CLASSES = 5
 HITS = 100
@@ -42,17 +43,17 @@ def class_of(source: Json, field: str) -> str | None:
 def classified(
     documents: Iterable[Record], fields: Sequence[str], class_field: str, origin: str
 ) -> Classified:
-    found = Classified({}, {})
+    labelled = Classified({}, {})
     for at, each in enumerate(documents):
         name, source = class_of(each.source, class_field), text_only(each.source, fields)
         if name and source:
-            found.sources[str(at)], found.classes[str(at)] = source, name
-    if len(set(found.classes.values())) < 2:
+            labelled.sources[str(at)], labelled.classes[str(at)] = source, name
+    if len(set(labelled.classes.values())) < 2:
         raise EnricherError(
             f"{origin}: measuring clusters takes two classes or more in {class_field!r}, and text "
             f"in {', '.join(fields)}. Name other fields with --classes and --fields."
         )
-    return found
+    return labelled
 
 
 def draws(classes: Mapping[str, str], count: int = DRAWS) -> list[list[str]]:

@@ -85,7 +85,7 @@ def labelled(
     documents: Iterable[Record], on_error: OnError, layout: Layout, origin: str
 ) -> list[Labelled]:
     """Keeps the documents that have labels, even an empty list. Some must have labels and text."""
-    found: list[Labelled] = []
+    with_labels: list[Labelled] = []
     others: set[str] = set()
     unlabelled = 0
     for document in documents:
@@ -99,21 +99,21 @@ def labelled(
         if each is None:
             unlabelled += 1
         else:
-            found.append(each)
+            with_labels.append(each)
     seen = f"Its fields are: {', '.join(sorted(others)[:_MAX_SUGGESTED]) or 'none'}."
-    if not any(each.gold for each in found):
+    if not any(each.gold for each in with_labels):
         raise EnricherError(
             f"{origin}: no document has labels in {' or '.join(map(repr, layout.labels))}. "
             f"{seen} Name the right one with --labels."
         )
-    if not any(each.values for each in found):
+    if not any(each.values for each in with_labels):
         raise EnricherError(
             f"{origin}: no document has text in {', '.join(layout.fields)}. "
             f"{seen} Name the source with --fields."
         )
     if unlabelled:
         log.warning("%s: left out %d document(s) with no labels.", origin, unlabelled)
-    return found
+    return with_labels
 
 
 def _labelled(document: Record, layout: Layout) -> Labelled | None:

@@ -25,7 +25,7 @@ class Scores(NamedTuple):
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    """NLTK's stemmer, not ours: pre-stemmed gold and others' figures depend on it."""
+    """Returns NLTK's stemmer, on which pre-stemmed gold and published figures depend."""
     from nltk.stem import PorterStemmer, SnowballStemmer
 
     name = LANGUAGE_NAMES.get(language, language).lower().split()[0]

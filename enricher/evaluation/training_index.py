@@ -16,6 +16,7 @@ from enricher.files import Record
 from enricher.pipeline.state import profiles
 from enricher.types import Json, OnError
 
+# About the most bytes of sources that are read for training.
 _MAX_BYTES = 50_000_000
 
 
@@ -50,11 +51,13 @@ def sample_labelled(
     return labelled(drawn, on_error, layout, f"Index {name!r}")
 
 
-def _sources(cluster: Cluster, found: list[Index], layout: Layout, most: int) -> Iterator[Json]:
-    refresh_writable(cluster, found)
+def _sources(cluster: Cluster, covered: list[Index], layout: Layout, most: int) -> Iterator[Json]:
+    refresh_writable(cluster, covered)
     has_labels = {"bool": {"should": [{"exists": {"field": each}} for each in layout.labels]}}
     # The labels may be in the sources without being indexed.
-    if documents.count(cluster, found, has_labels):
-        found = [replace(each, filter=documents.all_of(each.filter, has_labels)) for each in found]
+    if documents.count(cluster, covered, has_labels):
+        covered = [
+            replace(each, filter=documents.all_of(each.filter, has_labels)) for each in covered
+        ]
     fields = layout.read_fields
-    return sample_across(cluster, found, fields, most, _MAX_BYTES, lambda s: len(json.dumps(s)))
+    return sample_across(cluster, covered, fields, most, _MAX_BYTES, lambda s: len(json.dumps(s)))

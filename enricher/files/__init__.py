@@ -1,4 +1,4 @@
-"""Users' files to documents."""
+"""Reads users' files: documents, vocabularies, taxonomies and scorers."""
 
 from enricher.files.records import Record
 from enricher.files.sources import read_documents

@@ -23,7 +23,7 @@ _COLUMNS: dict[int | str, str] = {
     HIDDEN: f"hidden(_?{_NAMING}s?)?",
     "parent": f"(parent|broader)s?(_?(id|code|uri|concept|{_NAMING})s?)?",
 }
-# Enough of them to find the header by.
+# The commonest names of columns, by which the header is found.
 _USUAL = (
     "id uri identifier code concept_id term_id label preflabel pref_label preferred_label name "
     "term synonyms alt_labels parent parent_id broader"
@@ -108,7 +108,10 @@ def _cells(source: Json, wanted: int | str) -> Iterator[tuple[str, str]]:
 
 
 def _surest(row: Record, role: str) -> list[str]:
-    """The cells that give an id or parents. A table may name a parent both by id and by label."""
+    """Returns the cells that give a row's id or parents, from the surest kind of column.
+
+    A table may name a parent both by its id and by its label.
+    """
     for ending in _ENDINGS:
         columns = {k: v for k, v in row.source.items() if re.search(rf"({ending})[\d_]*$", k)}
         if cells := [cell for _, cell in _cells(columns, role)]:

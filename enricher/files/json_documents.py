@@ -23,6 +23,7 @@ from enricher.types import Json
 
 _JSON = re.compile(r'\s*+(?:\{|\[\s*+[{\]"]|\[\[\[|[^\n]*+\n\s*+(?:\{"[^\n]*\}|\[)$)', re.MULTILINE)
 _COMMENT = re.compile(r"\s*+(?://|/\*|#|--)")
+# How many lines are searched for the start of the JSON below a comment.
 _COMMENT_WITHIN = 100
 # An array of objects, or an object whose first line leaves it open for the second to go on.
 _SPANS_LINES = re.compile(r'\s*+(?:\[(?:\s*+[{\]]|[ \t]*+\n)|\{[^\n]*+(?<!\})\n++[ \t]*+["}])')
@@ -31,6 +32,7 @@ _SPANS_LINES = re.compile(r'\s*+(?:\[(?:\s*+[{\]]|[ \t]*+\n)|\{[^\n]*+(?<!\})\n+
 # exports, and can start in the middle of a buffer.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _BETWEEN = re.compile(r"[\s,\ufeff]*+")
+# The fewest characters that are read at a time.
 _BLOCK = 1 << 16
 # Each parsed value costs up to 250 bytes, whatever its length in the file.
 _MAX_VALUES = 1_500_000
@@ -197,8 +199,8 @@ class _Buffer:
             raise _OversizedError(f"this value is {TOO_LONG}")
         more = read_up_to(self._pieces, max(min(unread, MAX_RECORD - unread), _BLOCK))
         if more:
-            kept = min(self.start, 80)  # enough to see the indentation
-            self.text, self.start = self.text[self.start - kept :] + more, kept
+            behind = min(self.start, 80)  # enough to see the indentation
+            self.text, self.start = self.text[self.start - behind :] + more, behind
         return bool(more)
 
 

@@ -24,7 +24,7 @@ logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 
 def skos_concepts(data: bytes, syntax: str) -> Iterator[tuple[str, Concept]]:
-    """Yields each concept that is not deprecated, after its name for messages."""
+    """Yields each concept that is not deprecated, with the words that name it in a message."""
     try:
         graph = Graph().parse(io.BytesIO(data), format=syntax, publicID=_BASE)
     except Exception as error:  # Its parsers have no class of errors in common.
@@ -71,15 +71,15 @@ def _is_linked(graph: Graph, node: Node) -> bool:
 
 
 def _parents(graph: Graph, node: Node, left_out: Set[Node]) -> set[Node]:
-    """Its broader concepts. One that is left out gives way to its own."""
-    found, waiting = set[Node](), [node]
+    """Returns a concept's broader concepts. One that is left out is replaced by its parents."""
+    parents, waiting = set[Node](), [node]
     for each in waiting:
-        new = {*graph.objects(each, SKOS.broader), *graph.subjects(SKOS.narrower, each)} - found
+        new = {*graph.objects(each, SKOS.broader), *graph.subjects(SKOS.narrower, each)} - parents
         if each != node:  # A link to nothing is an error only in a concept that is in use.
             new = {parent for parent in new if (parent, None, None) in graph}
-        found |= new
+        parents |= new
         waiting += new & left_out
-    return found - left_out
+    return parents - left_out
 
 
 def _labels(graph: Graph, node: Node) -> Iterator[Label]:

@@ -32,6 +32,7 @@ _UNREADABLE = (
     *(".parquet", ".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".png", ".jpg", ".jpeg"),
 )
 _FORMATS = "text, Markdown, HTML, JSON, JSON Lines, CSV or TSV"
+# The most characters of a line that are read at a time.
 _PIECE = 1 << 16
 # UTF-32 comes first, since one of its marks begins with UTF-16's.
 _MARKS = {
@@ -79,16 +80,16 @@ def _suffix(path: Path) -> str:
 def _files(path: Path, on_error: OnError) -> list[Path]:
     if str(path) == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
         return [path]
-    found: list[Path] = []
+    visible: list[Path] = []
     for folder, folders, names in os.walk(
         path, onerror=lambda error: on_error(f"{error.filename}: {error.strerror}.")
     ):
         folders[:] = filter(_is_visible, folders)
-        found.extend(Path(folder, name) for name in filter(_is_visible, names))
-    files = sorted(file for file in found if _suffix(file) in _READABLE)
+        visible.extend(Path(folder, name) for name in filter(_is_visible, names))
+    files = sorted(file for file in visible if _suffix(file) in _READABLE)
     if not files:
         on_error(f"{_name(path)}: this folder holds no {_FORMATS} file.")
-    elif others := sorted(set(found) - set(files)):
+    elif others := sorted(set(visible) - set(files)):
         logger.warning(
             "%s: skipped %d file(s) of other kinds, such as %s.",
             _name(path),
@@ -140,7 +141,10 @@ def _first_pieces(pieces: Iterator[str]) -> list[str] | None:
 
 
 def marked_encoding(start: bytes) -> str | None:
-    """The encoding of a byte order mark. It outranks the caller's, which is a whole folder's."""
+    """Returns the encoding that a byte order mark states, if there is one.
+
+    It outranks the caller's encoding, which may be meant for a whole folder.
+    """
     return next((name for name, marks in _MARKS.items() if start.startswith(marks)), None)
 
 

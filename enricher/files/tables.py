@@ -25,6 +25,7 @@ _DELIMITERS = ",;\t|"
 # A table of one column has none, and its commas are text.
 _NO_DELIMITER = "\x1f"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
+# The header is looked for in this many first lines.
 HEADER_WITHIN = 20
 _MAX_CELLS = 2_000_000
 _QUOTES = 'Close the quoted cell, and write a quote inside it as "".'
@@ -79,7 +80,7 @@ def _first_lines(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
 
 def _find_header(top: Sequence[str], delimiters: str, known: dict[str, str]) -> tuple[int, str]:
     """The header's place and the delimiter. Spreadsheets often have a title above the header."""
-    best, found = (0, 0), (0, delimiters[0])
+    best, header = (0, 0), (0, delimiters[0])
     for delimiter in delimiters:
         widest = 0
         for place, line in enumerate(top):
@@ -92,9 +93,9 @@ def _find_header(top: Sequence[str], delimiters: str, known: dict[str, str]) -> 
             # names no known column never displaces one that does.
             if len(filled) > widest and (named, len(filled)) > best and (named or not widest):
                 best = (named, len(filled))
-                found = (place, delimiter if len(cells) > 1 else _NO_DELIMITER)
+                header = (place, delimiter if len(cells) > 1 else _NO_DELIMITER)
             widest = max(widest, len(filled))
-    return found
+    return header
 
 
 def _rows(

@@ -25,6 +25,7 @@ from enricher.types import Json
 MAX_BYTES = 100_000_000
 _XML = re.compile(r"\s*<(\?xml|!|[\w:]+\s+xml)")
 _TURTLE = re.compile(r"(?im)^\s*@?(prefix\s+[\w.-]*:|base)\s*<|^<[^\s<>]+>\s+(<http|a\s)")
+# About how many labels vote on the language of those that state none.
 _SAMPLED = 300
 _NOT_OURS = "this is not the JSON that `enricher train` writes. Give a table, Turtle or RDF/XML."
 
@@ -87,6 +88,7 @@ def _check_count(concepts: int) -> None:
 
 
 def _checked(concepts: list[tuple[str, Concept]]) -> Json:
+    """Returns the concepts as the `taxonomy` option, with a language for labels that lack one."""
     _check_count(len(concepts))
     unstated = sorted(e.text for _, each in concepts for e in each.labels if not e.language)
     # By a vote, or one borrowed word would decide for a short list.

@@ -24,7 +24,10 @@ def install_model(code: str) -> Path:
 
 
 def install_spacy_model(code: str) -> Path:
-    """The same, but spaCy's model even where our own is the one in use."""
+    """Returns the folder of spaCy's model for a language, downloaded if need be.
+
+    It does so even where our own tagger is the one in use.
+    """
     if installed_models().get(code) != OWN_MODELS / code:
         return install_model(code)
     return spacy_models().get(code) or download_model(code, cache_folder() / "models")

@@ -83,15 +83,15 @@ def backfill(
             raise EnricherError(" ".join(report["skipped"].values()))
 
 
-def _print_preview(found: Json, target: str) -> None:
+def _print_preview(preview: Json, target: str) -> None:
     say(
         "{stale:,} of {documents:,} documents would be tagged. Nothing was written.".format_map(
-            found
+            preview
         )
     )
-    if found["own_value"]:
-        say(f"{found['own_value']:,} have their own {target}, and would be left alone.")
-    if samples := found["samples"]:
+    if preview["own_value"]:
+        say(f"{preview['own_value']:,} have their own {target}, and would be left alone.")
+    if samples := preview["samples"]:
         lists = [name for name in samples[0] if name not in ("id", SUBJECTS)]
         print_table(["id", *lists], ([e["id"], *(", ".join(e[n]) for n in lists)] for e in samples))
 

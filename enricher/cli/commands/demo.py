@@ -19,10 +19,13 @@ from enricher.process import stop_on_signals
 log = logging.getLogger(__name__)
 
 
+# How many documents, facets and hits are printed.
 _MOST_PRINTED = 100
 _FACETS = 20
 _HITS = 8
+# How deep the plain search goes, to show where each expanded hit stood before.
 _RANKED = 100
+# How many added words are printed, and how many examples in a row of a table.
 _TERMS = 12
 _EXAMPLES = 4
 
@@ -80,7 +83,7 @@ def _print(running: "app.demo.Demo", query: str | None) -> None:
         return
     print_table(["top facets", "documents"], [(each["label"], each["count"]) for each in facets])
     say()
-    # Of the commonest keys, a phrase of several words is the likeliest to name one subject.
+    # Of the commonest keys, a phrase of several words is the likeliest to name one thing.
     keys = [each["key"] for each in facets]
     _print_search(index, query or next((key for key in keys if " " in key), keys[0]))
     say()

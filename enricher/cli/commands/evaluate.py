@@ -120,7 +120,10 @@ def evaluate(
 
 @contextmanager
 def _cluster(connection: Connection) -> Iterator[tuple["Settings", "Cluster"]]:
-    """The user's cluster only on --url: one set in the environment may be for production."""
+    """Yields the cluster that --url or --config names, or else a private one.
+
+    One that is set in the environment is not used, as it may be for production.
+    """
     stop_on_signals()
     if connection.url or connection.config:
         yield connection.open()

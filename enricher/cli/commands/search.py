@@ -98,25 +98,25 @@ def search(
     """Search an index, and show each hit's keyphrases and the commonest of all."""
     how = expanding.arguments()
     arguments: Json = narrowing.arguments() | how | {"expand": expanded or bool(how)}
-    found = _open(connection, index).search(
+    answer = _open(connection, index).search(
         q, size=size, offset=offset, clusters=clustered, text=not as_json, **arguments
     )
     if as_json:
-        print_json(found)
+        print_json(answer)
         return
-    say(f"{found['total']:,} {'document matches' if found['total'] == 1 else 'documents match'}.")
-    if found["expansion"]:
-        say("Expanded with: " + ", ".join(each["term"] for each in found["expansion"]))
-    if found["hits"]:
+    say(f"{answer['total']:,} {'document matches' if answer['total'] == 1 else 'documents match'}.")
+    if answer["expansion"]:
+        say("Expanded with: " + ", ".join(each["term"] for each in answer["expansion"]))
+    if answer["hits"]:
         say()
-        print_table(["id", "score", "text", "keyphrases"], map(_row, found["hits"]))
-    for name in filter(found.get, ("facets", *ENTITY_FIELDS, SUBJECTS)):
-        counts = (f"{each['label']} ({each['count']:,})" for each in found[name][:_FACETS_SHOWN])
+        print_table(["id", "score", "text", "keyphrases"], map(_row, answer["hits"]))
+    for name in filter(answer.get, ("facets", *ENTITY_FIELDS, SUBJECTS)):
+        counts = (f"{each['label']} ({each['count']:,})" for each in answer[name][:_FACETS_SHOWN])
         say()
         say(f"{name.title()}: {', '.join(counts)}")
-    if found["clusters"]:
+    if answer["clusters"]:
         say()
-        _print_clusters(found["clusters"])
+        _print_clusters(answer["clusters"])
 
 
 def facets(
@@ -150,7 +150,7 @@ def facets(
     if distinctive and not narrowed:
         raise UsageError("--distinctive compares matches with the whole. Give a query or a key.")
     opened = _open(connection, index)
-    found = (
+    listed = (
         opened.facets(
             q, size=size, distinctive=distinctive, field=field, expand=expanded, **arguments, **how
         )
@@ -158,14 +158,14 @@ def facets(
         else opened.complete(prefix, size=size, q=q, **arguments)
     )
     if as_json:
-        print_json({"facets": found})
-    elif not found:
+        print_json({"facets": listed})
+    elif not listed:
         say("No keyphrases found.")
     else:
         heading = ENTITY_FIELDS.get(field, field.removesuffix("s"))
         columns = {"label": heading, "count": "documents", "background": "in the whole index"}
-        shown = [name for name in columns if name in found[0]]
-        print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in found])
+        shown = [name for name in columns if name in listed[0]]
+        print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in listed])
 
 
 def clusters(
@@ -178,11 +178,11 @@ def clusters(
 ) -> None:
     """Group the best hits by what they are about; with no query, a sample of the index."""
     arguments = narrowing.arguments()
-    found = _open(connection, index).clusters(q, size=size, **arguments)
+    groups = _open(connection, index).clusters(q, size=size, **arguments)
     if as_json:
-        print_json({"clusters": found})
-    elif found:
-        _print_clusters(found)
+        print_json({"clusters": groups})
+    elif groups:
+        _print_clusters(groups)
     else:
         say("No document matches.")
 
@@ -201,11 +201,13 @@ def expand(
     query = _parsed(dsl)
     if not (q.strip() or query):
         raise UsageError("There is nothing to expand. Give a query, or --dsl.")
-    found = _open(connection, index).expand(q, query=query, **expanding.arguments())
+    expansion = _open(connection, index).expand(q, query=query, **expanding.arguments())
     if as_json:
-        print_json(found)
-    elif found["terms"]:
-        print_table(["term", "weight"], [[t["term"], f"{t['weight']:.3f}"] for t in found["terms"]])
+        print_json(expansion)
+    elif expansion["terms"]:
+        print_table(
+            ["term", "weight"], [[t["term"], f"{t['weight']:.3f}"] for t in expansion["terms"]]
+        )
     else:
         say("No terms to add: expansion needs a text query whose best hits share keyphrases.")
 
@@ -228,7 +230,7 @@ def _row(hit: Json) -> list[str]:
     return [hit["id"], score, text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 
-def _print_clusters(found: list[Json]) -> None:
+def _print_clusters(groups: list[Json]) -> None:
     print_table(
         ["cluster", "documents", "also", "such as"],
         [
@@ -238,6 +240,6 @@ def _print_clusters(found: list[Json]) -> None:
                 ", ".join(each["keyphrases"][1:]),
                 ", ".join(each["ids"][:_IDS_SHOWN]),
             ]
-            for each in found
+            for each in groups
         ],
     )
