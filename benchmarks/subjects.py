@@ -16,8 +16,10 @@ from enricher.batching import batched
 from enricher.evaluation import subjects
 from enricher.evaluation.datasets import Labelled, Layout, read_labelled
 from enricher.options import AUTO_ENCODER, NO_ENCODER
+from enricher.subjects.assigning import Assigner
 from enricher.subjects.concepts import MAX_CONCEPTS
-from enricher.subjects.encoders import usual_folder
+from enricher.subjects.encoders.folders import usual_folder
+from enricher.subjects.training import Judged, train_model
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
@@ -58,28 +60,25 @@ def _entities_cost(texts: list[str]) -> Figure:
 
 
 def _quality(file: Path, train: list[Labelled], dev: list[Labelled]) -> Iterator[Figure]:
-    def figure(what: str, least: int) -> Figure:
-        found = subjects.mean(subjects.qualities(assigner, read))
-        measured = f"{found.f1:.1f} (precision {found.precision:.1f}, recall {found.recall:.1f})"
-        return Figure(
-            f"subjects on Inspec dev, F1 at 5: {what}",
-            f"at least {least}",
-            measured,
-            found.f1 >= least,
-        )
+    taxonomy = read_taxonomy(file)
+    by_labels = Extractor(language="en", taxonomy=taxonomy, encoder=NO_ENCODER)
+    judged = subjects.read_judged(by_labels, dev)["en"]
+    yield _f1("labels alone", 22, by_labels.assigner("en"), judged)
+    with_meaning = Extractor(language="en", taxonomy=taxonomy, encoder=AUTO_ENCODER)
+    assigner, judged = with_meaning.assigner("en"), subjects.read_judged(with_meaning, dev)["en"]
+    yield _f1("with meaning", 33, assigner, judged)
+    model = train_model(assigner, subjects.read_judged(with_meaning, train)["en"])
+    yield _f1(f"trained on {len(train):,} documents", 38, assigner.with_model(model), judged)
 
-    for encoder, what, least in (
-        (NO_ENCODER, "labels alone", 22),
-        (AUTO_ENCODER, "with meaning", 33),
-    ):
-        extractor = Extractor(language="en", taxonomy=read_taxonomy(file), encoder=encoder)
-        assigner, read = (
-            extractor.assigner("en"),
-            subjects.judged(extractor, dev, lambda *_: None)["en"],
-        )
-        yield figure(what, least)
-    subjects.train(assigner, "en", subjects.judged(extractor, train, lambda *_: None)["en"], 0)
-    yield figure(f"trained on {len(train):,} documents", 38)
+
+def _f1(what: str, least: int, assigner: Assigner, documents: list[Judged]) -> Figure:
+    mean = subjects.mean(subjects.qualities(assigner, documents))
+    return Figure(
+        f"subjects on Inspec dev, F1 at 5: {what}",
+        f"at least {least}",
+        f"{mean.f1:.1f} (precision {mean.precision:.1f}, recall {mean.recall:.1f})",
+        mean.f1 >= least,
+    )
 
 
 def _cost(file: Path, texts: list[list[str]], cache: Path, encoder: str) -> Figure:

@@ -27,7 +27,7 @@ from enricher.names.choice import find_entities
 from enricher.options import AUTO_ENCODER, Options, Vocabulary
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.subjects.assigning import Assigner, Reading
-from enricher.subjects.encoders import encoder_folders, resolve_encoder
+from enricher.subjects.encoders.choice import encoder_folders, resolve_encoder
 from enricher.text.detection import choose_language
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped, own_prose
 from enricher.text.loading import LOCK, load_language, load_recogniser, one_thread

@@ -12,7 +12,7 @@ from enricher.cache import cache_folder
 from enricher.errors import EnricherError
 from enricher.local.models import download_model
 from enricher.local.server import Server
-from enricher.subjects.encoders import usual_folder
+from enricher.subjects.encoders.folders import usual_folder
 from tests.support.cluster import borrow_node, lend_node, shared_node
 from tests.support.environment import clean_environment
 from tests.support.product import Site

@@ -27,7 +27,7 @@ from enricher.pipeline.setup import init
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
-from enricher.subjects.encoders import encoder_folders
+from enricher.subjects.encoders.choice import encoder_folders
 from enricher.text.fields import prose_values
 from enricher.text.models import resolve_languages
 from enricher.types import Json, OnError, Progress

@@ -22,7 +22,7 @@ from enricher.options import Options
 from enricher.pipeline.setup import init, learning, preflight, tenants, writers
 from enricher.pipeline.state import profiles, stamps
 from enricher.settings import Settings
-from enricher.subjects.encoders import encoder_folders
+from enricher.subjects.encoders.choice import encoder_folders
 from enricher.text.models import resolve_languages
 
 Status = Literal["ok", "warning", "failed"]

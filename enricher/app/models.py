@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from enricher.errors import EnricherError, UsageError
-from enricher.subjects.encoders import has_libraries, usual_folder
+from enricher.subjects.encoders.choice import has_libraries
+from enricher.subjects.encoders.folders import usual_folder
 from enricher.text.models import LANGUAGE_NAMES, installed_models, unknown_language
 
 log = logging.getLogger(__name__)

@@ -25,16 +25,16 @@ def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
     sets = [read_labelled([file], task.on_error, layout, task.encoding) for file in task.files]
     for file, documents in zip(task.files, sets, strict=True):
         with task.bar("Evaluating") as show:
-            read = subjects.judged(extractor, documents, show)
+            by_language = subjects.read_judged(extractor, documents, show)
         qualities = [
-            q
-            for code, in_language in read.items()
-            for q in subjects.qualities(extractor.assigner(code), in_language)
+            quality
+            for code, judged in by_language.items()
+            for quality in subjects.qualities(extractor.assigner(code), judged)
         ]
+        # A document that could not be read counts as wrong.
         qualities += [subjects.Quality(0, 0, 0)] * (len(documents) - len(qualities))
-        measures = {
-            name: round(value, 2) for name, value in subjects.mean(qualities)._asdict().items()
-        }
+        mean = subjects.mean(qualities)
+        measures = {name: round(value, 2) for name, value in mean._asdict().items()}
         yield {"file": str(Path(file)), "documents": len(documents), **measures}
 
 
@@ -45,17 +45,19 @@ def train(
     plain = {name: value for name, value in (options.taxonomy or {}).items() if name != "trained"}
     extractor = Extractor.from_options(replace(options, taxonomy=plain))
     with bar("Reading") as show:
-        read = subjects.judged(extractor, documents, show)
-    results = {
-        code: subjects.train(extractor.assigner(code), code, in_language, seed)
-        for code, in_language in read.items()
-        if sum(bool(each.subjects) for each in in_language) >= subjects.FEWEST
-    }
-    if not results:
+        by_language = subjects.read_judged(extractor, documents, show)
+    trained, reports = {}, []
+    for code, judged in by_language.items():
+        if sum(bool(document.subjects) for document in judged) >= subjects.FEWEST_DOCUMENTS:
+            assigner = extractor.assigner(code)
+            model, report = subjects.train_and_measure(assigner, code, judged, seed)
+            trained[code] = model.to_json(assigner.encoder_name)
+            reports.append(report)
+    if not trained:
         raise EnricherError(
-            f"Training needs {subjects.FEWEST} documents of one language with subjects. Give more."
+            f"Training needs {subjects.FEWEST_DOCUMENTS} documents of one language with subjects. "
+            "Give more."
         )
-    for code in read.keys() - results.keys():
+    for code in by_language.keys() - trained.keys():
         log.warning("There are too few documents in %s, which stays untrained.", code)
-    trained = {code: stored for code, (stored, _) in results.items()}
-    return plain | {"trained": trained}, [report for _, report in results.values()]
+    return plain | {"trained": trained}, reports

@@ -19,7 +19,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
-from enricher.subjects.encoders import encoder_folders
+from enricher.subjects.encoders.choice import encoder_folders
 from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import UsageError
 from enricher.methods import method_using, uses
 from enricher.options import ALL_ENCODERS, AUTO_ENCODER, OWN_ENCODERS, Options
-from enricher.subjects.encoders import pinned_encoder
+from enricher.subjects.encoders.choice import pinned_encoder
 
 Config = TypeVar("Config", bound=TaggingConfig)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from enricher.local.conda import InstallError, staging
-from enricher.subjects.encoders import (
+from enricher.subjects.encoders.folders import (
     ENGLISH,
     MODEL,
     MULTILINGUAL,

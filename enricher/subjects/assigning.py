@@ -1,82 +1,67 @@
-"""Gives a document its subjects: a logistic regression over each concept's labels and meaning."""
+"""Gives a document its subjects: finds candidate concepts, scores them, and keeps the best."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cache, lru_cache
-from importlib.resources import files
-from math import log
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from enricher.arrays import Floats, Indices
 from enricher.errors import UsageError
 from enricher.keys.lexicon import Lexicon
 from enricher.options import MAX_SUBJECTS
 from enricher.results import Extraction, Subject
-from enricher.subjects import examples, mentions
 from enricher.subjects.concepts import taxonomy_of
-from enricher.subjects.encoders import encoder_digest, encoder_name
-from enricher.subjects.examples import Examples
-from enricher.subjects.mentions import LabelIndex, Mention
+from enricher.subjects.encoders.folders import encoder_digest, encoder_name
+from enricher.subjects.features import FEATURES, Meaning, Precedents, best_matches, feature_table
+from enricher.subjects.label_matches import LabelIndex, LabelMatch
+from enricher.subjects.model import Model, shipped_model
+from enricher.subjects.reasons import reasons
 from enricher.text.documents import CleanText
 
 if TYPE_CHECKING:
-    from enricher.subjects.encoder import Encoder
+    from enricher.subjects.encoders.running import Encoder
 
-# A subject needs this score, and this share of the best one's squared, so a sure one is choosy.
-LEAST_SCORE, _LEAST_SHARE = 0.07, 0.35
-# Some concept is always the closest in meaning, so then the best needs more, and so does each.
-_LEAST_BEST, _LEAST_WITH_MEANING = 0.17, 0.12
-_OF_MEANING = ("closeness", "lead", "rank", "closeness_if_said", "stray")
-# A label's words are stray in a text whose closeness to the concept falls short of this.
-_ON_TOPIC = 0.6
-FEATURES = ("offset", *mentions.FEATURES, *_OF_MEANING, *examples.FEATURES)
-# The shipped weights are for a taxonomy of this size. In a smaller one, each concept is likelier.
-_USUAL_SIZE, _SIZE_EFFECT = 2000, 0.25
-_CLOSEST = 40
-_UNMENTIONED = Mention((0,) * len(mentions.FEATURES))
-_SAID, _IN_TITLE, _SHARE, _ALL_WORDS, _CLOSENESS, _VOTES, _NEAREST = map(
-    FEATURES.index,
-    ("said", "in_title", "share_of_words", "all_words", "closeness", "votes", "nearest"),
-)
-_FAR, _CLOSE, _MANY_VOTES, _SIMILAR = 0.3, 0.45, 0.3, 0.6
+# The least score of a subject when there is no encoder. Set by hand.
+_LEAST_SCORE_BY_LABELS = 0.07
+# The same with an encoder. It is higher, as some concepts are always the closest. Set by hand.
+_LEAST_SCORE_WITH_MEANING = 0.12
+# With an encoder, a document gets no subject at all unless the best has this score. Set by hand.
+_LEAST_BEST_SCORE = 0.17
+# A subject also needs this share of the square of the best score, so that a document with one sure
+# subject gets fewer doubtful ones. Set by hand.
+_LEAST_SHARE_OF_BEST = 0.35
+# This many of the concepts that are closest in meaning are candidates. Set by hand.
+_CLOSEST_CONCEPTS = 40
+# The encoder reads only a text's start, so no more passages than this are joined for it.
+_PASSAGES_ENCODED = 200
 
 
 class Reading(NamedTuple):
-    """A text's mentions by concept, and its vector, which is empty with no encoder."""
+    """What is kept of a text for assigning its subjects. It does not depend on the model."""
 
-    mentions: Mapping[int, Mention]
+    # The best match of each concept that has one, by the concept's number.
+    matches: Mapping[int, LabelMatch]
+    # It is empty if there is no encoder.
     vector: Floats
 
 
-@cache
-def shipped_weights(kind: str) -> Floats:
-    """The weights for `labels` alone, or with `meaning`."""
-    stored = json.loads(files("enricher.subjects").joinpath("data/weights.json").read_bytes())
-    return weights_of(stored[kind])
+class Candidates(NamedTuple):
+    """The numbers of the concepts that are worth scoring, and a row of `FEATURES` for each."""
 
-
-def weights_of(named: Mapping[str, float]) -> Floats:
-    return np.array([named.get(each, 0) for each in FEATURES], np.float32)
-
-
-# Each vocabulary makes a new extractor, and at 100,000 concepts an index takes 300 MB.
-_label_index = lru_cache(8)(LabelIndex)
-
-
-@lru_cache(8)
-def _encoder(folder: Path, digest: str) -> "Encoder":
-    from enricher.subjects.encoder import Encoder  # Its libraries are an extra.
-
-    return Encoder(folder, digest)
+    concepts: Indices
+    features: Floats
 
 
 class Assigner:
-    """One language's subjects. `languages` are the profile's, which choose the labels shown."""
+    """Assigns a taxonomy's subjects in one language. It never changes, so it can be shared.
+
+    `stored` is the taxonomy's JSON, `languages` are the profile's, which choose the labels that
+    are shown, and `folder` holds the language's encoder, if it has one.
+    """
 
     def __init__(
         self,
@@ -86,98 +71,112 @@ class Assigner:
         lexicon: Lexicon,
         folder: Path | None,
     ) -> None:
-        self.taxonomy, self._languages = taxonomy_of(stored), languages
+        self.taxonomy = taxonomy_of(stored)
         self.encoder_name = encoder_name(folder) if folder else ""
-        self._index = _label_index(self.taxonomy, language, lexicon)
+        self._languages = languages
+        self._labels = _label_index(self.taxonomy, language, lexicon)
+        concept_count = len(self.taxonomy.concepts)
         self._encoder = _encoder(folder, encoder_digest(folder)) if folder else None
-        self._vectors = self._encoder.concepts(self.taxonomy, language) if self._encoder else None
-        size = len(self.taxonomy.concepts)
-        self.weights = shipped_weights("meaning" if folder else "labels").copy()
-        self.weights[0] += _SIZE_EFFECT * max(0, log(_USUAL_SIZE / size))
-        self.examples: Examples | None = None
-        if trained := stored.get("trained", {}).get(language):
-            self.examples = Examples.from_json(trained, size)
-            width = 0 if self._vectors is None else self._vectors.shape[1]
-            # The first release recorded a folder's name alone.
-            names = (self.encoder_name, folder.name if folder else "")
-            if trained["encoder"] not in names or self.examples.vectors.shape[1] != width:
-                raise UsageError(
-                    f"The taxonomy was trained with the encoder {trained['encoder'] or 'none'}. "
-                    "Name that with --encoder, or train it again."
-                )
-            self.weights = weights_of(trained["weights"])
+        self._concept_vectors = (
+            self._encoder.concept_vectors(self.taxonomy, language)
+            if self._encoder
+            else np.zeros((concept_count, 0), np.float32)
+        )
+        if training := stored.get("trained", {}).get(language):
+            self.model = Model.from_json(training, concept_count)
+            self._check_trained_with(training["encoder"], folder)
+        else:
+            self.model = shipped_model(concept_count, has_encoder=folder is not None)
+
+    def _check_trained_with(self, name: str, folder: Path | None) -> None:
+        """Raises UsageError unless the model's examples have this encoder's vectors."""
+        # Training that version 0.1.0 stored names a user's folder without its digest.
+        is_same_name = name in (self.encoder_name, folder.name if folder else "")
+        examples, width = self.model.examples, self._concept_vectors.shape[1]
+        if not is_same_name or (examples and examples.vectors.shape[1] != width):
+            raise UsageError(
+                f"The taxonomy was trained with the encoder {name or 'none'}. "
+                "Name that with --encoder, or train it again."
+            )
+
+    def with_model(self, model: Model) -> "Assigner":
+        """Returns an assigner that scores with another model, and shares all else with this one."""
+        other = copy(self)
+        other.model = model
+        return other
+
+    def assign(self, document: CleanText, result: Extraction) -> Extraction:
+        """Returns a document's result with its subjects, and their ancestors, added."""
+        subjects = self.subjects(self.read(document))
+        ids = self.taxonomy.with_ancestors(subject.id for subject in subjects)
+        broader = tuple((id, self._label(id)) for id in ids[len(subjects) :])
+        return replace(result, subjects=subjects, broader=broader)
 
     def read(self, document: CleanText) -> Reading:
-        text = " ".join(document.passages[:200])
-        vector = self._encoder.text(text) if self._encoder else np.zeros(0, np.float32)
-        return Reading(self._index(document.passages, document.titled), vector)
+        """Returns a document's label matches and its vector. This is the costly step."""
+        matches = best_matches(self._labels.matches(document.passages, document.titled))
+        if not self._encoder:
+            return Reading(matches, np.zeros(0, np.float32))
+        text = " ".join(document.passages[:_PASSAGES_ENCODED])
+        return Reading(matches, self._encoder.text_vector(text))
 
-    def __call__(self, reading: Reading) -> tuple[Subject, ...]:
-        concepts, features = self.candidates(reading)
-        scores = expit(features @ self.weights)
-        best = scores.max(initial=0)
-        if self._encoder and best < _LEAST_BEST:
+    def candidates(self, reading: Reading, left_out: int | None = None) -> Candidates:
+        """Returns a text's candidates. In training, its own example is the one `left_out`.
+
+        They are the concepts with a label whose words the text all has, those that are closest in
+        meaning, and the subjects of the nearest training documents.
+        """
+        chosen = {concept for concept, match in reading.matches.items() if match.has_all_words}
+        if self._encoder:
+            closeness = self._encoder.closeness(self._concept_vectors @ reading.vector)
+            count = min(_CLOSEST_CONCEPTS, len(closeness))
+            closest = np.argpartition(-closeness, count - 1)[:count]
+            chosen.update(closest.tolist())
+        if examples := self.model.examples:
+            neighbourhood = examples.around(reading.vector, left_out)
+            chosen.update(examples.subjects_of(neighbourhood.neighbours))
+        concepts = np.array(sorted(chosen), np.intp)
+
+        matches = [reading.matches.get(concept) for concept in concepts.tolist()]
+        meaning = Meaning(closeness[concepts], closeness[closest]) if self._encoder else None
+        precedents = None
+        if examples:
+            precedents = Precedents(examples.tables.rows(concepts), examples.vectors, neighbourhood)
+        return Candidates(concepts, feature_table(matches, meaning, precedents))
+
+    def subjects(self, reading: Reading) -> tuple[Subject, ...]:
+        """Returns a text's subjects, the best first. Each has a high enough score, and a reason."""
+        concepts, table = self.candidates(reading)
+        scores = self.model.scores(table)
+        best_score = scores.max(initial=0)
+        if self._encoder and best_score < _LEAST_BEST_SCORE:
             return ()
-        least = max(_LEAST_WITH_MEANING if self._encoder else LEAST_SCORE, _LEAST_SHARE * best**2)
-        return tuple(
-            Subject(id, self.label(id), round(float(scores[at]), 4), reason)
-            for at in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]
-            if scores[at] >= least
-            for mention in [reading.mentions.get(concepts[at])]
-            if (reason := " ".join(self._reasons(features[at], mention, scores[at] == best)))
-            for id in [self.taxonomy.concepts[concepts[at]].id]
+        least_score = max(
+            _LEAST_SCORE_WITH_MEANING if self._encoder else _LEAST_SCORE_BY_LABELS,
+            _LEAST_SHARE_OF_BEST * best_score**2,
         )
+        subjects = []
+        for row in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]:
+            concept, score = concepts[row], scores[row]
+            if score < least_score:
+                break
+            features = dict(zip(FEATURES, table[row], strict=True))
+            match = reading.matches.get(concept)
+            if reason := " ".join(reasons(features, match, score == best_score, self._encoder)):
+                id = self.taxonomy.concepts[concept].id
+                subjects.append(Subject(id, self._label(id), round(float(score), 4), reason))
+        return tuple(subjects)
 
-    def assign(self, document: CleanText, found: Extraction) -> Extraction:
-        """A document's result, with its subjects and their ancestors."""
-        subjects = self(self.read(document))
-        ancestors = self.taxonomy.with_ancestors(each.id for each in subjects)[len(subjects) :]
-        broader = tuple((id, self.label(id)) for id in ancestors)
-        return replace(found, subjects=subjects, broader=broader)
-
-    def label(self, id: str) -> str:
+    def _label(self, id: str) -> str:
         return self.taxonomy.label(id, self._languages)
 
-    def candidates(self, reading: Reading, without: int | None = None) -> tuple[Indices, Floats]:
-        """The concepts worth scoring, and a row of `FEATURES` for each."""
-        found, vector = reading
-        chosen = {at for at, each in found.items() if each.features[_ALL_WORDS - 1]}
-        chosen.update(self.examples.voted(vector, without) if self.examples else ())
-        if self._encoder and self._vectors is not None:
-            closeness = self._encoder.closeness(self._vectors @ vector)
-            closest = np.argpartition(-closeness, min(_CLOSEST, len(closeness)) - 1)[:_CLOSEST]
-            chosen.update(closest.tolist())
-        concepts = np.array(sorted(chosen), np.intp)
-        features = np.zeros((len(concepts), len(FEATURES)), np.float32)
-        if not chosen:
-            return concepts, features
-        features[:, :_CLOSENESS] = [(1, *found.get(at, _UNMENTIONED).features) for at in concepts]
-        said = features[:, _SAID]
-        if self._encoder:
-            own = closeness[concepts]
-            ranks = (closeness[closest] > own[:, None]).sum(axis=1)
-            stray = (_ON_TOPIC - own).clip(0) * (features[:, _ALL_WORDS] - features[:, _IN_TITLE])
-            columns = (own, own - closeness.max(), np.log1p(ranks), own * said, stray)
-            features[:, _CLOSENESS : _CLOSENESS + len(columns)] = np.column_stack(columns)
-        if self.examples:
-            known = self.examples.features(vector, concepts, said, without)
-            features[:, -known.shape[1] :] = known
-        return concepts, features
 
-    def _reasons(self, features: Floats, mention: Mention | None, is_best: bool) -> Iterator[str]:
-        """What speaks for a concept. One that nothing does is no subject, however it ranks."""
-        is_passing = not features[_IN_TITLE] and not (mention and mention.times > 1)
-        if self._encoder and is_passing and features[_CLOSENESS] < _FAR and not features[_VOTES]:
-            return
-        if mention and mention.times:
-            times = "once" if mention.times == 1 else f"{mention.times} times"
-            yield f"The text says “{mention.written}” {times}."
-        elif features[_ALL_WORDS]:
-            yield "The text has all the words of its label."
-        # Behind the best, a concept that is only close is most often its sibling.
-        if features[_CLOSENESS] >= _CLOSE and (is_best or features[_SHARE] or features[_VOTES]):
-            yield "Its meaning is close to the text's."
-        # Some training documents are always the nearest.
-        is_similar = self._encoder and self._encoder.closeness(features)[_NEAREST] >= _SIMILAR
-        if is_similar and features[_VOTES] >= _MANY_VOTES:
-            yield "Similar training documents have it."
+# Each vocabulary makes a new extractor, and at 100,000 concepts an index takes 300 MB.
+_label_index = lru_cache(8)(LabelIndex)
+
+
+@lru_cache(8)
+def _encoder(folder: Path, digest: str) -> "Encoder":
+    from enricher.subjects.encoders.running import Encoder  # Its libraries are an extra.
+
+    return Encoder(folder, digest)

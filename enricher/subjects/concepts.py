@@ -12,13 +12,14 @@ from enricher.types import Json
 
 FORMAT = 1
 MAX_CONCEPTS = 100_000
-# The most that our keyword fields index.
+# The longest id or preferred label, which is the most that our keyword fields index.
 MAX_LENGTH = 256
+# The kinds of label, as in SKOS. They are stored as these numbers, and sort in this order.
 PREFERRED, ALTERNATIVE, HIDDEN = range(3)
 
 
 class Label(NamedTuple):
-    """A concept's name. With no `language`, it holds in all."""
+    """One name of a concept. If its `language` is empty, it holds in every language."""
 
     kind: int
     language: str
@@ -26,35 +27,53 @@ class Label(NamedTuple):
 
 
 class Concept(NamedTuple):
+    """One entry of a taxonomy. It is called a subject where a document is given it."""
+
     id: str
     labels: Sequence[Label]
     parents: Sequence[str] = ()
 
     def labels_in(self, language: str) -> list[Label]:
-        """Its labels in a language, or else all. The first is a preferred one, if it has any."""
-        own = [e for e in self.labels if e.language in (language, "")] or list(self.labels)
-        return own if own[0].kind == self.labels[0].kind else [self.labels[0], *own]
+        """Returns its labels in a language, or all if it has none in that language.
+
+        The first is a preferred label if the concept has any, even if only in another language.
+        """
+        labels = [label for label in self.labels if label.language in (language, "")]
+        if not labels:
+            return list(self.labels)
+        return labels if labels[0].kind == self.labels[0].kind else [self.labels[0], *labels]
 
 
 class Taxonomy:
-    """Concepts in the order of their ids. `language` is that of the labels that state none."""
+    """A set of concepts, in the order of their ids. Get one from `taxonomy_of`.
+
+    A concept's number is its place in that order. `language` is that of labels that state none.
+    """
 
     def __init__(self, text: str) -> None:
         self.language, rows = json.loads(text)
-        self.concepts = [Concept(id, [Label(*e) for e in own], up) for id, own, up in rows]
-        self.numbers = {each.id: at for at, each in enumerate(self.concepts)}
+        self.concepts = [
+            Concept(id, [Label(*label) for label in labels], parents)
+            for id, labels, parents in rows
+        ]
+        self.numbers = {concept.id: number for number, concept in enumerate(self.concepts)}
         self.digest = blake2b(text.encode(), digest_size=8).hexdigest()
 
     @cached_property
     def languages(self) -> set[str]:
-        return {e.language or self.language for each in self.concepts for e in each.labels}
+        """The languages that it has labels in."""
+        labels = (label for concept in self.concepts for label in concept.labels)
+        return {label.language or self.language for label in labels}
 
     def among(self, languages: Sequence[str]) -> list[str]:
-        """Those of a profile's languages that it is written in; failing any, all of them."""
-        return [each for each in languages if each in self.languages] or list(languages)
+        """Returns those of a profile's languages that it has labels in, or all if there is none."""
+        return [code for code in languages if code in self.languages] or list(languages)
 
     def label(self, id: str, languages: Sequence[str]) -> str:
-        """The one name that a concept has under a profile, whatever a document's language."""
+        """Returns the one label that a profile shows for a concept, in documents of any language.
+
+        `languages` are the profile's. An id that the taxonomy lacks is its own label.
+        """
         if id not in self.numbers:
             return id
         return self.concepts[self.numbers[id]].labels_in(self.among(languages)[0])[0].text
@@ -63,67 +82,90 @@ class Taxonomy:
         return self.concepts[self.numbers[id]].parents if id in self.numbers else ()
 
     def with_ancestors(self, ids: Iterable[str]) -> list[str]:
-        found = list(dict.fromkeys(ids))
-        seen = set(found)
-        for id in found:
-            found += (new := [each for each in self.parents(id) if each not in seen])
-            seen.update(new)
-        return found
+        """Returns the ids, then their parents, then their grandparents and so on, each once."""
+        lineage = list(dict.fromkeys(ids))
+        seen = set(lineage)
+        for id in lineage:  # The loop also visits what it appends.
+            new_parents = [parent for parent in self.parents(id) if parent not in seen]
+            lineage += new_parents
+            seen.update(new_parents)
+        return lineage
 
     def ids_for(self, typed: str) -> list[str]:
-        """The concept with that id, or else those with that label in any case or language."""
+        """Returns the id that a user typed, or else the ids with that label in any language."""
         id = typed.strip().removeprefix("<").removesuffix(">")
-        return [id] if id in self.numbers else self._by_label.get(typed.strip().casefold(), [])
+        return [id] if id in self.numbers else self._ids_by_label.get(typed.strip().casefold(), [])
 
     @cached_property
-    def _by_label(self) -> dict[str, list[str]]:
-        best: dict[str, tuple[int, list[str]]] = {}
-        for kind, text, id in sorted(
-            {(e.kind, e.text.casefold(), each.id) for each in self.concepts for e in each.labels}
-        ):
-            if best.setdefault(text, (kind, []))[0] == kind:
-                best[text][1].append(id)
-        return {text: ids for text, (_, ids) in best.items()}
+    def _ids_by_label(self) -> dict[str, list[str]]:
+        """The concepts with each case-folded label. Only those with the best kind of it count."""
+        entries = {
+            (label.kind, label.text.casefold(), concept.id)
+            for concept in self.concepts
+            for label in concept.labels
+        }
+        best_kinds: dict[str, int] = {}
+        ids: dict[str, list[str]] = {}
+        for kind, text, id in sorted(entries):
+            if best_kinds.setdefault(text, kind) == kind:
+                ids.setdefault(text, []).append(id)
+        return ids
 
 
 def to_json(concepts: Iterable[tuple[str, Concept]], language: str) -> Json:
-    """Checks concepts, each with the place that a message should name. Raises ValueError."""
-    found: dict[str, Concept] = {}
+    """Returns the concepts as a profile stores them. Raises ValueError if they are no taxonomy.
+
+    Each comes with its place in the user's file, such as "line 3", for the error to name.
+    """
+    by_id: dict[str, Concept] = {}
     places: dict[str, str] = {}
-    for place, each in concepts:
-        if each.id in found:
-            raise ValueError(f"{place}: the id {each.id!r} is also on {places[each.id]}. Keep one.")
-        if not each.labels:
-            raise ValueError(f"{place}: it has no label. Give it one, or remove it.")
-        if max(len(each.id), *(len(e.text) for e in each.labels if not e.kind), 0) > MAX_LENGTH:
+    for place, concept in concepts:
+        if concept.id in by_id:
             raise ValueError(
-                f"{place}: its id or label is over {MAX_LENGTH} characters. Shorten it."
+                f"{place}: the id {concept.id!r} is also on {places[concept.id]}. Keep one."
             )
-        found[each.id], places[each.id] = each, place
-    if not found:
+        _check_labels(concept, place)
+        by_id[concept.id], places[concept.id] = concept, place
+    if not by_id:
         raise ValueError("it holds no concepts. Give SKOS, Annif's TSV or a table of id and label.")
-    for each in found.values():
-        for parent in set(each.parents).difference(found):
-            raise ValueError(
-                f"{places[each.id]}: the parent {parent!r:.100} is no concept here. "
-                "Add it, or correct the link."
-            )
-    try:
-        TopologicalSorter({id: each.parents for id, each in found.items()}).prepare()
-    except CycleError as error:
-        ring = error.args[1][::-1]
-        raise ValueError(
-            f"{places[ring[0]]}: it is its own ancestor, by {' → '.join(ring):.300}. "
-            "Remove one of those links."
-        ) from None
-    rows = [(id, sorted({*e.labels}), sorted({*e.parents})) for id, e in sorted(found.items())]
-    # One string, since options are often copied and compared.
+    _check_parents(by_id, places)
+    rows = [
+        (id, sorted(set(concept.labels)), sorted(set(concept.parents)))
+        for id, concept in sorted(by_id.items())
+    ]
+    # They are stored as one string, since options are often copied and compared.
     text = json.dumps([language, rows], ensure_ascii=False, separators=(",", ":"))
     return {"format": FORMAT, "concepts": text}
 
 
+def _check_labels(concept: Concept, place: str) -> None:
+    if not concept.labels:
+        raise ValueError(f"{place}: it has no label. Give it one, or remove it.")
+    preferred = [label.text for label in concept.labels if label.kind == PREFERRED]
+    if max(map(len, [concept.id, *preferred])) > MAX_LENGTH:
+        raise ValueError(f"{place}: its id or label is over {MAX_LENGTH} characters. Shorten it.")
+
+
+def _check_parents(by_id: Mapping[str, Concept], places: Mapping[str, str]) -> None:
+    for id, concept in by_id.items():
+        for parent in concept.parents:
+            if parent not in by_id:
+                raise ValueError(
+                    f"{places[id]}: the parent {parent!r:.100} is no concept here. "
+                    "Add it, or correct the link."
+                )
+    try:
+        TopologicalSorter({id: concept.parents for id, concept in by_id.items()}).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        raise ValueError(
+            f"{places[cycle[0]]}: it is its own ancestor, by {' → '.join(cycle):.300}. "
+            "Remove one of those links."
+        ) from None
+
+
 def taxonomy_of(stored: Mapping[str, Any]) -> Taxonomy:
-    """The taxonomy in what `to_json` made. Raises UsageError for anything else."""
+    """Returns the taxonomy in what `to_json` made. Raises UsageError for anything else."""
     try:
         if stored["format"] > FORMAT:
             raise UsageError("The taxonomy was saved by a later release. Upgrade this one.")

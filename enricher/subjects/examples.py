@@ -1,10 +1,10 @@
-"""Documents whose subjects are known, as `train` keeps them: vectors and counts, and no text."""
+"""The training documents that a trained taxonomy keeps: their vectors and subjects, and no text."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,89 +12,93 @@ from scipy.sparse import csr_array
 from enricher.arrays import Floats, Indices
 from enricher.types import Json
 
-FEATURES = ("known", "frequency", "reliability", "votes", "near_votes", "nearest", "likeness")
+# Training keeps at most this many documents of a language, which bounds a profile's size.
 MAX_EXAMPLES = 5000
+# This many of the nearest examples are a text's neighbours. Set by hand.
 _NEIGHBOURS = 30
-_FADING = (0.2, 0.05)
-_STEPS = 400
+# A vector is stored times this, in a signed byte for each number. It is part of the stored format.
+_STORED_SCALE = 400
+
+
+class Neighbourhood(NamedTuple):
+    """Where one text lies among the examples."""
+
+    vector: Floats
+    # For each example: its cosine with the text, and 1 if it counts or 0 if it is left out.
+    cosines: Floats
+    counted: Floats
+    # The numbers of the nearest examples. There are none without an encoder.
+    neighbours: Indices
+
+
+class ConceptTables(NamedTuple):
+    """Tables of 0 and 1, with a row for each concept and a column for each example."""
+
+    has_subject: csr_array
+    says_label: csr_array
+    says_and_has: csr_array
+
+    def rows(self, concepts: Indices) -> "ConceptTables":
+        return ConceptTables(*(table[concepts] for table in self))
 
 
 @dataclass(frozen=True)
 class Examples:
-    """For each document, its vector, its `subjects`, and the concepts whose labels it `said`."""
+    """Documents whose subjects are known. A concept is given by its number in the taxonomy."""
 
+    # For each document: its vector, its subjects, and the concepts whose labels it says.
     vectors: Floats
     subjects: Sequence[Sequence[int]]
     said: Sequence[Sequence[int]]
-    concepts: int
+    concept_count: int
 
     @cached_property
-    def _tables(self) -> tuple[csr_array, csr_array, csr_array]:
-        """A row for each concept: which documents have it, say it, and do both."""
-        has, said = (_table(each, self.concepts) for each in (self.subjects, self.said))
-        return has, said, csr_array(has * said)
+    def tables(self) -> ConceptTables:
+        has_subject = _table(self.subjects, self.concept_count)
+        says_label = _table(self.said, self.concept_count)
+        return ConceptTables(has_subject, says_label, csr_array(has_subject * says_label))
 
-    def voted(self, vector: Floats, without: int | None) -> list[int]:
-        """The subjects of the nearest documents."""
-        return [each for at in self._nearest(vector, without)[0] for each in self.subjects[at]]
-
-    def features(
-        self, vector: Floats, concepts: Indices, are_said: Floats, without: int | None
-    ) -> Floats:
-        """A row of `FEATURES` for each concept. A document in training is left `without` itself."""
-        others = (np.arange(len(self.subjects)) != without).astype(np.float32)
-        has, said, both = (each[concepts] for each in self._tables)
-        counts = has @ others
-        reliability = np.log((both @ others + 0.25) / (said @ others + 1) / 0.25) * are_said
-        nearest, cosines = self._nearest(vector, without)
-        votes = np.zeros((len(others), len(_FADING)), np.float32)
-        if len(nearest):
-            weights = np.exp((cosines[nearest] - cosines.max())[:, None] / _FADING)
-            votes[nearest] = weights / weights.sum(axis=0)
-        closest = (has * cosines).max(axis=1).toarray().ravel()
-        centres = (has * others) @ self.vectors
-        likeness = centres @ vector / (np.linalg.norm(centres, axis=1) + 1e-9)
-        columns = (
-            counts > 0,
-            np.log1p(counts),
-            reliability,
-            np.sqrt(has @ votes),
-            closest,
-            likeness,
-        )
-        return np.column_stack(columns).astype(np.float32)
-
-    def _nearest(self, vector: Floats, without: int | None) -> tuple[Indices, Floats]:
+    def around(self, vector: Floats, left_out: int | None = None) -> Neighbourhood:
+        """Returns a text's neighbourhood. In training, the text itself is the one `left_out`."""
         cosines = self.vectors @ vector
-        if without is not None:
-            cosines[without] = 0
-        order = np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]
-        return order[cosines[order] > 0], cosines
+        counted = np.ones(len(cosines), np.float32)
+        if left_out is not None:
+            cosines[left_out] = counted[left_out] = 0
+        nearest = np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]
+        return Neighbourhood(vector, cosines, counted, nearest[cosines[nearest] > 0])
+
+    def subjects_of(self, examples: Indices) -> set[int]:
+        """Returns the concepts that any of these examples has as a subject."""
+        return {concept for example in examples for concept in self.subjects[example]}
 
     def to_json(self) -> Json:
-        small = np.rint(self.vectors * _STEPS).clip(-127, 127).astype(np.int8)
+        scaled = np.rint(self.vectors * _STORED_SCALE).clip(-127, 127).astype(np.int8)
         return {
-            "vectors": b64encode(small.tobytes()).decode(),
-            **{
-                name: ";".join(" ".join(map(str, e)) for e in getattr(self, name))
-                for name in ("subjects", "said")
-            },
+            "vectors": b64encode(scaled.tobytes()).decode(),
+            "subjects": _lists_to_text(self.subjects),
+            "said": _lists_to_text(self.said),
         }
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any], concepts: int) -> "Examples":
-        subjects, said = (
-            [[*map(int, each.split())] for each in stored[name].split(";")]
-            for name in ("subjects", "said")
-        )
-        small = np.frombuffer(b64decode(stored["vectors"]), np.int8)
-        vectors = small.reshape(len(subjects), len(small) // len(subjects)).astype(np.float32)
-        return cls(vectors / np.float32(_STEPS), subjects, said, concepts)
+    def from_json(cls, stored: Mapping[str, Any], concept_count: int) -> "Examples":
+        subjects, said = _lists_from_text(stored["subjects"]), _lists_from_text(stored["said"])
+        scaled = np.frombuffer(b64decode(stored["vectors"]), np.int8)
+        vectors = scaled.reshape(len(subjects), len(scaled) // len(subjects)).astype(np.float32)
+        return cls(vectors / np.float32(_STORED_SCALE), subjects, said, concept_count)
 
 
-def _table(lists: Sequence[Sequence[int]], concepts: int) -> csr_array:
-    rows = np.array([each for own in lists for each in own], np.intp)
-    columns = np.repeat(np.arange(len(lists)), [len(own) for own in lists])
-    return csr_array(
-        (np.ones(len(rows), np.float32), (rows, columns)), shape=(concepts, len(lists))
-    )
+def _lists_to_text(lists: Sequence[Sequence[int]]) -> str:
+    """Returns "1 2;;3" for [[1, 2], [], [3]]."""
+    return ";".join(" ".join(map(str, numbers)) for numbers in lists)
+
+
+def _lists_from_text(text: str) -> list[list[int]]:
+    return [list(map(int, numbers.split())) for numbers in text.split(";")]
+
+
+def _table(concepts_by_example: Sequence[Sequence[int]], concept_count: int) -> csr_array:
+    example_count = len(concepts_by_example)
+    rows = np.array([concept for concepts in concepts_by_example for concept in concepts], np.intp)
+    columns = np.repeat(np.arange(example_count), list(map(len, concepts_by_example)))
+    ones = np.ones(len(rows), np.float32)
+    return csr_array((ones, (rows, columns)), shape=(concept_count, example_count))

@@ -16,7 +16,7 @@ from enricher.engine.cluster import Cluster, connect
 from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import EnricherError, OutageError
 from enricher.settings import Settings
-from enricher.subjects.encoders import encoder_folders
+from enricher.subjects.encoders.choice import encoder_folders
 from enricher.text.models import resolve_languages
 from enricher.web.access import Access
 from enricher.web.app import application

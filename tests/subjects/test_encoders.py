@@ -10,18 +10,18 @@ from enricher import Extractor, UsageError, read_taxonomy
 from enricher.errors import MissingModelError
 from enricher.local import encoders as installer
 from enricher.local.conda import InstallError
-from enricher.subjects.encoder import Encoder
-from enricher.subjects.encoders import (
+from enricher.subjects.encoders.choice import pinned_encoder
+from enricher.subjects.encoders.folders import (
     MODEL,
     MULTILINGUAL,
     POOLING,
     SENTENCE_SETTINGS,
     TOKENIZER,
     TOKENIZER_SETTINGS,
-    pinned_encoder,
 )
+from enricher.subjects.encoders.pooling import Pooling, read_pooling
+from enricher.subjects.encoders.running import Encoder
 from enricher.subjects.examples import Examples
-from enricher.subjects.pooling import Pooling, read_pooling
 from tests.subjects.topics import MATCH, written
 from tests.support.product import wait_until
 from tests.web.conftest import refusal, started
@@ -38,7 +38,7 @@ def with_settings(folder, settings):
 
 @pytest.fixture
 def folder(encoder, tmp_path):
-    """A user's encoder, with only the two files that the first release installed."""
+    """A user's encoder, with only the two files that version 0.1.0 installed."""
     (made := tmp_path / "mine").mkdir()
     for name in (MODEL, TOKENIZER):
         (made / name).symlink_to(encoder / name)
@@ -65,7 +65,7 @@ def test_the_window_and_the_pooling_come_from_the_encoders_files(tmp_path, setti
     assert read_pooling(with_settings(tmp_path, settings)) == expected
 
 
-def test_the_first_releases_multilingual_encoder_has_its_published_window(tmp_path):
+def test_a_multilingual_folder_with_no_settings_has_its_published_window(tmp_path):
     assert read_pooling(tmp_path / MULTILINGUAL) == Pooling(128, ("mean",))
 
 
@@ -87,14 +87,14 @@ def test_each_pooling_gives_its_vector_times_the_windows_length(mode, expected):
 
 def test_a_text_is_read_in_the_encoders_windows_and_pooled_its_way(folder, monkeypatch):
     text = "The hive gave honey. " * 500
-    by_mean = Encoder(folder, "").text(text[:100])
+    by_mean = Encoder(folder, "").text_vector(text[:100])
     settings = {SENTENCE_SETTINGS: {"max_seq_length": 128}, POOLING: CLS}
     encoder, lengths, pool = Encoder(with_settings(folder, settings), ""), [], Pooling.__call__
-    assert by_mean @ encoder.text(text[:100]) < 0.9
+    assert by_mean @ encoder.text_vector(text[:100]) < 0.9
     monkeypatch.setattr(
         Pooling, "__call__", lambda self, found: lengths.append(found.shape[1]) or pool(self, found)
     )
-    encoder.text(text)
+    encoder.text_vector(text)
     assert lengths == [128] * 5
 
 
@@ -114,7 +114,11 @@ def test_settings_that_cannot_be_followed_are_named(folder, settings, cause):
 def test_concepts_are_encoded_again_when_the_pooling_changes(folder, tmp_path):
     def vectors():
         topics = read_taxonomy(written(tmp_path))
-        return Extractor(language="en", taxonomy=topics, encoder=folder).assigner("en")._vectors
+        return (
+            Extractor(language="en", taxonomy=topics, encoder=folder)
+            .assigner("en")
+            ._concept_vectors
+        )
 
     by_mean = vectors()
     with_settings(folder, {POOLING: CLS})
@@ -141,7 +145,7 @@ def test_a_pinned_folder_is_refused_once_it_holds_another_encoder(folder, tmp_pa
     topics, pinned = read_taxonomy(written(tmp_path)), pinned_encoder(str(folder), "auto")
     assert Extractor(language="en", taxonomy=topics, encoder=pinned).extract(MATCH["text"]).subjects
     assert pinned_encoder(str(folder), pinned) == pinned
-    # What the first release saved stays as it is, or its documents would become stale.
+    # A path that was saved with no digest stays as it is, or its documents would become stale.
     assert pinned_encoder(str(folder), str(folder)) == str(folder)
     with_settings(folder, {POOLING: CLS})
     with pytest.raises(MissingModelError, match="not the one that the profile was saved with"):
@@ -159,8 +163,8 @@ def test_training_is_refused_with_another_encoder_in_the_same_folder(folder, tmp
     untrained = assigner()
     examples = Examples(np.ones((1, 384), np.float32), [[0]], [[]], 6).to_json()
     trained = examples | {"encoder": untrained.encoder_name, "weights": {}}
-    assert assigner(trained={"en": trained}).examples
-    assert assigner(trained={"en": trained | {"encoder": folder.name}}).examples
+    assert assigner(trained={"en": trained}).model.examples
+    assert assigner(trained={"en": trained | {"encoder": folder.name}}).model.examples
     with_settings(folder, {POOLING: CLS})
     with pytest.raises(UsageError, match="trained with the encoder mine@"):
         assigner(trained={"en": trained})

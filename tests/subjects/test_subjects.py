@@ -12,8 +12,8 @@ from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import MissingModelError
 from enricher.options import Options
-from enricher.subjects import encoders
-from enricher.subjects.encoder import Encoder
+from enricher.subjects.encoders import choice
+from enricher.subjects.encoders.running import Encoder
 from tests.subjects.topics import CAKE, MATCH, OIL, written
 from tests.support.product import Site
 
@@ -72,11 +72,11 @@ def test_another_language_gets_meaning_if_its_encoder_is_there_when_the_options_
     topics, encoder, tmp_path, monkeypatch, caplog
 ):
     folders = {"en": encoder, "fr": tmp_path}
-    monkeypatch.setattr(encoders, "usual_folder", folders.get)
-    own = Extractor(languages=["en", "fr"], taxonomy=topics)
+    monkeypatch.setattr(choice, "usual_folder", folders.get)
+    in_english = Extractor(languages=["en", "fr"], taxonomy=topics)
     assert "Documents in fr get subjects by labels alone" in caplog.text
     folders["fr"] = encoder
-    assert not Extractor.from_options(own.options).assigner("fr").encoder_name
+    assert not Extractor.from_options(in_english.options).assigner("fr").encoder_name
     every = Extractor(languages=["en", "fr"], taxonomy=topics)
     assert every.assigner("fr").encoder_name
     folders["fr"] = tmp_path
@@ -85,7 +85,9 @@ def test_another_language_gets_meaning_if_its_encoder_is_there_when_the_options_
     folders["fr"] = encoder
     trained = topics | {"trained": {"fr": {"encoder": ""}}}
     assert (
-        encoders.resolve_encoder(replace(own.options, taxonomy=trained, encoder="auto")).encoder
+        choice.resolve_encoder(
+            replace(in_english.options, taxonomy=trained, encoder="auto")
+        ).encoder
         == "own"
     )
 
@@ -114,9 +116,9 @@ def test_naming_the_same_file_again_keeps_its_training(topics, tmp_path):
 def test_concepts_are_encoded_once_and_a_long_text_costs_no_more(tmp_path, encoder, monkeypatch):
     topics, pieces = read_taxonomy(written(tmp_path, "label\nBeekeeping\nSailing\n")), []
     Extractor(language="en", taxonomy=topics).load()
-    pooled = Encoder._pooled
+    encode = Encoder._encode
     monkeypatch.setattr(
-        Encoder, "_pooled", lambda self, ids: pieces.append(len(ids[0])) or pooled(self, ids)
+        Encoder, "_encode", lambda self, ids: pieces.append(len(ids[0])) or encode(self, ids)
     )
     found = Extractor(language="en", taxonomy=topics).extract("The hive gave honey. " * 5000)
     assert pieces == [200] * 3 and found.subjects[0].label == "Beekeeping"
@@ -134,7 +136,7 @@ def test_a_missing_encoder_is_named_with_its_remedy_and_never_fetched(
         written(tmp_path, "damaged", name)
     with pytest.raises(MissingModelError, match="cannot be loaded"):
         Extractor(language="en", taxonomy=topics, encoder=tmp_path).load()
-    monkeypatch.setattr(encoders, "has_libraries", lambda: False)
+    monkeypatch.setattr(choice, "has_libraries", lambda: False)
     with pytest.raises(MissingModelError, match=r"\[meaning\]"):
         Extractor(language="en", taxonomy=topics)
 

@@ -21,7 +21,7 @@ from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
 from enricher.pipeline.state import profiles, stamps
-from enricher.subjects.encoders import resolve_encoder
+from enricher.subjects.encoders.choice import resolve_encoder
 from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)

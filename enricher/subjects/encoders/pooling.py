@@ -9,25 +9,30 @@ from typing import Any
 import numpy as np
 
 from enricher.arrays import Floats
-from enricher.subjects.encoders import MULTILINGUAL, POOLING, SENTENCE_SETTINGS, TOKENIZER_SETTINGS
+from enricher.subjects.encoders.folders import (
+    MULTILINGUAL,
+    POOLING,
+    SENTENCE_SETTINGS,
+    TOKENIZER_SETTINGS,
+)
 from enricher.types import Json
 
 # In word pieces. The shipped weights were fitted with this window, and a longer one is slower.
 LONGEST_WINDOW = 200
-# The first release installed this encoder without the file that gives its window.
+# The folder that version 0.1.0 installed for this encoder lacks the file that gives its window.
 _WINDOWS_BY_NAME = {MULTILINGUAL: 128}
 
-# Each makes one vector of a window's, which are shaped (texts, pieces, width). All grow with the
-# window's length, as a sum does, so that the short last window of a document counts for less.
+# Each takes the pieces' vectors, shaped (texts, pieces, width), and gives one for each text. All
+# grow with the number of pieces, as a sum does, so that a document's short last window counts less.
 _POOLINGS: dict[str, Callable[[Floats], Any]] = {
-    "cls": lambda found: found[:, 0] * found.shape[1],
-    "max": lambda found: found.max(axis=1) * found.shape[1],
-    "mean": lambda found: found.sum(axis=1),
-    "mean_sqrt_len_tokens": lambda found: found.sum(axis=1) * found.shape[1] ** 0.5,
-    "weightedmean": lambda found: (
-        np.average(found, axis=1, weights=1 + np.arange(found.shape[1])) * found.shape[1]
+    "cls": lambda vectors: vectors[:, 0] * vectors.shape[1],
+    "max": lambda vectors: vectors.max(axis=1) * vectors.shape[1],
+    "mean": lambda vectors: vectors.sum(axis=1),
+    "mean_sqrt_len_tokens": lambda vectors: vectors.sum(axis=1) * vectors.shape[1] ** 0.5,
+    "weightedmean": lambda vectors: (
+        np.average(vectors, axis=1, weights=1 + np.arange(vectors.shape[1])) * vectors.shape[1]
     ),
-    "lasttoken": lambda found: found[:, -1] * found.shape[1],
+    "lasttoken": lambda vectors: vectors[:, -1] * vectors.shape[1],
 }
 # Most published encoders have a flag for each mode, and the newer ones have `pooling_mode`.
 _FLAGS = {
@@ -47,8 +52,8 @@ class Pooling:
     window: int
     modes: tuple[str, ...]
 
-    def __call__(self, found: Floats) -> Floats:
-        return np.hstack([_POOLINGS[mode](found) for mode in self.modes], dtype=np.float32)
+    def __call__(self, vectors: Floats) -> Floats:
+        return np.hstack([_POOLINGS[mode](vectors) for mode in self.modes], dtype=np.float32)
 
 
 def read_pooling(folder: Path) -> Pooling:
@@ -65,12 +70,14 @@ def read_pooling(folder: Path) -> Pooling:
     flagged = [mode for flag, mode in _FLAGS.items() if stated.get(flag)]
     named = stated.get("pooling_mode") or flagged or "mean"
     modes = (named,) if isinstance(named, str) else tuple(named)
-    for mode in set(modes).difference(_POOLINGS):
-        raise ValueError(f"its pooling is {mode!r}, and must be one of {', '.join(_POOLINGS)}.")
+    for mode in modes:
+        if mode not in _POOLINGS:
+            raise ValueError(f"its pooling is {mode!r}, and must be one of {', '.join(_POOLINGS)}.")
     return Pooling(int(min(window, LONGEST_WINDOW)), modes)
 
 
 def _settings(folder: Path, name: str) -> Json:
+    """Returns the object in one of the folder's JSON files, or an empty one if it is missing."""
     try:
         return dict(json.loads((folder / name).read_bytes()))
     except FileNotFoundError:

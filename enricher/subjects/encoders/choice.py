@@ -1,0 +1,128 @@
+"""Decides which encoder each language uses, from the option `encoder` and what is installed."""
+
+import logging
+import re
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from enricher.errors import MissingModelError
+from enricher.options import (
+    ALL_ENCODERS,
+    AUTO_ENCODER,
+    NAMED_ENCODERS,
+    NO_ENCODER,
+    OWN_ENCODERS,
+    Options,
+)
+from enricher.subjects.concepts import taxonomy_of
+from enricher.subjects.encoders.folders import (
+    MODEL,
+    TOKENIZER,
+    encoder_digest,
+    is_installed,
+    usual_folder,
+)
+
+log = logging.getLogger(__name__)
+
+_LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
+# How a profile names a folder: its path, and the digest of the encoder that it held at the time.
+# A profile that version 0.1.0 stored has the path alone.
+_PINNED = re.compile(r"(?P<folder>.*?)(@(?P<digest>[0-9a-f]{16}))?", re.DOTALL)
+_OR_LABELS_ALONE = f"Or assign subjects by their labels alone, with --encoder {NO_ENCODER}."
+
+
+def has_libraries() -> bool:
+    """Returns whether the extra `meaning` is installed, without importing it."""
+    return all(map(find_spec, _LIBRARIES))
+
+
+def resolve_encoder(options: Options) -> Options:
+    """Returns the options with the encoder `auto` decided, so that all workers do the same.
+
+    It becomes `all`, under which every language has an encoder, or `own`, under which only the
+    taxonomy's own languages do. Training decides that if there was any, and else what is installed.
+    """
+    if options.taxonomy is None or options.encoder != AUTO_ENCODER:
+        return options
+    labelled = taxonomy_of(options.taxonomy).among(options.languages)
+    unlabelled = [code for code in options.languages if code not in labelled]
+    training = options.taxonomy.get("trained", {})
+    if trained_with := [training[code]["encoder"] for code in unlabelled if code in training]:
+        return replace(options, encoder=ALL_ENCODERS if any(trained_with) else OWN_ENCODERS)
+    without_encoder = [code for code in unlabelled if not is_installed(usual_folder(code))]
+    for code in without_encoder:
+        log.warning(
+            "Documents in %s get subjects by labels alone. For meaning too, run `enricher models "
+            "install %s`, and then pass --encoder %s.",
+            code,
+            code,
+            AUTO_ENCODER,
+        )
+    return replace(options, encoder=OWN_ENCODERS if without_encoder else ALL_ENCODERS)
+
+
+def encoder_folders(options: Options) -> dict[str, Path]:
+    """Returns the encoder's folder for each language that uses one.
+
+    Raises MissingModelError if an encoder or its libraries are not installed.
+    """
+    if options.taxonomy is None or options.encoder == NO_ENCODER:
+        return {}
+    if not has_libraries():
+        raise MissingModelError(
+            "Subjects by meaning need the extra `meaning`. Run: pip install "
+            "'keyphrase-enricher[meaning]', and then `enricher models install CODE`. "
+            f"{_OR_LABELS_ALONE}"
+        )
+    if options.encoder not in NAMED_ENCODERS:
+        return dict.fromkeys(options.languages, _checked_folder(options.encoder))
+    codes = options.languages
+    if options.encoder != ALL_ENCODERS:
+        codes = tuple(taxonomy_of(options.taxonomy).among(codes))
+    folders = {code: usual_folder(code) for code in codes}
+    for code, folder in folders.items():
+        if not is_installed(folder):
+            raise MissingModelError(
+                f"The encoder {folder.name} is not installed. Run: enricher models install {code}. "
+                f"{_OR_LABELS_ALONE}"
+            )
+    return folders
+
+
+def pinned_encoder(given: str, saved: str) -> str:
+    """Returns what a profile stores for the encoder that a user has named.
+
+    A folder gains the digest of its files, so that no worker can tag with other files unnoticed.
+    """
+    if given in (*NAMED_ENCODERS, saved):
+        return given
+    folder, _ = _folder_and_digest(given)
+    if is_installed(folder):
+        return f"{folder}@{encoder_digest(folder)}"
+    # A machine that only watches need not have the folder.
+    saved_folder, _ = _folder_and_digest(saved)
+    return saved if folder == saved_folder else given
+
+
+def _checked_folder(encoder: str) -> Path:
+    """Returns the user's folder that a profile names, if it still holds the same encoder."""
+    folder, digest = _folder_and_digest(encoder)
+    if not is_installed(folder):
+        raise MissingModelError(
+            f"The encoder's folder {folder} is missing, or lacks {MODEL} or {TOKENIZER}. "
+            "Put them there, or name their new place with --encoder."
+        )
+    if digest and digest != encoder_digest(folder):
+        raise MissingModelError(
+            f"The encoder in {folder} is not the one that the profile was saved with. Put that one "
+            "there, or tag everything again with this one: enricher backfill INDEX --encoder FOLDER"
+        )
+    return folder
+
+
+def _folder_and_digest(encoder: str) -> tuple[Path, str | None]:
+    parts = _PINNED.fullmatch(encoder)
+    assert parts
+    return Path(parts["folder"]), parts["digest"]

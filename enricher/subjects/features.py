@@ -1,0 +1,309 @@
+"""The features that a candidate concept is scored by, each beside its formula.
+
+To add one, write a function under the decorator for the evidence that it needs, and fit the
+shipped weights again with `python -m fitting.subjects`. A model that has no weight for a feature
+ignores it. Weights are stored under the functions' names, in users' trained taxonomies too, so
+never rename a feature or change what it means.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import log1p
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enricher.arrays import Floats
+from enricher.subjects.examples import ConceptTables, Neighbourhood
+from enricher.subjects.label_matches import OPENING_WORDS, LabelMatch, Uses
+
+# The values of the features that come earlier in this file, by name, for all candidates.
+Columns = Mapping[str, Floats]
+
+
+class Meaning(NamedTuple):
+    """How close a text is to concepts, on the scale of `Encoder.closeness`."""
+
+    of_candidates: Floats
+    # The same for the few concepts of the whole taxonomy that are closest to the text.
+    of_closest: Floats
+
+
+class Precedents(NamedTuple):
+    """What the training examples show about a text's candidates, which are the tables' rows."""
+
+    tables: ConceptTables
+    example_vectors: Floats
+    text: Neighbourhood
+
+
+_Formula = TypeVar("_Formula", bound=Callable[..., Any])
+
+
+class _Family(Generic[_Formula]):
+    """The features that need one kind of evidence. Used as a decorator, it adds one."""
+
+    def __init__(self) -> None:
+        self.formulas: dict[str, _Formula] = {}
+
+    def __call__(self, formula: _Formula) -> _Formula:
+        self.formulas[formula.__name__] = formula
+        return formula
+
+
+# A feature is 0 where its evidence is missing. The first two kinds give one candidate's value,
+# and the other two give the values of all of a text's candidates.
+_if_said = _Family[Callable[[LabelMatch, Uses], float]]()
+_if_matched = _Family[Callable[[LabelMatch], float]]()
+_with_encoder = _Family[Callable[[Meaning, Columns], ArrayLike]]()
+_if_trained = _Family[Callable[[Precedents, Columns], ArrayLike]]()
+
+
+# The text says the label.
+
+# Past this many words, about an abstract's, a label may be said in passing. Set by hand.
+_ABSTRACT_WORDS = 150
+# How fast one use counts for less as a text grows past that length. Set by hand.
+_PASSING_EXPONENT = 0.35
+# A label that is first said after this many words is half as early as can be. Set by hand.
+_HALF_EARLY_WORDS = 30
+
+
+def _emphasis(uses: Uses) -> float:
+    """Returns 1 for a label in the title or a short text, and less for a rare one in a long one."""
+    per_use: float = (_ABSTRACT_WORDS / uses.words_in_text) ** _PASSING_EXPONENT
+    return min(1, uses.times * per_use + uses.is_in_title)
+
+
+@_if_said
+def said(match: LabelMatch, uses: Uses) -> float:
+    """It is 1 for every label that the text says."""
+    return 1
+
+
+@_if_said
+def said_exactly(match: LabelMatch, uses: Uses) -> float:
+    """The label's emphasis, if the text has its very words and not only their stems."""
+    return _emphasis(uses) * uses.is_exact
+
+
+@_if_said
+def times(match: LabelMatch, uses: Uses) -> float:
+    """The logarithm of how often the label is said. A use counts for less in a long text."""
+    return log1p(uses.times * min(1, OPENING_WORDS / uses.words_in_text) ** 0.5)
+
+
+@_if_said
+def in_title(match: LabelMatch, uses: Uses) -> float:
+    """Whether the title says the label."""
+    return uses.is_in_title
+
+
+@_if_said
+def earliness(match: LabelMatch, uses: Uses) -> float:
+    """How early the label is first said: 1 at the first word, and falling towards 0."""
+    return 1 / (1 + uses.position / _HALF_EARLY_WORDS)
+
+
+@_if_said
+def said_at_length(match: LabelMatch, uses: Uses) -> float:
+    """The label's emphasis, if it has several words that are not stop words."""
+    return _emphasis(uses) * (len(match.label.content_stems) > 1)
+
+
+@_if_said
+def said_alone(match: LabelMatch, uses: Uses) -> float:
+    """The label's emphasis, if it is ever said outside a longer label."""
+    return _emphasis(uses) * uses.is_alone
+
+
+# The text has at least half of the label's words.
+
+
+@_if_matched
+def share_of_words(match: LabelMatch) -> float:
+    """The share of the label's words that the text has."""
+    return match.share_of_words
+
+
+@_if_matched
+def share_in_title(match: LabelMatch) -> float:
+    """The share of the label's words that the title has."""
+    return match.share_in_title
+
+
+@_if_matched
+def all_words(match: LabelMatch) -> float:
+    """Whether the text has all of the label's words, together or apart."""
+    return match.has_all_words
+
+
+@_if_matched
+def commonness(match: LabelMatch) -> float:
+    """How common the label's rarest word is in the language, if the text has all its words."""
+    return match.label.commonness * match.has_all_words
+
+
+# The language has an encoder.
+
+# A label's words are stray in a text whose closeness to the concept is below this. Set by hand.
+_ON_TOPIC = 0.6
+
+
+@_with_encoder
+def closeness(meaning: Meaning, columns: Columns) -> ArrayLike:
+    """How close the concept's meaning is to the text's."""
+    return meaning.of_candidates
+
+
+@_with_encoder
+def lead(meaning: Meaning, columns: Columns) -> ArrayLike:
+    """The concept's closeness less that of the closest concept, so it is never above 0."""
+    return meaning.of_candidates - float(meaning.of_closest.max())
+
+
+@_with_encoder
+def rank(meaning: Meaning, columns: Columns) -> ArrayLike:
+    """The logarithm of how many of the closest concepts are closer than this one."""
+    closer: Floats = (meaning.of_closest > meaning.of_candidates[:, None]).sum(axis=1)
+    return np.log1p(closer)
+
+
+@_with_encoder
+def closeness_if_said(meaning: Meaning, columns: Columns) -> ArrayLike:
+    """The concept's closeness, if the text says its label."""
+    return meaning.of_candidates * columns["said"]
+
+
+@_with_encoder
+def stray(meaning: Meaning, columns: Columns) -> ArrayLike:
+    """How far off topic the text is, if it has the label's words but its title does not say it."""
+    shortfall: Floats = (_ON_TOPIC - meaning.of_candidates).clip(0)
+    return shortfall * (columns["all_words"] - columns["in_title"])
+
+
+# The taxonomy was trained.
+
+# Before any example, a label that is said is taken to be a subject this often. Set by hand.
+_USUAL_RELIABILITY = 0.25
+# A neighbour's vote shrinks by a factor of e for each such step of cosine behind the nearest
+# neighbour. With the wide step many neighbours count, and with the narrow one few. Set by hand.
+_WIDE_STEP = 0.2
+_NARROW_STEP = 0.05
+
+
+def _examples_with_subject(precedents: Precedents) -> Floats:
+    counts: Floats = precedents.tables.has_subject @ precedents.text.counted
+    return counts
+
+
+def _share_of_votes(precedents: Precedents, step: float) -> Floats:
+    """Returns the share of the neighbours' votes that goes to each candidate."""
+    cosines, neighbours = precedents.text.cosines, precedents.text.neighbours
+    shares = np.zeros(len(cosines), np.float32)
+    if len(neighbours):
+        strengths = np.exp((cosines[neighbours] - cosines.max()).astype(np.float64) / step)
+        shares[neighbours] = strengths / strengths.sum()
+    by_candidate: Floats = precedents.tables.has_subject @ shares
+    return by_candidate
+
+
+@_if_trained
+def known(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """Whether any example has the concept as a subject."""
+    return _examples_with_subject(precedents) > 0
+
+
+@_if_trained
+def frequency(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """The logarithm of how many examples have the concept as a subject."""
+    return np.log1p(_examples_with_subject(precedents))
+
+
+@_if_trained
+def reliability(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """If the text says the label: how much more often than usual that meant the subject."""
+    saying: Floats = precedents.tables.says_label @ precedents.text.counted
+    right: Floats = precedents.tables.says_and_has @ precedents.text.counted
+    share_right = (right + _USUAL_RELIABILITY) / (saying + 1)
+    return np.log(share_right / _USUAL_RELIABILITY) * columns["said"]
+
+
+@_if_trained
+def votes(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """The root of the share of the text's neighbours that have the subject."""
+    return np.sqrt(_share_of_votes(precedents, _WIDE_STEP))
+
+
+@_if_trained
+def near_votes(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """The same as `votes`, but the very nearest neighbours count for most."""
+    return np.sqrt(_share_of_votes(precedents, _NARROW_STEP))
+
+
+@_if_trained
+def nearest(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """The text's cosine with the nearest example that has the subject."""
+    cosines = precedents.tables.has_subject * precedents.text.cosines
+    return np.ravel(cosines.max(axis=1).toarray())
+
+
+@_if_trained
+def likeness(precedents: Precedents, columns: Columns) -> ArrayLike:
+    """The text's cosine with the centre of the examples that have the subject."""
+    counted = precedents.tables.has_subject * precedents.text.counted
+    centres: Floats = counted @ precedents.example_vectors
+    cosines: Floats = centres @ precedents.text.vector / (np.linalg.norm(centres, axis=1) + 1e-9)
+    return cosines
+
+
+# The regression's intercept, as a feature that is always 1.
+OFFSET = "offset"
+_FAMILIES = (_if_said, _if_matched, _with_encoder, _if_trained)
+FEATURES = (OFFSET, *(name for family in _FAMILIES for name in family.formulas))
+
+
+def feature_table(
+    matches: Sequence[LabelMatch | None], meaning: Meaning | None, precedents: Precedents | None
+) -> Floats:
+    """Returns a row of `FEATURES` for each candidate. `matches` has an item for each."""
+    table = np.zeros((len(matches), len(FEATURES)), np.float32)
+    if not matches:
+        return table
+    # These are views, so what is written to a column is in the table.
+    columns = dict(zip(FEATURES, table.T, strict=True))
+    columns[OFFSET][:] = 1
+    for row, match in enumerate(matches):
+        if match:
+            for name, value in _label_values(match).items():
+                columns[name][row] = value
+    if meaning:
+        for name, of_meaning in _with_encoder.formulas.items():
+            columns[name][:] = of_meaning(meaning, columns)
+    if precedents:
+        for name, of_precedents in _if_trained.formulas.items():
+            columns[name][:] = of_precedents(precedents, columns)
+    return table
+
+
+def best_matches(matches: Iterable[LabelMatch]) -> dict[int, LabelMatch]:
+    """Returns each concept's best match. Features decide that, in the order of this file."""
+    best: dict[int, LabelMatch] = {}
+    for match in matches:
+        rival = best.get(match.label.concept)
+        if rival is None or _merit(match) > _merit(rival):
+            best[match.label.concept] = match
+    return best
+
+
+def _merit(match: LabelMatch) -> tuple[bool, list[float], str]:
+    """Returns a match's sort key. Its wording settles a tie, so that every process agrees."""
+    written = match.uses.written if match.uses else ""
+    return bool(match.uses), list(_label_values(match).values()), written
+
+
+def _label_values(match: LabelMatch) -> dict[str, float]:
+    values = {}
+    if match.uses:
+        values = {name: formula(match, match.uses) for name, formula in _if_said.formulas.items()}
+    return values | {name: formula(match) for name, formula in _if_matched.formulas.items()}
