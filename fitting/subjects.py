@@ -3,6 +3,9 @@
 The shipped file was fitted on the training part of Inspec:
 
     python -m fitting.subjects ../shared/data/subjects/{inspec.tsv,inspec-train.jsonl.gz}
+
+That gives the weights under `labels` exactly. Those under `meaning` depend on the encoder's
+rounding. With the model that version 0.1.0 installed, they come within 0.01 of the shipped ones.
 """
 
 import argparse

@@ -12,6 +12,7 @@ from enricher.local import encoders as installer
 from enricher.local.conda import InstallError
 from enricher.subjects.encoders.choice import pinned_encoder
 from enricher.subjects.encoders.folders import (
+    ENGLISH,
     MODEL,
     MULTILINGUAL,
     POOLING,
@@ -22,7 +23,7 @@ from enricher.subjects.encoders.folders import (
 from enricher.subjects.encoders.pooling import Pooling, read_pooling
 from enricher.subjects.encoders.running import Encoder
 from enricher.subjects.examples import Examples
-from tests.subjects.topics import MATCH, written
+from tests.subjects.topics import MATCH, OIL, written
 from tests.support.product import wait_until
 from tests.web.conftest import refusal, started
 
@@ -125,20 +126,36 @@ def test_concepts_are_encoded_again_when_the_pooling_changes(folder, tmp_path):
     assert not np.allclose(by_mean, vectors(), atol=0.01)
 
 
-@pytest.mark.parametrize("name", installer.REVISIONS)
+@pytest.mark.parametrize("name", installer.SOURCES)
 def test_every_file_is_asked_for_at_a_fixed_commit(tmp_path, monkeypatch, name):
-    asked = {}
+    asked, source = {}, installer.SOURCES[name]
 
     def download(repository, file, revision, local_dir):
         asked[file] = revision
-        if file == POOLING:
+        if file == source.kept_files[-1]:
             raise OSError
 
     monkeypatch.setattr(installer, "hf_hub_download", download)
     with pytest.raises(InstallError):
         installer.install_encoder(tmp_path / name)
-    assert {TOKENIZER, SENTENCE_SETTINGS, POOLING} < asked.keys()
-    assert [len(bytes.fromhex(each)) for each in set(asked.values())] == [20]
+    assert {TOKENIZER, *source.model_files} < asked.keys()
+    assert [len(bytes.fromhex(revision)) for revision in set(asked.values())] == [20]
+    assert not (tmp_path / name).exists()
+
+
+def test_an_installed_folder_is_left_as_it_is(tmp_path, monkeypatch):
+    monkeypatch.setattr(installer, "hf_hub_download", lambda *_, **__: pytest.fail("It fetched."))
+    folder = with_settings(tmp_path / ENGLISH, {TOKENIZER: {}})
+    installer.install_encoder(folder)
+    assert [file.name for file in folder.iterdir()] == [TOKENIZER]
+
+
+def test_a_documents_subjects_do_not_depend_on_the_documents_beside_it(encoder, tmp_path):
+    extractor = Extractor(language="en", taxonomy=read_taxonomy(written(tmp_path)))
+    alone = extractor.extract(MATCH["text"]).subjects
+    # The second has as many word pieces, so the two could share a batch with no padding.
+    others = [OIL["text"] * 20, MATCH["text"].replace("penalty", "child")]
+    assert alone and extractor.extract_many([*others, MATCH["text"]])[-1].subjects == alone
 
 
 def test_a_pinned_folder_is_refused_once_it_holds_another_encoder(folder, tmp_path):

@@ -124,7 +124,11 @@ class Encoder:
         return _normalised(np.add.reduceat(vectors, starts))
 
     def _label_vectors(self, texts: Sequence[str]) -> Floats:
-        """Returns each short text's vector. A batch has texts of one length, to need no padding."""
+        """Returns each label's vector. A batch has labels of one length, so it needs no padding.
+
+        A quantised model's rounding depends on the batch, but one taxonomy always makes the same
+        batches, and so gets the same vectors.
+        """
         pieces = [self._tokenizer.encode(text).ids for text in texts]
         order = sorted(range(len(texts)), key=lambda number: len(pieces[number]))
         batches = []
