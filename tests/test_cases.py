@@ -13,6 +13,12 @@ def keys(text):
     return [each.key for each in Extractor().extract(text).keyphrases]
 
 
+def still_wrong(text, expected, because):
+    """Returns a case with the right keys that fails today. Make it a plain one once it passes."""
+    failure = pytest.mark.xfail(strict=True, raises=AssertionError, reason=because)
+    return pytest.param(text, expected, marks=failure)
+
+
 @pytest.mark.parametrize("name", ["text", "phrases"])
 def test_the_shared_cases(shared, name):
     found = {}
@@ -20,17 +26,17 @@ def test_the_shared_cases(shared, name):
         texts = case["text"] if isinstance(case["text"], list) else [case["text"]]
         values = [str(each) for each in (case.get("title"), *texts) if each is not None]
         result, expect = Extractor().extract(values), case["expect"]
-        own = found[case["id"]] = [each.key for each in result.keyphrases]
-        joined = " | ".join(own)
-        assert set(expect.get("has", ())) <= set(own), case
-        assert set(own).isdisjoint(expect.get("lacks", ())), case
+        found_keys = found[case["id"]] = [each.key for each in result.keyphrases]
+        joined = " | ".join(found_keys)
+        assert set(expect.get("has", ())) <= set(found_keys), case
+        assert set(found_keys).isdisjoint(expect.get("lacks", ())), case
         assert all(part in joined for part in expect.get("has_part", ())), case
         assert not any(part in joined for part in expect.get("never", ())), case
-        assert "one_of" not in expect or len({*expect["one_of"]} & {*own}) == 1, case
-        assert expect.get("count", len(own)) == len(own), case
+        assert "one_of" not in expect or len({*expect["one_of"]} & {*found_keys}) == 1, case
+        assert expect.get("count", len(found_keys)) == len(found_keys), case
         assert expect.get("status", result.status) == result.status, case
         assert expect.get("language", result.language) == result.language, case
-        assert found[expect.get("same_as", case["id"])] == own, case
+        assert found[expect.get("same_as", case["id"])] == found_keys, case
 
 
 @pytest.mark.parametrize(
@@ -47,7 +53,11 @@ def test_the_shared_cases(shared, name):
         ("Train fares", "train fare"),
         ("The marsh repairs itself after storm surges.", "marsh, storm surge"),
         ("We compared heat pumps and wind farms.", "heat pump, wind farm"),
-        ("The gas boiler heats tap water on demand.", "gas boiler, water, demand"),
+        still_wrong(
+            "The gas boiler heats tap water on demand.",
+            "gas boiler, tap water, demand",
+            because='"tap water" is cut to "water"',
+        ),
         ("The start-up sells plug‑in hybrids.", "start-up, plug-in hybrid"),
         ("They sold ofﬁce fur\xadniture.", "office furniture"),
         ("The teacher’s salary isn’t paid.", "teacher, salary"),

@@ -1,7 +1,7 @@
-"""The shipped scorers keep their F1 at 10, within about a point of the release's.
+"""The shipped scorers keep their F1 at 10, to within a point of the figure beside each floor.
 
 They were fitted on these documents, so the figures catch a regression and say nothing of new text.
-The test splits stay out, so that nothing is ever tuned to them.
+When a figure rises, raise its floor. The test splits stay out, so that nothing is tuned to them.
 """
 
 import gzip
@@ -14,8 +14,8 @@ import pytest
 @pytest.mark.parametrize(
     ("name", "language", "count", "floor"),
     [
-        ("inspec-dev", "en", 100, 36.7),  # 37.7 at the release
-        pytest.param("termith-fr-train", "fr", 100, 21.6, marks=pytest.mark.french),  # 22.6
+        ("inspec-dev", "en", 100, 40.7),  # It is 41.2.
+        pytest.param("termith-fr-train", "fr", 100, 23.1, marks=pytest.mark.french),  # It is 23.6.
     ],
 )
 def test_f1_stays_above_its_floor(shared, run, tmp_path, name, language, count, floor):
