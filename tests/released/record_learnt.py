@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from enricher.local.opensearch import DEFAULT_VERSION, private_node
-from tests.collection.stories import story
+from tests.learning.stories import story
 from tests.released import snapshots
 from tests.released.record import Release, write
 from tests.support.environment import clean_environment
