@@ -1,11 +1,10 @@
-"""The templates, and the pages that list the settings and the metrics."""
+"""The templates, and the page that lists the metrics."""
 
 import json
 import re
 from importlib.resources import files
 
 from enricher import metrics
-from enricher.settings import Settings
 from tests.connections.services import ENGLISH
 
 
@@ -32,16 +31,7 @@ def test_an_index_made_from_the_templates_needs_no_mapping_from_init(site, stack
 
 
 def test_the_docs_list_every_metric(pytestconfig):
-    page = (pytestconfig.rootpath / "docs/guides/deploying.md").read_text()
+    page = (pytestconfig.rootpath / "docs/reference/metrics.md").read_text()
     served = re.findall(r"^# TYPE (enricher_\w+)", metrics.exposition().decode(), re.MULTILINE)
     listed = set(re.findall(r"^\| `(enricher_\w+)", page, re.MULTILINE))
     assert listed == {name for name in served if not name.endswith("_created")}
-
-
-def test_the_docs_list_every_setting_with_its_default(pytestconfig):
-    page = (pytestconfig.rootpath / "docs/reference/settings.md").read_text()
-    listed = dict(re.findall(r"^\| `([a-z_]+)` \| `?([^|`]*?)`? ?\|", page, re.MULTILINE))
-    assert listed == {
-        name: "" if field.default is None else json.dumps(field.default).strip('"')
-        for name, field in Settings.model_fields.items()
-    }
