@@ -14,7 +14,7 @@ PYTEST := $(if $(CLIENT),PYTHONPATH="$(abspath $(OTHER_CLIENT))") $(SERVER) $(BI
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
 INSTALL := $(PIP) -c constraints.txt
 
-.PHONY: demo test quick pytest security faults bench tables tagger check lint types layers format pins
+.PHONY: demo test quick pytest security faults bench manual tables tagger check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
 ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
@@ -42,6 +42,9 @@ faults: $(VENV)/.dev $(OTHER_CLIENT)
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+manual: $(VENV)/.dev
+	$(BIN)/python -m manual $(ARGS)
 
 tables: $(VENV)/.runtime
 	$(BIN)/python -m benchmarks.paper_tables $(ARGS)
