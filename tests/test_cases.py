@@ -13,10 +13,10 @@ def keys(text):
     return [each.key for each in Extractor().extract(text).keyphrases]
 
 
-def still_wrong(text, expected, because):
+def still_wrong(*case, because):
     """Returns a case with the right keys that fails today. Make it a plain one once it passes."""
     failure = pytest.mark.xfail(strict=True, raises=AssertionError, reason=because)
-    return pytest.param(text, expected, marks=failure)
+    return pytest.param(*case, marks=failure)
 
 
 @pytest.mark.parametrize("name", ["text", "phrases"])
@@ -102,6 +102,12 @@ def test_keys(text, expected):
             {"bomba de calor", "panel solar", "emisión"},
         ),
         ("zh", "政府支持可再生能源的发展。科学家正在研究电池。", {"政府", "电池"}),
+        still_wrong(
+            "zh",
+            "政府支持可再生能源的发展。科学家正在研究电池。",
+            {"可再生能源"},
+            because='"renewable energy" is cut to "energy"',
+        ),
     ],
 )
 def test_other_languages(more_languages, language, text, expected):

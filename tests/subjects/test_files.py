@@ -145,10 +145,10 @@ def test_annifs_tsv_and_csv(tmp_path):
 def test_nothing_that_a_file_names_is_fetched(tmp_path):
     asked = []
     secret = written(tmp_path, "secret", "secret.txt")
-    with gateway("", lambda call, _: asked.append(call) or refusal(404, "absent", "no")) as own:
-        entities = f'<!ENTITY a SYSTEM "{own.url}/a"><!ENTITY b SYSTEM "{secret.as_uri()}">'
+    with gateway("", lambda call, _: asked.append(call) or refusal(404, "absent", "no")) as host:
+        entities = f'<!ENTITY a SYSTEM "{host.url}/a"><!ENTITY b SYSTEM "{secret.as_uri()}">'
         text = XML.format(
-            doctype=f'<!DOCTYPE x SYSTEM "{own.url}/x.dtd" [{entities}]>', entity="&a;&b;"
+            doctype=f'<!DOCTYPE x SYSTEM "{host.url}/x.dtd" [{entities}]>', entity="&a;&b;"
         )
         found = taxonomy_of(read_taxonomy(written(tmp_path, text, "a.rdf", "latin-1")))
     assert (found.label("urn:oil", ["en"]), asked) == ("Oil", [])

@@ -100,7 +100,7 @@ def test_a_new_language_has_its_encoder_looked_for(topics):
 
 def test_a_stored_profile_leaves_no_encoder_to_each_worker(topics):
     stored = Profile(name="news", id="1", options=Options(taxonomy=topics)).to_json()
-    assert Profile.from_json(stored | {"extras": ["subjects"]}).options.encoder == "own"
+    assert Profile.from_json(stored).options.encoder == "own"
 
 
 def test_naming_the_same_file_again_keeps_its_training(topics, tmp_path):
