@@ -5,22 +5,25 @@ from pathlib import Path
 
 from benchmarks.cluster_bench import abstracts, bench_site, filled, metered
 from benchmarks.figures import Figure
+from tests.support.product import Site
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
-    titles = [{"title": each["title"]} for each in abstracts(data)]
-    count = 1000 if quick else 20_000
     with bench_site() as site:
-        # The first warms the node up, which would otherwise flatter the ratio.
-        names = [
-            filled(site, f"n{n}", titles, size) for n, size in enumerate([count, count, 10 * count])
-        ]
-        _, small, large = (
-            metered(site, ["backfill", name, "--workers", 2, "--language", "en"]) for name in names
-        )
-        before = site.writes(names[-1])
-        again = metered(site, ["backfill", names[-1]])
-        written = site.writes(names[-1]) - before
+        yield from figures(site, data, 1000 if quick else 20_000)
+
+
+def figures(site: Site, data: Path, count: int) -> Iterator[Figure]:
+    titles = [{"title": source["title"]} for source in abstracts(data)]
+    # The first warms the node up, which would otherwise flatter the ratio.
+    sizes = [count, count, 10 * count]
+    names = [filled(site, f"n{n}", titles, size) for n, size in enumerate(sizes)]
+    _, small, large = (
+        metered(site, ["backfill", name, "--workers", 2, "--language", "en"]) for name in names
+    )
+    before = site.writes(names[-1])
+    again = metered(site, ["backfill", names[-1]])
+    written = site.writes(names[-1]) - before
     what = f"backfill of {10 * count:,} short documents beside {count:,}"
     time, memory = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
     seconds = f"{large.seconds:.0f} s and {small.seconds:.0f} s"

@@ -86,11 +86,11 @@ def _names(labelled: Sequence[treebanks.Sentence]) -> Figure:
             elif label.startswith("I-"):
                 gold[-1] = (*gold[-1][:2], end, gold[-1][3])
     theirs = {
-        (number, own[0].idx, own[-1].idx + len(own[-1]), _SPACY[name.label_])
+        (number, words[0].idx, words[-1].idx + len(words[-1]), _SPACY[name.label_])
         for number, doc in enumerate(spacy.load(spacy_folder("en")).pipe(texts))
         for name in doc.ents
         # Its names take in an article and a possessive ending, which people's labels leave out.
-        if name.label_ in _SPACY and (own := [t for t in name if t.lower_ not in ("the", "'s")])
+        if name.label_ in _SPACY and (words := [t for t in name if t.lower_ not in ("the", "'s")])
     }
     ours, small = (_f1(found, set(gold)) for found in (set(_own_names(texts)), theirs))
     measured = f"{ours:.1f}; spaCy's small model: {small:.1f}"
@@ -107,8 +107,8 @@ def _own_names(texts: Sequence[str]) -> Iterator[Name]:
     from enricher import Extractor
 
     found = Extractor(language="en", entities=True).extract_many(texts)
-    for number, (text, own) in enumerate(zip(texts, found, strict=True)):
-        for each in own.entities or ():
+    for number, (text, result) in enumerate(zip(texts, found, strict=True)):
+        for each in result.entities or ():
             for place in re.finditer(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", text):
                 yield number, *place.span(), _OURS[each.type]
 
@@ -137,6 +137,6 @@ def _runs_with_a_verb(model: Model) -> float:
         tokens, verbs = model.tag([[text]]), {each.end for each in words if each.pos == Pos.VERB}
         ends = [int(at) + len(word) for at, word in zip(tokens.starts, tokens.words, strict=False)]
         for run in _RUN.finditer(tokens.pos.tobytes()):
-            own = range(*run.span())
-            counts[any(ends[at] in verbs and "-" not in tokens.words[at] for at in own)] += 1
+            places = range(*run.span())
+            counts[any(ends[at] in verbs and "-" not in tokens.words[at] for at in places)] += 1
     return 100 * counts[True] / counts.total()

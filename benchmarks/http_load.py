@@ -29,7 +29,10 @@ _PATIENCE = 120
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
-    seconds = 4 if quick else SECONDS
+    return figures(data, 4 if quick else SECONDS, quick)
+
+
+def figures(data: Path, seconds: int, quick: bool) -> Iterator[Figure]:
     abstracts = list(texts(data, "en", "abstracts"))
     with _server() as (process, url), ThreadPoolExecutor(CLIENTS) as threads:
         end = time.monotonic() + seconds
@@ -59,9 +62,11 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
     )
 
 
-def _ask(url: str, own: Sequence[str], end: float) -> list[float | None]:
+def _ask(url: str, abstracts: Sequence[str], end: float) -> list[float | None]:
     """Each request's seconds; None for one that failed, or that got another request's answer."""
-    documents = ({"id": f"{id(own)}-{n}", "text": text} for n, text in enumerate(cycle(own)))
+    documents = (
+        {"id": f"{id(abstracts)}-{n}", "text": text} for n, text in enumerate(cycle(abstracts))
+    )
     answers: list[float | None] = []
     with httpx.Client(base_url=url, timeout=_PATIENCE, trust_env=False) as http:
         while (began := time.monotonic()) < end and len(answers) < _MOST_REQUESTS_EACH:

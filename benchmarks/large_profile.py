@@ -5,7 +5,6 @@ import random
 import string
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,19 +13,18 @@ import httpx
 import psutil
 from pydantic import SecretStr
 
+from benchmarks.cluster_bench import bench_site
 from benchmarks.figures import Figure
 from enricher import Vocabulary, read_taxonomy
 from enricher.app import status
 from enricher.engine.cluster import Cluster, connect
 from enricher.enrichment.profile import Profile
-from enricher.local.opensearch import private_node
 from enricher.local.server import LOOPBACK, free_port
 from enricher.options import NO_ENCODER
 from enricher.pipeline.state import profiles
 from enricher.search.view import load_view
 from enricher.settings import Settings
 from enricher.subjects.concepts import MAX_CONCEPTS
-from tests.support.cluster import THROUGHPUT
 from tests.support.product import Site, wait_until
 
 _ENTRIES = 20_000
@@ -35,13 +33,14 @@ _SOURCE = {"text": "The heat pump failed, so the old gas boiler heated the house
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
-    with private_node(jvm_options=THROUGHPUT) as node, closing(Site(node.url)) as site:
+    concepts, entries = (100, 100) if quick else (MAX_CONCEPTS, _ENTRIES)
+    with bench_site() as site:
         state_index = site.environment["ENRICHER_STATE_INDEX"]
         cluster = connect(
-            Settings.model_construct(url=SecretStr(node.url), state_index=state_index)
+            Settings.model_construct(url=SecretStr(site.url), state_index=state_index)
         )
         small = _index(site, cluster, "small", 10, 10)
-        large = _index(site, cluster, "large", *((100, 100) if quick else (MAX_CONCEPTS, _ENTRIES)))
+        large = _index(site, cluster, "large", concepts, entries)
         stored = json.dumps(large.to_json())
         yield Figure("the large profile", "", f"{len(stored) / 1e6:.0f} MB", None)
         calls: dict[str, Callable[[Profile], object]] = {

@@ -40,15 +40,19 @@ SHAPES: dict[str, Callable[[int], Entry]] = {
 def run(data: Path, quick: bool) -> Iterator[Figure]:
     sizes = _QUICK_SIZES if quick else _SIZES
     for shape in SHAPES:
-        (few, _), (many, memory) = (in_fresh_process(costs, shape, each) for each in sizes)
-        growth = {step: many[step] / few[step] for step in few}
-        yield Figure(
-            f"{sizes[0]:,} and {sizes[1]:,} {shape}: CPU seconds",
-            f"each step grows at most {_MOST_GROWTH}×",
-            "; ".join(f"{s} {few[s]:.2f}, {many[s]:.2f} ({growth[s]:.0f}×)" for s in few)
-            + f"; {memory:.0f} MB more memory",
-            max(growth.values()) <= _MOST_GROWTH,
-        )
+        yield from figures(shape, sizes)
+
+
+def figures(shape: str, sizes: tuple[int, int]) -> Iterator[Figure]:
+    (few, _), (many, memory) = (in_fresh_process(costs, shape, each) for each in sizes)
+    growth = {step: many[step] / few[step] for step in few}
+    yield Figure(
+        f"{sizes[0]:,} and {sizes[1]:,} {shape}: CPU seconds",
+        f"each step grows at most {_MOST_GROWTH}×",
+        "; ".join(f"{s} {few[s]:.2f}, {many[s]:.2f} ({growth[s]:.0f}×)" for s in few)
+        + f"; {memory:.0f} MB more memory",
+        max(growth.values()) <= _MOST_GROWTH,
+    )
 
 
 def costs(shape: str, size: int) -> tuple[dict[str, float], float]:

@@ -40,8 +40,8 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
         "F1 at 10 with learning, on the four test sets",
         "a mean no lower than without",
         "; without: ".join(
-            f"{', '.join(f'{f:.1f}' for f in own)}, mean {fmean(own):.2f}"
-            for own in (learnt, plain)
+            f"{', '.join(f'{f:.1f}' for f in by_set)}, mean {fmean(by_set):.2f}"
+            for by_set in (learnt, plain)
         ),
         fmean(learnt) >= fmean(plain),
     )
@@ -103,9 +103,10 @@ def _site(texts: Sequence[list[str]]) -> Figure:
     before, after = (
         100
         * fmean(
-            not MENU.isdisjoint(k.key for k in each.keyphrases) for each in own.extract_many(texts)
+            not MENU.isdisjoint(k.key for k in each.keyphrases)
+            for each in extractor.extract_many(texts)
         )
-        for own in (Extractor(), Extractor(learnt=Extractor().learn(sampled(texts))))
+        for extractor in (Extractor(), Extractor(learnt=Extractor().learn(sampled(texts))))
     )
     return Figure(
         "site: pages with a menu or footer tag",
@@ -148,7 +149,7 @@ def _f1(data: Path, name: str, quick: bool) -> list[float]:
                 [k.phrase for k in found.keyphrases],
                 document.language,
             )
-            for document, found in zip(documents, own.extract_many(texts), strict=True)
+            for document, found in zip(documents, extractor.extract_many(texts), strict=True)
         ).f1
-        for own in (Extractor(), Extractor(learnt=Extractor().learn(sampled(texts))))
+        for extractor in (Extractor(), Extractor(learnt=Extractor().learn(sampled(texts))))
     ]

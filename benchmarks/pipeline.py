@@ -14,6 +14,7 @@ from prometheus_client import CollectorRegistry, multiprocess
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.cluster_bench import Source, abstracts, bench_site, filled, metered
+from benchmarks.contenders import require_peers
 from benchmarks.figures import Figure
 from enricher.local.server import free_port
 from enricher.process import METRICS_VARIABLE
@@ -26,14 +27,18 @@ _ARRIVALS = 50
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
-    sources = abstracts(data)
-    count = 2000 if quick else 20_000
+    require_peers()
     with bench_site() as site:
-        # The node's JIT compiler would otherwise compete with whoever goes first.
-        metered(site, ["backfill", filled(site, "warm", sources, count // 2), *_ENGLISH])
-        per_worker = yield from _throughput(site, sources, count)
-        yield from _watcher(site, sources, 3 * count, per_worker)
-        yield _latency(site, sources, 5 if quick else 40)
+        yield from figures(site, data, 2000 if quick else 20_000, 5 if quick else 40)
+
+
+def figures(site: Site, data: Path, count: int, live_seconds: int) -> Iterator[Figure]:
+    sources = abstracts(data)
+    # The node's JIT compiler would otherwise compete with whoever goes first.
+    metered(site, ["backfill", filled(site, "warm", sources, count // 2), *_ENGLISH])
+    per_worker = yield from _throughput(site, sources, count)
+    yield from _watcher(site, sources, 3 * count, per_worker)
+    yield _latency(site, sources, live_seconds)
 
 
 def _throughput(

@@ -1,4 +1,4 @@
-"""The first release, run beside today's code."""
+"""The last release, which is run beside today's code."""
 
 import subprocess
 import sys
@@ -7,23 +7,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from shutil import which
 from tempfile import TemporaryDirectory
 
 from enricher.errors import EnricherError
 
-COMMIT = "7f10111"
+COMMIT = "1b1db9f"
+
+
+def require_commit() -> None:
+    if not which("git") or _git("cat-file", "-e", COMMIT).returncode:
+        raise EnricherError(f"This needs git, and a clone whose history has commit {COMMIT}.")
+
+
+def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+    checkout = Path(__file__).parents[1]
+    return subprocess.run(["git", *arguments], cwd=checkout, capture_output=True, check=False)
 
 
 @contextmanager
 def released_source() -> Iterator[Path]:
-    archive = subprocess.run(
-        ["git", "archive", COMMIT, "enricher"],
-        cwd=Path(__file__).parents[1],
-        capture_output=True,
-        check=False,
-    )
-    if archive.returncode:
-        raise EnricherError(f"This needs a clone whose history has commit {COMMIT}.")
+    """Yields a temporary folder that holds the release's package."""
+    require_commit()
+    archive = _git("archive", COMMIT, "enricher")
     with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="data")
         yield Path(folder)

@@ -1,4 +1,4 @@
-"""Words a second of user CPU time, from raw text, beside the first release and three peers.
+"""Words a second of user CPU time, from raw text, beside the last release and three peers.
 
 Each contender has a fresh process for each language. All are warmed on the same few texts, and
 then see every timed text once. So a cache holds only what other texts put there. They take short
@@ -30,22 +30,29 @@ TURN_WORDS = 5000
 ROUNDS = 3
 _NAMES = (PUBLISHED, SPACY, DEFAULT, COMMIT, YAKE, PYTEXTRANK)
 _QUICK_WORDS = 1000
+# Today's code must be no slower than the release's. This leaves room for noise.
+_LEAST_BESIDE_RELEASE = 0.95
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
     require_peers()
-    for language, kinds in corpora.KINDS.items():
-        warming: list[str] = []
-        timed: dict[str, list[str]] = {}
-        for kind in list(kinds)[: 2 if quick else None]:
-            source = corpora.texts(data, language, kind)
-            warming += corpora.take(source, _QUICK_WORDS if quick else WARMING_WORDS)
-            timed[kind] = corpora.take(source, _QUICK_WORDS if quick else TIMED_WORDS)
-        rounds = [_round(language, warming, timed) for _ in range(1 if quick else ROUNDS)]
-        for kind, texts in timed.items():
-            words = corpora.count_words(texts)
-            rates = {name: words / fmean(each[kind, name] for each in rounds) for name in _NAMES}
-            yield from _figures(f"{LANGUAGE_NAMES[language]} {kind}", rates)
+    for language in corpora.KINDS:
+        yield from figures(data, language, quick)
+
+
+def figures(data: Path, language: str, quick: bool) -> Iterator[Figure]:
+    kinds = corpora.KINDS[language]
+    warming: list[str] = []
+    timed: dict[str, list[str]] = {}
+    for kind in list(kinds)[: 2 if quick else None]:
+        source = corpora.texts(data, language, kind)
+        warming += corpora.take(source, _QUICK_WORDS if quick else WARMING_WORDS)
+        timed[kind] = corpora.take(source, _QUICK_WORDS if quick else TIMED_WORDS)
+    rounds = [_round(language, warming, timed) for _ in range(1 if quick else ROUNDS)]
+    for kind, texts in timed.items():
+        words = corpora.count_words(texts)
+        rates = {name: words / fmean(each[kind, name] for each in rounds) for name in _NAMES}
+        yield from _compared(f"{LANGUAGE_NAMES[language]} {kind}", rates)
 
 
 def _round(
@@ -55,7 +62,7 @@ def _round(
     seconds: dict[tuple[str, str], float] = defaultdict(float)
     with ExitStack() as stack:
         processes = {name: stack.enter_context(fresh_process()) for name in _NAMES}
-        processes[COMMIT].submit(import_from, stack.enter_context(released_source())).result()
+        processes[COMMIT].submit(_use_release, stack.enter_context(released_source())).result()
         for name, process in processes.items():
             process.submit(_seconds, name, language, warming).result()
         for kind, texts in timed.items():
@@ -64,6 +71,11 @@ def _round(
                 for name, process in processes.items():
                     seconds[kind, name] += process.submit(_seconds, name, language, turn).result()
     return seconds
+
+
+def _use_release(source: Path) -> None:
+    """Switches this process to the release, after this module has imported today's names."""
+    import_from(source)
 
 
 def _seconds(name: str, language: str, texts: Sequence[str]) -> float:
@@ -83,7 +95,7 @@ def _loaded(name: str, language: str) -> Contender:
     return work
 
 
-def _figures(texts: str, rates: Mapping[str, float]) -> Iterator[Figure]:
+def _compared(texts: str, rates: Mapping[str, float]) -> Iterator[Figure]:
     def beside(ours: str) -> str:
         ratios = (f"{rates[ours] / rates[p]:.1f}× {p}" for p in (SPACY, YAKE, PYTEXTRANK))
         return f"{rates[ours]:,.0f} words/s: {', '.join(ratios)}"
@@ -96,9 +108,9 @@ def _figures(texts: str, rates: Mapping[str, float]) -> Iterator[Figure]:
     )
     yield Figure(
         f"default method beside {COMMIT}, {texts}",
-        "at least 1.7×",
+        f"at least {_LEAST_BESIDE_RELEASE}×",
         f"{rates[DEFAULT] / rates[COMMIT]:.2f}×",
-        rates[DEFAULT] >= 1.7 * rates[COMMIT],
+        rates[DEFAULT] >= _LEAST_BESIDE_RELEASE * rates[COMMIT],
     )
     yield Figure(
         f"default method, {texts}",

@@ -19,24 +19,29 @@ TARGET = 0.999
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:
-    for language, kinds in corpora.KINDS.items():
-        texts = [
-            text
-            for kind in list(kinds)[: 2 if quick else None]
-            for text in corpora.take(
-                corpora.texts(data, language, kind), 1000 if quick else WORDS_OF_A_KIND
-            )
-        ]
-        same, own = in_fresh_process(_agreement, language, texts)
-        what = f"parts of speech equal to spaCy's, {LANGUAGE_NAMES[language]}"
-        yield Figure(
-            f"{what}, on the same tokens",
-            f"at least {TARGET:.1%}",
-            _share(same),
-            same[True] >= TARGET * same.total(),
+    for language in corpora.KINDS:
+        yield from figures(data, language, quick)
+
+
+def figures(data: Path, language: str, quick: bool) -> Iterator[Figure]:
+    kinds = corpora.KINDS[language]
+    texts = [
+        text
+        for kind in list(kinds)[: 2 if quick else None]
+        for text in corpora.take(
+            corpora.texts(data, language, kind), 1000 if quick else WORDS_OF_A_KIND
         )
-        # We keep compounds whole, which changes what the tagger sees around a token too.
-        yield Figure(f"{what}, where its own tokens coincide", "", _share(own), None)
+    ]
+    same, coinciding = in_fresh_process(_agreement, language, texts)
+    what = f"parts of speech equal to spaCy's, {LANGUAGE_NAMES[language]}"
+    yield Figure(
+        f"{what}, on the same tokens",
+        f"at least {TARGET:.1%}",
+        _share(same),
+        same[True] >= TARGET * same.total(),
+    )
+    # We keep compounds whole, which changes what the tagger sees around a token too.
+    yield Figure(f"{what}, where its own tokens coincide", "", _share(coinciding), None)
 
 
 def _share(equal: Counter[bool]) -> str:
@@ -53,16 +58,16 @@ def _agreement(language: str, texts: Sequence[str]) -> tuple[Counter[bool], Coun
     assert isinstance(model.tagger, TunedTagger), "spaCy would be compared with itself"
     stock = SpacyTagger(nlp)
     same: Counter[bool] = Counter()
-    own: Counter[bool] = Counter()
+    coinciding: Counter[bool] = Counter()
     with threadpool_limits(1):
         for clean in (list(passages(text)) for text in texts):
             ours = model.tag([clean])
             (theirs,) = stock([split_passages(model.split, clean)])
             same.update((ours.pos == theirs.pos).tolist())
             tags = dict(zip(zip(ours.starts, ours.words, strict=False), ours.pos, strict=True))
-            own.update(
+            coinciding.update(
                 Pos(tags[token.idx, token.text]).name == token.pos_
                 for token in nlp(ours.text)
                 if (token.idx, token.text) in tags
             )
-    return same, own
+    return same, coinciding
