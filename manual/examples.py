@@ -19,6 +19,8 @@ _STEP = re.compile(
 )
 # The engine's scores count deleted copies of documents, and it merges those away when it likes.
 _SEARCH_SCORE = re.compile(r"(?<=  )\d+\.\d\d\b")
+# The lighter words of an expansion change places with those scores.
+_LIGHTER_WORDS = re.compile(r"^(Expanded with: (?:\S+ ){3}).*")
 
 
 def with_real_output(page: str, run: Callable[[str], str]) -> str:
@@ -38,5 +40,8 @@ def steady_lines(page: str) -> list[str]:
     for block in _BLOCK.finditer(page):
         compared = int(block["lines"]) if block["lines"] else None
         for step in _STEP.finditer(block["session"]):
-            lines += [step["command"], *step["output"].splitlines()[:compared]]
-    return [" ".join(_SEARCH_SCORE.sub("score", line).split()) for line in lines]
+            # A table's cell goes on in an indented line, at a place that a score's width can move.
+            rows = re.split(r"\n(?! )", step["output"].removesuffix("\n"))
+            lines += [step["command"], *rows[:compared]]
+    masked = (_LIGHTER_WORDS.sub(r"\1", _SEARCH_SCORE.sub("score", line)) for line in lines)
+    return [" ".join(line.split()) for line in masked]
