@@ -14,7 +14,7 @@ PYTEST := $(if $(CLIENT),PYTHONPATH="$(abspath $(OTHER_CLIENT))") $(SERVER) $(BI
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
 INSTALL := $(PIP) -c constraints.txt
 
-.PHONY: demo test quick pytest security faults bench manual tables tagger check lint types layers format pins
+.PHONY: demo test quick pytest security faults bench manual tables tagger scorers check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
 ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
@@ -51,6 +51,9 @@ tables: $(VENV)/.runtime
 
 tagger: $(VENV)/.teachers
 	$(BIN)/python -m distillation $(LANGUAGE) $(ARGS)
+
+scorers: $(VENV)/.dev
+	$(BIN)/python -m fitting.scorers $(ARGS)
 
 check: lint types layers
 

@@ -10,9 +10,9 @@ from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process
 from benchmarks.release import COMMIT, import_from, released_source
 from distillation.labels import WORK, headlines_file, read_labels
-from enricher.text.models import LANGUAGE_NAMES, OWN_MODELS, spacy_folder
+from enricher.text.models import LANGUAGE_NAMES, SHIPPED_MODELS, spacy_folder
 from enricher.text.tagger.model import Model
-from enricher.text.tagger.own_model import load_own_model
+from enricher.text.tagger.shipped_model import load_shipped_model
 from enricher.text.tokens import Pos
 
 MOST_VERBS = {"en": 4.0, "fr": 3.0}
@@ -124,7 +124,7 @@ def _headlines() -> Figure:
     target = f"at most {MOST_IN_HEADLINES}%"
     if not headlines_file(WORK).is_file():
         return Figure(what, target, "not run: `make tagger` makes the teacher's labels", None)
-    ours = _runs_with_a_verb(load_own_model(OWN_MODELS / "en"))
+    ours = _runs_with_a_verb(load_shipped_model(SHIPPED_MODELS / "en"))
     small = _runs_with_a_verb(load_spacy_model(spacy_folder("en")))
     return Figure(
         what, target, f"{ours:.1f}%; spaCy's small model: {small:.1f}%", ours <= MOST_IN_HEADLINES
@@ -135,7 +135,7 @@ def _runs_with_a_verb(model: Model) -> float:
     counts: Counter[bool] = Counter()
     for text, _, words, _ in read_labels(headlines_file(WORK)):
         tokens, verbs = model.tag([[text]]), {each.end for each in words if each.pos == Pos.VERB}
-        ends = [int(at) + len(word) for at, word in zip(tokens.starts, tokens.words, strict=False)]
+        ends = [int(at) + len(word) for at, word in zip(tokens.offsets, tokens.words, strict=False)]
         for run in _RUN.finditer(tokens.pos.tobytes()):
             places = range(*run.span())
             counts[any(ends[at] in verbs and "-" not in tokens.words[at] for at in places)] += 1

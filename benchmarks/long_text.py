@@ -7,7 +7,8 @@ from pathlib import Path
 from benchmarks import corpora
 from benchmarks.figures import Figure
 from benchmarks.processes import in_fresh_process, peak_mb
-from enricher.extractor import MAX_CHARACTERS, Extractor
+from enricher.extractor import Extractor
+from enricher.text.documents import MAX_CHARACTERS
 
 
 def run(data: Path, quick: bool) -> Iterator[Figure]:

@@ -10,11 +10,11 @@ from statistics import fmean
 from benchmarks.corpora import DEFAULT_DATA, labelled_set
 from benchmarks.figures import markdown_head, markdown_row
 from enricher.errors import EnricherError
+from enricher.evaluation.ablations import candidates_of
 from enricher.evaluation.comparison import compare
 from enricher.evaluation.contenders import ALL, contenders
-from enricher.evaluation.variants import candidates_of
 from enricher.extraction.topicrank.algorithm import rank_topics
-from enricher.extractor import Tagged
+from enricher.keys.group import DocumentGroup
 from enricher.options import Options
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/how-it-works/evaluation.md"
@@ -59,7 +59,7 @@ def measure(data: Path, name: str) -> dict[str, float]:
     """One set's figure for every row."""
     topics: list[int] = []
 
-    def count_topics(tagged: Tagged | None) -> None:
+    def count_topics(tagged: DocumentGroup | None) -> None:
         if tagged:
             topics.append(len(rank_topics(candidates_of(tagged)).scores))
 

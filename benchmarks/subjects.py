@@ -63,9 +63,12 @@ def _quality(file: Path, train: list[Labelled], dev: list[Labelled]) -> Iterator
     taxonomy = read_taxonomy(file)
     by_labels = Extractor(language="en", taxonomy=taxonomy, encoder=NO_ENCODER)
     judged = subjects.read_judged(by_labels, dev)["en"]
-    yield _f1("labels alone", 22, by_labels.assigner("en"), judged)
+    yield _f1("labels alone", 22, by_labels.stages.assigner("en"), judged)
     with_meaning = Extractor(language="en", taxonomy=taxonomy, encoder=AUTO_ENCODER)
-    assigner, judged = with_meaning.assigner("en"), subjects.read_judged(with_meaning, dev)["en"]
+    assigner, judged = (
+        with_meaning.stages.assigner("en"),
+        subjects.read_judged(with_meaning, dev)["en"],
+    )
     yield _f1("with meaning", 33, assigner, judged)
     model = train_model(assigner, subjects.read_judged(with_meaning, train)["en"])
     yield _f1(f"trained on {len(train):,} documents", 38, assigner.with_model(model), judged)
@@ -87,7 +90,7 @@ def _cost(file: Path, texts: list[list[str]], cache: Path, encoder: str) -> Figu
     options = Extractor(language="en", taxonomy=read_taxonomy(file), encoder=encoder).options
     for _ in range(2):
         extractor = Extractor.from_options(options)
-        size = len(extractor.assigner("en").taxonomy.concepts)
+        size = len(extractor.stages.assigner("en").taxonomy.concepts)
         times.append(time.process_time())
     extractor.extract_many(texts)
     first, again, rate = (

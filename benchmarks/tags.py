@@ -64,7 +64,7 @@ def _agreement(language: str, texts: Sequence[str]) -> tuple[Counter[bool], Coun
             ours = model.tag([clean])
             (theirs,) = stock([split_passages(model.split, clean)])
             same.update((ours.pos == theirs.pos).tolist())
-            tags = dict(zip(zip(ours.starts, ours.words, strict=False), ours.pos, strict=True))
+            tags = dict(zip(zip(ours.offsets, ours.words, strict=False), ours.pos, strict=True))
             coinciding.update(
                 Pos(tags[token.idx, token.text]).name == token.pos_
                 for token in nlp(ours.text)

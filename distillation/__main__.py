@@ -12,11 +12,11 @@ from distillation.labels import WORK, headlines_file, read_labels
 from distillation.teacher import SENTENCES_A_FILE, label
 from distillation.texts import SOURCES, Folders, held_out_headlines, sentences
 from enricher.languages.grammar import grammar_for
-from enricher.text.models import OWN_MODELS
+from enricher.text.models import SHIPPED_MODELS
 from enricher.text.tagger.casing import Recaser
-from enricher.text.tagger.own_model import read_dictionary
+from enricher.text.tagger.shipped_model import read_dictionary
 from enricher.text.tagger.word_features import WordReader
-from enricher.text.tagger.words import SPELLINGS, WordSplitter
+from enricher.text.tagger.words import SPLITTING_RULES, WordSplitter
 from enricher.text.vectors import read_vectors
 
 PASSES = {"en": 8, "fr": 10}
@@ -44,7 +44,7 @@ def label_all(language: str, folders: Folders, model: Path) -> list[Path]:
 
 def fit(language: str, files: list[Path], model: Path) -> None:
     dictionary = read_dictionary(model)
-    split = WordSplitter(SPELLINGS[language], dictionary.knows)
+    split = WordSplitter(SPLITTING_RULES[language], dictionary.knows)
     examples = [aligned(each, split, language == "en") for f in files for each in read_labels(f)]
     print(f"Fitting to {sum(map(len, examples)):,} tokens", flush=True)
     reader = WordReader(dictionary, read_vectors(model))
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("language", choices=SOURCES)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the data sets")
     parser.add_argument("--work", type=Path, default=WORK)
-    parser.add_argument("--output", type=Path, default=OWN_MODELS, help="the models' folder")
+    parser.add_argument("--output", type=Path, default=SHIPPED_MODELS, help="the models' folder")
     given = parser.parse_args()
     language, model = given.language, given.output / given.language
     if not (given.data / "keyphrases").is_dir():

@@ -9,9 +9,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from distillation.labels import Labelled
+from enricher.name_types import NameType
 from enricher.text.tagger.model import Splitter
+from enricher.text.tagger.name_labels import name_label
 from enricher.text.tagger.recogniser import TYPES
-from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, NameType, Pos
+from enricher.text.tokens import GERUND, PARTICIPLE, PLURAL, Pos
 
 _TYPES = TYPES | dict.fromkeys(("EVENT", "LAW", "MISC", "PRODUCT", "WORK_OF_ART"), NameType.OTHER)
 _NO_EDGE_OF_A_NAME = (Pos.DET, Pos.PART, Pos.PUNCT)
@@ -49,7 +51,7 @@ _HEADINGS = {
 
 
 class Labels(NamedTuple):
-    """One token. `name` is its place in a name, as in `Tokens.names`."""
+    """One token. `name` is its label in `NAME_LABELS`."""
 
     word: str
     pos: int
@@ -68,13 +70,17 @@ def aligned(labelled: Labelled, split: Splitter, heads_last: bool) -> Sentence:
     ends = [word.end for word in labelled.words]
     found, starts, start = [], [], 0
     for text, spaced, _ in split(labelled.text):
-        own = labelled.words[
+        overlapping = labelled.words[
             bisect_left(ends, start + 1) : bisect_left(ends, start + len(text)) + 1
         ]
-        parts = [each for each in own if each.pos not in (Pos.PUNCT, Pos.SYM)] or own
+        parts = [
+            each for each in overlapping if each.pos not in (Pos.PUNCT, Pos.SYM)
+        ] or overlapping
         _, pos, features, tag, lemma = parts[-1 if heads_last else 0]
         if len(parts) > 1 and pos in (Pos.VERB, Pos.ADP, Pos.ADV):
-            is_noun = own[0].pos == Pos.NOUN and pos != Pos.VERB  # "web-based", but "start-up"
+            is_noun = (
+                overlapping[0].pos == Pos.NOUN and pos != Pos.VERB
+            )  # "web-based", but "start-up"
             pos, features, tag = Pos.NOUN if is_noun else Pos.ADJ, 0, ""
         if not any(map(str.isalnum, text)) and pos in (Pos.NOUN, Pos.PROPN, Pos.VERB, Pos.ADJ):
             pos, tag = Pos.SYM, ""
@@ -86,7 +92,7 @@ def aligned(labelled: Labelled, split: Splitter, heads_last: bool) -> Sentence:
         words = [at for at in inside if found[at].pos not in _NO_EDGE_OF_A_NAME]
         if words and kind in _TYPES:
             for at in range(words[0], words[-1] + 1):
-                found[at] = found[at]._replace(name=2 * _TYPES[kind] - (at == words[0]))
+                found[at] = found[at]._replace(name=name_label(_TYPES[kind], at == words[0]))
     return found
 
 
@@ -108,7 +114,7 @@ def homographs(sentences: Sequence[Sentence], language: str) -> Homographs:
     if language == "fr":
         verbs = Counter({verb[:-1]: n for verb, n in verbs.items() if verb.endswith("er")})
     both = [word for word, count in (nouns & verbs).items() if count > 1]
-    weighed = ([w for w in both for _ in range(int(own[w] ** 0.5))] for own in (nouns, verbs))
+    weighed = ([w for w in both for _ in range(int(counts[w] ** 0.5))] for counts in (nouns, verbs))
     modifiers = [
         a.word for a, b in pairwise(tokens) if a.pos == b.pos == Pos.NOUN and a.word.islower()
     ]

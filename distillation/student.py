@@ -12,9 +12,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from distillation.examples import BREAK, Sentence, Variations, homographs
-from enricher.text.tagger.distilled import DISTANCES, LARGEST, REACH, UNIT
+from enricher.text.tagger.distilled import CONTEXT, DISTANCES, LARGEST, UNIT
+from enricher.text.tagger.name_labels import NAME_LABELS
 from enricher.text.tagger.word_features import HASHED_ROWS, WordReader
-from enricher.text.tokens import NameType, Pos
+from enricher.text.tokens import Pos
 
 _FORM, _HIDDEN, _WIDTH = 64, 256, 96
 _STEP_TOKENS = 4096
@@ -34,16 +35,16 @@ class Student(nn.Module):
         self.hidden = nn.Linear(dimensions + _FORM, _HIDDEN)
         self.word = nn.Linear(_HIDDEN, _WIDTH)
         self.windows = nn.ModuleList(nn.Linear(3 * _WIDTH, _WIDTH) for _ in DISTANCES)
-        self.head = nn.Linear(_WIDTH, labels + 2 * len(NameType) + 1)
+        self.head = nn.Linear(_WIDTH, labels + len(NAME_LABELS))
 
     def forward(self, hashes: Tensor, meanings: Tensor, places: Tensor) -> Tensor:
         read = functional.dropout(torch.cat([meanings / UNIT, self.hashed(hashes)], 1), 0.1)
         words = self.word(self.hidden(read).clamp(0, _MOST)).clamp(-_MOST, _MOST)
         rows = functional.dropout(words, 0.1).index_select(0, places)
         for far, window in zip(DISTANCES, self.windows, strict=True):
-            own = rows[far:-far]
-            seen = torch.cat([rows[: -2 * far], own, rows[2 * far :]], 1)
-            rows = own + functional.hardtanh(window(seen), 0, _MOST)
+            middle = rows[far:-far]
+            seen = torch.cat([rows[: -2 * far], middle, rows[2 * far :]], 1)
+            rows = middle + functional.hardtanh(window(seen), 0, _MOST)
         return self.head(rows)
 
 
@@ -87,7 +88,7 @@ def _one_pass(variations: Sequence[Variations], rng: random.Random) -> Iterator[
     for sentence in drawn:
         yield sentence
         if sentence[-1].word not in '.?!"' or rng.random() < 0.35:
-            yield [BREAK] * (REACH if rng.random() < 0.08 else 1)
+            yield [BREAK] * (CONTEXT if rng.random() < 0.08 else 1)
 
 
 def _train(
@@ -111,7 +112,7 @@ def _train(
         forms[forgotten, 0] = torch.randint(HASHED_ROWS, (int(forgotten.sum()),))
         with torch.autocast("cpu"):
             scores = student(forms, meanings[words], places).float()
-        _, labels, names = step[REACH:-REACH].long().T
+        _, labels, names = step[CONTEXT:-CONTEXT].long().T
         loss = functional.cross_entropy(scores[:, : len(weights)], labels, weights)
         named = functional.cross_entropy(scores[:, len(weights) :], names)
         (loss + _NAME_WEIGHT * named).backward()

@@ -11,7 +11,7 @@ import spacy
 import torch
 
 from distillation.downloads import spacy_model
-from enricher.text.tagger.labels import meaning
+from enricher.text.tagger.labels import pos_and_morphology
 
 # For parts of speech, and for names: the French transformer has no recogniser.
 TEACHERS = {"en": ("en_core_web_trf",), "fr": ("fr_dep_news_trf", "fr_core_news_md")}
@@ -34,7 +34,7 @@ def label(language: str, work: Path, sentences: Sequence[tuple[str, str]], file:
     partial = file.with_suffix(".partial")
     with gzip.open(partial, "wt") as lines:
         for (text, source), tagged, named in zip(ordered, read[0], read[-1], strict=True):
-            words = [(t.idx + len(t), *meaning(t), _tag(t), t.lemma_) for t in tagged]
+            words = [(t.idx + len(t), *pos_and_morphology(t), _tag(t), t.lemma_) for t in tagged]
             names = [(each.start_char, each.end_char, each.label_) for each in named.ents]
             print(json.dumps([text, source, words, names]), file=lines)
     partial.rename(file)

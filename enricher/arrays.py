@@ -1,4 +1,8 @@
-"""Array steps for items that lie in runs: a batch's documents, or a phrase's words."""
+"""Types of arrays, and steps for items that lie in runs, as a document's tokens do.
+
+Runs lie end to end, and their *bounds* say where: run r has the items from `bounds[r]` up to
+`bounds[r + 1]`.
+"""
 
 from collections.abc import Hashable, Sequence
 from itertools import chain, pairwise
@@ -7,46 +11,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
-Doubles = NDArray[np.float64]
 Codes = NDArray[np.uint8]
-Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 
 
 def first_seen(items: Sequence[Hashable], bounds: Sequence[int]) -> Indices:
-    """For each item, the index of the first equal one in its run."""
+    """Returns, for each item, the index of the first equal one in its run."""
     runs = (
-        map(dict[Hashable, int]().setdefault, items[a:b], range(a, b)) for a, b in pairwise(bounds)
+        map(dict[Hashable, int]().setdefault, items[start:end], range(start, end))
+        for start, end in pairwise(bounds)
     )
     return np.fromiter(chain.from_iterable(runs), np.intp, len(items))
 
 
 def bounds_of(sizes: Indices | Flags) -> Indices:
-    """Where runs of these sizes begin, and then where the last ends."""
+    """Returns the bounds of runs that have these sizes. For flags, it counts those before each."""
     bounds = np.zeros(len(sizes) + 1, np.intp)
     sizes.cumsum(out=bounds[1:])
     return bounds
 
 
 def runs_of(bounds: Indices) -> Indices:
-    """The number of each item's run."""
+    """Returns the number of each item's run."""
     return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
 
 
 def ranges(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-    """The numbers from each start up to its end, one run after another, and the runs' bounds."""
+    """Returns the numbers from each start up to its end, as runs, and the bounds of those runs."""
     bounds = bounds_of(ends - starts)
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(ends - starts), bounds
 
 
 def count_within(marked: Flags, starts: Indices, ends: Indices) -> Indices:
-    """How many items are marked from each start up to its end."""
+    """Returns how many items are marked from each start up to its end."""
     before = bounds_of(marked)
     return before[ends] - before[starts]
 
 
 def greater_in_run(values: Indices, runs: Indices) -> Indices:
-    """How many values of its own run are greater than each. None may be negative."""
+    """Returns how many values of the same run are greater than each. None may be negative."""
     step = values.max() + 1
     ordered = np.sort(runs * step + values)
     ends: Indices = ordered.searchsorted((runs + 1) * step)

@@ -1,26 +1,25 @@
-"""What was learnt from a collection, and the JSON that a profile keeps it in.
+"""What was learnt from a collection, as plain data, and the JSON that a profile keeps it in.
 
-Its tables are strings of lines and tabs, so that a megabyte of them is quick to copy and compare.
+`learning/` makes this record, and the stages take it as an argument. Its tables are stored as
+strings of lines and tabs, so that a megabyte of them is quick to copy and compare.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from hashlib import blake2b
+from typing import Any, NamedTuple
 
 from enricher.errors import UsageError
-from enricher.text.sentences import hash_of
+from enricher.name_types import NameType
 from enricher.types import Json
-
-if TYPE_CHECKING:
-    from enricher.text.tokens import NameType
 
 FORMAT = 2
 
 
 class VariantKind(StrEnum):
-    """When a variant takes another key."""
+    """The rule by which a variant's form takes its key."""
 
     SPELLING = "spelling"  # always
     ACRONYM = "acronym"  # unless the document defines it otherwise
@@ -29,13 +28,15 @@ class VariantKind(StrEnum):
 
 
 class Variant(NamedTuple):
+    """A `form`, such as "wto", that stands for another `key`."""
+
     form: str
     key: str
     kind: VariantKind
 
 
 class SharedKey(NamedTuple):
-    """A key, how many documents are `about` it and how many `mention` it, and how they write it."""
+    """A key that several documents have: how many are `about` it, and how many `mention` it."""
 
     key: str
     about: int
@@ -45,83 +46,88 @@ class SharedKey(NamedTuple):
 
 @dataclass(frozen=True)
 class LearntKeys:
-    """What was learnt of one language's keys. `types` are those that its names mostly have.
-
-    `irregular` pairs a word with its form in a key, where no rule leads from one to the other.
-    """
+    """What was learnt of the keys of one language."""
 
     documents: int
     shared: Mapping[str, SharedKey]
     variants: Sequence[Variant]
-    types: Mapping[str, "NameType"] = field(default_factory=dict)
+    # The type that each name mostly has.
+    types: Mapping[str, NameType] = field(default_factory=dict)
+    # Words with their forms in keys, where no rule leads from one to the other.
     irregular: Sequence[tuple[str, str]] = ()
 
     @cached_property
     def meanings(self) -> dict[str, list[Variant]]:
-        """The variants by their form."""
-        found: dict[str, list[Variant]] = {}
-        for each in self.variants:
-            found.setdefault(each.form, []).append(each)
-        return found
+        """The variants, filed under their form."""
+        by_form: dict[str, list[Variant]] = {}
+        for variant in self.variants:
+            by_form.setdefault(variant.form, []).append(variant)
+        return by_form
 
 
 @dataclass(frozen=True)
 class Learnt:
-    """What was learnt from `documents`, a sample of the `total` that the collection had.
-
-    `boilerplate` holds the hashes of the sentences to leave out.
-    """
+    """What was learnt from `documents`, a sample of the `total` that the collection had."""
 
     documents: int = 0
     total: int = 0
+    # The `sentence_hash` of each sentence to leave out.
     boilerplate: Set[str] = frozenset()
     languages: Mapping[str, LearntKeys] = field(default_factory=dict)
 
     @property
     def variants(self) -> list[Variant]:
-        return [each for keys in self.languages.values() for each in keys.variants]
+        return [variant for keys in self.languages.values() for variant in keys.variants]
 
     def shared_key(self, key: str) -> SharedKey | None:
-        """The key in the language that has the most about it."""
-        found = (keys.shared[key] for keys in self.languages.values() if key in keys.shared)
-        return max(found, key=lambda each: each.about, default=None)
+        """Returns a key's counts, in the language that has the most documents about it."""
+        counted = (keys.shared[key] for keys in self.languages.values() if key in keys.shared)
+        return max(counted, key=lambda shared: shared.about, default=None)
 
     def to_json(self) -> Json:
         languages = {
-            code: {
+            language: {
                 "documents": keys.documents,
+                # The shared keys, under the name that the format gave them.
                 "subjects": _table(
-                    (*s[:3], s.label * (s.label != s.key)) for s in keys.shared.values()
+                    (key, about, mention, "" if label == key else label)
+                    for key, about, mention, label in keys.shared.values()
                 ),
                 "variants": _table(keys.variants),
-                "types": _table((key, each.name) for key, each in keys.types.items()),
+                "types": _table((key, name_type.name) for key, name_type in keys.types.items()),
                 "irregular": _table(keys.irregular),
             }
-            for code, keys in self.languages.items()
+            for language, keys in self.languages.items()
         }
         counts = {"format": FORMAT, "documents": self.documents, "total": self.total}
         return counts | {"boilerplate": "\n".join(sorted(self.boilerplate)), "languages": languages}
 
 
+def sentence_hash(form: str) -> str:
+    """Returns what is stored for a sentence, as not all who read a profile may read the text."""
+    return blake2b(form.encode(errors="replace"), digest_size=8).hexdigest()
+
+
 def upgraded(stored: Mapping[str, Any]) -> Mapping[str, Any]:
-    """What was learnt, in the latest format. It is the same object if there is nothing to do.
+    """Returns what was learnt in the latest format: the same object if there is nothing to do.
 
     Format 1 held the words of the repeated sentences. What is damaged is left for `read_learnt`.
     """
     forms = stored.get("boilerplate")
     if stored.get("format") != 1 or not isinstance(forms, str):
         return stored
-    hashes = sorted(map(hash_of, filter(None, forms.split("\n"))))
+    hashes = sorted(map(sentence_hash, filter(None, forms.split("\n"))))
     return {**stored, "format": FORMAT, "boilerplate": "\n".join(hashes)}
 
 
 def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
+    """Returns the record that `Learnt.to_json` wrote, or an empty one for None."""
     if stored is None:
         return Learnt()
     try:
         stored = upgraded(stored)
         if stored["format"] == FORMAT:
-            languages = {code: _keys(**each) for code, each in stored["languages"].items()}
+            languages = {code: _keys(**tables) for code, tables in stored["languages"].items()}
             boilerplate = frozenset(filter(None, stored["boilerplate"].split("\n")))
             return Learnt(int(stored["documents"]), int(stored["total"]), boilerplate, languages)
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -136,11 +142,12 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
 def _keys(
     documents: int, subjects: str, variants: str, types: str = "", irregular: str = ""
 ) -> LearntKeys:
-    from enricher.text.tokens import NameType  # It brings numpy, which `upgraded` does not need.
-
     return LearntKeys(
         documents,
-        {k: SharedKey(k, int(a), int(m), label or k) for k, a, m, label in _rows(subjects)},
+        {
+            key: SharedKey(key, int(about), int(mention), label or key)
+            for key, about, mention, label in _rows(subjects)
+        },
         [Variant(form, key, VariantKind(kind)) for form, key, kind in _rows(variants)],
         {key: NameType[name] for key, name in _rows(types)},
         [(word, base) for word, base in _rows(irregular)],

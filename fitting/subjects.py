@@ -32,7 +32,7 @@ def fit(taxonomy: Path, documents: Sequence[Labelled], encoder: str) -> dict[str
     """Returns the weights that suit the English documents, fitted from zero."""
     extractor = Extractor(language="en", taxonomy=read_taxonomy(taxonomy), encoder=encoder)
     judged = read_judged(extractor, documents)["en"]
-    untaught = extractor.assigner("en").with_model(Model(weights_in_order({})))
+    untaught = extractor.stages.assigner("en").with_model(Model(weights_in_order({})))
     return weights_by_name(fit_weights(untaught, judged, FIXED_WEIGHTS | {"stray": 0}))
 
 

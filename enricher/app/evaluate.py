@@ -11,7 +11,7 @@ from enricher.errors import UsageError
 from enricher.evaluation.beir import is_collection
 from enricher.evaluation.clustering import CLASS_FIELD, class_of
 from enricher.evaluation.comparison import compare
-from enricher.evaluation.contenders import VARIANTS, Contender
+from enricher.evaluation.contenders import ABLATIONS, Contender
 from enricher.evaluation.datasets import LABEL_FIELDS, Layout, read_labelled
 from enricher.files import read_documents
 from enricher.types import Json, OnError, ProgressBar
@@ -58,9 +58,9 @@ def keyphrases(
 ) -> Iterator[tuple[Contender, Json]]:
     """Yields a row of measures for each file and contender."""
     if "vocabulary" in choices.options and any(
-        contender.method in VARIANTS for contender in wanted
+        contender.method in ABLATIONS for contender in wanted
     ):
-        raise UsageError(f"{', '.join(VARIANTS)} take no --vocabulary. Measure them apart.")
+        raise UsageError(f"{', '.join(ABLATIONS)} take no --vocabulary. Measure them apart.")
     options, layout = choices.config().options, Layout(labels=labels or LABEL_FIELDS).under(choices)
     # All are read first, so that a mistake in the last does not waste the work on the others.
     sets = [(file, read_labelled([file], on_error, layout, encoding)) for file in files]

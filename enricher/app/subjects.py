@@ -29,7 +29,7 @@ def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
         qualities = [
             quality
             for code, judged in by_language.items()
-            for quality in subjects.qualities(extractor.assigner(code), judged)
+            for quality in subjects.qualities(extractor.stages.assigner(code), judged)
         ]
         # A document that could not be read counts as wrong.
         qualities += [subjects.Quality(0, 0, 0)] * (len(documents) - len(qualities))
@@ -49,7 +49,7 @@ def train(
     trained, reports = {}, []
     for code, judged in by_language.items():
         if sum(bool(document.subjects) for document in judged) >= subjects.FEWEST_DOCUMENTS:
-            assigner = extractor.assigner(code)
+            assigner = extractor.stages.assigner(code)
             model, report = subjects.train_and_measure(assigner, code, judged, seed)
             trained[code] = model.to_json(assigner.encoder_name)
             reports.append(report)

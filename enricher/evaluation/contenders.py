@@ -8,8 +8,8 @@ from enricher.methods import DEFAULT_METHOD, METHODS, uses
 from enricher.options import SELECTIONS
 
 UPPER_BOUND = "upper-bound"
-# The methods for evaluation alone, each with its function in `variants.py`.
-VARIANTS = {
+# The methods for evaluation alone, each with its function in `ablations.py`.
+ABLATIONS = {
     "singlerank+phrases": "with_phrases",
     "singlerank+topics": "with_topics",
     "singlerank+complete": "with_complete_graph",
@@ -37,7 +37,7 @@ def contenders(
     methods: Sequence[str], selections: Sequence[str] = (), own_scorer: bool = False
 ) -> list[Contender]:
     """Lists what to measure: TopicRank once for each selection, and a user's scorer apart."""
-    named = _known("method", methods or list(METHODS), (*METHODS, *VARIANTS))
+    named = _known("method", methods or list(METHODS), (*METHODS, *ABLATIONS))
     rules = _known("selection", selections or SELECTIONS[:1], SELECTIONS)
     if selections and _SELECTING not in named:
         raise UsageError(f"--selection is for {_SELECTING}. Add that to --method.")

@@ -13,33 +13,39 @@ from enricher.arrays import Doubles, Floats
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.measures import Stems, gold_stems, stems_of
-from enricher.extraction.scoring.features import FEATURES, FeaturedPhrases
+from enricher.extraction.methods.topicrank_plus import find_pool
+from enricher.extraction.scoring.features.table import COLUMNS, FEATURES, feature_table
+from enricher.extraction.scoring.pool import Pool
 from enricher.extraction.scoring.scorer import Scorer
-from enricher.extractor import Extractor, Tagged
+from enricher.keys.group import DocumentGroup
+from enricher.stages import Stages
+from enricher.threads import one_thread
 
+# The recipe was chosen by cross-validation on the training sets: see `fitting/scorers.py`.
+# A scorer is the mean of this many networks, each with this many hidden units.
 NETWORKS = 8
 UNITS = 8
+# Each is fitted in this many passes, and takes the mean weights of the last few.
 PASSES = 8
-_AVERAGED = 4
-_BATCH = 512
-_PENALTY = 1.2
-_RATE = 0.003
-_ADAPTING_RATE = 0.002
-_ADAPTING_PENALTY = 0.3
+_AVERAGED_PASSES = 4
+_ROWS_A_STEP = 512
+# The learning rate and the L2 penalty: for a new scorer, and for one that is fitted further.
+_RATE, _PENALTY = 0.003, 1.2
+_ADAPTING_RATE, _ADAPTING_PENALTY = 0.002, 0.3
 _MOST_ADAPTING_STEPS = 3000
 # About this many of a long document's rare phrases stand for all of them.
 _RARE_ROWS = 150
-_IN_TITLE, _COUNT = FEATURES.index("in_title"), FEATURES.index("count")
 # A rare feature must not be blown up to the size of a common one.
 _LEAST_SPREAD = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A labelled document, and a sample of its phrases. `found` of `gold` are among them."""
+    """A labelled document, and a sample of its phrases. `found` of `gold` are in its pool."""
 
-    tagged: Tagged
+    tagged: DocumentGroup
     gold: list[set[Stems]]
+    # For each phrase of the sample: its features, whether it is gold, and what it weighs.
     features: Floats
     labels: NDArray[np.bool_]
     weights: Doubles
@@ -47,23 +53,30 @@ class Example:
 
 
 def examples_of(
-    documents: Sequence[Labelled], extractor: Extractor, seed: int
+    documents: Sequence[Labelled], stages: Stages, seed: int
 ) -> Iterator[Example | None]:
     """Yields each document's example, or None if it has no phrase in a language in use."""
-    texts = extractor.tag_many([d.values for d in documents], [d.language for d in documents])
+    texts = stages.tag_each([d.values for d in documents], [d.language for d in documents])
     for document, tagged in zip(documents, texts, strict=True):
-        featured = tagged and extractor.describe(tagged)
-        yield _example(document, tagged, featured, seed) if tagged and featured else None
+        described = describe(tagged, stages) if tagged else None
+        yield _example(document, *described, seed) if described else None
 
 
-def _example(document: Labelled, tagged: Tagged, featured: FeaturedPhrases, seed: int) -> Example:
-    (pool, features), language = featured, tagged.language
-    gold = gold_stems(document, language)
+def describe(tagged: DocumentGroup, stages: Stages) -> tuple[Pool, Floats] | None:
+    """Returns a document's pool and its table of features, or None if it has no candidate."""
+    with one_thread():
+        pool = find_pool(tagged, stages.context(tagged.language))
+        return (pool, feature_table(pool)) if pool.phrases.keys else None
+
+
+def _example(document: Labelled, pool: Pool, features: Floats, seed: int) -> Example:
+    tagged = pool.phrases.group
+    gold = gold_stems(document, tagged.language)
     accepted = set().union(*gold)
-    offered = [stems_of(pool.phrases.phrase(at), language) for at in range(len(features))]
+    offered = [stems_of(pool.phrases.written(p), tagged.language) for p in range(len(features))]
     labels = np.array([stems in accepted for stems in offered])
-    notable = labels | (features[:, _COUNT] > np.log1p(2.5)) | (features[:, _IN_TITLE] > 0)
-    rates = np.where(notable, 1, min(1, _RARE_ROWS / len(labels)))
+    is_notable = labels | (pool.phrases.counts > 2) | (features[:, COLUMNS["in_title"]] > 0)
+    rates = np.where(is_notable, 1, min(1, _RARE_ROWS / len(labels)))
     kept = np.random.default_rng([seed, len(labels)]).random(len(labels)) < rates
     # A hit adds 2 / (10 + labels) to a document's F1 at 10.
     weights = 1 / (rates[kept] * (10 + len(gold)))
@@ -100,7 +113,7 @@ class _TrainingSet:
         self.rows = (rows - self.centre) / self.scale
 
     def unscaled(self, network: Any) -> Scorer:
-        """The network, for features as they come."""
+        """Returns the network as a scorer, which takes features as they come."""
         (weights, output), (biases, offset) = network.coefs_, network.intercepts_
         weights = weights / self.scale[:, None]
         return Scorer(weights, biases - self.centre @ weights, output[:, 0], float(offset[0]))
@@ -115,7 +128,7 @@ def fit(
     with threadpool_limits(1):
         for number in range(NETWORKS):
             network = _network(table, UNITS, _RATE, penalty, seed * NETWORKS + number)
-            _train(network, table, PASSES - _AVERAGED)
+            _train(network, table, PASSES - _AVERAGED_PASSES)
             _settle(network, table)
             # What never varied was never learnt, and keeps its random first weights.
             network.coefs_[0][~table.varies] = 0
@@ -131,12 +144,12 @@ def fit(
 def adapt(start: Scorer, examples: Sequence[Example], seed: int = 0) -> Scorer:
     """Fits a scorer further, so that a few documents change little and many change much."""
     table = _TrainingSet([(examples, 1)])
-    steps = -(-len(table.rows) // _BATCH)
+    steps = -(-len(table.rows) // _ROWS_A_STEP)
     with threadpool_limits(1):
         network = _network(table, len(start.biases), _ADAPTING_RATE, _ADAPTING_PENALTY, seed)
         # scikit-learn makes its weights at the first step, and only then can they be replaced.
-        network.partial_fit(np.zeros((_BATCH, len(FEATURES)), np.float32), [False] * _BATCH,
-                            classes=[False, True])  # fmt: skip
+        blank = np.zeros((_ROWS_A_STEP, len(FEATURES)), np.float32)
+        network.partial_fit(blank, [False] * len(blank), classes=[False, True])
         network.coefs_[0][:] = start.weights * table.scale[:, None]
         network.intercepts_[0][:] = start.biases + table.centre @ start.weights
         network.coefs_[1][:, 0], network.intercepts_[1][:] = start.output, start.offset
@@ -148,7 +161,7 @@ def _network(table: _TrainingSet, units: int, rate: float, penalty: float, seed:
     return require_scikit_learn()(
         (units,),
         alpha=penalty,
-        batch_size=min(_BATCH, len(table.rows)),
+        batch_size=min(_ROWS_A_STEP, len(table.rows)),
         learning_rate_init=rate,
         # An instance, so that each pass is shuffled anew.
         random_state=np.random.RandomState(seed),
@@ -158,11 +171,11 @@ def _network(table: _TrainingSet, units: int, rate: float, penalty: float, seed:
 def _settle(network: Any, table: _TrainingSet) -> None:
     """Ends on the mean of the last passes' weights, as any one pass ends at a point of chance."""
     layers, passes = [*network.coefs_, *network.intercepts_], []
-    for _ in range(_AVERAGED):
+    for _ in range(_AVERAGED_PASSES):
         _train(network, table, 1)
         passes.append([each.copy() for each in layers])
-    for layer, own in zip(layers, zip(*passes, strict=True), strict=True):
-        layer[:] = np.mean(own, axis=0)
+    for layer, versions in zip(layers, zip(*passes, strict=True), strict=True):
+        layer[:] = np.mean(versions, axis=0)
 
 
 def _train(network: Any, table: _TrainingSet, passes: int) -> None:

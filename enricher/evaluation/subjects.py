@@ -10,11 +10,13 @@ from typing import NamedTuple
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.extractor import Extractor
-from enricher.subjects.assigning import Assigner
+from enricher.stages import Stages
+from enricher.subjects.assigning import Assigner, Reading
 from enricher.subjects.concepts import Taxonomy
 from enricher.subjects.examples import MAX_EXAMPLES
 from enricher.subjects.model import Model
 from enricher.subjects.training import Judged, train_model
+from enricher.threads import one_thread
 from enricher.types import Progress
 
 log = logging.getLogger(__name__)
@@ -51,9 +53,9 @@ def read_judged(
     by_language: dict[str, list[Judged]] = {}
     unknown: list[str] = []
     for done, document in enumerate(documents, 1):
-        if read := extractor.read_subjects(document.values, document.language):
+        if read := _read(extractor.stages, document):
             language, reading = read
-            taxonomy = extractor.assigner(language).taxonomy
+            taxonomy = extractor.stages.assigner(language).taxonomy
             subjects = set()
             for name in _subject_names(document, taxonomy):
                 if ids := taxonomy.ids_for(name):
@@ -72,6 +74,16 @@ def read_judged(
             "Name the field of ids or labels with --labels."
         )
     return by_language
+
+
+def _read(stages: Stages, document: Labelled) -> tuple[str, Reading] | None:
+    """Returns a document's language and what its assigner reads in it, if it has any words."""
+    (clean,) = stages.clean([document.values], [document.language])
+    with one_thread():
+        language = stages.language_of(clean)
+        if language is None or language not in stages.options.languages or not clean.passages:
+            return None
+        return language, stages.assigner(language).read(clean)
 
 
 def _subject_names(document: Labelled, taxonomy: Taxonomy) -> Iterator[str]:

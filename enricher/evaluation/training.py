@@ -10,9 +10,9 @@ from enricher.evaluation.datasets import Labelled
 from enricher.evaluation.fitting import Example, adapt, examples_of, require_scikit_learn
 from enricher.evaluation.measures import mean, score
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json, shipped_scorer
-from enricher.extractor import Extractor
 from enricher.methods import method_using
 from enricher.options import Options
+from enricher.stages import Stages
 from enricher.types import Json, Progress
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ class Report:
 def train(
     documents: Sequence[Labelled], options: Options, seed: int, on_progress: Progress
 ) -> tuple[dict[str, Scorer], list[Report]]:
-    """A scorer for each language that has enough documents.
+    """Returns a scorer for each language that has enough documents.
 
     It is measured on a part that it has not seen, and then fitted again on the whole.
     """
@@ -48,7 +48,9 @@ def train(
     options = replace(options, method=method_using("scorer"), scorer=None, counts=None)
     scorers, reports = {}, []
     by_language = _prepared(documents, options, seed, on_progress)
-    usable = {code: sum(each.found > 0 for each in own) for code, own in by_language.items()}
+    usable = {
+        code: sum(each.found > 0 for each in examples) for code, examples in by_language.items()
+    }
     if max(usable.values(), default=0) < LEAST_DOCUMENTS:
         counted = ", ".join(f"{count} in {code}" for code, count in usable.items()) or "none"
         raise EnricherError(
@@ -56,15 +58,15 @@ def train(
             f"that their text holds, and found {counted}. Give more documents, or check --labels "
             "and --fields: a scorer can only choose phrases from the text."
         )
-    for code, own in by_language.items():
+    for code, examples in by_language.items():
         if usable[code] < LEAST_DOCUMENTS:
             log.warning(
                 "No scorer for %s: %d document(s) hold one of their labels, and it needs %d.",
                 *(code, usable[code], LEAST_DOCUMENTS),
             )
             continue
-        reports.append(_report(code, own, options, seed))
-        scorers[code] = _fitted(code, own, seed)
+        reports.append(_report(code, examples, options, seed))
+        scorers[code] = _fitted(code, examples, seed)
     return scorers, reports
 
 
@@ -73,16 +75,16 @@ def _prepared(
 ) -> dict[str, list[Example]]:
     # A text that was both fitted on and held out would flatter the gain.
     distinct = list({tuple(each.values): each for each in documents if each.gold}.values())
-    extractor = Extractor.from_options(options)
+    stages = Stages(options)
     by_language: dict[str, list[Example]] = {}
-    for done, example in enumerate(examples_of(distinct, extractor, seed), 1):
+    for done, example in enumerate(examples_of(distinct, stages, seed), 1):
         if example:
             by_language.setdefault(example.tagged.language, []).append(example)
         on_progress(done, len(distinct))
     if left_out := len(documents) - sum(map(len, by_language.values())):
         log.warning(
             "Left out %d document(s): repeated, with no label or phrase, or not in %s.",
-            *(left_out, " or ".join(extractor.options.languages)),
+            *(left_out, " or ".join(stages.options.languages)),
         )
     return by_language
 
@@ -113,9 +115,9 @@ def _report(language: str, documents: list[Example], options: Options, seed: int
 
 
 def _f1(documents: Sequence[Example], options: Options, scorer: Json | None) -> float:
-    extractor = Extractor.from_options(replace(options, scorer=scorer))
+    stages = Stages(replace(options, scorer=scorer))
     scores = []
     for example in documents:
-        phrases = [each.phrase for each in extractor.keyphrases_of(example.tagged)]
+        phrases = [each.phrase for each in stages.keyphrases_of(example.tagged)]
         scores.append(score(example.gold, phrases, example.tagged.language, options.top))
     return mean(scores).f1

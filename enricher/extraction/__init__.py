@@ -1,1 +1,10 @@
-"""Candidates, topics, graph, ranks, keyphrases. Pure: tokens in, phrases out."""
+"""The third stage: a group's tagged tokens become a ranking of its phrases.
+
+The default method, `methods/topicrank_plus.py`, takes these steps:
+
+1. `candidates/` finds the noun phrases, and gathers them by key.
+2. `topicrank/` clusters them into topics, and ranks the topics on a graph.
+3. `scoring/` widens the candidates to a pool, rates each phrase, and chooses a list.
+
+`key_weights` lets what was learnt move the scores, and `explanation` says why a phrase was chosen.
+"""

@@ -32,13 +32,13 @@ class Frequencies:
     of_stem: Mapping[str, int] = field(default_factory=dict)
 
     def idf(self, stems: Sequence[str]) -> Doubles:
-        """Inverse document frequencies: always positive, and all alike with no corpus."""
-        found = np.array([self.of_stem.get(stem, 1) for stem in stems], np.float64)
-        return np.log((max(self.documents, 1) + 1) / found)
+        """Returns inverse document frequencies: always positive, and all alike with no corpus."""
+        counts = np.array([self.of_stem.get(stem, 1) for stem in stems], np.float64)
+        return np.log((max(self.documents, 1) + 1) / counts)
 
 
 def tally(documents: Iterable[tuple[str, Set[str]]]) -> Json:
-    """The counts of documents, each given as its language and its stems."""
+    """Returns the counts of documents, each given as its language and its stems."""
     sizes: Counter[str] = Counter()
     tallies: dict[str, Counter[str]] = {}
     for language, stems in documents:
@@ -79,9 +79,9 @@ def read_counts(stored: Mapping[str, Any] | None) -> dict[str, Frequencies]:
 
 
 def _frequencies(stored: Mapping[str, Any]) -> Frequencies:
-    found = Frequencies(
+    frequencies = Frequencies(
         int(stored["documents"]), dict(zip(stored["stems"], stored["frequencies"], strict=True))
     )
-    if not all(0 < count <= found.documents for count in found.of_stem.values()):
+    if not all(0 < count <= frequencies.documents for count in frequencies.of_stem.values()):
         raise ValueError("a frequency is out of range")
-    return found
+    return frequencies

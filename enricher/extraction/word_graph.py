@@ -9,38 +9,43 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import cg
 
 from enricher.arrays import Doubles, Indices
-from enricher.extraction.candidates.phrases import Listed, Phrases, gather
-from enricher.extraction.candidates.spans import published_spans
-from enricher.extraction.candidates.token_classes import among, published_classes
-from enricher.extraction.key_weights import weighed
+from enricher.extraction.candidates.letters import among
+from enricher.extraction.candidates.noun_phrases import published_spans
+from enricher.extraction.candidates.phrases import Phrases, gather
+from enricher.extraction.candidates.token_classes import published_classes
+from enricher.extraction.key_weights import KeyWeights, weighed
 from enricher.extraction.ranking import Context, Ranking
 from enricher.extraction.topicrank.graph import DAMPING, best_first, rank
 from enricher.keys.group import DocumentGroup
+from enricher.keys.vocabulary.listed import Listed
 
-_DENSE = 300
+# A graph of more nodes than this is ranked as a sparse matrix.
+_LARGEST_DENSE = 300
 
 
 class ContentWords(NamedTuple):
-    """A document's nouns and adjectives: their stems, and each occurrence's place and stem."""
+    """A document's nouns and adjectives, as the nodes of a graph."""
 
+    # Each node's stem.
     stems: Indices
+    # Each occurrence's token, and its node.
     positions: Indices
-    owners: Indices
+    nodes: Indices
 
 
-def stem_scores(batch: DocumentGroup, weigh: Callable[[ContentWords], Doubles]) -> Doubles:
-    """A score for each of the batch's stems, which `weigh` gives for one document's."""
-    (content,) = among(published_classes(batch), "ANP").nonzero()
-    scores = np.zeros(len(batch.stems))
-    for positions in np.split(content, content.searchsorted(batch.bounds[1:-1])):
+def stem_scores(group: DocumentGroup, score: Callable[[ContentWords], Doubles]) -> Doubles:
+    """Returns a score for each of the group's stems. `score` gives those of one document."""
+    (content,) = among(published_classes(group), "ANP").nonzero()
+    scores = np.zeros(len(group.stems))
+    for positions in np.split(content, content.searchsorted(group.document_bounds[1:-1])):
         if len(positions):
-            stems, owners = np.unique(batch.stems[positions], return_inverse=True)
-            scores[stems] = weigh(ContentWords(stems, positions, owners))
+            stems, nodes = np.unique(group.stems[positions], return_inverse=True)
+            scores[stems] = score(ContentWords(stems, positions, nodes))
     return scores
 
 
 def window_graph(positions: Indices, nodes: Indices, size: int, window: int) -> csr_array:
-    """Edge weights: how often two nodes occur within `window` tokens, so 2 means side by side.
+    """Returns edge weights: how often two nodes occur within `window` tokens. 2 is side by side.
 
     `positions` rise strictly, and `nodes` gives the node at each.
     """
@@ -53,9 +58,9 @@ def window_graph(positions: Indices, nodes: Indices, size: int, window: int) -> 
 
 
 def rank_undirected(weights: csr_array) -> Doubles:
-    """What `rank` gives, without a dense matrix where the nodes are many."""
+    """Returns each node's PageRank, without a dense matrix where the nodes are many."""
     size = weights.shape[0]
-    if size <= _DENSE:
+    if size <= _LARGEST_DENSE:
         return rank(weights.toarray())
     totals = np.maximum(weights.sum(axis=1), 1)
     # Divided by the totals, the scores solve a system that is symmetric and positive definite.
@@ -66,21 +71,19 @@ def rank_undirected(weights: csr_array) -> Doubles:
     return scores
 
 
-def by_words(batch: DocumentGroup, context: Context, scores: Doubles, why: str) -> Ranking:
+def rank_by_words(group: DocumentGroup, context: Context, scores: Doubles, why: str) -> Ranking:
     """Ranks the published candidates by the `scores` of their stems."""
-    spans, listed, *_ = context.matcher.apply(batch, published_spans(batch))
-    candidates = gather(batch, spans, listed)
-    return Ranking(
-        candidates, *summed(candidates, scores, context.weights), lambda: repeat((None, why))
-    )
+    settled = context.key_rules.settle(group, published_spans(group))
+    candidates = gather(group, settled.spans, settled.listed)
+    chosen, sums = summed(candidates, scores, context.key_weights)
+    return Ranking(candidates, chosen, sums, lambda: repeat((None, why)))
 
 
 def summed(
-    candidates: Phrases, scores: Doubles, weights: dict[str, float] | None = None
+    candidates: Phrases, scores: Doubles, key_weights: KeyWeights | None = None
 ) -> tuple[Indices, Doubles]:
-    """Scores each candidate as the sum over its stems, and 1 more if preferred. Best first."""
-    sums = weighed(candidates.stems @ scores, candidates, weights) + (
-        candidates.listed == Listed.PREFERRED
-    )
+    """Returns the candidates, best first, and their stems' summed scores: 1 more if preferred."""
+    sums = weighed(candidates.stems @ scores, candidates, key_weights)
+    sums += candidates.listed == Listed.PREFERRED
     order = best_first(sums, candidates.documents)
     return order, sums[order]

@@ -1,1 +1,15 @@
-"""What is known of a language's words, and how a phrase becomes a key."""
+"""The second stage: some words of a text become a key, the value that a facet counts.
+
+| rule                                                | home          |
+|-----------------------------------------------------|---------------|
+| singular and plural                                 | `number`      |
+| case, stops, hyphens, aliases, rival spellings      | `spelling`    |
+| a person's shorter names                            | `surnames`    |
+| acronyms and their long forms                       | `acronyms`    |
+| the user's phrases                                  | `vocabulary/` |
+| how a key is shown                                  | `labels`      |
+
+`phrase_keys` makes a key from words alone, by `number` and `spelling`. `rules` then settles it:
+`variants` gives a short form the key of what it stands for, and the vocabulary has the last word.
+`lexicon` and `group` hold what is known of each word, for this stage and the later ones.
+"""

@@ -1,54 +1,108 @@
-"""How each key is shown, and which key a person means by what they type."""
+"""The rules for labels: how a key is shown, and which key a person means by what they type."""
 
 import re
-from itertools import product
+from itertools import pairwise, product
 from string import capwords
 
+from enricher.keys.group import DocumentGroup
+from enricher.keys.spelling import as_key, typed_spelling
+from enricher.keys.surnames import without_title
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import VariantKind, read_learnt
+from enricher.name_types import NO_NAME
 from enricher.options import Options
-from enricher.text.clean.passages import as_key
+from enricher.text.tokens import Pos
 
-# After an initial, as in "U.S." and "George W. Bush".
-_STOP = re.compile(r"(?<=\b\w)\.")
+_LETTER = re.compile(r"[^\W\d_]")
+_LETTERS = re.compile(f"{_LETTER.pattern}+")
 
 
 class Labels:
-    """The labels of some options: the editor's, then the collection's, then the merged names'."""
+    """The labels that outrank a text's capitals: the vocabulary's, and then the collection's."""
 
     def __init__(self, options: Options) -> None:
         self._learnt, vocabulary = read_learnt(options.learnt), options.vocabulary
         self._grammars = list(map(grammar_for, options.languages))
         self._given = {as_key(key): label for key, label in vocabulary.labels.items()}
+        # A key that phrases are merged into is shown as the user wrote it.
         self._merged = {as_key(key): key for key in vocabulary.synonyms if not key.islower()}
         self._synonyms = {
-            as_key(p): as_key(key) for key, own in vocabulary.synonyms.items() for p in own
+            as_key(phrase): as_key(key)
+            for key, phrases in vocabulary.synonyms.items()
+            for phrase in phrases
         }
 
     def __call__(self, key: str) -> str | None:
-        subject = self._learnt.shared_key(key) if self._learnt.languages else None
+        """Returns a key's label, or None if that is left to the text."""
+        shared = self._learnt.shared_key(key) if self._learnt.languages else None
         # Only the documents that are about a key show how it is written.
-        return self._edited(key) or (subject.label if subject and subject.about else None)
+        return self._in_vocabulary(key) or (shared.label if shared and shared.about else None)
 
     def of_name(self, key: str, written: str | None) -> str:
-        """An entity's label. The collection's may be that of a common word, as "apple" is."""
-        if label := self._edited(key) or written:
+        """Returns an entity's label. The text wins over the collection, which may say "apple"."""
+        if label := self._in_vocabulary(key) or written:
             return label
-        return capwords(key) if (learnt := self(key) or key) == key else learnt
+        learnt = self(key) or key
+        return capwords(key) if learnt == key else learnt
 
-    def _edited(self, key: str) -> str | None:
+    def _in_vocabulary(self, key: str) -> str | None:
         return self._given.get(key) or self._merged.get(key)
 
     def keys_for(self, typed: str, is_person: bool = False) -> list[str]:
-        """The keys that `typed` may mean: itself as a key would be spelt, a label, or a variant."""
+        """Returns the keys that `typed` may mean: as a key, as a label, or as a variant."""
         plain = as_key(typed)
-        found = [plain, *(key for key, label in self._given.items() if as_key(label) == plain)]
+        keys = [plain, *(key for key, label in self._given.items() if as_key(label) == plain)]
         spellings = [plain]
         for grammar in self._grammars:
-            first, _, rest = plain.partition(" ")
-            bare = _STOP.sub("", rest if is_person and rest and first in grammar.titles else plain)
-            spellings.append(grammar.aliases.get(bare, bare))
-        found += spellings
-        for keys, each in product(self._learnt.languages.values(), spellings):
-            found += [e.key for e in keys.meanings.get(each, ()) if e.kind != VariantKind.DEFINED]
-        return list(dict.fromkeys([*found, *filter(None, map(self._synonyms.get, found))]))
+            name = without_title(plain, grammar) if is_person else plain
+            spellings.append(typed_spelling(name, grammar))
+        keys += spellings
+        for learnt, spelling in product(self._learnt.languages.values(), spellings):
+            variants = learnt.meanings.get(spelling, ())
+            keys += [variant.key for variant in variants if variant.kind != VariantKind.DEFINED]
+        return list(dict.fromkeys([*keys, *filter(None, map(self._synonyms.get, keys))]))
+
+
+def label_in_text(group: DocumentGroup, start: int, end: int, key: str) -> str | None:
+    """Returns a key with the capitals of these tokens, or None if they do not spell that key."""
+    words = list(group.tokens.words[start:end])
+    if key[:1] == words[0][:1] and all(map(str.islower, words)):
+        return key
+    if words[0][1:].islower() and _has_capital_by_place(group, start):
+        words[0] = words[0].lower()
+    in_text = _LETTERS.findall(" ".join(words).replace(".", ""))
+    in_key = _LETTERS.findall(key.replace(".", ""))
+    if len(in_text) != len(in_key):
+        return None
+    pairs = list(zip(in_text, in_key, strict=True))
+    if any(written[0].lower() != keyed[0] for written, keyed in pairs):
+        return None
+    capitals = (
+        at < len(written) and written[at].isupper()
+        for written, keyed in pairs
+        for at in range(len(keyed))
+    )
+    return _LETTER.sub(lambda letter: letter[0].upper() if next(capitals) else letter[0], key)
+
+
+def _has_capital_by_place(group: DocumentGroup, token: int) -> bool:
+    """Whether a word has a capital only because it opens a sentence."""
+    tokens = group.tokens
+    return (
+        tokens.name_type.item(token) == NO_NAME
+        and tokens.opens_sentence(token)
+        and tokens.pos.item(token) != Pos.PROPN
+        and not _is_always_capitalised(group, token)
+    )
+
+
+def _is_always_capitalised(group: DocumentGroup, token: int) -> bool:
+    """Whether a word always has a capital, in the language or its document: "German", "Labour"."""
+    tokens, word = group.tokens, group.tokens.words[token]
+    if word.lower().partition("-")[0] in group.grammar.proper:
+        return True
+    document = group.documents.item(token)
+    words = tokens.words[slice(*tokens.document_bounds[document : document + 2])]
+    if words.count(word) < 2 or word.lower() in words:
+        return False
+    return any(other == word and before.islower() for before, other in pairwise(words))

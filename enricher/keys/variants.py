@@ -1,71 +1,73 @@
-"""Gives a variant its key, by what its own document and the collection show."""
+"""Gives a variant, such as a surname or an acronym, the key of what it stands for."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import compress, count
 
-from enricher.extraction.candidates.spans import Spans
+from enricher.keys import acronyms, surnames
 from enricher.keys.group import DocumentGroup
+from enricher.keys.spans import Spans
+from enricher.keys.spelling import without_hyphens
 from enricher.learnt import Variant, VariantKind
-from enricher.text.tokens import NameType
 
-_PERSON = (2 * NameType.PERSON - 1, 2 * NameType.PERSON)
+# The variants that documents show by themselves: the key for a document's number and a form.
+DocumentVariants = Mapping[tuple[int, str], str]
 
 
 class Renaming:
-    """Renames a batch's spans. `own` holds the variants that each document shows by itself.
+    """Renames spans in a group: by each document's variants first, and then by the learnt ones.
 
-    `meanings` holds those that were learnt, by their form.
+    `candidates` show which full names each document has, and `learnt` is filed by form.
     """
 
     def __init__(
         self,
-        batch: DocumentGroup,
-        whole: Spans,
-        own: Mapping[tuple[int, str], str],
-        meanings: Mapping[str, Sequence[Variant]],
+        group: DocumentGroup,
+        candidates: Spans,
+        in_documents: DocumentVariants,
+        learnt: Mapping[str, Sequence[Variant]],
     ) -> None:
-        self._batch, self._whole, self._own = batch, whole, own
-        self._meanings = meanings
-        self._forms = {form for _, form in own}
-        # A cached method would be a cycle, which keeps the batch until a rare full collection.
-        self._meant: dict[tuple[int, str], str] = {}
-        self._text = cache(
-            lambda number: batch.tokens.document(number).text.lower().replace("-", " ")
-        )
+        self._group, self._candidates = group, candidates
+        self._in_documents, self._learnt = in_documents, learnt
+        self._forms_in_documents = {form for _, form in in_documents}
+        # A cached method would be a cycle, which keeps the group until a rare full collection.
+        self._meanings: dict[tuple[int, str], str] = {}
+        self._texts: dict[int, str] = {}
 
     def __call__(self, spans: Spans) -> Spans:
-        keys, batch = list(spans.keys), self._batch
-        for at in compress(count(), map(self._forms.__contains__, keys)):
-            start = spans.starts.item(at)
-            # A surname has its capital: "Park", and not "the park".
-            if " " in keys[at] or batch.tokens.words[start][0].isupper():
-                keys[at] = self._own.get((batch.documents.item(start), keys[at]), keys[at])
-        for at in compress(count(), map(self._meanings.__contains__, keys)):
-            start, first = spans.starts.item(at), self._meanings[keys[at]][0]
-            if first.kind == VariantKind.SPELLING:
-                keys[at] = first.key
-            elif self._is_written_so(first, start):
-                if (use := (batch.documents.item(start), keys[at])) not in self._meant:
-                    self._meant[use] = self._meaning(*use)
-                keys[at] = self._meant[use]
+        keys, tokens, documents = list(spans.keys), self._group.tokens, self._group.documents
+        for span in compress(count(), map(self._forms_in_documents.__contains__, keys)):
+            start, form = spans.starts.item(span), keys[span]
+            # One word needs its capital to be a name: "Park", and not "the park".
+            if " " in form or tokens.words[start][0].isupper():
+                keys[span] = self._in_documents.get((documents.item(start), form), form)
+        for span in compress(count(), map(self._learnt.__contains__, keys)):
+            keys[span] = self._learnt_key(keys[span], spans.starts.item(span))
         return spans._replace(keys=keys)
 
-    def _is_written_so(self, variant: Variant, start: int) -> bool:
-        tokens = self._batch.tokens
-        if variant.kind == VariantKind.SURNAME:
-            return tokens.names.item(start) in _PERSON
-        return not tokens.words[start][1:].islower()
+    def _learnt_key(self, form: str, start: int) -> str:
+        """Returns the key of a form that was learnt, where it stands at this token."""
+        variant, tokens = self._learnt[form][0], self._group.tokens
+        if variant.kind == VariantKind.SPELLING:
+            return variant.key
+        is_surname = variant.kind == VariantKind.SURNAME
+        is_used_so = surnames.is_used_as_surname if is_surname else acronyms.is_used_as_acronym
+        if not is_used_so(tokens, start):
+            return form
+        document = self._group.documents.item(start)
+        if (document, form) not in self._meanings:
+            self._meanings[document, form] = (
+                surnames.bearer_in_document(variant, self._keys_in(document))
+                if is_surname
+                else acronyms.meaning_in_document(self._learnt[form], self._text_of(document))
+            )
+        return self._meanings[document, form]
 
-    def _meaning(self, document: int, form: str) -> str:
-        """The key that a short form has in one document."""
-        meanings, text = self._meanings[form], self._text(document)
-        if meanings[0].kind == VariantKind.SURNAME:
-            own = self._whole.where(self._batch.documents[self._whole.starts] == document)
-            bearers = {key for key in own.keys if key.endswith(f" {form}")}
-            return meanings[0].key if bearers <= {meanings[0].key} else form
-        # Without its last letter, a singular is found in its plural too.
-        spelt_out = [each.key for each in meanings if each.key[:-1].replace("-", " ") in text]
-        if spelt_out or f"({form})" in text or f"({form}s)" in text:
-            return spelt_out[0] if len(spelt_out) == 1 else form
-        return next((each.key for each in meanings if each.kind == VariantKind.ACRONYM), form)
+    def _keys_in(self, document: int) -> list[str]:
+        is_inside = self._group.documents[self._candidates.starts] == document
+        return self._candidates.where(is_inside).keys
+
+    def _text_of(self, document: int) -> str:
+        if document not in self._texts:
+            text = self._group.tokens.document_text(document)
+            self._texts[document] = without_hyphens(text.lower())
+        return self._texts[document]

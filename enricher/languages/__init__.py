@@ -1,1 +1,1 @@
-"""Language detection, and the names of languages."""
+"""What differs between languages: their codes, and a data file of rules for each."""

@@ -73,7 +73,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def language_code(stated: str) -> str | None:
-    """spaCy's code for "en-GB", "fr_CA", "fra", "French" and the like; None if it names none."""
+    """Returns spaCy's code for "en-GB", "fra", "French" and the like, or None for no language."""
     name = _NAME_END.split(stated.strip()[:40].lower(), maxsplit=1)[0]
     if not name.isascii():
         name = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", name)))

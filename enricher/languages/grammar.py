@@ -1,4 +1,4 @@
-"""What differs between languages, read from `data/CODE.toml` over `data/default.toml`."""
+"""A language's rules, read from `data/CODE.toml` over `data/default.toml`."""
 
 import re
 import tomllib
@@ -15,6 +15,7 @@ from enricher.types import Json
 class Grammar:
     """A language's patterns and word lists. `data/default.toml` describes each field."""
 
+    language: str
     pattern: re.Pattern[str]
     part: re.Pattern[str]
     wider: tuple[re.Pattern[str], ...]
@@ -59,6 +60,7 @@ class Grammar:
 
     @cached_property
     def invariable_ends(self) -> frozenset[str]:
+        """The last words of the phrases that keep their number."""
         return frozenset(each.rpartition(" ")[2] for each in self.invariable)
 
 
@@ -74,14 +76,15 @@ _PARSERS: dict[object, Callable[[Any], object]] = {
 
 @cache
 def grammar_for(language: str) -> Grammar:
-    """Reads a language's grammar. One with no file of its own takes the defaults."""
-    data = _read("default") | _read(language)
+    """Returns a language's grammar. A language that has no file takes the defaults."""
+    data: Json = _read("default") | _read(language) | {"language": language}
     data |= {f.name: _PARSERS[f.type](data[f.name]) for f in fields(Grammar) if f.type in _PARSERS}
     data |= {"stemmer": data["stemmer"] or language, "idioms": _by_last_word(data["idioms"])}
     return Grammar(**data)
 
 
 def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
+    """Returns each idiom's words, filed under the last of them."""
     idioms: dict[str, tuple[tuple[str, ...], ...]] = {}
     for idiom in listed.split():
         words = tuple(idiom.replace("'", "'_").split("_"))

@@ -8,11 +8,13 @@ from enricher.learning.templates import Templates
 from enricher.text.sentences import form_of, sentences
 
 MOST_KEPT = 3000
-_LEAST_DOCUMENTS, _LEAST_SHARE = 5, 0.02
+# A sentence is repeated if this many documents have it, and this share of them. Set by judgement.
+_LEAST_DOCUMENTS = 5
+_LEAST_SHARE = 0.02
 
 
 def find_boilerplate(documents: Iterable[Sequence[str]], notices: Set[str]) -> set[str]:
-    """The forms of the sentences that many documents share, less those that fill in a template.
+    """Returns the forms of the sentences that many documents share, less a template's alternatives.
 
     Each document is its passages. `notices` are the phrases that are typical of a footer.
     """
@@ -35,7 +37,7 @@ def _lines(passages: Sequence[str]) -> Iterable[Line]:
 
 
 def _repeated(documents: Sequence[Set[str]]) -> list[str]:
-    """The forms that many documents share although they are about other things, commonest first.
+    """Returns the forms that documents about different things share, the commonest first.
 
     Copies of one story share sentences too. So a document speaks for a sentence only if it has text
     of its own, and unless most documents have the sentence, about as much as comes with it.
@@ -56,7 +58,10 @@ def _repeated(documents: Sequence[Set[str]]) -> list[str]:
 
 
 def _speaks(sizes: Counter[int], count: int, documents: int) -> bool:
-    """`sizes` gives a document's characters, by the number of documents that have them."""
+    """Whether a document speaks for those of its sentences that `count` documents have.
+
+    `sizes` gives the document's characters, by the number of documents that have them.
+    """
     rarer = sum(size for holders, size in sizes.items() if 2 * holders < count)
     shared = sum(size for holders, size in sizes.items() if count / 2 <= holders <= 1.5 * count)
     return rarer > (0 if 2 * count > documents else shared / 2)

@@ -9,6 +9,7 @@ from collections.abc import Sequence, Set
 from statistics import fmean
 from typing import NamedTuple
 
+# The most words in a heading or a menu's item, and the fewest items in a menu.
 _LONGEST_HEADING = 4
 _SHORTEST_MENU = 3
 # A footer that was edited has at most so many versions, which share this much of their words.

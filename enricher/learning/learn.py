@@ -1,39 +1,52 @@
 """Learns a collection in one reading: its boilerplate first, and then its keys."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
-from enricher.arrays import Codes
 from enricher.batching import batched
-from enricher.extraction.ranking import Ranking
 from enricher.languages.grammar import grammar_for
 from enricher.learning.boilerplate import find_boilerplate
 from enricher.learning.survey import Survey
-from enricher.learnt import Learnt
-from enricher.text.documents import CleanText, grouped
-from enricher.text.sentences import hash_of
+from enricher.learnt import Learnt, sentence_hash
+from enricher.options import Options, Vocabulary
+from enricher.stages import Stages
+from enricher.text.documents import CleanText, Text, grouped
+from enricher.threads import one_thread
 
-# The most documents, and characters, that boilerplate is found in.
-_BOILERPLATE_SAMPLE = (2000, 20_000_000)
-
-# Gives each language of some documents, with their ranking and each token's place in a name.
-Read = Callable[[list[CleanText]], Iterable[tuple[str, Ranking, Codes]]]
+# Boilerplate is sought in the first documents, which are held in memory: at most these.
+_SAMPLE_DOCUMENTS = 2000
+_SAMPLE_CHARACTERS = 20_000_000
 
 
-def learn(documents: Iterable[CleanText], read: Read, languages: Iterable[str]) -> Learnt:
-    parts = batched(documents, lambda each: each.size, *_BOILERPLATE_SAMPLE)
-    first = next(parts, [])
-    distinct = {tuple(each.passages): each.body for each in first}
-    notices = {phrase for code in languages for phrase in grammar_for(code).notices}
-    boilerplate = set(map(hash_of, find_boilerplate(distinct.values(), notices)))
+def learn(
+    options: Options, texts: Iterable[Text], languages: Iterable[str | None] | None
+) -> Learnt:
+    """Returns what the texts show. The vocabulary and any earlier learning have no say in it."""
+    stages = Stages(replace(options.without_taxonomy, vocabulary=Vocabulary(), learnt=None))
+    documents = stages.clean(texts, languages)
+    parts = batched(documents, lambda each: each.size, _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS)
+    sample = next(parts, [])
+    boilerplate = _boilerplate(sample, stages.options.languages)
+    prose = (document.without(boilerplate) for part in chain([sample], parts) for document in part)
     surveys: dict[str, Survey] = {}
     count, seen = 0, set[int]()
-    for group in grouped(e.without(boilerplate) for part in chain([first], parts) for e in part):
-        count += len(group)
-        # A copy would make its every key a shared subject.
-        new = {hash(tuple(each.body or each.passages)): each for each in group}
-        group = [each for digest, each in new.items() if digest not in seen]
-        seen.update(new)
-        for language, ranking, names in read(group):
-            surveys.setdefault(language, Survey(language)).add(ranking, names)
-    return Learnt(count, count, boilerplate, {c: surveys[c].learnt() for c in sorted(surveys)})
+    for some in grouped(prose):
+        count += len(some)
+        # A copy of a document would make its every key a shared one.
+        by_hash = {hash(tuple(document.body or document.passages)): document for document in some}
+        distinct = [document for digest, document in by_hash.items() if digest not in seen]
+        seen.update(by_hash)
+        with one_thread():
+            for _, group in stages.tag(distinct, list(map(stages.language_of, distinct))):
+                survey = surveys.setdefault(group.language, Survey(group.grammar))
+                survey.add(stages.rank(group), stages.recognise_names(group))
+    keys = {language: surveys[language].learnt() for language in sorted(surveys)}
+    return Learnt(count, count, boilerplate, keys)
+
+
+def _boilerplate(sample: Sequence[CleanText], languages: Sequence[str]) -> set[str]:
+    """Returns the hashes of the sentences that the sample repeats."""
+    bodies = {tuple(document.passages): document.body for document in sample}
+    notices = {phrase for language in languages for phrase in grammar_for(language).notices}
+    return set(map(sentence_hash, find_boilerplate(bodies.values(), notices)))

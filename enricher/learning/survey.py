@@ -1,140 +1,156 @@
 """Counts what many documents' rankings show of their keys."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from enricher.arrays import Codes
-from enricher.extraction.candidates.acronyms import defined_acronyms, is_acronym
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.key_weights import central
+from enricher.extraction.key_weights import are_central
 from enricher.extraction.ranking import Ranking
-from enricher.keys import lexicon
-from enricher.keys.vocabulary.roots import WORD, Roots, has_word_lists
-from enricher.learning.variants import Evidence, find_variants, initials
-from enricher.learnt import LearntKeys, SharedKey, VariantKind
+from enricher.keys.acronyms import Pair, initials, is_acronym
+from enricher.keys.roots import WORD, Roots, has_word_lists
+from enricher.keys.surnames import are_full_names
+from enricher.keys.word_kinds import WordKind
+from enricher.languages.grammar import Grammar
+from enricher.learning.variants import Evidence, find_variants
+from enricher.learnt import LearntKeys, SharedKey, Variant, VariantKind
+from enricher.name_types import NameType
 from enricher.names.gathering import find_names
-from enricher.text.tokens import NameType
+from enricher.text.tokens import Tokens
 
-MOST_SUBJECTS, MOST_NAMES, MOST_IRREGULAR = 40_000, 20_000, 40_000
-# A document is about this many of its best keys.
-_BEST = 15
-# While counting, the keys of a single document are forgotten whenever there are this many.
-_MOST_COUNTED = 1_500_000
+# The most that a profile keeps for one language.
+MOST_SHARED_KEYS = 40_000
+MOST_NAMES = 20_000
+MOST_IRREGULAR = 40_000
+# A document is about its central phrases, and this many of its best. Tuned with `key_weights`.
+_BEST_KEYS = 15
+# A key that few documents are about is kept if this many mention it, so that it can be marked down.
 _LEAST_MENTIONS = 5
+# While counting, the keys of a single document are forgotten whenever there are this many keys.
+_MOST_COUNTED = 1_500_000
+# The last of these wins a tie between a name's types. A strange word is often taken for a person.
+_TIE_ORDER = (NameType.OTHER, NameType.PERSON, NameType.ORGANIZATION, NameType.PLACE)
 
 
 class Survey:
-    """The evidence in one language. Every count is of documents."""
+    """The evidence in one language. Every count is of documents, but that of respelt words."""
 
-    def __init__(self, language: str) -> None:
-        self._language, self.documents = language, 0
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar, self._documents = grammar, 0
+        self._seen = Evidence()
         self._about: Counter[str] = Counter()
         self._labels: Counter[tuple[str, str]] = Counter()
         self._types: Counter[tuple[str, int]] = Counter()
         self._respelt: Counter[tuple[str, str]] = Counter()
-        self._seen = Evidence(Counter(), Counter(), Counter(), Counter())
 
-    def add(self, ranking: Ranking, names: Codes) -> None:
-        """Counts a batch. `names` is as `Tokens.names`."""
+    def add(self, ranking: Ranking, recognised: Tokens) -> None:
+        """Counts a group, by its ranking and by its tokens with their names marked."""
         phrases, keys, seen = ranking.phrases, ranking.phrases.keys, self._seen
-        self.documents += len(phrases.batch)
+        self._documents += len(phrases.group)
         seen.mentions.update(keys)
         if len(seen.mentions) > _MOST_COUNTED:
-            for counts in (seen.mentions, self._about, self._labels, self._types):
-                for key in [key for key, count in counts.items() if count == 1]:
-                    del counts[key]
-        documents = phrases.documents[ranking.chosen]
-        is_about = central(phrases)
-        is_about[
-            ranking.chosen[np.arange(len(documents)) - documents.searchsorted(documents) < _BEST]
-        ] = True
-        about = is_about.nonzero()[0].tolist()
+            self._forget_singles()
+        about = _phrases_about(ranking)
         self._about.update(map(keys.__getitem__, about))
-        self._labels.update((keys[at], label) for at in about if (label := phrases.label(at)))
+        self._labels.update((keys[p], label) for p in about if (label := phrases.label(p)))
         starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-        first, last = phrases.batch.tokens.names[[starts, ends - 1]]
-        people = np.flatnonzero((first + 1 == last) & (last == 2 * NameType.PERSON))
+        people = np.flatnonzero(are_full_names(phrases.group.tokens, starts, ends))
         seen.people.update(map(keys.__getitem__, people.tolist()))
-        seen.defined.update((keys[a], keys[b]) for a, b in defined_acronyms(phrases).items())
-        self._count_initials(phrases)
-        if not has_word_lists(self._language):
+        seen.defined.update((keys[short], keys[long]) for short, long in phrases.long_forms.items())
+        seen.together.update(_acronyms_beside_names(phrases))
+        if not has_word_lists(self._grammar.language):
             self._respelt.update(_respelt_words(phrases))
-        for own in find_names(phrases.batch, names, {}):
-            self._types.update((key, each.type) for key, each in own.items())
+        for names in find_names(phrases.group, recognised, {}):
+            self._types.update((key, name.type) for key, name in names.items())
 
-    def _count_initials(self, phrases: Phrases) -> None:
-        """Counts each acronym with the names of its document that have those initials."""
-        batch, keys = phrases.batch, phrases.keys
-        starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-        is_short = (ends - starts == 1) & (batch.kinds[starts] == lexicon.WordKind.TECHNICAL)
-        is_name = (
-            (ends - starts > 1) & batch.has("capital")[starts] & batch.has("capital")[ends - 1]
-        )
-        for own in map(slice, *zip(*pairwise(phrases.bounds.tolist()), strict=True)):
-            short = (own.start + is_short[own].nonzero()[0]).tolist()
-            if acronyms := {keys[at] for at in short if is_acronym(phrases.phrase(at))}:
-                for at in (own.start + is_name[own].nonzero()[0]).tolist():
-                    self._seen.together.update(
-                        (each, keys[at]) for each in initials(keys[at]) & acronyms
-                    )
+    def _forget_singles(self) -> None:
+        for counts in (self._seen.mentions, self._about, self._labels, self._types):
+            for key in [key for key, count in counts.items() if count == 1]:
+                del counts[key]
 
     def learnt(self) -> LearntKeys:
-        about, mentions = self._about.copy(), self._seen.mentions.copy()
-        variants = find_variants(self._seen, self._about, self._language)
+        """Returns what the counts show."""
+        variants = find_variants(self._seen, self._about, self._grammar)
+        shared = {each.key: each for each in self._shared_keys(variants)}
+        return LearntKeys(self._documents, shared, variants, self._usual_types(), self._irregular())
+
+    def _shared_keys(self, variants: Sequence[Variant]) -> list[SharedKey]:
+        """Returns the keys worth keeping, each with the counts of its variants added."""
+        about, mentions, seen = self._about.copy(), self._seen.mentions.copy(), self._seen
         for form, key, kind in variants:
             if kind != VariantKind.DEFINED:
                 # Some documents have both, and were counted for each.
-                twice = max(
-                    self._seen.together[pair] + self._seen.defined[pair]
-                    for pair in ((form, key), (key, form))
-                )
+                twice = max(seen.together[p] + seen.defined[p] for p in ((form, key), (key, form)))
                 mentions[key] = max(mentions[key], mentions[key] + mentions[form] - twice)
                 about[key] = min(about[key] + about[form], mentions[key])
-        labels = {
-            key: label
-            for (key, label), _ in sorted(self._labels.items(), key=lambda e: (e[1], e[0]))
-        }
-        named = {each.key for each in variants}
+        # The commonest label comes last, and stays.
+        labels = dict(sorted(self._labels, key=lambda pair: (self._labels[pair], pair)))
+        has_variant = {variant.key for variant in variants}
         kept = [
-            k
-            for k, n in mentions.items()
-            if n > 1 and (about[k] > 1 or n >= _LEAST_MENTIONS or k in named)
+            key
+            for key, count in mentions.items()
+            if count > 1 and (about[key] > 1 or count >= _LEAST_MENTIONS or key in has_variant)
         ]
         kept.sort(key=lambda key: (-about[key], -mentions[key], key))
-        subjects = (
-            SharedKey(k, about[k], mentions[k], labels.get(k, k)) for k in kept[:MOST_SUBJECTS]
-        )
-        by_key = {each.key: each for each in subjects}
-        return LearntKeys(self.documents, by_key, variants, self._usual_types(), self._irregular())
+        return [
+            SharedKey(key, about[key], mentions[key], labels.get(key, key))
+            for key in kept[:MOST_SHARED_KEYS]
+        ]
 
     def _irregular(self) -> list[tuple[str, str]]:
-        """The words that the model respelt in a way that `Roots` could not have told."""
+        """Returns the words that the model respelt in a way that `Roots` could not have told."""
         if not self._respelt:
             return []
-        roots = Roots([self._language])
-        found = (pair for pair in self._respelt if roots[pair[0]].isdisjoint(roots[pair[1]]))
-        return sorted(found, key=lambda pair: (-self._respelt[pair], pair))[:MOST_IRREGULAR]
+        roots = Roots([self._grammar.language])
+        pairs = (
+            (word, base) for word, base in self._respelt if roots[word].isdisjoint(roots[base])
+        )
+        return sorted(pairs, key=lambda pair: (-self._respelt[pair], pair))[:MOST_IRREGULAR]
 
     def _usual_types(self) -> dict[str, NameType]:
-        """The commonest type of each name that several documents have."""
+        """Returns the commonest type of each name that several documents have."""
         documents, types = Counter[str](), {}
-        # A tie goes to a place, then an organisation: a strange word is often taken for a person.
-        ordered = sorted(self._types.items(), key=lambda e: (e[1], e[0][1] % NameType.OTHER, e[0]))
-        for (key, type), count in ordered:
-            documents[key] += count
-            types[key] = NameType(type)
-        return {key: types[key] for key, n in documents.most_common(MOST_NAMES) if n > 1}
+        ordered = sorted(self._types, key=lambda p: (self._types[p], _TIE_ORDER.index(p[1]), p))
+        for key, name_type in ordered:
+            documents[key] += self._types[key, name_type]
+            types[key] = NameType(name_type)
+        return {key: types[key] for key, count in documents.most_common(MOST_NAMES) if count > 1}
+
+
+def _phrases_about(ranking: Ranking) -> list[int]:
+    """Returns the phrases that their documents are about."""
+    documents = ranking.phrases.documents[ranking.chosen]
+    ranks = np.arange(len(documents)) - documents.searchsorted(documents)
+    is_about = are_central(ranking.phrases)
+    is_about[ranking.chosen[ranks < _BEST_KEYS]] = True
+    about: list[int] = is_about.nonzero()[0].tolist()
+    return about
+
+
+def _acronyms_beside_names(phrases: Phrases) -> Iterator[Pair]:
+    """Yields each acronym with each name of its document that has those initials."""
+    group, keys = phrases.group, phrases.keys
+    starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
+    is_short = (ends - starts == 1) & (group.kinds[starts] == WordKind.TECHNICAL)
+    is_name = (ends - starts > 1) & group.is_capitalised[starts] & group.is_capitalised[ends - 1]
+    for first, end in pairwise(phrases.bounds.tolist()):
+        short = (first + is_short[first:end].nonzero()[0]).tolist()
+        if acronyms := {keys[phrase] for phrase in short if is_acronym(phrases.written(phrase))}:
+            for name in (first + is_name[first:end].nonzero()[0]).tolist():
+                yield from ((acronym, keys[name]) for acronym in initials(keys[name]) & acronyms)
 
 
 def _respelt_words(phrases: Phrases) -> Iterator[tuple[str, str]]:
     """Yields each word that its phrase's key has in another form, with that form."""
-    written = phrases.batch.tokens.written
-    for start, end, owner in zip(
-        phrases.starts.tolist(), phrases.ends.tolist(), phrases.owners.tolist(), strict=True
+    written = phrases.group.tokens.written
+    for start, end, phrase in zip(
+        phrases.starts.tolist(), phrases.ends.tolist(), phrases.phrase_of.tolist(), strict=True
     ):
-        words, in_key = WORD.findall(written(start, end).lower()), WORD.findall(phrases.keys[owner])
+        words, in_key = (
+            WORD.findall(written(start, end).lower()),
+            WORD.findall(phrases.keys[phrase]),
+        )
         if len(words) == len(in_key):
             yield from (pair for pair in zip(words, in_key, strict=True) if pair[0] != pair[1])

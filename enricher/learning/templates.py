@@ -14,6 +14,7 @@ from enricher.text.memo import Memo
 # A set of documents, as an integer with one bit for each.
 Documents = int
 
+# The constants below were tuned on the made-up reports of `benchmarks/reports.py`, and on a site.
 # This share of some documents counts as all of them.
 _NEARLY_ALL = 0.9
 # More lines than this that come and go together are a site's frame, or a copied story.
@@ -30,7 +31,10 @@ _OVERLAP = 0.05
 _LEAST_EVIDENCE = -1.0
 # Of the documents that lack a form, the share that must have an alternative instead. It is higher
 # for headings, and amid a crowd of repeated lines, since kinds of pages exclude each other too.
-_FILLED, _FILLED_IN_DOUBT, _CROWD = 0.15, 0.8, 4
+_FILLED = 0.15
+_FILLED_IN_DOUBT = 0.8
+# A crowd is more repeated lines than this near the slot, in the mean document.
+_CROWD = 4
 # A form's documents have at most this share as many of its rivals as the others have, and fall
 # short of those by this many standard deviations.
 _SELDOM, _DEVIATIONS = 0.8, 2
@@ -59,7 +63,7 @@ class Templates:
         self.blocks: Memo[str, Block] = Memo(self._block)
 
     def alternatives(self, form: str, boilerplate: Set[str]) -> list[str]:
-        """The forms that share a slot with this one, if it fills a slot.
+        """Returns the forms that share a slot with this one, if it fills a slot.
 
         `boilerplate` holds what was found among the commoner forms. Of that, what comes with this
         form is its template's fixed text, and tells which documents follow the template.
@@ -92,7 +96,7 @@ class Templates:
         return [] if is_in_doubt else self._rivals(form, template, fixed)
 
     def _line(self, form: str) -> Line:
-        """A form as the first document that has it writes it."""
+        """Returns a form as the first document that has it writes it."""
         number = next(_numbers(self._holders[form]))
         return self._documents[number][self._positions[number][form]]
 
@@ -118,7 +122,7 @@ class Templates:
     def _exclusive(
         self, form: str, template: Documents, tried: Sequence[str], least_filled: float
     ) -> list[str]:
-        """Of the forms tried, those that exclude this one and each other, unless by chance."""
+        """Returns the forms tried that exclude this one and each other, unless by chance."""
         lacking = template & ~self._holders[form]
         found, taken, surprise = [], template & self._holders[form], 0.0
         best_evidence, best_count = _LEAST_EVIDENCE, 0
@@ -137,7 +141,7 @@ class Templates:
         return found[:best_count]
 
     def _rivals(self, form: str, template: Documents, fixed: Set[str]) -> list[str]:
-        """Forms that take this one's very position, and that other documents have more of.
+        """Returns the forms that take this one's position, and that other documents have more of.
 
         These show a slot that takes two sentences or more, which do not exclude each other.
         """
@@ -162,7 +166,7 @@ class Templates:
         return []
 
     def _place(self, number: int, form: str, fixed: Set[str], step: int) -> tuple[str, int]:
-        """The nearest fixed form before a form, or after it, and the form's offset from there.
+        """Returns the nearest fixed form before or after a form, and the offset from there.
 
         The empty form stands for the document's start, or its end.
         """
@@ -173,7 +177,7 @@ class Templates:
         return lines[at].form if 0 <= at < len(lines) else "", position - at
 
     def _standing(self, number: int, anchor: str, offset: int) -> str:
-        """The form that a document has at such a place, or else the empty one."""
+        """Returns the form that a document has at such a place, or else the empty one."""
         lines = self._documents[number]
         edge = -1 if offset > 0 else len(lines)
         start = self._positions[number].get(anchor) if anchor else edge
@@ -183,7 +187,7 @@ class Templates:
 
 
 def _share(documents: Documents, others: Documents) -> float:
-    """The share of some documents that are among the others."""
+    """Returns the share of some documents that are among the others."""
     return (documents & others).bit_count() / documents.bit_count()
 
 

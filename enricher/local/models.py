@@ -7,7 +7,7 @@ from enricher.errors import UsageError
 from enricher.local.conda import InstallError, staging, unpack_first
 from enricher.text.models import (
     LANGUAGE_NAMES,
-    OWN_MODELS,
+    SHIPPED_MODELS,
     cached_models,
     installed_models,
     model_sizes,
@@ -28,7 +28,7 @@ def install_spacy_model(code: str) -> Path:
 
     It does so even where our own tagger is the one in use.
     """
-    if installed_models().get(code) != OWN_MODELS / code:
+    if installed_models().get(code) != SHIPPED_MODELS / code:
         return install_model(code)
     return spacy_models().get(code) or download_model(code, cache_folder() / "models")
 

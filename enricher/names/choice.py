@@ -1,93 +1,98 @@
-"""Each document's most important people, organisations and places, as a facet shows them."""
+"""Lists each document's most important people, organisations and places, as a facet shows them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from enricher.arrays import Codes
-from enricher.extraction.candidates.spans import Spans, edges
 from enricher.keys.group import DocumentGroup
-from enricher.keys.labels import Labels
-from enricher.keys.phrase_keys import label_of
-from enricher.keys.vocabulary.matcher import Matcher
-from enricher.names.gathering import Name, find_names
+from enricher.keys.labels import Labels, label_in_text
+from enricher.keys.rules import KeyRules
+from enricher.keys.spans import Spans, starts_and_ends
+from enricher.keys.vocabulary.listed import BOOST, Listed
+from enricher.name_types import NameType
+from enricher.names.gathering import Name, Names, find_names
 from enricher.options import MAX_KEY
-from enricher.results import ENTITY_TYPES, Entity
-from enricher.text.tokens import NameType
+from enricher.results import Entity
+from enricher.text.tokens import Tokens
 
-# A name counts for this many more mentions at the very start, and for half of that this far in.
-_HEAD_START, _FADING = 2.0, 25
-_HALF_SCORE = 3
-
-
-def find_entities(
-    batch: DocumentGroup,
-    names: Codes,
-    usual: Mapping[str, NameType],
-    matcher: Matcher,
-    top: int,
-    labels: Labels,
-) -> list[tuple[Entity, ...]]:
-    """Each document's best `top` of each type. `names` is as `Tokens.names`."""
-    found = find_names(batch, names, usual)
-    keys = iter(matcher.name_keys(batch, _shown(found)))
-    merged = [_merged(zip(own.values(), keys, strict=False), usual) for own in found]
-    return [_best(batch, at, own, matcher, top, labels) for at, own in enumerate(merged)]
+# A name's weight is its number of mentions, and this many more if it opens the document.
+_HEAD_START = 2.0
+# It gets half of that head start if it first occurs this many tokens in.
+_HALF_HEAD_START = 25
+# The weight that gives a score of 0.5. These three are set by judgement.
+_WEIGHT_OF_HALF_SCORE = 3
+# The vocabulary's factors on the weight. A preferred name comes before any other.
+_FAVOUR = {Listed.BOOSTED: BOOST, Listed.PREFERRED: 1000}
+_ENTITY_TYPES = {each.value: each.name.lower() for each in NameType if each != NameType.OTHER}
 
 
-def _shown(found: list[dict[str, Name]]) -> Spans:
-    starts, ends = edges([(each.start, each.end) for own in found for each in own.values()])
-    return Spans(starts, ends, [key for own in found for key in own])
+@dataclass(frozen=True)
+class EntityChooser:
+    """Chooses the `top` entities of each type. `usual_types` were learnt from the collection."""
+
+    top: int
+    key_rules: KeyRules
+    labels: Labels
+    usual_types: Mapping[str, NameType]
+
+    def __call__(self, group: DocumentGroup, recognised: Tokens) -> list[tuple[Entity, ...]]:
+        """Returns each document's entities, the most important first."""
+        by_document = find_names(group, recognised, self.usual_types)
+        starts, ends = starts_and_ends(
+            (name.start, name.end) for names in by_document for name in names.values()
+        )
+        spans = Spans(starts, ends, [key for names in by_document for key in names])
+        # Each document takes as many of the keys as it has names.
+        keys = iter(self.key_rules.name_keys(group, spans))
+        merged = [self._merged(zip(names.values(), keys, strict=False)) for names in by_document]
+        return [self._best(group, document, names) for document, names in enumerate(merged)]
+
+    def _merged(self, keyed: Iterable[tuple[Name, str]]) -> Names:
+        """Returns a document's names, under the keys that variants and the vocabulary gave them."""
+        merged: Names = {}
+        for name, key in keyed:
+            if 1 < len(key) <= MAX_KEY:
+                if (whole := merged.setdefault(key, name)) is not name:
+                    whole.merge(name)
+                whole.take_usual_type(self.usual_types.get(key))
+        return merged
+
+    def _best(self, group: DocumentGroup, document: int, names: Names) -> tuple[Entity, ...]:
+        document_start = group.document_bounds.item(document)
+        weights = {
+            key: self._weight(key, name.count, name.first - document_start)
+            for key, name in names.items()
+            if name.type in _ENTITY_TYPES
+        }
+        entities, taken = [], Counter[int]()
+        for key in sorted(weights, key=weights.__getitem__, reverse=True):
+            name, weight = names[key], weights[key]
+            written = group.tokens.written(name.start, name.end)
+            if taken[name.type] < self.top and _is_a_name(written, key, name, group):
+                taken[name.type] += 1
+                spells_key = written.lower() == key and not written.isupper()
+                in_text = written if spells_key else label_in_text(group, name.start, name.end, key)
+                score = round(weight / (weight + _WEIGHT_OF_HALF_SCORE), 4)
+                label = self.labels.of_name(key, in_text)
+                entities.append(Entity(written, key, _ENTITY_TYPES[name.type], score, label))
+        return tuple(entities)
+
+    def _weight(self, key: str, mentions: int, first_place: int) -> float:
+        head_start = _HEAD_START / (1 + first_place / _HALF_HEAD_START)
+        return (mentions + head_start) * _FAVOUR.get(self.key_rules.vocabulary.listing(key), 1)
 
 
-def _merged(keyed: Iterable[tuple[Name, str]], usual: Mapping[str, NameType]) -> dict[str, Name]:
-    """A document's names, under the keys that the variants and the vocabulary gave them."""
-    merged: dict[str, Name] = {}
-    for each, key in keyed:
-        if 1 < len(key) <= MAX_KEY:
-            if (whole := merged.setdefault(key, each)) is not each:
-                whole.merge(each)
-            whole.settle(usual.get(key))
-    return merged
-
-
-def _best(
-    batch: DocumentGroup,
-    document: int,
-    merged: Mapping[str, Name],
-    matcher: Matcher,
-    top: int,
-    labels: Labels,
-) -> tuple[Entity, ...]:
-    tokens, opening = batch.tokens, batch.bounds.item(document)
-    weights = {
-        key: (each.count + _HEAD_START / (1 + (each.first - opening) / _FADING))
-        * matcher.favour(key)
-        for key, each in merged.items()
-        if each.type != NameType.OTHER
-    }
-    found, room = [], [top] * len(NameType)
-    for key in sorted(weights, key=weights.__getitem__, reverse=True):
-        each, weight = merged[key], weights[key]
-        phrase = tokens.written(each.start, each.end)
-        if room[each.type] and _is_a_name(phrase, key, each, batch):
-            room[each.type] -= 1
-            is_plain = phrase.lower() == key and not phrase.isupper()
-            own = phrase if is_plain else label_of(batch, each.start, each.end, key)
-            score = round(weight / (weight + _HALF_SCORE), 4)
-            kind = ENTITY_TYPES[each.type - 1]
-            found.append(Entity(phrase, key, kind, score, labels.of_name(key, own)))
-    return tuple(found)
-
-
-def _is_a_name(phrase: str, key: str, name: Name, batch: DocumentGroup) -> bool:
-    """Taggers also mark "coast", "Brussels-based", "the Council" and "the Briton"."""
-    lexicon, grammar = batch.lexicon, batch.lexicon.grammar
-    if name.end - name.start == 1 and not name.is_titled:
-        is_kind = key in grammar.roles or key in grammar.bodies or lexicon.is_counted(key)
-        if key in grammar.nameless or ((is_kind or key in grammar.vague) and not phrase.isupper()):
+def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool:
+    """Whether it is a real name. Taggers also mark "coast", "Brussels-based" and "the Briton"."""
+    lexicon, grammar = group.lexicon, group.grammar
+    if name.end - name.start == 1 and not name.has_title:
+        is_common = key in grammar.roles or key in grammar.bodies or key in grammar.vague
+        is_common = is_common or lexicon.singulars.is_counted(key)
+        if key in grammar.nameless or (is_common and not written.isupper()):
             return False
-    head, _, tail = phrase.rpartition("-")
+    head, _, tail = written.rpartition("-")
     if head and tail.islower() and tail.endswith(grammar.compound_endings):
         return False
     # "Ban Ki-moon" is a name.
-    tail = phrase if name.type == NameType.PERSON else tail
+    tail = written if name.type == NameType.PERSON else tail
     return not tail.islower() or any(map(lexicon.is_unlisted, tail.split()))

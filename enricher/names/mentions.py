@@ -1,4 +1,4 @@
-"""Where a batch names a person, an organisation or a place, by a recogniser's labels."""
+"""Finds where a group names a person, an organisation or a place, by a recogniser's marks."""
 
 from typing import NamedTuple
 
@@ -6,78 +6,87 @@ import numpy as np
 
 from enricher.arrays import Codes, Flags, Indices
 from enricher.keys.group import DocumentGroup
-from enricher.keys.lexicon import WordKind
-from enricher.keys.phrase_keys import is_name
-from enricher.text.tokens import NameType, Pos
+from enricher.keys.word_kinds import WordKind
+from enricher.name_types import NameType
+from enricher.text.tokens import Pos, Tokens
 
-# No name begins or ends with one of these, or with a title.
-_EDGES = np.isin(np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP])
-_CAPITALISED = np.isin(
+# No name begins or ends with one of these parts of speech.
+_NEVER_AT_AN_EDGE = np.isin(
+    np.arange(len(Pos)), [Pos.DET, Pos.PART, Pos.PUNCT, Pos.SPACE, Pos.CCONJ, Pos.ADP]
+)
+_IS_CAPITALISED = np.isin(
     np.arange(len(WordKind)), [WordKind.CAPITALISED, WordKind.ROLE, WordKind.BODY]
 )
-_PERSON, _PLACE = 2 * NameType.PERSON, 2 * NameType.PLACE
 
 
 class Mentions(NamedTuple):
-    """Each one's tokens and `NameType`, and whether a title ("Mr") or "firm" comes before it."""
+    """Each mention's tokens and `NameType`, and whether it follows "Mr" or "firm" or the like."""
 
     starts: Indices
     ends: Indices
-    types: Indices
-    titled: Flags
-    is_firm: Flags
+    types: Codes
+    follows_title: Flags
+    follows_firm: Flags
 
 
-def find_mentions(batch: DocumentGroup, names: Codes) -> Mentions:
-    """The names, without any article, title or possessive ending. `names` is as `Tokens.names`."""
-    names, is_own_article = _with_articles(batch, names)
-    (inside,) = names.nonzero()
-    kinds, is_edge = batch.kinds[inside], _EDGES[batch.tokens.pos[inside]] & ~is_own_article[inside]
-    kept = ~is_edge & (kinds != WordKind.TITLE) & (kinds != WordKind.POSSESSIVE)
-    numbers = np.cumsum(names[inside] % 2)[kept]
-    firsts, inner = np.flatnonzero(np.diff(numbers, prepend=-1)), inside[kept]
-    starts, lasts = inner[firsts], inner[np.flatnonzero(np.diff(numbers, append=-1))]
-    titled = batch.kinds[starts - 1] == WordKind.TITLE
-    types = (names[starts].astype(np.intp) + 1) // 2
-    before = map(batch.tokens.words.__getitem__, (starts - 1).tolist())
-    is_firm = np.fromiter(map(batch.lexicon.grammar.firms.__contains__, before), np.bool_)
+def find_mentions(group: DocumentGroup, recognised: Tokens) -> Mentions:
+    """Returns the names in `recognised`, without any article, title or possessive ending."""
+    tokens = group.tokens
+    name_type, opens_name, is_names_article = _with_articles(group, recognised)
+    (named,) = name_type.nonzero()
+    can_be_edge = ~_NEVER_AT_AN_EDGE[tokens.pos[named]] | is_names_article[named]
+    can_be_edge &= (group.kinds[named] != WordKind.TITLE) & (
+        group.kinds[named] != WordKind.POSSESSIVE
+    )
+    numbers, words = opens_name[named].cumsum()[can_be_edge], named[can_be_edge]
+    starts = words[np.flatnonzero(np.diff(numbers, prepend=-1))]
+    lasts = words[np.flatnonzero(np.diff(numbers, append=-1))]
+    types, follows_title = name_type[starts], group.kinds[starts - 1] == WordKind.TITLE
+    words_before = map(tokens.words.__getitem__, (starts - 1).tolist())
+    follows_firm = np.fromiter(map(group.grammar.firms.__contains__, words_before), np.bool_)
     # "The band John Lennon formed" has left out a "that".
-    is_firm &= (types != NameType.PERSON) | (batch.tokens.pos[starts - 2] != Pos.DET)
-    types[is_firm], types[titled] = NameType.ORGANIZATION, NameType.PERSON
-    is_whole = titled | (starts < lasts) | ~_are_parts(batch, starts, types)
-    return Mentions(*(each[is_whole] for each in (starts, lasts + 1, types, titled, is_firm)))
+    follows_firm &= (types != NameType.PERSON) | (tokens.pos[starts - 2] != Pos.DET)
+    types[follows_firm], types[follows_title] = NameType.ORGANIZATION, NameType.PERSON
+    kept = follows_title | (starts < lasts) | ~_are_parts(group, starts, types)
+    return Mentions(
+        starts[kept], lasts[kept] + 1, types[kept], follows_title[kept], follows_firm[kept]
+    )
 
 
-def _with_articles(batch: DocumentGroup, names: Codes) -> tuple[Codes, Flags]:
-    """Takes in a French article that has its own capital: "La Rochelle", "Marine Le Pen"."""
-    found = np.zeros(len(names), np.bool_)
-    if not batch.lexicon.grammar.adjectives_agree:
-        return names, found
-    names, capital = names.copy(), batch.has("capital")
-    for at in np.flatnonzero(
-        (batch.tokens.pos == Pos.DET) & capital & np.roll(capital, -1)
-    ).tolist():
-        if is_name(batch.tokens, at) and not batch.tokens.words[at].isupper():
-            found[at] = True
-            is_plural = batch.tokens.words[at].endswith("s")
-            if names[at - 1] % 2 and names[at - 1] != _PLACE - 1 and not is_plural:
-                names[at - 1 : at + 2] = (_PERSON - 1, _PERSON, _PERSON)
-            elif names[at + 1] % 2:
-                names[at : at + 2] = (names[at + 1], names[at + 1] + 1)
-    return names, found
+def _with_articles(group: DocumentGroup, recognised: Tokens) -> tuple[Codes, Flags, Flags]:
+    """Takes a French article that has a capital into its name: "La Rochelle", "Marine Le Pen".
+
+    Returns each token's name type, whether it opens a name, and whether it is such an article.
+    """
+    tokens, is_article = group.tokens, np.zeros(len(group.kinds), np.bool_)
+    name_type, opens_name = recognised.name_type.copy(), recognised.opens_name.copy()
+    if not group.grammar.adjectives_agree:
+        return name_type, opens_name, is_article
+    before_capital = group.is_capitalised & np.roll(group.is_capitalised, -1)
+    for token in np.flatnonzero((tokens.pos == Pos.DET) & before_capital).tolist():
+        if tokens.earns_capital(token) and not tokens.words[token].isupper():
+            is_article[token] = True
+            follows_forename = opens_name[token - 1] and name_type[token - 1] != NameType.PLACE
+            if follows_forename and not tokens.words[token].endswith("s"):
+                name_type[token - 1 : token + 2] = NameType.PERSON
+                opens_name[token : token + 2] = False
+            elif opens_name[token + 1]:
+                name_type[token] = name_type[token + 1]
+                opens_name[token : token + 2] = True, False
+    return name_type, opens_name, is_article
 
 
-def _are_parts(batch: DocumentGroup, at: Indices, types: Indices) -> Flags:
+def _are_parts(group: DocumentGroup, words: Indices, types: Codes) -> Flags:
     """Whether each is a common word inside a longer name: "Home Secretary", "Grand Slam".
 
     A place before an office is whole, as is a person after a rank, and any name beside a date.
     """
-    is_capitalised, is_role = _CAPITALISED[batch.kinds], batch.kinds == WordKind.ROLE
-    is_common = is_capitalised[at] & ~batch.has("unlisted")[at]
-    is_common &= not batch.lexicon.grammar.nouns_capitalised
-    binds = is_capitalised & ~batch.has("vague")
-    goes_on = binds[at + 1] & ~(is_role[at + 1] & (types == NameType.PLACE))
-    follows = is_common & binds[at - 1] & ~is_role[at - 1] & (types != NameType.PERSON)
-    follows[follows] = [is_name(batch.tokens, each - 1) for each in at[follows].tolist()]
-    found: Flags = is_common & (goes_on | follows)
-    return found
+    is_capitalised, is_role = _IS_CAPITALISED[group.kinds], group.kinds == WordKind.ROLE
+    is_common = is_capitalised[words] & ~group.is_unlisted[words]
+    is_common &= not group.grammar.nouns_capitalised
+    binds = is_capitalised & ~group.is_vague
+    goes_on = binds[words + 1] & ~(is_role[words + 1] & (types == NameType.PLACE))
+    follows = is_common & binds[words - 1] & ~is_role[words - 1] & (types != NameType.PERSON)
+    follows[follows] = [group.tokens.earns_capital(word - 1) for word in words[follows].tolist()]
+    are_parts: Flags = is_common & (goes_on | follows)
+    return are_parts

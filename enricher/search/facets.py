@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from enricher.engine.documents import all_of, any_of
-from enricher.keys.vocabulary.roots import Roots
+from enricher.keys.roots import Roots
 from enricher.options import MAX_KEY
 from enricher.search import counts, tag_fields
 from enricher.search.tag_fields import KEYPHRASES

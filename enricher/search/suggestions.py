@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from enricher.keys.acronyms import initials
+from enricher.keys.spelling import skeleton, without_designator
 from enricher.keys.vocabulary.edits import Entry
 from enricher.languages.grammar import grammar_for
-from enricher.learning.variants import bare, initials
 from enricher.search import facets
 from enricher.search.counts import total
 from enricher.search.tag_fields import KEYPHRASES
@@ -36,7 +37,8 @@ def suggestions(view: View) -> list[Json]:
 
 def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, str]]:
     """Each rarer key that resembles a commoner one. `counts` has the commonest first."""
-    grammar, spellings = grammar_for(language), {key: bare(key, language) for key in counts}
+    grammar = grammar_for(language)
+    spellings = {key: skeleton(key, grammar) for key in counts}
     by_start: dict[str, list[str]] = {}
     for key in counts:
         for common in by_start.setdefault(key[0], []):
@@ -50,7 +52,7 @@ def _merges(counts: Mapping[str, int], language: str) -> Iterator[tuple[Entry, s
                 len(a) > 2 and b.startswith(a) for a, b in zip(words, others, strict=True)
             ):
                 relation = "One abbreviates the other"
-            elif others[:-1] == words and others[-1] in grammar.designators:
+            elif without_designator(long, grammar) == short:
                 relation = f"One only adds “{others[-1]}”"
             else:
                 continue

@@ -7,13 +7,13 @@ confirm a guess at another tenant's phrase.
 from dataclasses import dataclass, replace
 
 from enricher.engine.cluster import Cluster
+from enricher.keys.spelling import as_key
 from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
 from enricher.learnt import LearntKeys, VariantKind, read_learnt
 from enricher.options import Options, Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.state.profiles import Scope
 from enricher.search.masks import Mask
-from enricher.text.clean.passages import as_key
 
 
 @dataclass(frozen=True)

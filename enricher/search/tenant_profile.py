@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
+from enricher.keys.spelling import as_key
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.search.masks import Mask
-from enricher.text.clean.passages import as_key
 from enricher.types import Json
 
 Tag = TypeVar("Tag", Keyphrase, Entity)

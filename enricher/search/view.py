@@ -17,6 +17,7 @@ from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.keys.labels import Labels
+from enricher.keys.spelling import as_key
 from enricher.learnt import Learnt, read_learnt
 from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants
@@ -28,7 +29,6 @@ from enricher.search.searched_fields import fields_with_tags
 from enricher.search.tenant_phrases import TenantPhrases, find_tenant_phrases
 from enricher.search.tenant_profile import TenantProfile
 from enricher.subjects.concepts import Taxonomy, taxonomy_of
-from enricher.text.clean.passages import as_key
 from enricher.types import Json
 
 _TOO_MANY_CLAUSES = re.compile(r"too.many.(nested.)?clauses|maxClauseCount")

@@ -1,4 +1,4 @@
-"""Which language a text is in."""
+"""Tells which language a text is in."""
 
 import math
 import re
@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from enricher.languages.codes import CODE_BY_NAME
+from enricher.text.dictionary import Dictionary
 from enricher.text.models import LANGUAGE_NAMES
-from enricher.text.tokens import Dictionary
 
 # Common words that neighbouring languages rarely use. They settle ordinary prose at a fraction of
 # the detector's cost, and without loading its model, which takes a second and 75 MB.
@@ -22,11 +22,16 @@ _MARKERS = {
         été être pas plus nous vous elle ils leur leurs ou où mais comme d'un d'une""".split()  # noqa: SIM905
     ),
 }
+# A sample needs this many different markers, and markers must be this share of its words.
 _DISTINCT_MARKERS = 4
 _MARKER_SHARE = 0.12
 
+# A passage is not suspected of being foreign if it has fewer characters than this, or if more than
+# this share of its words are the language's stop words.
 _SHORTEST_FOREIGN = 25
 _FOREIGN_STOP_SHARE = 0.2
+# Foreign passages are left out only if this share of the document's characters remains.
+_LEAST_KEPT = 0.25
 
 # Characters read at each of three places in the text.
 _MARKER_WINDOW = 160
@@ -49,7 +54,7 @@ _PUNCTUATION = ".,;:!?¿¡\"'()«»"
 
 
 def choose_language(text: str, languages: Sequence[str]) -> str:
-    """One of `languages`, or another code when the text is clearly in another language.
+    """Returns one of `languages`, or another code when the text is clearly in another language.
 
     Text too short to tell takes the likeliest of `languages`, leaning to the first.
     """
@@ -64,16 +69,16 @@ def choose_language(text: str, languages: Sequence[str]) -> str:
     return "xx" if chosen not in languages and "xx" in languages else chosen
 
 
-def own_passages(passages: Sequence[str], language: str, words: Dictionary) -> Sequence[str]:
-    """The passages that are not clearly in another language, or all if few would be left."""
+def passages_in(language: str, passages: Sequence[str], dictionary: Dictionary) -> Sequence[str]:
+    """Returns the passages that are not clearly in another language, or all if few are left."""
     if len(passages) < 2:
         return passages
-    own = [each for each in passages if not _is_foreign(each[:_MARKER_WINDOW], language, words)]
-    return own if 4 * sum(map(len, own)) >= sum(map(len, passages)) else passages
+    kept = [p for p in passages if not _is_foreign(p[:_MARKER_WINDOW], language, dictionary)]
+    return kept if sum(map(len, kept)) >= _LEAST_KEPT * sum(map(len, passages)) else passages
 
 
 def _is_foreign(start: str, language: str, dictionary: Dictionary) -> bool:
-    """Asks the detector only about a sentence with few stop words, and many unknown ones."""
+    """Whether a passage is in another language. Only a suspect one costs a detector's time."""
     if len(start) < _SHORTEST_FOREIGN:
         return False
     words = start.split()
@@ -86,7 +91,7 @@ def _is_foreign(start: str, language: str, dictionary: Dictionary) -> bool:
 
 
 def _sample(text: str, window: int) -> str:
-    """The middle of each third: a document can open or close with a notice in another language."""
+    """Returns the middle of each third, as a text can open or close with a foreign notice."""
     if len(text) <= 3 * window:
         return text
     third = len(text) // 3
@@ -139,7 +144,7 @@ def _is_code(word: str) -> bool:
 
 
 def _lead_needed(words: Sequence[str], language: str) -> float:
-    """The lead that proves another language. Names and loans look foreign, so they need more."""
+    """Returns the lead that proves another language. Names and loans look foreign, so need more."""
     letters = [each for word in words for each in word if each.isalpha()]
     if sum(each > "\u036f" for each in letters) > max(len(letters) / 2, 1):
         return _LEAD_IN_PROSE
@@ -163,7 +168,7 @@ def _lead_needed(words: Sequence[str], language: str) -> float:
 
 
 def _scores(speech: str) -> dict[str, float]:
-    """Each language's log likelihood, best first."""
+    """Returns each language's log likelihood, best first."""
     return {CODE_BY_NAME.get(label, label): score for label, score in _detector().rank(speech)}
 
 

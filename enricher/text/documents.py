@@ -1,4 +1,4 @@
-"""A caller's texts, checked and cleaned."""
+"""Checks a caller's texts, and cleans each into passages."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import repeat, zip_longest
@@ -7,29 +7,32 @@ from typing import Any, NamedTuple
 from enricher.batching import batched
 from enricher.errors import UsageError
 from enricher.text.clean.passages import passages_within
-from enricher.text.clean.wrapping import rejoin_unwrapped
-from enricher.text.detection import own_passages
 from enricher.text.sentences import without_boilerplate
-from enricher.text.tokens import Dictionary
 
+# One document as a caller gives it: a string, or its field values in order.
 Text = str | Sequence[str]
 
 MAX_CHARACTERS = 1_000_000
+# The first of several values is the document's title if it has fewer characters than this.
 LONGEST_TITLE = 200
+# The arrays for this many characters of text stay in the processor's caches.
 _GROUP_CHARACTERS = 50_000
 
 
 class CleanText(NamedTuple):
-    """A document's passages, less those with no letter. The first is its title if `titled`.
+    """One document after cleaning."""
 
-    `boilerplate` holds the sentences that have been left out of the passages.
-    """
-
+    # Its paragraphs, headings, list items and cells, less those that have no letter.
     passages: list[str]
-    stated: str | None
+    # The language that the caller gave for it, as the caller wrote it.
+    stated_language: str | None
+    # Whether it had no text at all.
     blank: bool
+    # Whether its end was cut off at a limit.
     truncated: bool
+    # Whether its first passage is its title.
     titled: bool
+    # The sentences that have been left out of the passages.
     boilerplate: Sequence[str] = ()
 
     @property
@@ -41,7 +44,7 @@ class CleanText(NamedTuple):
         return self.passages[self.titled :]
 
     def without(self, hashes: Set[str]) -> "CleanText":
-        """The document less its boilerplate. A title stays, as does a text that is all of it."""
+        """Returns the document less its boilerplate. Its title stays, and so does some text."""
         if not hashes:
             return self
         body, left_out = without_boilerplate(self.body, hashes)
@@ -52,39 +55,36 @@ class CleanText(NamedTuple):
 def clean_texts(
     texts: Iterable[Text], languages: Iterable[str | None] | None, limit: int
 ) -> Iterator[CleanText]:
-    """Yields each text, cut to `limit` characters."""
+    """Yields each text, cleaned and cut to `limit` characters."""
     if isinstance(texts, str):
         raise UsageError("This takes a list of texts. For one text, use extract.")
     if languages is None:
         yield from map(_clean, texts, repeat(None), repeat(limit))
         return
     missing: Any = object()
-    for text, stated in zip_longest(texts, languages, fillvalue=missing):
-        if text is missing or stated is missing:
+    for text, language in zip_longest(texts, languages, fillvalue=missing):
+        if text is missing or language is missing:
             raise UsageError(
                 "The texts and the languages differ in number. "
                 "Give one language, or None, for each text."
             )
-        yield _clean(text, stated, limit)
+        yield _clean(text, language, limit)
 
 
-def _clean(text: Text, stated: str | None, limit: int) -> CleanText:
+def _clean(text: Text, language: str | None, limit: int) -> CleanText:
     values = [text] if isinstance(text, str) else text
     if not isinstance(values, Sequence) or not all(isinstance(value, str) for value in values):
         raise UsageError(f"A text is a string or a list of strings, not {text!r:.60}.")
-    clean, cut = passages_within(values, limit)
-    wordy = [passage for passage in clean if any(map(str.isalpha, passage))]
+    passages, is_cut = passages_within(values, limit)
     return CleanText(
-        wordy, stated, not clean, cut, len(values) > 1 and len(values[0]) < LONGEST_TITLE
+        [passage for passage in passages if any(map(str.isalpha, passage))],
+        language,
+        blank=not passages,
+        truncated=is_cut,
+        titled=len(values) > 1 and len(values[0]) < LONGEST_TITLE,
     )
 
 
 def grouped(documents: Iterable[CleanText]) -> Iterator[list[CleanText]]:
-    """Documents to take through each step together, as many as stay in the CPU's caches."""
-    return batched(documents, lambda each: each.size, 0, _GROUP_CHARACTERS)
-
-
-def own_prose(passages: Sequence[str], code: str, dictionary: Dictionary) -> list[str]:
-    """The cleaning that needs to know the language."""
-    own = own_passages(passages, code, dictionary)
-    return [rejoin_unwrapped(passage, dictionary.knows) for passage in own]
+    """Yields the documents in order, as many at a time as are best taken through a stage."""
+    return batched(documents, lambda document: document.size, 0, _GROUP_CHARACTERS)

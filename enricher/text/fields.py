@@ -32,7 +32,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def field_values(source: Mapping[str, Any], fields: Sequence[str]) -> list[str]:
-    """Every string that is not blank in `fields`, in the order of the fields.
+    """Returns every string that is not blank in `fields`, in the order of the fields.
 
     A field is a dotted path through objects, lists and keys that themselves hold dots. A path that
     ends at an object takes every string inside it.
@@ -41,7 +41,7 @@ def field_values(source: Mapping[str, Any], fields: Sequence[str]) -> list[str]:
 
 
 def prose_values(source: Mapping[str, Any], fields: Sequence[str]) -> list[str]:
-    """`field_values`, with rich text as its reader sees it: paragraphs, and no types or styles."""
+    """Returns `field_values`, with rich text as paragraphs, and without its types and styles."""
     return [value for field in fields for value in _strings(source, field, as_prose=True)]
 
 
@@ -67,7 +67,7 @@ def unread_warning(sources: Iterable[Mapping[str, Any]], fields: Sequence[str]) 
 
 
 def first_value(source: Mapping[str, Any], field: str) -> str | None:
-    """The first string in `field`, if it has one."""
+    """Returns the first string in `field`, if it has one."""
     return next(_strings(source, field), None)
 
 
@@ -77,7 +77,7 @@ def has_field(source: Mapping[str, Any], field: str) -> bool:
 
 
 def text_fields(source: Mapping[str, Any]) -> list[str]:
-    """The dotted paths that hold text, to suggest when the fields asked for are missing."""
+    """Returns the dotted paths that hold text, to suggest when the fields asked for are missing."""
     found: set[str] = set()
     stack: list[tuple[tuple[str, ...], Any]] = [((), source)]
     while stack:
@@ -92,7 +92,7 @@ def text_fields(source: Mapping[str, Any]) -> list[str]:
 
 
 def encodable(text: str) -> str:
-    """`text` with U+FFFD for each lone surrogate, which JSON allows and UTF-8 does not."""
+    """Returns `text` with U+FFFD for each lone surrogate, which JSON allows and UTF-8 does not."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -115,7 +115,7 @@ def _strings(source: Mapping[str, Any], field: str, as_prose: bool = False) -> I
 
 
 def _run_of_text(node: object) -> str | None:
-    """The words of a rich text's leaf, which a change of style divides from the next."""
+    """Returns the words of a rich text's leaf, which a change of style divides from the next."""
     if isinstance(node, Mapping) and any(node.get(key) in ("text", "span") for key in _TYPES):
         text = node.get("text", node.get("value"))
         return text if isinstance(text, str) else None

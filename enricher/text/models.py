@@ -15,7 +15,7 @@ from enricher.errors import MissingModelError, UsageError
 from enricher.options import Options
 from enricher.types import Json
 
-OWN_MODELS = Path(__file__).with_name("data")
+SHIPPED_MODELS = Path(__file__).with_name("data")
 # The languages for which spaCy publishes a model.
 LANGUAGE_NAMES = {
     "en": "English",
@@ -54,17 +54,17 @@ _VARIABLE = re.compile(r"ENRICHER_MODEL_([A-Z]{2,3})")
 
 
 def installed_models() -> dict[str, Path]:
-    """The folder of the model in use for each language, English first.
+    """Returns the folder of the model in use for each language, English first.
 
     A folder named by `ENRICHER_MODEL_<CODE>` comes before ours, and ours before spaCy's.
     """
-    own = {file.parent.name: file.parent for file in OWN_MODELS.glob("*/tagger.npz")}
-    found = spacy_models() | own | _named_models()
+    shipped = {file.parent.name: file.parent for file in SHIPPED_MODELS.glob("*/tagger.npz")}
+    found = spacy_models() | shipped | _named_models()
     return dict(sorted(found.items(), key=lambda item: (item[0] != "en", item[0])))
 
 
 def spacy_models() -> dict[str, Path]:
-    """The folders of spaCy's installed models. A pip package comes before the cache."""
+    """Returns the folders of spaCy's installed models. A pip package comes before the cache."""
     packaged = (
         config for entry in sys.path for config in Path(entry).glob("*_core_*/*-*/config.cfg")
     )
@@ -72,14 +72,14 @@ def spacy_models() -> dict[str, Path]:
 
 
 def spacy_folder(language: str) -> Path:
-    """The folder of spaCy's model for a language, even if ours is in use."""
+    """Returns the folder of spaCy's model for a language, even if ours is in use."""
     if folder := spacy_models().get(language):
         return folder
     raise MissingModelError(f"spaCy has no model here. Run: enricher models install {language}")
 
 
 def model_folder(language: str) -> Path:
-    """The folder of the model in use for a language."""
+    """Returns the folder of the model in use for a language."""
     folder = installed_models().get(language)
     if folder is None:
         if language not in LANGUAGE_NAMES:
@@ -94,13 +94,13 @@ def model_folder(language: str) -> Path:
 
 
 def read_word_lists(folder: Path) -> Json:
-    """The dictionary of one of our own models, as it is stored."""
+    """Returns the dictionary of a shipped model, as it is stored."""
     lists: Json = json.loads(gzip.decompress((folder / "dictionary.json.gz").read_bytes()))
     return lists
 
 
 def resolve_languages(options: Options) -> Options:
-    """The same options with `languages` filled in, and each one's model known to be installed.
+    """Returns the options with `languages` filled in. Raises if one has no model installed.
 
     A fixed language comes first. With none listed, it is the only one; `auto` then takes all
     that are installed with what they need, English first.
@@ -114,17 +114,17 @@ def resolve_languages(options: Options) -> Options:
 
 
 def cached_models(folder: Path) -> dict[str, Path]:
-    """The models that `enricher models install` put in `folder`."""
+    """Returns the models that `enricher models install` put in `folder`."""
     return _by_language(folder.glob("*/config.cfg"))
 
 
 def model_sizes(language: str) -> tuple[str, ...]:
-    """A language's model sizes, preferred first. French is tested and tuned on the medium model."""
+    """Returns a language's model sizes, preferred first. French is tested on the medium model."""
     return ("md", "lg", "sm") if language == "fr" else ("sm", "md", "lg")
 
 
 def missing_requirement(language: str) -> str | None:
-    """What to `pip install` before this language's model can load, as a sentence."""
+    """Returns a sentence on what to `pip install` before a language's model can load, if any."""
     missing = [name for module, name in _NEEDS.get(language, {}).items() if not find_spec(module)]
     if not missing:
         return None
@@ -135,7 +135,7 @@ def missing_requirement(language: str) -> str | None:
 
 
 def unknown_language(code: str) -> str:
-    """The message for a code that has no published model."""
+    """Returns the message for a code that has no published model."""
     return (
         f"There is no model to install for language {code!r}. "
         f"Use one of: {', '.join(LANGUAGE_NAMES)}; "

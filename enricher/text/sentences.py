@@ -1,9 +1,11 @@
-"""A text's sentences, and the hashes by which the repeated ones are known."""
+"""Splits passages into sentences, and leaves out those that were learnt as boilerplate."""
 
 import re
 from collections.abc import Sequence, Set
-from hashlib import blake2b
 
+from enricher.learnt import sentence_hash
+
+# A sentence is known by at most this many characters of its start.
 _LONGEST = 200
 _BETWEEN = re.compile(r"([.!?] (?=[^a-z])| [|·»>] )")
 _DATE_WORDS = frozenset(
@@ -18,13 +20,13 @@ _SPACED = bytes.maketrans(_NO_LETTERS, b" " * len(_NO_LETTERS))
 
 
 def sentences(passage: str) -> list[str]:
-    """A passage's sentences and menu items, each with the mark and the space that end it."""
+    """Returns a passage's sentences and menu items, each with the mark and space that end it."""
     parts = _BETWEEN.split(passage)
     return list(map(str.__add__, parts[::2], [*parts[1::2], ""]))
 
 
 def form_of(sentence: str) -> str:
-    """A sentence's first words, without case, punctuation, numbers or dates."""
+    """Returns the form in which sentences are compared: no case, punctuation, numbers or dates."""
     start = sentence.removesuffix(" · ").removesuffix(" » ")[: 2 * _LONGEST]
     words = start.lower().encode(errors="replace").translate(_SPACED).decode().split()
     if not _DATE_WORDS.isdisjoint(words):
@@ -32,19 +34,14 @@ def form_of(sentence: str) -> str:
     return " ".join(words)[:_LONGEST]
 
 
-def hash_of(form: str) -> str:
-    """What is stored for a sentence's form, since not all who read a profile may read the text."""
-    return blake2b(form.encode(errors="replace"), digest_size=8).hexdigest()
-
-
 def without_boilerplate(passages: Sequence[str], hashes: Set[str]) -> tuple[list[str], list[str]]:
-    """The passages less the sentences that have these hashes, and those sentences."""
+    """Returns the passages less the sentences that have these hashes, and those sentences."""
     kept: list[str] = []
     left_out: list[str] = []
     for passage in passages:
         content: list[str] = []
         for sentence in sentences(passage):
-            (left_out if hash_of(form_of(sentence)) in hashes else content).append(sentence)
+            (left_out if sentence_hash(form_of(sentence)) in hashes else content).append(sentence)
         if rest := "".join(content).strip():
             kept.append(rest)
     return kept, left_out

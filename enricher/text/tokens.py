@@ -1,29 +1,30 @@
-"""Tagged tokens and a language's word lists: all that extraction needs from a model."""
+"""Tagged tokens: what the first stage hands to the others."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from enricher.arrays import Codes, Indices
+import numpy as np
 
+from enricher.arrays import Codes, Flags, Indices
+
+# The parts of speech of Universal Dependencies. A passage's closing line break is a SPACE.
 Pos = IntEnum(
     "Pos",
     "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB SPACE",
     start=0,
 )
 
-# Bits of `Tokens.features`.
+# The bits of `Tokens.morphology`. MAYBE_VERB marks a word that the tagger nearly took for a verb.
 PLURAL, PARTICIPLE, GERUND, MASCULINE, FEMININE, NEUTER, MAYBE_VERB = 1, 2, 4, 8, 16, 32, 64
 
-# A token's place in a name is 0 outside one, twice the name's type inside, and 1 less at its start.
-NameType = IntEnum("NameType", "PERSON ORGANIZATION PLACE OTHER")
-_NAME = re.compile(b"|".join(b"%c%c*" % (2 * each - 1, 2 * each) for each in NameType))
+# A word after one of these may have a capital only because it comes first.
+_OPENERS = frozenset("\n.!?:\"'([«-–—•*")
 
 
 class Token(NamedTuple):
-    """What a tagger reads. `norm` is set only where the tokenizer's own rules give one."""
+    """A word or a mark, as a tagger reads it. Only a tokenizer's own rules give it a `norm`."""
 
     text: str
     spaced: bool
@@ -33,84 +34,70 @@ class Token(NamedTuple):
 BOUNDARY = Token("\n", False)
 
 
-class Tags(NamedTuple):
-    """The fields of `Tokens` that a tagger supplies."""
-
-    pos: Codes
-    features: Codes
-    lemma: Callable[[int], str] | None
-    names: Codes | None = None
-
-
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """The tagged tokens of one or more documents, end to end.
+    """The tagged tokens of one or more documents, end to end. A line break ends each passage."""
 
-    Document d has those from `bounds[d]` up to `bounds[d + 1]`. A line break, tagged SPACE, ends
-    each passage. `words` have headlines in ordinary case. `text` is as written, and token i begins
-    at `starts[i]` in it. `names` gives each token's place in a name, and `lemma` a token's lemma,
-    where the model predicts them.
-    """
-
+    # The passages as they were written.
     text: str
+    # Each token's text, with headlines put in ordinary case.
     words: Sequence[str]
-    starts: Indices
-    bounds: Sequence[int]
+    # The character of `text` at which each token begins, and then the end of the last.
+    offsets: Indices
+    # Document d has the tokens from `document_bounds[d]` up to `document_bounds[d + 1]`.
+    document_bounds: Sequence[int]
+    # Each token's `Pos`.
     pos: Codes
-    features: Codes
-    names: Codes
+    # Each token's bits, such as PLURAL.
+    morphology: Codes
+    # The `NameType` of the name that each token is in, or NO_NAME.
+    name_type: Codes
+    # Whether each token is the first of a name.
+    opens_name: Flags
+    # Gives a token's lemma, where the model predicts lemmas.
     lemma: Callable[[int], str] | None = None
 
     def written(self, start: int, end: int) -> str:
-        """The tokens from `start` up to `end`, as the text wrote them."""
-        last = self.starts.item(end - 1)
-        return self.text[self.starts.item(start) : last + len(self.words[end - 1])]
+        """Returns the tokens from `start` up to `end`, as the text wrote them."""
+        last = self.offsets.item(end - 1)
+        return self.text[self.offsets.item(start) : last + len(self.words[end - 1])]
 
-    def typed_names(self) -> Iterator[tuple[int, int, NameType]]:
-        """Yields each name's start, end and type."""
-        for name in _NAME.finditer(self.names.tobytes()):
-            yield *name.span(), NameType((name[0][0] + 1) // 2)
+    def opens_sentence(self, token: int) -> bool:
+        """Whether a token opens a sentence, a quotation, a bracket or a list's item."""
+        return self.words[token - 1] in _OPENERS
+
+    def earns_capital(self, token: int) -> bool:
+        """Whether a token has a capital as a name does, and not just for opening a sentence."""
+        word = self.words[token].rpartition("-")[2]
+        if word.islower():
+            return False
+        is_explained = self.opens_sentence(token) and word.istitle()
+        return not is_explained or self.pos.item(token) == Pos.PROPN
+
+    def names(self) -> Iterator[tuple[int, int, int]]:
+        """Yields each name's start, end and `NameType`."""
+        (starts,) = self.opens_name.nonzero()
+        changes_type = self.name_type[1:] != self.name_type[:-1]
+        breaks = np.flatnonzero(self.opens_name[1:] | changes_type) + 1
+        ends = breaks[breaks.searchsorted(starts, "right")]
+        return zip(starts.tolist(), ends.tolist(), self.name_type[starts].tolist(), strict=True)
+
+    def document_text(self, number: int) -> str:
+        start, end = self.document_bounds[number : number + 2]
+        return self.text[self.offsets[start] : self.offsets[end]]
 
     def document(self, number: int) -> "Tokens":
-        start, end = self.bounds[number : number + 2]
-        own, lemma = slice(start, end), self.lemma
+        """Returns the tokens of one document alone."""
+        start, end = self.document_bounds[number : number + 2]
+        lemma = self.lemma
         return Tokens(
-            self.text[self.starts[start] : self.starts[end]],
-            self.words[own],
-            self.starts[start : end + 1] - self.starts[start],
+            self.document_text(number),
+            self.words[start:end],
+            self.offsets[start : end + 1] - self.offsets[start],
             (0, end - start),
-            self.pos[own],
-            self.features[own],
-            self.names[own],
-            lemma and (lambda at: lemma(start + at)),
+            self.pos[start:end],
+            self.morphology[start:end],
+            self.name_type[start:end],
+            self.opens_name[start:end],
+            lemma and (lambda token: lemma(start + token)),
         )
-
-
-_ENDINGS = (("s", ""), ("x", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""), ("ing", ""),
-            ("ing", "e"), ("e", ""), ("ly", ""), ("er", ""), ("nt", "r"), ("", "r"))  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Dictionary:
-    """Lower-case word lists from a model. Any of them may be empty.
-
-    `nouns` holds the base forms of nouns, and `words` those of every part of speech.
-    `irregular` maps a noun's form to its base, which is the form itself if it never changes.
-    `ranks` numbers the commonest words from 0, where the model has word vectors.
-    """
-
-    stop_words: Set[str] = frozenset()
-    nouns: Set[str] = frozenset()
-    words: Set[str] = frozenset()
-    irregular: Mapping[str, str] = field(default_factory=dict)
-    verbs: Set[str] = frozenset()
-    adjectives: Set[str] = frozenset()
-    ranks: Mapping[str, int] = field(default_factory=dict)
-
-    def knows(self, word: str) -> bool:
-        """Whether it lists the word, or one that the word could be a form of."""
-        word = word.lower()
-        if word in self.words or word in self.stop_words:
-            return True
-        bases = (word.removesuffix(end) + base for end, base in _ENDINGS if word.endswith(end))
-        return any(len(base) > 2 and base in self.words for base in bases)

@@ -30,7 +30,7 @@ class WordVectors:
         self.pieces = Memo(self._pieces, 10_000)
 
     def _pieces(self, word: str) -> list[int]:
-        """The rows that spell a lower-case word, each as long as can be."""
+        """Returns the rows that spell a lower-case word, each as long as can be."""
         if word in self.ranks:
             return [self.ranks[word]]
         rows, start, known = [], 0, self.ranks
@@ -44,7 +44,7 @@ class WordVectors:
         return rows or [0]
 
     def means(self, spellings: Sequence[Sequence[int]]) -> Floats:
-        """The mean of each word's rows, in whole numbers."""
+        """Returns the mean of each word's rows, in whole numbers."""
         sizes = np.fromiter(map(len, spellings), np.intp, len(spellings))
         rows, firsts = np.fromiter(chain.from_iterable(spellings), np.intp), sizes.cumsum() - sizes
         sums: Floats = self.table[rows[firsts]].astype(np.float32)

@@ -15,7 +15,7 @@ from enricher import Extractor
 from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
 from enricher.evaluation import fitting_shipped
-from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.features.table import COLUMNS
 from enricher.extraction.scoring.scorer import read_scorers
 from tests.extraction.test_extractor import NOUNS
 
@@ -137,7 +137,7 @@ def test_the_shipped_recipe_is_repeatable(tmp_path):
         built.append((tmp_path / "scorer-en.json").read_text())
     assert built[0] == built[1]
     weights = np.abs(read_scorers(json.loads(built[0]))["en"].weights).sum(axis=1)
-    assert weights[FEATURES.index("first")] > 0 == weights[FEATURES.index("is_acronym")]
+    assert weights[COLUMNS["first"]] > 0 == weights[COLUMNS["is_acronym"]]
 
 
 @pytest.mark.long

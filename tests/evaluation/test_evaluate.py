@@ -11,11 +11,11 @@ from typer.testing import CliRunner
 from benchmarks import paper_tables
 from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
-from enricher.evaluation import variants
+from enricher.evaluation import ablations
 from enricher.evaluation.contenders import contenders
 from enricher.evaluation.datasets import read_labelled
 from enricher.evaluation.measures import score
-from enricher.extractor import Tagged
+from enricher.keys.group import DocumentGroup
 from tests.extraction.built import lexicon_of, tokens_of
 
 
@@ -53,13 +53,13 @@ def test_repeats_and_second_spellings_earn_nothing():
     assert score(gold, [], "en") == (0, 0, 0)
 
 
-def test_the_variants_differ_as_the_paper_says():
+def test_the_ablations_differ_as_the_paper_says():
     tokens = tokens_of("heat/N pump/N , pump/N , grid/N")
-    tagged = Tagged("en", tokens, lexicon_of("en"))
-    assert variants.with_phrases(tagged) == ["heat pump", "pump", "grid"]
-    assert variants.with_topics(tagged) == ["heat pump", "grid"]
-    assert variants.with_complete_graph(tagged) == ["heat pump", "pump", "grid"]
-    assert variants.upper_bound(tagged, [{("pump",)}], "en", 10) == ["pump", "grid"]
+    tagged = DocumentGroup(tokens, lexicon_of("en"))
+    assert ablations.with_phrases(tagged) == ["heat pump", "pump", "grid"]
+    assert ablations.with_topics(tagged) == ["heat pump", "grid"]
+    assert ablations.with_complete_graph(tagged) == ["heat pump", "pump", "grid"]
+    assert ablations.upper_bound(tagged, [{("pump",)}], "en", 10) == ["pump", "grid"]
 
 
 @pytest.mark.parametrize("arguments", [(["rake"],), (["tfidf"], ["first"]), (["tfidf"], [], True)])

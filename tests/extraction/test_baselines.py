@@ -14,12 +14,12 @@ from enricher.extraction.topicrank.graph import rank
 from enricher.extraction.word_counts import Frequencies, read_counts, tally
 from enricher.extraction.word_graph import rank_undirected, window_graph
 from enricher.keys.group import DocumentGroup
-from enricher.keys.vocabulary.matcher import Matcher
+from enricher.keys.rules import KeyRules
 from enricher.options import Options
 from tests.extraction.built import lexicon_of, tokens_of
 
 LEXICON = lexicon_of("en")
-PLAIN = Matcher(Vocabulary(), LEXICON)
+PLAIN = KeyRules(Vocabulary(), LEXICON)
 METHODS = ("tfidf", "textrank", "singlerank")
 
 

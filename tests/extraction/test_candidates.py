@@ -3,17 +3,19 @@ from importlib.resources import files
 import numpy as np
 import pytest
 
-from enricher.extraction.candidates.phrases import Listed, gather
-from enricher.extraction.candidates.spans import Spans, published_spans
+from enricher.extraction.candidates.noun_phrases import published_spans
+from enricher.extraction.candidates.phrases import gather
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
-from enricher.keys.vocabulary.matcher import Matcher
+from enricher.keys.rules import KeyRules
+from enricher.keys.spans import Spans
+from enricher.keys.vocabulary.listed import Listed
 from enricher.languages.grammar import grammar_for
 from enricher.options import Vocabulary
-from tests.extraction.built import batch_of, own_spans
+from tests.extraction.built import default_spans, group_of
 
 
-def keys(tagged, language="en", find=own_spans):
-    return find(batch_of(tagged, language, "journal national")).keys
+def keys(tagged, language="en", find=default_spans):
+    return find(group_of(tagged, language, "journal national")).keys
 
 
 def test_published_candidates_are_the_longest_runs():
@@ -46,10 +48,10 @@ def test_published_candidates_are_the_longest_runs():
         ("en", "pumps/N like yours/N , hers/N or ours/N", ["pump"]),
         ("fr", "selon Ludwig/P van/N Beethoven/P", ["ludwig van beethoven"]),
         ("fr", "pompes/N pour eux-mêmes/N ou celle/N", ["pompe"]),
-        ("en", "on Monday/P Ada/P1 Park/P2 Friday/P", ["ada park"]),
-        ("en", "on Black/P7 Friday/P8", ["black friday"]),
-        ("en", "at Acme/P3 Ada/P1 Park/P2 and Park/P1", ["acme", "ada park", "ada park"]),
-        ("en", "the Office/P3 for/R4 Rail/P4 and/R4 Road/P4", ["office for rail and road"]),
+        ("en", "on Monday/P Ada/PP Park/Pp Friday/P", ["ada park"]),
+        ("en", "on Black/PE Friday/Pe", ["black friday"]),
+        ("en", "at Acme/PO Ada/PP Park/Pp and Park/PP", ["acme", "ada park", "ada park"]),
+        ("en", "the Office/PO for/Ro Rail/Po and/Ro Road/Po", ["office for rail and road"]),
         (
             "en",
             "so Hodgkin/P 's/T disease/N , Ada/P 's/T pump/N",
@@ -83,7 +85,9 @@ def test_phrases(language, tagged, expected):
 
 
 def test_every_grammar_file_loads():
-    for file in (files("enricher.extraction") / "data").glob("*.toml"):
+    grammars = list((files("enricher.languages") / "data").glob("*.toml"))
+    assert grammars
+    for file in grammars:
         assert grammar_for(file.name.removesuffix(".toml")).pattern.fullmatch("N")
 
 
@@ -94,8 +98,8 @@ def test_overlong_runs_are_no_candidates():
 def test_the_cap_keeps_preferred_then_frequent_then_early_keys(monkeypatch):
     monkeypatch.setattr("enricher.extraction.candidates.phrases.MAX_CANDIDATES", 3)
     spans = Spans(np.arange(6), np.arange(1, 7), list("abcdde"))
-    kept = gather(batch_of("a b c d d e"), spans, np.uint8([0] * 5 + [Listed.PREFERRED]))
-    assert [kept.keys[each] for each in kept.owners] == list("adde")
+    kept = gather(group_of("a b c d d e"), spans, np.uint8([0] * 5 + [Listed.PREFERRED]))
+    assert [kept.keys[each] for each in kept.phrase_of] == list("adde")
 
 
 def test_a_hyphen_and_a_space_make_one_key():
@@ -103,11 +107,9 @@ def test_a_hyphen_and_a_space_make_one_key():
 
 
 def best(tagged, **vocabulary):
-    batch = batch_of(tagged)
-    spans, listed, *_ = Matcher(Vocabulary(**vocabulary), batch.lexicon).apply(
-        batch, own_spans(batch)
-    )
-    ranked = rank_topics(gather(batch, spans, listed))
+    group = group_of(tagged)
+    settled = KeyRules(Vocabulary(**vocabulary), group.lexicon).settle(group, default_spans(group))
+    ranked = rank_topics(gather(group, settled.spans, settled.listed))
     return [ranked.candidates.keys[each] for each in choose(ranked, "first")[0]]
 
 

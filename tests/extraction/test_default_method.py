@@ -9,10 +9,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from enricher import Extractor, Vocabulary, extractor
+from enricher import Extractor, Vocabulary, stages
 from enricher.extraction import explanation
+from enricher.extraction.candidates.noun_phrases import published_spans
 from enricher.extraction.candidates.phrases import gather
-from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.ranking import Ranking
 from enricher.methods import METHODS, Method
 from enricher.text.clean import passages
@@ -47,7 +47,7 @@ def test_the_cycle_collector_is_left_as_it_was():
 
 
 def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
-    monkeypatch.setattr(extractor, "shipped_scorer", lambda language: None)
+    monkeypatch.setattr(stages, "shipped_scorer", lambda language: None)
     explained = Extractor().explain(SAMPLES[0])
     listed = [each["topic"] for each in explained["keyphrases"]]
     assert listed == [each["id"] for each in explained["topics"][:10]]
@@ -78,7 +78,7 @@ def test_phrases_are_whole_and_hold_no_verb(text, expected):
 
 
 def test_markup_does_not_count_towards_the_limit(monkeypatch):
-    monkeypatch.setattr(extractor, "MAX_CHARACTERS", 100)
+    monkeypatch.setattr(stages, "MAX_CHARACTERS", 100)
     own, script = Extractor(language="en"), "<script>var a = 1;</script>"
     result = own.extract(script * 30 + "<p>Rail fares</p>")
     assert (result.status, [each.key for each in result.keyphrases]) == ("ok", ["rail fare"])
@@ -135,8 +135,8 @@ def test_a_participle_that_the_dictionary_lists_as_plural_still_agrees():
 
 
 def test_a_method_is_one_module_and_one_line_of_the_table(monkeypatch):
-    def rank(batch, context):
-        found = gather(batch, published_spans(batch))
+    def rank(group, context):
+        found = gather(group, published_spans(group))
         return Ranking(found, found.bounds[1:] - 1, np.ones(1), lambda: [(None, "It comes last.")])
 
     monkeypatch.setitem(sys.modules, "enricher.extraction.methods.last", SimpleNamespace(rank=rank))

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import pytest
 
-from enricher import Extractor, Vocabulary, extractor
+from enricher import Extractor, Vocabulary, stages
 from enricher.errors import MissingModelError, UsageError
 from enricher.keys.group import DocumentGroup
 from enricher.methods import METHODS
@@ -82,7 +82,8 @@ def test_a_language_outside_the_list_is_never_tagged():
 
 
 def test_blank_text_needs_no_model(monkeypatch):
-    monkeypatch.delattr(extractor, "load_language")
+    monkeypatch.delattr(stages, "load_tagging")
+    monkeypatch.delattr(stages, "load_lexicon")
     assert {r.status for r in Extractor().extract_many(["", " \n", [], ["<p></p>"]])} == {"empty"}
 
 
@@ -121,7 +122,7 @@ def test_wrong_arguments_are_refused(mistake):
 
 
 def test_text_past_the_limit_is_cut_between_words(monkeypatch):
-    monkeypatch.setattr(extractor, "MAX_CHARACTERS", 30)
+    monkeypatch.setattr(stages, "MAX_CHARACTERS", 30)
     own = Extractor(language="en")
     assert own.extract("x" * 30).status == "ok"
     result = own.extract(["Rail fares", "The school and the kitchen", "Bus lanes"])

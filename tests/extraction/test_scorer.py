@@ -12,70 +12,67 @@ from enricher.extraction.methods.topicrank_plus import find_pool
 from enricher.extraction.ranking import Context
 from enricher.extraction.scoring import pool
 from enricher.extraction.scoring.choice import CROWDED, NESTED, choose_rated
-from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES, with_features
+from enricher.extraction.scoring.features.table import COLUMNS, FEATURES, feature_table
 from enricher.extraction.scoring.scorer import Scorer, read_scorers, scorers_to_json, shipped_scorer
-from enricher.keys.vocabulary.matcher import Matcher
+from enricher.keys.rules import KeyRules
 from enricher.options import Options, Vocabulary
-from tests.extraction.built import batch_of
+from tests.extraction.built import group_of
 
+FIRST_FEATURES = [feature.name for feature in FEATURES if feature.since == 1]
 NOUNS = ["quarry", "saddle", "tunnel", "valley", "window", "rocket", "pencil", "orchard", "needle"]
 FILLER = "".join(f" , {noun}/N" for noun in [*NOUNS, "magnet", "ladder"])
 
 
-def featured(tagged, filler=FILLER, **vocabulary):
-    batch = batch_of(tagged + filler)
-    matcher = Matcher(Vocabulary(**vocabulary), batch.lexicon)
-    return with_features(find_pool(batch, Context(Options(), matcher)))
+def pool_of(tagged, filler=FILLER, **vocabulary):
+    group = group_of(tagged + filler)
+    rules = KeyRules(Vocabulary(**vocabulary), group.lexicon)
+    return find_pool(group, Context(Options(), rules))
 
 
 def chosen(document, ratings, selection="first"):
     """Keys and scores, less the filler's. A phrase that `ratings` leaves out is rated last."""
-    keys = document.pool.phrases.keys
+    keys = document.phrases.keys
     rated = np.array([ratings.get(key, 0.001) for key in keys])
-    listed = [
-        (keys[at], score) for at, score, _ in choose_rated(document.pool, rated, selection, 100)
-    ]
+    listed = [(keys[at], score) for at, score, _ in choose_rated(document, rated, selection, 100)]
     assert [score for _, score in listed] == sorted((score for _, score in listed), reverse=True)
     return {key: pytest.approx(score) for key, score in listed if f" {key}/" not in FILLER}
 
 
 def test_parts_join_the_pool_in_their_source_s_topic():
-    found = featured("deep/A neural/A networks/N").pool
+    found = pool_of("deep/A neural/A networks/N")
     parts = {"deep neural network", "neural network", "network"}
     assert {key for key in found.phrases.keys if "network" in key} == parts
     assert {found.topics[found.phrases.keys.index(key)] for key in parts} == {0}
-    assert found.phrases.phrase(found.phrases.keys.index("neural network")) == "neural networks"
+    assert found.phrases.written(found.phrases.keys.index("neural network")) == "neural networks"
 
 
 def test_a_short_text_and_a_name_are_not_divided():
-    assert featured("deep/A neural/A networks/N", filler="").pool.phrases.keys == [
-        "deep neural network"
-    ]
-    assert not {"ada", "park"} & set(featured("so Ada/P Park/P").pool.phrases.keys)
+    assert pool_of("deep/A neural/A networks/N", filler="").phrases.keys == ["deep neural network"]
+    assert not {"ada", "park"} & set(pool_of("so Ada/P Park/P").phrases.keys)
 
 
 def test_a_phrase_with_a_preposition_must_recur():
     once = "quality/N of service/N"
-    assert "quality of service" not in featured(once).pool.phrases.keys
-    assert "quality of service" in featured(f"{once} , {once}").pool.phrases.keys
+    assert "quality of service" not in pool_of(once).phrases.keys
+    assert "quality of service" in pool_of(f"{once} , {once}").phrases.keys
 
 
 def test_blocked_phrases_do_not_come_back_as_parts():
-    keys = featured("weekly/A press/N release/N", block=["press release"]).pool.phrases.keys
+    keys = pool_of("weekly/A press/N release/N", block=["press release"]).phrases.keys
     assert "weekly press release" in keys
     assert not {"press release", "press", "release"} & set(keys)
 
 
 def test_the_parts_are_capped_by_frequency(monkeypatch):
     monkeypatch.setattr(pool, "MAX_PHRASES", 15)
-    found = featured("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N").pool
+    found = pool_of("red/A grape/N , big/A fuel/N cell/N , hot/A cell/N")
     assert found.phrases.keys[len(found.ranked.topics) :] == ["cell"]
 
 
 def test_features_count_a_phrase_alone_and_inside_others():
-    document = featured("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
+    document = pool_of("so fuel/N cells/N , solid/A fuel/N cell/N , fuel/N cell/N stack/N")
     row = dict(
-        zip(FEATURES, document.features[document.pool.phrases.keys.index("fuel cell")], strict=True)
+        zip(COLUMNS, feature_table(document)[document.phrases.keys.index("fuel cell")], strict=True)
     )
     logged = {"count": 3, "count_alone": 1, "sources": 3, "first": 1, "words": 2}
     assert {name: np.expm1(row[name]) for name in logged} == pytest.approx(logged, rel=1e-5)
@@ -84,13 +81,13 @@ def test_features_count_a_phrase_alone_and_inside_others():
 
 
 def test_one_stretch_of_text_gives_one_phrase():
-    document = featured("deep/A neural/A networks/N")
+    document = pool_of("deep/A neural/A networks/N")
     ratings = {"neural network": 0.9, "deep neural network": 0.8, "network": 0.7}
     assert chosen(document, ratings) == {"neural network": 0.9}
 
 
 def test_nested_phrases_and_a_crowded_topic_give_way():
-    document = featured("heat/N pump/N , pump/N , fuel/N pump/N , sump/N")
+    document = pool_of("heat/N pump/N , pump/N , fuel/N pump/N , sump/N")
     ratings = {"heat pump": 0.9, "fuel pump": 0.8, "pump": 0.7, "sump": 0.6}
     listed = chosen(document, ratings)
     assert list(listed)[:4] == ["heat pump", "fuel pump", "sump", "pump"]
@@ -98,15 +95,17 @@ def test_nested_phrases_and_a_crowded_topic_give_way():
 
 
 def test_an_acronym_is_tied_to_its_long_form():
-    document = featured("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
-    keys = document.pool.phrases.keys
-    assert {keys[a]: keys[b] for a, b in document.pool.acronyms.items()} == {"vm": "vector machine"}
+    document = pool_of("a/D fast/A vector/N machine/N ( VM/P ) , VMs/P , disk/N ( RAID/P )")
+    keys = document.phrases.keys
+    assert {keys[a]: keys[b] for a, b in document.phrases.long_forms.items()} == {
+        "vm": "vector machine"
+    }
     listed = chosen(document, {"vector machine": 0.9, "vm": 0.8, "raid": 0.1})
     assert list(listed)[:3] == ["vector machine", "raid", "vm"]
 
 
 def test_a_selection_rule_picks_the_phrase_and_the_scorer_orders_the_topics():
-    document = featured("sump/N , heat/N pump/N , pump/N , pump/N")
+    document = pool_of("sump/N , heat/N pump/N , pump/N , pump/N")
     listed = chosen(document, {"heat pump": 0.9, "sump": 0.5, "pump": 0.1}, "frequent")
     assert list(listed.items()) == [("pump", 0.9), ("sump", 0.5)]
 
@@ -114,7 +113,7 @@ def test_a_selection_rule_picks_the_phrase_and_the_scorer_orders_the_topics():
 @pytest.mark.parametrize("selection", ["first", "centroid"])
 def test_the_vocabulary_overrules_the_scorer(selection):
     vocabulary = {"prefer": ["sump"], "synonyms": {"ev": ["electric car"]}}
-    document = featured("car/N , electric/A car/N , sump/N", **vocabulary)
+    document = pool_of("car/N , electric/A car/N , sump/N", **vocabulary)
     listed = chosen(document, {"car": 0.9, "ev": 0.1, "sump": 0.2}, selection)
     assert list(listed.items())[:2] == [("sump", 1.2), ("ev", 0.9)]
 
@@ -134,17 +133,17 @@ def test_a_scorer_is_a_network_that_survives_json():
     ("damage", "message"),
     [
         (lambda whole, _: whole.pop("kind"), "not a keyphrase scorer"),
-        (lambda whole, _: whole.update(format=3), "has format 3"),
+        (lambda whole, _: whole.update(format=99), "has format 99"),
         (lambda whole, _: whole.update(languages={}), "no language"),
         (lambda whole, _: whole.update(languages=[1]), "wrong type"),
-        (lambda _, own: own.pop("output"), "lacks 'output'"),
-        (lambda _, own: own["output"].pop(), "differ in length"),
-        (lambda _, own: own.update(offset=float("nan")), "no number"),
-        (lambda _, own: own.update(offset="1"), "no number"),
-        (lambda _, own: own.update(offset=1e39), "out of range"),
-        (lambda _, own: own.update(biases=[]), "0 units"),
-        (lambda _, own: own["weights"].pop("count"), "no weights for 'count'"),
-        (lambda _, own: own["weights"].update(mood=[]), "'mood'"),
+        (lambda _, english: english.pop("output"), "lacks 'output'"),
+        (lambda _, english: english["output"].pop(), "differ in length"),
+        (lambda _, english: english.update(offset=float("nan")), "no number"),
+        (lambda _, english: english.update(offset="1"), "no number"),
+        (lambda _, english: english.update(offset=1e39), "out of range"),
+        (lambda _, english: english.update(biases=[]), "0 units"),
+        (lambda _, english: english["weights"].pop("count"), "no weights for 'count'"),
+        (lambda _, english: english["weights"].update(mood=[]), "'mood'"),
     ],
 )
 def test_a_damaged_scorer_is_refused(damage, message):
@@ -164,9 +163,20 @@ def test_the_features_that_scorers_of_format_1_weigh_are_all_still_there():
     assert sha256(" ".join(FIRST_FEATURES).encode()).hexdigest()[:16] == "7ae7be60660c4974"
 
 
+def test_the_features_that_scorers_of_format_2_weigh_are_all_still_there():
+    names = " ".join(feature.name for feature in FEATURES if feature.since <= 2)
+    assert sha256(names.encode()).hexdigest()[:16] == "2c3ad81fc94bdaa9"
+
+
+def test_no_two_features_share_a_name():
+    assert len(COLUMNS) == len(FEATURES)
+
+
 def test_a_scorer_of_format_1_gives_the_later_features_no_weight():
     stored = scorers_to_json({"en": shipped_scorer("en")}) | {"format": 1}
-    own = stored["languages"]["en"]
-    own["weights"] = {name: own["weights"][name] for name in FIRST_FEATURES}
+    english = stored["languages"]["en"]
+    english["weights"] = {name: english["weights"][name] for name in FIRST_FEATURES}
     weights = read_scorers(stored)["en"].weights
-    assert weights[: len(FIRST_FEATURES)].any() and not weights[len(FIRST_FEATURES) :].any()
+    for feature, row in zip(FEATURES, weights, strict=True):
+        assert feature.since == 1 or not row.any()
+    assert weights.any()

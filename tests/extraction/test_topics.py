@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from enricher.extraction.candidates.noun_phrases import published_spans
 from enricher.extraction.candidates.phrases import gather
-from enricher.extraction.candidates.spans import Spans, published_spans
 from enricher.extraction.topicrank.algorithm import choose, rank_topics
 from enricher.extraction.topicrank.topics import find_topics, select, similarities
-from tests.extraction.built import batch_of
+from enricher.keys.spans import Spans
+from tests.extraction.built import group_of
 
 EXAMPLE_CANDIDATES = """project euclid, role, research libraries, scholarly publishing, joint
 electronic journal publishing initiative, cornell university library, duke university press,
@@ -56,8 +57,8 @@ def test_similarity_is_the_jaccard_overlap(count):
     [("first", "old pump"), ("frequent", "heat pump"), ("centroid", "pump")],
 )
 def test_selections(selection, key):
-    batch = batch_of("old/A pump/N , heat/N pump/N , pump/N , heat/N pump/N , tax/N")
-    candidates = gather(batch, published_spans(batch))
+    group = group_of("old/A pump/N , heat/N pump/N , pump/N , heat/N pump/N , tax/N")
+    candidates = gather(group, published_spans(group))
     chosen = select(candidates, find_topics(candidates.stems, candidates.bounds), selection)
     assert [candidates.keys[each] for each in chosen] == [key, "tax"]
 
@@ -73,7 +74,7 @@ def test_the_papers_worked_example(shared):
         if phrase and at >= spans[-1][1]:
             spans.append((at, at + len(phrase), " ".join(phrase)))
     starts, ends, keys = zip(*spans[1:], strict=True)
-    candidates = gather(batch_of(" ".join(text)), Spans(np.array(starts), np.array(ends), [*keys]))
+    candidates = gather(group_of(" ".join(text)), Spans(np.array(starts), np.array(ends), [*keys]))
     ranked = rank_topics(candidates)
 
     keys = np.array(candidates.keys)

@@ -10,9 +10,10 @@ from enricher import Extractor, UsageError, Vocabulary
 from enricher.extraction.methods import topicrank
 from enricher.extraction.ranking import Context
 from enricher.keys.group import DocumentGroup
+from enricher.keys.rules import KeyRules
 from enricher.keys.vocabulary.changes import ChangedEntries
 from enricher.keys.vocabulary.edits import Edit, Entry, difference
-from enricher.keys.vocabulary.matcher import Matcher
+from enricher.languages.grammar import grammar_for
 from enricher.learning.survey import Survey
 from enricher.learnt import Learnt
 from enricher.options import Options
@@ -177,9 +178,9 @@ def test_a_text_reaches_an_entry_through_a_chain_of_merges():
 
 def test_an_irregular_plural_that_only_a_model_knows_is_reached_once_it_is_learnt():
     tokens = replace(tokens_of("die Museen/N schließen"), lemma=lambda at: "Museum")
-    batch, survey = DocumentGroup(tokens, lexicon_of("de")), Survey("de")
-    context = Context(Options(), Matcher(Vocabulary(), batch.lexicon))
-    survey.add(topicrank.rank(batch, context), tokens.names)
+    group, survey = DocumentGroup(tokens, lexicon_of("de")), Survey(grammar_for("de"))
+    context = Context(Options(), KeyRules(Vocabulary(), group.lexicon))
+    survey.add(topicrank.rank(group, context), tokens)
     learnt = Learnt(1, 1, set(), {"de": survey.learnt()}).to_json()
     options = Options(languages=("de",), vocabulary=Vocabulary(block=["Museum"]))
     assert ChangedEntries(Vocabulary(), options)(["Die Museen schließen."]) == []

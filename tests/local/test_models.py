@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from enricher import Extractor
 from enricher.cli.commands.models import group as app
 from enricher.errors import MissingModelError, UsageError
-from enricher.text.models import OWN_MODELS, installed_models, model_folder
+from enricher.text.models import SHIPPED_MODELS, installed_models, model_folder
 
 
 def make_model(folder: Path) -> Path:
@@ -47,7 +47,7 @@ def test_installing_spacys_english_model_leaves_ours_in_use(mirror):
     mirror.add_model("en_core_web_sm")
     result = CliRunner().invoke(app, ["install", "en"])
     assert "en_core_web_sm" in result.stdout and "ENRICHER_MODEL_EN" in result.stderr
-    assert model_folder("en") == OWN_MODELS / "en"
+    assert model_folder("en") == SHIPPED_MODELS / "en"
 
 
 def test_a_named_package_folder_adds_any_language(tmp_path, monkeypatch):

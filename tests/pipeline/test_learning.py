@@ -9,10 +9,9 @@ from enricher import KeyphraseIndex
 from enricher.app import vocabulary
 from enricher.enrichment.choices import Choices
 from enricher.keys.vocabulary.edits import Edit, Entry
-from enricher.learnt import read_learnt
+from enricher.learnt import read_learnt, sentence_hash
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
-from enricher.text.sentences import hash_of
 from tests.learning.stories import story
 
 FOOTER = "Read our privacy policy."
@@ -65,7 +64,7 @@ def test_a_filtered_alias_learns_only_from_inside_its_filter(rig, site):
     site.put(index, stories(30, "The merger is secret.", start=30))
     site.ask("PUT", f"/{index}/_alias/{alias}", {"filter": {"term": {"open": True}}})
     learnt = rig.init(alias, learn=True).options.learnt
-    assert read_learnt(learnt).boilerplate == {hash_of("read our privacy policy")}
+    assert read_learnt(learnt).boilerplate == {sentence_hash("read our privacy policy")}
     assert "merger" not in json.dumps(learnt)
 
 

@@ -117,7 +117,7 @@ def test_concepts_are_encoded_again_when_the_pooling_changes(folder, tmp_path):
         topics = read_taxonomy(written(tmp_path))
         return (
             Extractor(language="en", taxonomy=topics, encoder=folder)
-            .assigner("en")
+            .stages.assigner("en")
             ._concept_vectors
         )
 
@@ -175,7 +175,7 @@ def test_a_pinned_folder_is_refused_once_it_holds_another_encoder(folder, tmp_pa
 def test_training_is_refused_with_another_encoder_in_the_same_folder(folder, tmp_path):
     def assigner(**more):
         topics = read_taxonomy(written(tmp_path)) | more
-        return Extractor(language="en", taxonomy=topics, encoder=folder).assigner("en")
+        return Extractor(language="en", taxonomy=topics, encoder=folder).stages.assigner("en")
 
     untrained = assigner()
     examples = Examples(np.ones((1, 384), np.float32), [[0]], [[]], 6).to_json()

@@ -76,9 +76,9 @@ def test_another_language_gets_meaning_if_its_encoder_is_there_when_the_options_
     in_english = Extractor(languages=["en", "fr"], taxonomy=topics)
     assert "Documents in fr get subjects by labels alone" in caplog.text
     folders["fr"] = encoder
-    assert not Extractor.from_options(in_english.options).assigner("fr").encoder_name
+    assert not Extractor.from_options(in_english.options).stages.assigner("fr").encoder_name
     every = Extractor(languages=["en", "fr"], taxonomy=topics)
-    assert every.assigner("fr").encoder_name
+    assert every.stages.assigner("fr").encoder_name
     folders["fr"] = tmp_path
     with pytest.raises(MissingModelError, match="models install fr"):
         Extractor.from_options(every.options)

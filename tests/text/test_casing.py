@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from enricher.text.dictionary import Dictionary
 from enricher.text.tagger.casing import Recaser
-from enricher.text.tokens import Dictionary
 
 KNOWN = frozenset({"rail", "fare", "rise", "apple", "aid", "unite", "state", "fund"})
 STOP = frozenset({"are", "the", "in", "why", "and"})

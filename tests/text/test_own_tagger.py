@@ -7,22 +7,23 @@ import numpy as np
 import pytest
 
 from enricher import Extractor
-from enricher.text.models import OWN_MODELS, spacy_folder
+from enricher.name_types import NameType
+from enricher.text.models import SHIPPED_MODELS, spacy_folder
 from enricher.text.tagger.distilled import DistilledTagger
 from enricher.text.tagger.model import split_passages
-from enricher.text.tagger.own_model import load_own_model
+from enricher.text.tagger.shipped_model import load_shipped_model
 from enricher.text.tagger.word_features import WordReader
 from enricher.text.vectors import read_vectors
 
 
 @cache
 def model(language):
-    return load_own_model(OWN_MODELS / language)
+    return load_shipped_model(SHIPPED_MODELS / language)
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_a_tagger_is_small_and_has_a_card(language):
-    files = {file.name: file.stat().st_size for file in (OWN_MODELS / language).iterdir()}
+    files = {file.name: file.stat().st_size for file in (SHIPPED_MODELS / language).iterdir()}
     assert sum(files.values()) <= 15_000_000 and "CARD.md" in files
 
 
@@ -80,28 +81,28 @@ def test_tokens_spell_out_any_text(language):
 )
 def test_names_have_edges_and_types(language, text, expected):
     tokens = model(language).tag([[text]])
-    assert {tokens.written(a, b): kind.name for a, b, kind in tokens.typed_names()} == expected
+    assert {tokens.written(a, b): NameType(kind).name for a, b, kind in tokens.names()} == expected
 
 
 def test_neither_a_full_cache_nor_the_batch_changes_a_tag():
-    own, draw = model("en"), random.Random(0)
-    with np.load(OWN_MODELS / "en/tagger.npz") as stored:
+    shipped, draw = model("en"), random.Random(0)
+    with np.load(SHIPPED_MODELS / "en/tagger.npz") as stored:
         small = DistilledTagger(
-            stored, WordReader(own.dictionary, read_vectors(OWN_MODELS / "en")), 1
+            stored, WordReader(shipped.dictionary, read_vectors(SHIPPED_MODELS / "en")), 1
         )
     texts = [
         " ".join("".join(draw.choices("aeilnrst", k=6)) for _ in range(n)) for n in (3, 2500, 1)
     ]
-    documents = [split_passages(own.split, [text, "Fares rose."]) for text in texts]
+    documents = [split_passages(shipped.split, [text, "Fares rose."]) for text in texts]
     for document, together in zip(documents, small(documents), strict=True):
-        (alone,) = own.tagger([document])
-        assert np.array_equal([alone.pos, alone.names], [together.pos, together.names])
+        (alone,) = shipped.tagger([document])
+        assert np.array_equal([alone.pos, alone.name_labels], [together.pos, together.name_labels])
 
 
 def test_a_model_that_the_user_names_wins(monkeypatch):
     def has_names():
-        (tagged,) = Extractor(language="en").tag_many(["Maria Okafor flew to New Zealand."])
-        return tagged.tokens.names.any()
+        (tagged,) = Extractor(language="en").stages.tag_each(["Maria Okafor flew to New Zealand."])
+        return tagged.tokens.name_type.any()
 
     assert has_names()
     monkeypatch.setenv("ENRICHER_MODEL_EN", str(spacy_folder("en")))

@@ -13,7 +13,7 @@ from enricher import app
 from enricher.cli.flags import AsJson, Connection, Encoding, LabelsField, files_argument, option
 from enricher.cli.output import Problems, print_json, print_table, progress, say
 from enricher.cli.shaping import SHIPPED, ShapingFlags, split_names
-from enricher.evaluation.contenders import ALL, VARIANTS, Contender, contenders
+from enricher.evaluation.contenders import ABLATIONS, ALL, Contender, contenders
 from enricher.logs import start_logging
 from enricher.methods import METHODS
 from enricher.options import MAX_SUBJECTS, SELECTIONS
@@ -45,7 +45,7 @@ class ComparingFlags(ShapingFlags):
         str | None,
         option(
             "A,B",
-            f"The methods to compare, or {ALL}. For evaluation only: {', '.join(VARIANTS)}.",
+            f"The methods to compare, or {ALL}. For evaluation only: {', '.join(ABLATIONS)}.",
             ", ".join(METHODS),
         ),
     ] = None

@@ -3,37 +3,45 @@
 import numpy as np
 
 from enricher.arrays import Indices, count_within, first_seen
-from enricher.extraction.candidates.matching import Runs
-from enricher.extraction.candidates.token_classes import among
+from enricher.extraction.candidates.letters import among
+from enricher.extraction.candidates.matching import ClassRuns
 from enricher.keys.group import DocumentGroup
 
-# Of the uses of its telling word, the share that must be inside the term.
-_BOUND = 0.65
+# A term's telling word is the one in its pattern's group, such as "living" in "cost of living".
+# The term must hold about two thirds of that word's uses in the document. Set by judgement.
+_LEAST_SHARE_OF_USES = 0.65
 
 
-def repeats(batch: DocumentGroup, starts: Indices, ends: Indices) -> Indices:
-    """How many of these spans have the same stems as each, in the same document."""
-    stems, width = batch.stems.tobytes(), batch.stems.itemsize
-    own = map(slice, (width * starts).tolist(), (width * ends).tolist())
-    firsts = first_seen(list(map(stems.__getitem__, own)), (0, len(starts)))
+def repeats(group: DocumentGroup, starts: Indices, ends: Indices) -> Indices:
+    """Returns how many of these spans have the same stems as each, in the same document."""
+    stems, width = group.stems.tobytes(), group.stems.itemsize
+    slices = map(slice, (width * starts).tolist(), (width * ends).tolist())
+    firsts = first_seen(list(map(stems.__getitem__, slices)), (0, len(starts)))
     return np.bincount(firsts)[firsts]
 
 
 def with_terms(
-    batch: DocumentGroup, classes: str, runs: Runs, starts: Indices, ends: Indices
+    group: DocumentGroup, classes: str, runs: ClassRuns, starts: Indices, ends: Indices
 ) -> Indices:
-    """Starts and ends, with each term in place of the spans that it overlaps."""
-    grammar, words = batch.lexicon.grammar, batch.tokens.words
-    firsts, lasts, telling = runs.find(*grammar.terms)
-    counts = repeats(batch, firsts, lasts)
-    is_term = (counts > 1) & (counts >= _BOUND * np.bincount(batch.stems)[batch.stems[telling - 1]])
-    is_term &= count_within(among(classes, "ANPCG") & ~batch.has("vague"), firsts, lasts) > 0
-    for at in np.flatnonzero(among(classes, "s")[telling] & batch.has("capital")[firsts]).tolist():
-        is_term[at] |= words[lasts[at] - 1].lower() in grammar.eponymous
-    taken, found = np.zeros(len(words), np.bool_), []
-    for start, end in zip(firsts[is_term].tolist(), lasts[is_term].tolist(), strict=True):
-        if not taken[start:end].any():
-            taken[start:end] = True
-            found.append([[start], [end]])
-    kept = count_within(taken, starts, ends) == 0
-    return np.concatenate([[starts[kept], ends[kept]], *found], axis=1)
+    """Returns the starts and ends of some spans, with each term in place of those it overlaps."""
+    is_taken, terms = np.zeros(len(classes), np.bool_), []
+    for start, end in zip(*_terms(group, classes, runs), strict=True):
+        if not is_taken[start:end].any():
+            is_taken[start:end] = True
+            terms.append([[start], [end]])
+    kept = count_within(is_taken, starts, ends) == 0
+    return np.concatenate([[starts[kept], ends[kept]], *terms], axis=1)
+
+
+def _terms(group: DocumentGroup, classes: str, runs: ClassRuns) -> tuple[list[int], list[int]]:
+    """Returns the starts and the ends of the terms, which may overlap."""
+    starts, ends, after_telling = runs.find(*group.grammar.terms)
+    counts = repeats(group, starts, ends)
+    uses_of_telling = np.bincount(group.stems)[group.stems[after_telling - 1]]
+    is_term = (counts > 1) & (counts >= _LEAST_SHARE_OF_USES * uses_of_telling)
+    is_term &= count_within(among(classes, "ANPCG") & ~group.is_vague, starts, ends) > 0
+    # "Crohn's disease" need not recur.
+    has_owner = among(classes, "s")[after_telling] & group.is_capitalised[starts]
+    for span in np.flatnonzero(has_owner).tolist():
+        is_term[span] |= group.tokens.words[ends[span] - 1].lower() in group.grammar.eponymous
+    return starts[is_term].tolist(), ends[is_term].tolist()

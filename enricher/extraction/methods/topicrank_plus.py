@@ -1,41 +1,41 @@
-"""TopicRank on a language's own noun phrases, then a scorer's choice among them."""
+"""The default method: TopicRank on a language's noun phrases, then a scorer's choice among them."""
 
 from functools import partial
 
 import numpy as np
 
-from enricher.extraction.candidates.names import name_variants
+from enricher.extraction.candidates.name_variants import name_variants
+from enricher.extraction.candidates.noun_phrases import grammar_spans
 from enricher.extraction.candidates.phrases import gather
-from enricher.extraction.candidates.spans import phrase_spans
 from enricher.extraction.candidates.token_classes import token_classes
 from enricher.extraction.explanation import scorer_reasons
 from enricher.extraction.key_weights import weighed
-from enricher.extraction.methods.topicrank import by_topics
+from enricher.extraction.methods.topicrank import rank_by_topics
 from enricher.extraction.ranking import KEYS_IN_ALL, Context, Ranking
 from enricher.extraction.scoring.choice import choose_rated
-from enricher.extraction.scoring.features import with_features
+from enricher.extraction.scoring.features.table import feature_table
 from enricher.extraction.scoring.pool import Pool, pool_of
 from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.keys.group import DocumentGroup
 
 
-def rank(batch: DocumentGroup, context: Context) -> Ranking:
-    options, scorer, pool = context.options, context.scorer, find_pool(batch, context)
+def rank(group: DocumentGroup, context: Context) -> Ranking:
+    options, scorer, pool = context.options, context.scorer, find_pool(group, context)
     if scorer is None or not pool.phrases.keys:
-        return by_topics(pool.ranked, context)
-    featured = with_features(pool)
-    ratings = scorer(featured.features, pool.phrases.bounds.tolist())
-    ratings = weighed(ratings, pool.phrases, context.weights)
+        return rank_by_topics(pool.ranked, context)
+    features = feature_table(pool)
+    ratings = scorer(features, pool.phrases.bounds.tolist())
+    ratings = weighed(ratings, pool.phrases, context.key_weights)
     choices = choose_rated(pool, ratings, options.selection, max(options.top, KEYS_IN_ALL))
     chosen, scores, _ = zip(*choices, strict=True)
-    reasons = partial(
-        scorer_reasons, featured, scorer, choices, options.selection, context.weights or {}
-    )
+    reasons = partial(scorer_reasons, pool, features, choices, scorer, context)
     return Ranking(pool.phrases, np.array(chosen), np.array(scores), reasons, pool.ranked)
 
 
-def find_pool(batch: DocumentGroup, context: Context) -> Pool:
-    classes = token_classes(batch)
-    spans = phrase_spans(batch, classes)
-    matches = context.matcher.apply(batch, spans, name_variants(batch, classes, spans))
-    return pool_of(rank_topics(gather(batch, matches.spans, matches.listed)), classes, matches)
+def find_pool(group: DocumentGroup, context: Context) -> Pool:
+    """Returns the phrases that the scorer rates, with the ranked topics of the candidates."""
+    classes = token_classes(group)
+    spans = grammar_spans(group, classes)
+    settled = context.key_rules.settle(group, spans, name_variants(group, classes, spans))
+    ranked = rank_topics(gather(group, settled.spans, settled.listed))
+    return pool_of(ranked, classes, settled)

@@ -12,16 +12,16 @@ import numpy as np
 
 from enricher.arrays import Doubles, Floats
 from enricher.errors import UsageError
-from enricher.extraction.scoring.features import FEATURES, FIRST_FEATURES
+from enricher.extraction.scoring.features.table import COLUMNS, FEATURES
 from enricher.types import Json
 
-FORMAT = 2
-# The features that each format weighs. A later one has no weight in an earlier scorer.
-_WEIGHED = {1: FIRST_FEATURES, FORMAT: FEATURES}
+# Each format adds features, which have no weight in a scorer of an earlier one.
+FORMAT = max(feature.since for feature in FEATURES)
 KIND = "keyphrase-enricher scorer"
 MAX_UNITS = 512
 # Features stay below 100, so no sum of weights within this bound can overflow.
 _MAX_WEIGHT = 1e6
+# A chance stays above zero, however low its log odds.
 _MAX_LOGIT = 30
 
 
@@ -35,7 +35,7 @@ class Scorer:
     offset: float
 
     def __call__(self, features: Floats, bounds: Sequence[int] = ()) -> Doubles:
-        """The chance that a person would give each phrase as a keyphrase.
+        """Returns the chance that a person would give each phrase as a keyphrase.
 
         `bounds` divide the rows among documents. Each has a product of its own, since the rounding
         of a row depends on the shape of its matrix.
@@ -49,7 +49,7 @@ class Scorer:
         return chances
 
     def effects(self, features: Floats) -> Floats:
-        """How far each feature lifts each phrase above the mean phrase, to a first order."""
+        """Returns how far each feature lifts each phrase above the mean one, to a first order."""
         active = features @ self.weights + self.biases > 0
         effects: Floats = (features - features.mean(axis=0)) * (
             active * self.output @ self.weights.T
@@ -58,14 +58,14 @@ class Scorer:
 
 
 def scorers_to_json(scorers: Mapping[str, Scorer]) -> Json:
-    """The form that a file and a profile hold: a scorer for each language."""
+    """Returns the form that a file and a profile hold: a scorer for each language."""
 
     def rounded(values: Floats) -> list[float]:
         return [float(f"{value:.5g}") for value in values.tolist()]
 
     languages = {
         code: {
-            "weights": dict(zip(FEATURES, map(rounded, scorer.weights), strict=True)),
+            "weights": dict(zip(COLUMNS, map(rounded, scorer.weights), strict=True)),
             "biases": rounded(scorer.biases),
             "output": rounded(scorer.output),
             "offset": round(scorer.offset, 5),
@@ -80,13 +80,13 @@ def read_scorers(stored: object, origin: str = "The scorer") -> dict[str, Scorer
     remedy = "Make one with `enricher train`."
     if not isinstance(stored, Mapping) or stored.get("kind") != KIND:
         raise UsageError(f"{origin} is not a keyphrase scorer. {remedy}")
-    if stored.get("format") not in (1, FORMAT):
+    if stored.get("format") not in range(1, FORMAT + 1):
         raise UsageError(
             f"{origin} has format {stored.get('format')!r:.20}, and this release reads formats "
             f"1 to {FORMAT}. Use the release that fitted it, or fit it again with `enricher train`."
         )
     try:
-        weighed = _WEIGHED[stored["format"]]
+        weighed = [feature.name for feature in FEATURES if feature.since <= stored["format"]]
         scorers = {code: _scorer(each, weighed) for code, each in stored["languages"].items()}
         if not scorers:
             raise ValueError("it serves no language")
@@ -109,7 +109,7 @@ def _scorer(stored: Mapping[str, Any], weighed: Sequence[str]) -> Scorer:
     if missing := sorted(set(weighed) - named.keys()):
         raise ValueError(f"it has no weights for {missing[0]!r}")
     return Scorer(
-        np.array([_numbers(named.get(name, [0] * units), units) for name in FEATURES]),
+        np.array([_numbers(named.get(name, [0] * units), units) for name in COLUMNS]),
         _numbers(stored["biases"], units),
         _numbers(stored["output"], units),
         float(_numbers([stored["offset"]], 1)[0]),
@@ -126,5 +126,6 @@ def _numbers(values: Any, count: int) -> Floats:
 
 @cache
 def shipped_scorer(language: str) -> Scorer | None:
+    """Returns the scorer that ships for a language, if one does."""
     file = files("enricher.extraction") / "data" / f"scorer-{language}.json"
     return read_scorers(json.loads(file.read_bytes()))[language] if file.is_file() else None

@@ -10,12 +10,12 @@ from scipy.sparse import csr_array
 from enricher.arrays import Doubles, Indices, bounds_of, first_seen, runs_of
 from enricher.extraction.candidates.phrases import Phrases
 
-# The margin keeps an average of exactly a quarter from being lost to rounding.
+# As in the TopicRank paper. The margin keeps an average of a quarter from being lost to rounding.
 MIN_SIMILARITY = 0.25 - 1e-9
 
 
 def find_topics(stems: csr_array, bounds: Indices) -> Indices:
-    """Each candidate's topic, by average linkage. Topics are numbered by first appearance.
+    """Returns each candidate's topic, by average linkage. Topics are numbered as they first appear.
 
     `stems` has a row for each candidate, and `bounds` divides the rows among documents.
     """
@@ -23,55 +23,56 @@ def find_topics(stems: csr_array, bounds: Indices) -> Indices:
     # A candidate that is close to no other can join nothing, so it need not be compared.
     is_linked = np.zeros(bounds[-1], np.bool_)
     is_linked[one[(overlaps >= MIN_SIMILARITY) & (one != other)]] = True
-    places, linked = bounds_of(is_linked), is_linked.nonzero()[0].tolist()
-    firsts = places[bounds]
-    sizes = np.diff(firsts)
-    tables = bounds_of(sizes * (sizes - 1) // 2)
-    own = is_linked[one] & is_linked[other] & (one < other)
-    document = runs_of(bounds)[one[own]]
-    row, column = places[np.array([one[own], other[own]])] - firsts[document]
-    distances = np.ones(tables[-1])
-    cells = tables[document] + row * (2 * sizes[document] - row - 3) // 2 + column - 1
-    distances[cells] -= overlaps[own]
+    linked_before, linked = bounds_of(is_linked), is_linked.nonzero()[0].tolist()
+    linked_bounds = linked_before[bounds]
+    # Each document has a table of the distances between its linked candidates, in the condensed
+    # form that SciPy takes. The tables lie end to end.
+    sizes = np.diff(linked_bounds)
+    table_bounds = bounds_of(sizes * (sizes - 1) // 2)
+    is_pair = is_linked[one] & is_linked[other] & (one < other)
+    document = runs_of(bounds)[one[is_pair]]
+    row, column = linked_before[np.array([one[is_pair], other[is_pair]])] - linked_bounds[document]
+    distances = np.ones(table_bounds[-1])
+    cells = table_bounds[document] + row * (2 * sizes[document] - row - 3) // 2 + column - 1
+    distances[cells] -= overlaps[is_pair]
     leaders = list(range(bounds[-1]))
-    for (start, end), table in zip(
-        pairwise(firsts.tolist()), pairwise(tables.tolist()), strict=True
-    ):
+    tables = pairwise(table_bounds.tolist())
+    for (start, end), table in zip(pairwise(linked_bounds.tolist()), tables, strict=True):
         if end > start:
             members = linked[start:end]
-            for candidate, root in zip(members, _roots(distances[slice(*table)]), strict=True):
-                leaders[candidate] = members[root]
-    seen = first_seen(leaders, (0, len(leaders)))
-    return bounds_of(seen == np.arange(len(seen)))[seen]
+            for candidate, leader in zip(members, _leaders(distances[slice(*table)]), strict=True):
+                leaders[candidate] = members[leader]
+    firsts = first_seen(leaders, (0, len(leaders)))
+    return bounds_of(firsts == np.arange(len(firsts)))[firsts]
 
 
-def _roots(distances: Doubles) -> list[int]:
-    """For each candidate of one document, a member of its cluster that stands for all of it."""
+def _leaders(distances: Doubles) -> list[int]:
+    """Returns, for each candidate of one document, the member that stands for its cluster."""
     if len(distances) == 1:
         return [0, 0]
     merges = linkage(distances, "average").tolist()
     clusters = [[each] for each in range(len(merges) + 1)]
-    roots = list(range(len(clusters)))
+    leaders = list(range(len(clusters)))
     for left, right, distance, _ in merges:
         if distance > 1 - MIN_SIMILARITY:
             break
         small, large = sorted((clusters[int(left)], clusters[int(right)]), key=len)
         for member in small:
-            roots[member] = large[0]
+            leaders[member] = large[0]
         large += small
         clusters.append(large)
-    return roots
+    return leaders
 
 
 def similarities(stems: csr_array) -> tuple[Indices, Indices, Doubles]:
-    """Each pair of rows that share a stem, both ways round, and their Jaccard overlap."""
+    """Returns each pair of rows that share a stem, both ways round, and their Jaccard overlap."""
     shared, sizes = stems @ stems.T, np.diff(stems.indptr)
     one, other, common = runs_of(shared.indptr), shared.indices, shared.data.astype(np.float64)
     return one, other, common / (sizes[one] + sizes[other] - common)
 
 
 def select(candidates: Phrases, topics: Indices, selection: str) -> Indices:
-    """One candidate for each topic. Ties go to the first to appear."""
+    """Returns one candidate for each topic. Ties go to the first to appear."""
     if selection == "first":
         merit: NDArray[np.number] = np.zeros(len(topics))
     elif selection == "frequent":

@@ -1,4 +1,7 @@
-"""Which of a vocabulary's changes could alter a text's tags. It needs no tagger; doubt is a yes."""
+"""Tells which of a vocabulary's changes could alter a text's tags.
+
+It needs no tagger, and says yes when in doubt.
+"""
 
 import re
 from collections import Counter
@@ -6,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from enricher.keys.roots import WORD, Roots
 from enricher.keys.vocabulary.edits import difference, entries
-from enricher.keys.vocabulary.roots import WORD, Roots
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import read_learnt
 from enricher.options import Options, Vocabulary, is_pattern
@@ -30,7 +33,7 @@ class _Phrase(NamedTuple):
 
 
 class ChangedEntries:
-    """The entries by which `options`' vocabulary differs from `before`, and the words they need.
+    """The entries by which the vocabulary of `options` differs from `before`, by their words.
 
     A text can have an entry's key by the entry's own phrase, by a form that takes that key, by a
     form of that form, and so on. Each such link is held once, and followed back from a text.
@@ -38,12 +41,12 @@ class ChangedEntries:
 
     def __init__(self, before: Vocabulary, options: Options) -> None:
         learnt = read_learnt(options.learnt).languages.values()
-        self._roots = Roots(options.languages, (pair for e in learnt for pair in e.irregular))
+        self._roots = Roots(options.languages, (pair for keys in learnt for pair in keys.irregular))
         # Each changed entry by the text that a fingerprint takes in.
         changed = {
             sign + "\t".join(entry): entry
-            for sign, some in zip("+-", difference(before, options.vocabulary), strict=True)
-            for entry in some
+            for sign, differing in zip("+-", difference(before, options.vocabulary), strict=True)
+            for entry in differing
         }
         self._changes = sorted(changed)
         # By a phrase's number: the changes that name it, and the phrases whose key it can take.
@@ -68,11 +71,11 @@ class ChangedEntries:
         for number, (words, _) in enumerate(phrases):
             for root in min(words, key=uses.__getitem__) if words else [""]:
                 self._by_root.setdefault(root, []).append((number, words))
-        # Every text that has a key with thousands of synonyms reaches all of their entries.
-        self._known = Memo(self._reached_from, 100)
+        # Every text that has a key with thousands of synonyms leads to all of their entries.
+        self._known = Memo(self._changes_from, 100)
 
     def __call__(self, values: Sequence[str]) -> list[str]:
-        """The changed entries that could alter the tags of a text with these values."""
+        """Returns the changed entries that could alter the tags of a text with these values."""
         if not self._changes:
             return []
         text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
@@ -82,11 +85,12 @@ class ChangedEntries:
         present = frozenset(n for n, needed in filed if not any(map(roots.isdisjoint, needed)))
         return list(self._known[present])
 
-    def _reached_from(self, phrases: frozenset[int]) -> list[str]:
-        reached, new = set(phrases), set(phrases)
-        while new := {target for each in new for target in self._leads_to.get(each, ())} - reached:
-            reached |= new
-        changes = {change for each in reached for change in self._named_by.get(each, ())}
+    def _changes_from(self, phrases: frozenset[int]) -> list[str]:
+        """Returns the changes that name these phrases, or any whose key they can take."""
+        followed, new = set(phrases), set(phrases)
+        while new := {target for each in new for target in self._leads_to.get(each, ())} - followed:
+            followed |= new
+        changes = {change for each in followed for change in self._named_by.get(each, ())}
         return [self._changes[each] for each in sorted(changes)]
 
     def _words(self, phrase: str) -> Words:
@@ -117,7 +121,7 @@ class _Forms:
                 self._keys.setdefault(place, set()).add(key)
 
     def of(self, phrase: _Phrase) -> set[_Phrase]:
-        """The forms of the keys that have all of a phrase's words."""
+        """Returns the forms of the keys that have all of a phrase's words."""
         length = None if phrase.is_wild else len(phrase.words)
         by_word = [
             [self._keys.get((root, length), set()) for root in word] for word in phrase.words

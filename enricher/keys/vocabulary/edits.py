@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enricher.errors import UsageError
+from enricher.keys.spelling import as_key
 from enricher.options import PHRASE_LISTS, Vocabulary
-from enricher.text.clean.passages import as_key
 
 KINDS = (*PHRASE_LISTS, "merge", "label")
 
@@ -19,16 +19,21 @@ class Entry(NamedTuple):
 
     @property
     def place(self) -> tuple[str, str]:
-        """No two entries that an edit makes have the same."""
+        """What an entry is about. An edit leaves at most one entry in each place."""
         return self.kind, as_key(self.phrase)
 
 
 class Edit(NamedTuple):
+    """Entries to add to a vocabulary, and entries to take out of it."""
+
     added: tuple[Entry, ...] = ()
     removed: tuple[Entry, ...] = ()
 
     def applied(self, vocabulary: Vocabulary) -> Vocabulary:
-        """An added entry replaces one for the same phrase. Raises UsageError on a clash."""
+        """Returns the edited vocabulary. An added entry replaces any in the same place.
+
+        Raises UsageError if the result gives one phrase two keys.
+        """
         gone = {each.place for each in (*self.added, *self.removed)}
         added = set(self.added)
         kept = [each for each in entries(vocabulary) if each in added or each.place not in gone]
@@ -42,11 +47,13 @@ class Edit(NamedTuple):
 
 
 def difference(before: Vocabulary, after: Vocabulary) -> Edit:
+    """Returns the edit that makes one vocabulary into another."""
     old, new = set(entries(before)), set(entries(after))
     return Edit(tuple(sorted(new - old)), tuple(sorted(old - new)))
 
 
 def entries(vocabulary: Vocabulary) -> Iterator[Entry]:
+    """Yields each entry of a vocabulary."""
     for kind in PHRASE_LISTS:
         yield from (Entry(kind, phrase) for phrase in getattr(vocabulary, kind))
     for key, phrases in vocabulary.synonyms.items():
@@ -55,6 +62,7 @@ def entries(vocabulary: Vocabulary) -> Iterator[Entry]:
 
 
 def vocabulary_of(listed: Iterable[Entry]) -> Vocabulary:
+    """Returns the vocabulary that has these entries."""
     lists: dict[str, list[str]] = {kind: [] for kind in PHRASE_LISTS}
     synonyms: dict[str, list[str]] = {}
     spelt: dict[str, str] = {}

@@ -10,23 +10,28 @@ from dataclasses import replace
 import numpy as np
 
 from enricher.arrays import ranges
-from enricher.keys.vocabulary.matcher import Matcher
+from enricher.keys.vocabulary.listed import ListedPhrases
+from enricher.name_types import NO_NAME
 from enricher.text.clean.notation import GAP
 from enricher.text.tokens import Pos, Tokens
 
 
-def blanked(tokens: Tokens, restored: Sequence[Sequence[str]], matcher: Matcher) -> Tokens:
-    """The tokens, with only the favoured phrases left of each document's `restored` sentences."""
+def blanked(tokens: Tokens, restored: Sequence[Sequence[str]], vocabulary: ListedPhrases) -> Tokens:
+    """Returns the tokens, with only favoured phrases left of each document's restored sentences."""
     if not any(restored):
         return tokens
-    ends = np.array(tokens.bounds[1:])
-    sizes = [sum(len(sentence) + 1 for sentence in each) for each in restored]
+    ends = np.array(tokens.document_bounds[1:])
+    characters = [sum(len(sentence) + 1 for sentence in sentences) for sentences in restored]
+    starts = tokens.offsets.searchsorted(tokens.offsets[ends] - characters)
     is_blank = np.zeros(len(tokens.words), np.bool_)
-    is_blank[ranges(tokens.starts.searchsorted(tokens.starts[ends] - sizes), ends)[0]] = True
+    is_blank[ranges(starts, ends)[0]] = True
     is_blank &= ~np.isin(tokens.pos, (Pos.PUNCT, Pos.SPACE))
-    for start, end in matcher.favoured_spans(tokens):
+    for start, end, _ in vocabulary.favoured_occurrences(tokens):
         is_blank[start:end] = False
-    words = [GAP if blank else word for word, blank in zip(tokens.words, is_blank, strict=True)]
-    pos, names = tokens.pos.copy(), tokens.names.copy()
-    pos[is_blank], names[is_blank] = Pos.PUNCT, 0
-    return replace(tokens, words=words, pos=pos, names=names)
+    return replace(
+        tokens,
+        words=[GAP if blank else word for word, blank in zip(tokens.words, is_blank, strict=True)],
+        pos=np.where(is_blank, np.uint8(Pos.PUNCT), tokens.pos),
+        name_type=np.where(is_blank, np.uint8(NO_NAME), tokens.name_type),
+        opens_name=tokens.opens_name & ~is_blank,
+    )

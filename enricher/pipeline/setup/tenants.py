@@ -24,6 +24,7 @@ from enricher.engine.shards import refresh_writable
 from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.profile import Profile
+from enricher.keys.number import possible_plurals
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import Learnt, LearntKeys, VariantKind, read_learnt
 from enricher.pipeline.state.profiles import Scope
@@ -118,11 +119,10 @@ def in_text(
     """Returns the keys that a document inside the indices' filters has, in either number."""
     singular = occurring(cluster, searched, profile.fields, keys)
     plurals = {
-        key.removesuffix(base) + ending: key
+        plural: key
         for code in profile.options.languages
-        for ending, base in grammar_for(code).endings
         for key in keys - singular
-        if key.endswith(base)
+        for plural in possible_plurals(key, grammar_for(code))
     }
     return singular | {
         plurals[each] for each in occurring(cluster, searched, profile.fields, plurals)

@@ -48,7 +48,7 @@ _ENDLESS_MARKS = re.compile(r"([^\x00-\u02ff](?<!\w)[^\w\x00-\u02ff]{29})[^\w\x0
 
 
 def plain_characters(text: str) -> str:
-    """`text` composed, with plain quotes, hyphens, spaces and line ends, and nothing invisible."""
+    """Returns `text` composed, with plain quotes, hyphens and spaces, and nothing invisible."""
     if "_x00" in text:
         text = _EXCEL_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
     if "\r" in text:

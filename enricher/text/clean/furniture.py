@@ -34,13 +34,13 @@ _FEWEST_PAGES = 3
 
 
 def without_furniture(text: str) -> str:
-    """`text` less mail headers, greetings, caption marks and page numbers. A subject stays."""
+    """Returns `text` less mail headers, greetings, caption marks and page numbers."""
     text = _LINE.sub(lambda line: f"\n\n{line['subject'] or ''}\n\n", "\n" + text)
     return _CAPTION_MARK.sub("\n", text).lstrip("\n")
 
 
 def without_running_heads(text: str) -> str:
-    """`text` less the line that opens or closes most of its pages, which form feeds divide."""
+    """Returns `text` less the line that opens or closes most of its form-fed pages."""
     pages = [page.strip().splitlines() for page in text.split("\f") if page.strip()]
     for edge in (0, -1):
         lines = [_NUMBER.sub("", page[edge]) if len(page) > 1 else None for page in pages]

@@ -29,7 +29,7 @@ _WIDEST_COLUMN = 200
 
 
 def paragraphs(text: str) -> Iterator[str]:
-    """Each paragraph, heading, list item and table cell, less its marker, still wrapped."""
+    """Yields each paragraph, heading, list item and table cell, less its marker, still wrapped."""
     if "\n" not in text:
         yield from _split([text])
         return

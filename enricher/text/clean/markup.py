@@ -64,7 +64,7 @@ _ENTITY = re.compile(
 
 
 def without_markup(text: str) -> str:
-    """`text` with entities resolved, hidden elements dropped and blank lines between blocks."""
+    """Returns `text` as a reader would see it, with blank lines between its blocks."""
     # Twice, because feeds carry HTML that was itself escaped.
     for _ in range(2):
         if "<" in text:
@@ -145,7 +145,7 @@ def _stands_apart(tag: re.Match[str], before: str) -> bool:
 
 
 def _end(text: str, start: int, name: str, closed: set[str]) -> int | None:
-    """Where the element that has just opened is closed, if it is."""
+    """Returns where the element that has just opened is closed, if it is."""
     if name in closed:
         depth = 1
         for tag in _RAW.get(name, _TAG).finditer(text, start):

@@ -34,7 +34,7 @@ _CHARACTERS_A_MARK = 25
 
 
 def without_notation(text: str) -> str:
-    """`text` less shortcodes, template tags and LaTeX's commands and formulas."""
+    """Returns `text` less shortcodes, template tags and LaTeX's commands and formulas."""
     if "[" in text:
         text = _without_shortcodes(text)
     if "\\" in text and _IS_LATEX.search(text):
@@ -58,14 +58,14 @@ def _without_shortcodes(text: str) -> str:
 
 
 def without_citations(passage: str) -> str:
-    """`passage` less the authors that it cites, as in "(Park and Lee, 2019)" and "Park et al."."""
+    """Returns `passage` less citations such as "(Park and Lee, 2019)" and "Park et al."."""
     if "(" in passage or "[" in passage:
         passage = _CITATION.sub(GAP, passage)
     return _AUTHORS.sub(GAP, passage) if " et al" in passage else passage
 
 
 def without_inclusive_endings(passage: str) -> str:
-    """`passage` with "étudiants" for "étudiant·e·s", which is how a search would ask for them."""
+    """Returns `passage` with "étudiants" for "étudiant·e·s", as a search would ask for them."""
     if "·" in passage or "⋅" in passage or "e)" in passage or "e.s" in passage or "e-s" in passage:
         return _INCLUSIVE.sub(r"\1", passage)
     return passage

@@ -58,12 +58,12 @@ MAX_PASSAGES = 100_000
 
 
 def passages(value: str) -> list[str]:
-    """The clean text of one field value: a string for each paragraph or block, single-spaced."""
+    """Returns one field value as clean text: a single-spaced string for each block."""
     return list(_prose_passages(without_markup(value)))
 
 
 def clean_phrase(phrase: str) -> str:
-    """A phrase that the user lists, spelt as it would be in a passage."""
+    """Returns a phrase that the user lists, spelt as it would be in a passage."""
     return " ".join(plain_characters(without_markup(phrase)).split())
 
 
@@ -112,7 +112,7 @@ def _gap(address: re.Match[str]) -> str:
 
 
 def passages_within(values: Sequence[str], limit: int) -> tuple[Sequence[str], bool]:
-    """Clean passages of at most `limit` characters in all, and whether any text was cut off."""
+    """Returns clean passages of at most `limit` characters in all, and whether any were cut off."""
     values, cut_raw = _within(values, RAW * limit)
     values, cut_unmarked = _within([without_markup(value) for value in values], UNMARKED * limit)
     passages = (each for value in values for each in _prose_passages(value))
@@ -129,8 +129,3 @@ def _within(values: Sequence[str], room: int) -> tuple[Sequence[str], bool]:
             return [*values[:index], value[: space if space >= 0 else room].rstrip()], True
         room -= len(value)
     return values, False
-
-
-def as_key(phrase: str) -> str:
-    """A typed phrase, spelt as keys are."""
-    return clean_phrase(phrase).lower()

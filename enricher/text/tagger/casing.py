@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
-from enricher.text.tokens import Dictionary
 
+# In characters. A longer passage is running text, whatever its capitals.
 MAX_HEADLINE = 300
 # Not "iPhone", "MP3", "C++", "AT&T", "Node.js" or "COVID-19".
 _PLAIN_WORD = re.compile(r"(?<![\w&/.])[^\W\d_]+(?![\w&/+#]|[.-]\d|\.\w)")
@@ -41,7 +42,7 @@ class Recaser:
 
         @cache
         def usage() -> dict[str, str]:
-            """How the running text writes each word. Lower case wins over any other."""
+            """Returns how the running text writes each word. Lower case wins over any other."""
             running = " ".join(p for p, skip in zip(passages, headline, strict=True) if not skip)
             return {word.lower(): word for word in sorted(set(_MID_SENTENCE.findall(running)))}
 

@@ -1,7 +1,7 @@
 """Our own tagger: parts of speech and names, from a small network that runs in numpy.
 
 All its values are whole numbers, or those over a power of two, and no sum outgrows a float's 24
-bits. So no product is ever rounded, and neither the batch nor the processor can change a tag.
+bits. So no product is ever rounded, and no other text and no processor can change a tag.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,22 +12,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from enricher.arrays import Codes, Flags, Floats, Indices
+from enricher.text.tagger.model import TaggerOutput
 from enricher.text.tagger.word_features import WordReader
-from enricher.text.tokens import BOUNDARY, MAYBE_VERB, NameType, Pos, Tags, Token
+from enricher.text.tokens import BOUNDARY, MAYBE_VERB, Pos, Token
 
 # Each layer reads a token, and the two at this distance from it.
 DISTANCES = (1, 1, 2, 4)
-REACH = sum(DISTANCES)
+# So a token's tag depends on this many tokens to either side.
+CONTEXT = sum(DISTANCES)
 # The most that a layer passes on, and what 1.0 was in training.
 LARGEST, UNIT = 127, 16
 CACHED_WORDS = 60_000
+# The tokens that go through the layers together, which keeps their rows in the processor's cache.
 _BLOCK = 384
-# A word may be a verb if its best label leads by less than this, in log odds.
+# A word may be a verb if its best label leads that of a finite verb by less than this, in log odds.
 _DOUBT = 3
-_FORENAME = 2 * NameType.PERSON - 1
 
 
 class Layer(NamedTuple):
+    """A linear layer. It is stored as whole numbers, with a power of two for each column."""
+
     weights: Floats
     bias: Floats
 
@@ -44,19 +48,9 @@ class Layer(NamedTuple):
 
 
 def _bounded(sums: Floats, least: int) -> Floats:
+    """Returns the sums as whole numbers from `least` to `LARGEST`. It works in place."""
     sums.clip(np.float32(least), np.float32(LARGEST), out=sums)
     return np.rint(sums, out=sums)
-
-
-def _mend(names: Codes) -> None:
-    """Gives each name one start and one type, its last word's, as each word was labelled alone."""
-    (inside,) = names.nonzero()
-    own = names[inside]
-    follows = np.diff(inside, prepend=-2) == 1
-    # A forename and a surname side by side are one person, not two.
-    opens = ~follows | ((own % 2 == 1) & ~((own == _FORENAME) & (np.roll(own, 1) == _FORENAME)))
-    types = (own[np.roll(opens, -1)] + 1) // 2
-    names[inside] = 2 * types[opens.cumsum() - 1] - opens
 
 
 class DistilledTagger:
@@ -70,47 +64,56 @@ class DistilledTagger:
             Layer.read(stored, name) for name in ("hidden", "word", "head")
         )
         self._windows = [Layer.read(stored, f"window{n}") for n in range(len(DISTANCES))]
-        self._pos, self._features = stored["pos"], stored["features"]
-        self._finite = int(np.argmax((self._pos == Pos.VERB) & (self._features == 0)))
+        # What each of the network's labels for a word stands for.
+        self._pos, self._morphology = stored["pos"], stored["features"]
+        self._finite_verb = int(np.argmax((self._pos == Pos.VERB) & (self._morphology == 0)))
+        # The cache of words' vectors: each word's slot is its row.
         self._slots: dict[str, int] = {}
         self._vectors = np.zeros((max(capacity, 4 * _BLOCK), len(self._word.bias)), np.int8)
 
-    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[Tags]:
-        gap = [BOUNDARY] * REACH  # No document may see another.
-        tokens = chain(gap, *(part for each in documents for part in (each, gap)))
+    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[TaggerOutput]:
+        gap = [BOUNDARY] * CONTEXT  # No document may see another.
+        tokens = chain(gap, *(part for document in documents for part in (document, gap)))
         words = list(map(itemgetter(0), tokens))
         step = len(self._vectors) // 4
         parts = [self._embedded(words[at : at + step]) for at in range(0, len(words), step)]
-        labels, names, doubts = self._labels(np.concatenate(parts))
-        pos, features = self._pos[labels], self._features[labels] | doubts * np.uint8(MAYBE_VERB)
-        breaks = np.frombuffer(bytes(map("\n".__eq__, words[REACH:-REACH])), np.bool_)
-        pos[pos == Pos.SPACE], names[breaks] = Pos.PUNCT, 0
+        labels, name_labels, maybe_verbs = self._labels(np.concatenate(parts))
+        pos = self._pos[labels]
+        morphology = self._morphology[labels] | maybe_verbs * np.uint8(MAYBE_VERB)
+        breaks = np.frombuffer(bytes(map("\n".__eq__, words[CONTEXT:-CONTEXT])), np.bool_)
+        pos[pos == Pos.SPACE], name_labels[breaks] = Pos.PUNCT, 0
         pos[breaks] = Pos.SPACE
-        _mend(names)
-        starts = np.cumsum([0, *(len(each) + REACH for each in documents)]).tolist()
-        spans = (slice(start, end - REACH) for start, end in pairwise(starts))
-        return [Tags(pos[own], features[own], None, names[own]) for own in spans]
+        starts = np.cumsum([0, *(len(document) + CONTEXT for document in documents)]).tolist()
+        spans = (slice(start, end - CONTEXT) for start, end in pairwise(starts))
+        return [
+            TaggerOutput(pos[span], morphology[span], None, name_labels[span]) for span in spans
+        ]
 
     def _labels(self, vectors: Codes) -> tuple[Indices, Codes, Flags]:
-        """Each word's label, place in a name and doubt, but for `REACH` words at either end."""
-        count, kinds = len(vectors) - 2 * REACH, len(self._pos)
-        labels, names = np.empty(max(count, 0), np.intp), np.empty(max(count, 0), np.uint8)
-        doubts = np.empty(len(labels), np.bool_)
+        """Returns each word's label, its name label, and whether it may be a verb after all.
+
+        `CONTEXT` words at either end are only read, and get no labels.
+        """
+        count, label_count = max(len(vectors) - 2 * CONTEXT, 0), len(self._pos)
+        labels, name_labels = np.empty(count, np.intp), np.empty(count, np.uint8)
+        maybe_verbs = np.empty(count, np.bool_)
         for start in range(0, count, _BLOCK):
-            rows = vectors[start : start + _BLOCK + 2 * REACH].astype(np.float32)
-            for far, window in zip(DISTANCES, self._windows, strict=True):
-                own = rows[far:-far]
-                seen = np.concatenate([rows[: -2 * far], own, rows[2 * far :]], axis=1)
+            block = slice(start, start + _BLOCK)
+            rows = vectors[start : block.stop + 2 * CONTEXT].astype(np.float32)
+            for distance, window in zip(DISTANCES, self._windows, strict=True):
+                left, middle = rows[: -2 * distance], rows[distance:-distance]
+                seen = np.concatenate([left, middle, rows[2 * distance :]], axis=1)
                 rows = _bounded(window(seen), 0)
-                rows += own
+                rows += middle
             scores = self._head(rows)
-            best = labels[start : start + _BLOCK] = scores[:, :kinds].argmax(axis=1)
-            lead = scores[np.arange(len(best)), best] - scores[:, self._finite]
-            doubts[start : start + _BLOCK] = lead < _DOUBT * UNIT
-            names[start : start + _BLOCK] = scores[:, kinds:].argmax(axis=1)
-        return labels, names, doubts
+            best = labels[block] = scores[:, :label_count].argmax(axis=1)
+            lead = scores[np.arange(len(best)), best] - scores[:, self._finite_verb]
+            maybe_verbs[block] = lead < _DOUBT * UNIT
+            name_labels[block] = scores[:, label_count:].argmax(axis=1)
+        return labels, name_labels, maybe_verbs
 
     def _embedded(self, words: Sequence[str]) -> Any:
+        """Returns each word's vector out of context, from the cache where it is there."""
         distinct = set(words)
         if len(self._slots) + len(distinct) > len(self._vectors):
             self._slots = {}

@@ -1,4 +1,4 @@
-"""What each of a model's labels means: its part of speech after attribute rules, and features."""
+"""What each of a spaCy model's labels means: a part of speech, after its rules, and morphology."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from enricher.arrays import Codes
 from enricher.text import tokens
 from enricher.text.tokens import Pos
 
-_FEATURES = {
+_MORPHOLOGY = {
     "Number=Plur": tokens.PLURAL,
     "VerbForm=Part": tokens.PARTICIPLE,
     "Aspect=Prog": tokens.GERUND,
@@ -34,16 +34,16 @@ class LabelTable:
 
     rows: dict[str, int]
     pos: Codes
-    features: Codes
+    morphology: Codes
 
     def row(self, word: str) -> int:
         return 1 if word.isspace() else self.rows.get(word.lower(), 0)
 
 
-def meaning(token: Any) -> tuple[int, int]:
-    """A spaCy token's part of speech and feature bits."""
-    features = sum(_FEATURES.get(feature, 0) for feature in str(token.morph).split("|"))
-    return Pos.__members__.get(token.pos_, Pos.X), features
+def pos_and_morphology(token: Any) -> tuple[int, int]:
+    """Returns a spaCy token's part of speech, and its bits for `Tokens.morphology`."""
+    bits = sum(_MORPHOLOGY.get(feature, 0) for feature in str(token.morph).split("|"))
+    return Pos.__members__.get(token.pos_, Pos.X), bits
 
 
 def label_table(nlp: Any, head: Any) -> LabelTable:
@@ -55,12 +55,14 @@ def label_table(nlp: Any, head: Any) -> LabelTable:
     count = len(head.labels)
     doc = Doc(nlp.vocab, words=[word for word in words for _ in range(count)])
     head.set_annotations([doc], [np.tile(np.arange(count), len(words))])
-    table = np.array([meaning(token) for token in (ruler(doc) if ruler else doc)], np.uint8)
-    table[count : 2 * count, 1] = 0  # White space has no features, whatever its label.
+    table = np.array(
+        [pos_and_morphology(token) for token in (ruler(doc) if ruler else doc)], np.uint8
+    )
+    table[count : 2 * count, 1] = 0  # White space has no morphology, whatever its label.
     return LabelTable(
         rows={word: row for row, word in enumerate(named, 2)},
         pos=table[:, 0].reshape(-1, count),
-        features=table[:, 1].reshape(-1, count),
+        morphology=table[:, 1].reshape(-1, count),
     )
 
 

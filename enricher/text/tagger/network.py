@@ -34,7 +34,7 @@ class Norm:
         out: Floats = np.maximum(pieces[0], pieces[-1])
         for piece in pieces[1:-1]:
             np.maximum(out, piece, out=out)
-        # einsum sums each row by itself, so that no row depends on its neighbours in a batch.
+        # einsum sums each row by itself, so that no row depends on its neighbours in the matrix.
         out -= (np.einsum("...i->...", out) / width)[..., None]
         variance = np.einsum("...i,...i->...", out, out) / width + 1e-8
         out *= (1 / np.sqrt(variance))[..., None]
@@ -98,7 +98,7 @@ class Embedding:
             known = found >= 0
             vectors = self._vectors[found[known]]
             if not self._premixed:
-                # One product per row, again so that the batch cannot change a result.
+                # One product per row, again so that no other token can change a result.
                 vectors = (vectors[:, None] @ self._vector_weights)[:, 0]
             mixed[known] += vectors
         return self._norm(mixed.reshape(len(tokens), -1, self.width).swapaxes(0, 1))
@@ -140,7 +140,7 @@ class Window:
 
 
 def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
-    """The shared `tok2vec` component's layers."""
+    """Returns the shared `tok2vec` component's layers."""
     model = nlp.config["components"].get("tok2vec", {}).get("model", {})
     embed, encode = model.get("embed", {}), model.get("encode", {})
     if (
@@ -155,9 +155,11 @@ def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
     windows = []
     for maxout, norm in zip(layers["maxout"], layers["layernorm"], strict=True):
         weights, bias = _side_by_side(maxout)
-        left, own, right = np.split(weights, 3)
-        transformed = np.stack([left, (left + own + right) / 2, (left - own + right) / 2, right])
-        width = len(own)
+        left, middle, right = np.split(weights, 3)
+        transformed = np.stack(
+            [left, (left + middle + right) / 2, (left - middle + right) / 2, right]
+        )
+        width = len(middle)
         by_piece = _aligned(transformed.reshape(4, width, -1, width).swapaxes(1, 2))
         normalise = Norm(norm.get_param("G"), norm.get_param("b"))
         windows.append(Window(by_piece, bias.reshape(-1, 1, width), normalise))
@@ -165,7 +167,7 @@ def read_encoder(nlp: Any) -> tuple[Embedding, list[Window]]:
 
 
 def read_head(component: Any) -> Callable[[Floats], Indices]:
-    """The output layer of a listener to the shared `tok2vec`, giving each row's best label."""
+    """Returns a component's output layer, which gives each row of `tok2vec` its best label."""
     layers = _layers(component.model)
     if "tok2vec-listener" not in layers or len(layers.get("softmax", ())) != 1:
         raise UnknownArchitectureError(f"{component.name} has an encoder of its own")
@@ -182,13 +184,13 @@ def _layers(model: Any) -> dict[str, list[Any]]:
 
 
 def _side_by_side(maxout: Any) -> tuple[Floats, Floats]:
-    """Weights as (input, piece and output), so that each piece is one run of columns."""
+    """Returns a layer's weights and biases, with each maxout piece as one run of columns."""
     weights = maxout.get_param("W").transpose(2, 1, 0)
     return weights.reshape(len(weights), -1).copy(), maxout.get_param("b").T.ravel()
 
 
 def _aligned(array: Floats) -> Floats:
-    """A copy that starts on a cache line, so that no vector load straddles two."""
+    """Returns a copy that starts on a cache line, so that no vector load straddles two."""
     room = np.empty(array.size + 16, np.float32)
     skip = -room.ctypes.data % 64 // room.itemsize
     copy = room[skip : skip + array.size].reshape(array.shape)

@@ -10,12 +10,12 @@ import spacy
 from spacy.tokenizer import Tokenizer
 
 from enricher.errors import MissingModelError
+from enricher.text.dictionary import Dictionary
 from enricher.text.tagger.labels import UnknownArchitectureError
 from enricher.text.tagger.model import Model, Splitter, Tagger, split_passages
 from enricher.text.tagger.spacy_tagger import SpacyTagger
 from enricher.text.tagger.splitting import RuleSplitter, segment
 from enricher.text.tagger.tuned_tagger import TunedTagger
-from enricher.text.tokens import Dictionary
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def load_spacy_model(folder: Path) -> Model:
 
 
 def load_pipeline(folder: Path) -> Any:
-    """The components that tagging needs, and no others."""
+    """Loads the components that tagging needs, and no others."""
     try:
         settings = spacy.util.load_config(folder / "config.cfg")
         unused = set(settings["nlp"]["pipeline"]) - _NEEDED
@@ -49,7 +49,7 @@ def load_pipeline(folder: Path) -> Any:
 
 
 def choose_tagger(nlp: Any, split: Splitter) -> Tagger:
-    """The tuned tagger, if it knows the architecture and tags a sample as spaCy does."""
+    """Returns the tuned tagger if it tags a sample as spaCy does, and otherwise spaCy's own."""
     stock = SpacyTagger(nlp)
     words = sorted(nlp.Defaults.stop_words)
     passage = " ".join(words[:: 1 + len(words) // 150])

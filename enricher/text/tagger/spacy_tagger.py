@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from enricher.text.tagger.labels import meaning
-from enricher.text.tokens import BOUNDARY, Pos, Tags, Token
+from enricher.text.tagger.labels import pos_and_morphology
+from enricher.text.tagger.model import TaggerOutput
+from enricher.text.tokens import BOUNDARY, Pos, Token
 
 # spaCy takes some kilobytes a token, so a longer passage is tagged in parts.
 MAX_PART = 5000
@@ -19,11 +20,11 @@ class SpacyTagger:
     def __init__(self, nlp: Any) -> None:
         self._nlp = nlp
 
-    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[Tags]:
+    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[TaggerOutput]:
         """Tags documents, each made of passages that end with `BOUNDARY`."""
         return [self._tag(tokens) for tokens in documents]
 
-    def _tag(self, tokens: Sequence[Token]) -> Tags:
+    def _tag(self, tokens: Sequence[Token]) -> TaggerOutput:
         table = np.zeros((2, len(tokens)), np.uint8)
         table[0] = Pos.SPACE
         lemmas = [token.text for token in tokens]
@@ -31,10 +32,10 @@ class SpacyTagger:
             # The zone forgets the part's words, which spaCy would otherwise keep for ever.
             with self._nlp.memory_zone():
                 doc = self._nlp(self._doc(tokens[start:end]))
-                table[:, start:end] = np.array([meaning(token) for token in doc]).T
+                table[:, start:end] = np.array([pos_and_morphology(token) for token in doc]).T
                 lemmas[start:end] = [token.lemma_ or token.text for token in doc]
         has_lemmas = "lemmatizer" in self._nlp.pipe_names
-        return Tags(table[0], table[1], lemmas.__getitem__ if has_lemmas else None)
+        return TaggerOutput(table[0], table[1], lemmas.__getitem__ if has_lemmas else None)
 
     def _doc(self, tokens: Sequence[Token]) -> Doc:
         doc = Doc(self._nlp.vocab, [t.text for t in tokens], [t.spaced for t in tokens])

@@ -1,4 +1,4 @@
-"""Passages to tokens, by a model's own rules, with compounds and technical names kept whole.
+"""Splits passages into tokens by a model's rules, and keeps compounds and technical names whole.
 
 spaCy's tokenizer files every word it meets in a vocabulary that never shrinks. Applying its
 rules here, once per distinct chunk of text, is quicker and keeps memory flat.
@@ -44,7 +44,7 @@ class ChunkSplitter(ABC):
 
     @abstractmethod
     def split(self, chunk: str) -> list[Token]:
-        """The tokens that spell a chunk."""
+        """Returns the tokens that spell a chunk."""
 
 
 def _long_chunk(chunk: str) -> tuple[Token, ...]:

@@ -1,7 +1,7 @@
 """Tags tokens with a spaCy model's own weights, several times faster than spaCy does.
 
 Each document is run by itself, so its matrix products have the same shapes, and so the same
-rounding, whatever else is in the batch.
+rounding, whatever else is tagged with it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +13,9 @@ import numpy as np
 
 from enricher.arrays import Floats, Indices
 from enricher.text.tagger.labels import UnknownArchitectureError, label_table
+from enricher.text.tagger.model import TaggerOutput
 from enricher.text.tagger.network import read_encoder, read_head
-from enricher.text.tokens import BOUNDARY, Tags, Token
+from enricher.text.tokens import BOUNDARY, Token
 
 CACHED_TOKENS = 60_000
 # Even, and small enough for OpenBLAS's small-matrix kernels and the processor's cache.
@@ -42,41 +43,41 @@ class TunedTagger:
         self._vectors = np.zeros((self._capacity, self._embed.width), np.float32)
         self._rule_rows = np.ones(self._capacity, np.intp)
 
-    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[Tags]:
+    def __call__(self, documents: Sequence[Sequence[Token]]) -> list[TaggerOutput]:
         """Tags documents, each made of passages that end with `BOUNDARY`."""
         # One large step embeds new tokens more cheaply than many small ones.
         self._remember(islice(chain.from_iterable(documents), self._capacity // 4))
         return [self._tag(tokens) for tokens in documents]
 
-    def _tag(self, tokens: Sequence[Token]) -> Tags:
+    def _tag(self, tokens: Sequence[Token]) -> TaggerOutput:
         # spaCy sets passages apart by as many empty rows as there are layers.
-        reach = len(self._windows)
-        padded = [BOUNDARY] * reach
+        context = len(self._windows)
+        padded = [BOUNDARY] * context
         real = []
         start = 0
         while start < len(tokens):
             end = tokens.index(BOUNDARY, start) + 1
             real.append(np.arange(len(padded), len(padded) + end - start))
             padded += tokens[start:end]
-            padded += [BOUNDARY] * (reach - 1)
+            padded += [BOUNDARY] * (context - 1)
             start = end
         padded += [BOUNDARY] * (2 - len(padded) % 2)
         columns = np.concatenate(list(self._blocks(padded)), axis=1)
-        rows, labels, *edits = columns[:, np.concatenate(real) - reach]
-        return Tags(
+        rows, labels, *edits = columns[:, np.concatenate(real) - context]
+        return TaggerOutput(
             self._labels.pos[rows, labels],
-            self._labels.features[rows, labels],
+            self._labels.morphology[rows, labels],
             partial(self._lemma, tokens, edits[0]) if edits else None,
         )
 
     def _blocks(self, padded: list[Token]) -> Iterator[Indices]:
-        reach = len(self._windows)
-        for start in range(0, len(padded) - 2 * reach, BLOCK):
-            slots = self._look_up(padded[start : start + BLOCK + 2 * reach])
+        context = len(self._windows)
+        for start in range(0, len(padded) - 2 * context, BLOCK):
+            slots = self._look_up(padded[start : start + BLOCK + 2 * context])
             rows: Floats = self._vectors.take(slots, axis=0)
             for window in self._windows:
                 rows = window(rows)
-            rule_rows = self._rule_rows[slots[reach:-reach]]
+            rule_rows = self._rule_rows[slots[context:-context]]
             yield np.array([rule_rows, *(head(rows) for head in self._heads)])
 
     def _look_up(self, tokens: list[Token]) -> Indices:

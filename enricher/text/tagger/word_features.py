@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from enricher.arrays import Floats, Indices
+from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
-from enricher.text.tokens import Dictionary
 from enricher.text.vectors import WordVectors
 
 HASHED_ROWS = 2**15
@@ -18,14 +18,6 @@ _OUTLINE = bytes.maketrans(
     b"x" * 26 + b"X" * 26 + b"0" * 10 + b"x" * 128,
 )
 _REPEATS = re.compile(rb"(x)x+|(XXX)X+|(0000)0+")
-# Endings that the dictionary's base forms lack, each with the base's own.
-_ENDINGS = {
-    "s": (("s", ""), ("es", ""), ("ies", "y")),
-    "d": (("ed", ""), ("ed", "e"), ("ied", "y")),
-    "g": (("ing", ""), ("ing", "e")),
-    "e": (("e", ""), ("e", "er")),
-    "t": (("ent", "er"),),
-}
 
 
 class WordReader:
@@ -33,7 +25,7 @@ class WordReader:
 
     def __init__(self, dictionary: Dictionary, vectors: WordVectors) -> None:
         self._vectors = vectors
-        self._lists = dictionary.nouns, dictionary.verbs, dictionary.adjectives, dictionary.words
+        self._listings = dictionary.listings
         self._shapes: Memo[bytes, int] = Memo(lambda o: crc32(_REPEATS.sub(rb"\1\2\3", o), 6), 5000)
 
     def __call__(self, words: Sequence[str]) -> tuple[Indices, Floats]:
@@ -52,16 +44,7 @@ class WordReader:
                 crc32(form[-3:], 4),
                 crc32(form[-5:], 5),
                 self._shapes[word.encode().translate(_OUTLINE)],
-                crc32(self._listed(head), 7 + min(len(pieces), 3)),
+                crc32(self._listings(head), 7 + min(len(pieces), 3)),
             )
         rows = np.array(hashes).reshape(len(words), -1) % HASHED_ROWS
         return rows, self._vectors.means(spellings)
-
-    def _listed(self, word: str) -> bytes:
-        """Which parts of speech the dictionary gives the word, and then its base."""
-        nouns, verbs, adjectives, known = self._lists
-        found = [word in nouns, word in verbs, word in adjectives, word in known]
-        for ending, own in _ENDINGS.get(word[-1], ()):
-            if word.endswith(ending) and (base := word[: -len(ending)] + own) in known:
-                found += base in nouns, base in verbs, len(ending) > 1 and word[-1] != "s"
-        return bytes(found)

@@ -1,4 +1,4 @@
-"""Passages to tokens for our own taggers, with compounds and technical names kept whole."""
+"""Splits passages into tokens for our taggers, and keeps compounds and technical names whole."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -24,24 +24,26 @@ _SUFFIXES = frozenset(
 
 
 @dataclass(frozen=True)
-class Spelling:
+class SplittingRules:
     """A language's words that stick to others, and those that end in a full stop."""
 
     clitics: re.Pattern[str]
     abbreviations: frozenset[str]
 
 
-def _spelling(clitics: str, abbreviations: str) -> Spelling:
-    return Spelling(re.compile(f"({clitics})", re.IGNORECASE), frozenset(abbreviations.split()))
+def _rules(clitics: str, abbreviations: str) -> SplittingRules:
+    return SplittingRules(
+        re.compile(f"({clitics})", re.IGNORECASE), frozenset(abbreviations.split())
+    )
 
 
-SPELLINGS = {
-    "en": _spelling(
+SPLITTING_RULES = {
+    "en": _rules(
         r"(?:n't|'(?:s|re|ve|ll|d|m)|(?<=^can)not)$",
         """Mr Mrs Ms Dr Prof Messrs Rev Sen Rep Gov Gen Lt Col Sgt Capt Adm Jr Sr St Mt Inc Ltd Corp
         Co Bros Jan Feb Aug Sept Oct Nov Dec Calif Fla Ph.D Fig Figs Eq al cf etc pp vol vs""",
     ),
-    "fr": _spelling(
+    "fr": _rules(
         r"^(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'"
         r"|(?<!rendez)(?:-t)?-(?:je|tu|ils?|elles?|on|[nv]ous|ce|[mt]oi|l[ae]|les|y)$",
         "MM Mme Mlle Mr Dr St av cf etc p pp",
@@ -52,9 +54,9 @@ SPELLINGS = {
 class WordSplitter(ChunkSplitter):
     """Splits English or French. `is_word` tells a forgotten space from a dotted name."""
 
-    def __init__(self, spelling: Spelling, is_word: Callable[[str], bool]) -> None:
+    def __init__(self, rules: SplittingRules, is_word: Callable[[str], bool]) -> None:
         super().__init__()
-        self._spelling, self._is_word = spelling, is_word
+        self._rules, self._is_word = rules, is_word
 
     def _spaced(self, chunk: str) -> tuple[Token, ...]:
         if "not" not in chunk:
@@ -65,7 +67,7 @@ class WordSplitter(ChunkSplitter):
                 chunk[-1:] in _MARKS
                 and word.isalpha()
                 and len(word) > 1
-                and word not in self._spelling.abbreviations
+                and word not in self._rules.abbreviations
             ):
                 return Token(word, False), _MARKS[chunk[-1]]
         return super()._spaced(chunk)
@@ -73,14 +75,14 @@ class WordSplitter(ChunkSplitter):
     def split(self, chunk: str) -> list[Token]:
         words: list[str] = []
         for found in _TOKEN.finditer(chunk):
-            if found[0] == "." and words and words[-1] in self._spelling.abbreviations:
+            if found[0] == "." and words and words[-1] in self._rules.abbreviations:
                 words[-1] += "."
             else:
                 words += filter(None, self._parts(found[0])) if len(found[0]) > 1 else found[0]
         return [Token(word, False) for word in words]
 
     def _parts(self, word: str) -> Iterator[str]:
-        for part in self._spelling.clitics.split(word):
+        for part in self._rules.clitics.split(word):
             halves = _STOP_WITHIN.fullmatch(part) if "." in part else None
             if halves and halves[2] not in _SUFFIXES and all(map(self._is_word, halves.groups())):
                 yield from part.partition(".")

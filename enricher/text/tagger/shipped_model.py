@@ -4,20 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
+from enricher.text.dictionary import Dictionary
 from enricher.text.models import read_word_lists
 from enricher.text.tagger.distilled import DistilledTagger
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.word_features import WordReader
-from enricher.text.tagger.words import SPELLINGS, WordSplitter
-from enricher.text.tokens import Dictionary
+from enricher.text.tagger.words import SPLITTING_RULES, WordSplitter
 from enricher.text.vectors import read_vectors
 
 
-def load_own_model(folder: Path) -> Model:
+def load_shipped_model(folder: Path) -> Model:
     dictionary = read_dictionary(folder)
     with np.load(folder / "tagger.npz") as stored:
         tagger = DistilledTagger(stored, WordReader(dictionary, read_vectors(folder)))
-    return Model(dictionary, WordSplitter(SPELLINGS[folder.name], dictionary.knows), tagger)
+    return Model(dictionary, WordSplitter(SPLITTING_RULES[folder.name], dictionary.knows), tagger)
 
 
 def read_dictionary(folder: Path) -> Dictionary:

@@ -1,6 +1,6 @@
 """Rebuilds the shipped scorers, or validates their recipe. It reads no test file.
 
-python -m enricher.evaluation.fitting_shipped FOLDER [--validate]
+make scorers [ARGS=--validate]
 """
 
 import argparse
@@ -15,13 +15,14 @@ import numpy as np
 from enricher import extraction
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import read_labelled
-from enricher.evaluation.fitting import Example, examples_of, fit
+from enricher.evaluation.fitting import Example, describe, examples_of, fit
 from enricher.evaluation.measures import mean, score
 from enricher.extraction.scoring.choice import choose_rated
-from enricher.extraction.scoring.features import FEATURES
+from enricher.extraction.scoring.features.table import COLUMNS
 from enricher.extraction.scoring.scorer import Scorer, scorers_to_json
-from enricher.extractor import Extractor
 from enricher.files.scorers import write_scorer
+from enricher.options import Options
+from enricher.stages import Stages
 
 SEED = 0
 FILES = {
@@ -49,19 +50,19 @@ def read_sets(folder: Path) -> Sets:
     def refuse(message: str) -> None:
         raise EnricherError(message)
 
-    sets, extractor = {}, Extractor(languages=list(MIXES))
+    sets, stages = {}, Stages(Options(languages=tuple(MIXES)))
     for name, stems in FILES.items():
         documents = read_labelled([folder / f"{stem}.jsonl.gz" for stem in stems], refuse)
-        sets[name] = list(filter(None, examples_of(documents, extractor, SEED)))
+        sets[name] = list(filter(None, examples_of(documents, stages, SEED)))
     return sets
 
 
 def fit_mix(sets: Sets, language: str) -> Scorer:
     # Each language's vectors have their own space, so only English sets can weigh a meaning.
-    kept = np.array([language == "en" or not name.startswith("meaning_") for name in FEATURES])
-    own = {name: [replace(e, features=e.features * kept) for e in sets[name]] for name in sets}
+    kept = np.array([language == "en" or not name.startswith("meaning_") for name in COLUMNS])
+    masked = {name: [replace(e, features=e.features * kept) for e in sets[name]] for name in sets}
     return fit(
-        [(own[name], share) for name, share in MIXES[language].items() if name in sets],
+        [(masked[name], share) for name, share in MIXES[language].items() if name in sets],
         SEED,
         _PENALTIES[language],
     )
@@ -83,13 +84,13 @@ def validate(sets: Sets) -> None:
 
 def _f1(documents: Sequence[Example], scorers: Sequence[Scorer]) -> float:
     """Measures F1 at 10, with the documents taking the scorers in turn."""
-    scores, extractor = [], Extractor(languages=list(MIXES))
+    scores, stages = [], Stages(Options(languages=tuple(MIXES)))
     for example, scorer in zip(documents, cycle(scorers)):
-        featured = extractor.describe(example.tagged)
-        assert featured is not None
-        pool, features = featured
+        described = describe(example.tagged, stages)
+        assert described is not None
+        pool, features = described
         chosen = choose_rated(pool, scorer(features), "first", 10)
-        phrases = [pool.phrases.phrase(phrase) for phrase, _, _ in chosen]
+        phrases = [pool.phrases.written(phrase) for phrase, _, _ in chosen]
         scores.append(score(example.gold, phrases, example.tagged.language))
     return mean(scores).f1
 
@@ -103,11 +104,16 @@ def write_scorers(sets: Sets, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuilds the shipped scorers.")
-    parser.add_argument("folder", type=Path, help="holds inspec-train.jsonl.gz and the others")
+    parser.add_argument(
+        "--data",
+        type=Path,
+        default=Path("../shared/data/keyphrases"),
+        help="holds inspec-train.jsonl.gz and the others",
+    )
     parser.add_argument("--validate", action="store_true", help="print figures, write nothing")
     arguments = parser.parse_args()
     try:
-        sets = read_sets(arguments.folder)
+        sets = read_sets(arguments.data)
         if arguments.validate:
             validate(sets)
         else:

@@ -6,8 +6,8 @@ import numpy as np
 
 from enricher.arrays import Doubles, Indices
 from enricher.evaluation.measures import Stems, stems_of
+from enricher.extraction.candidates.noun_phrases import published_spans
 from enricher.extraction.candidates.phrases import MAX_CANDIDATES, Phrases, gather
-from enricher.extraction.candidates.spans import published_spans
 from enricher.extraction.methods.singlerank import WINDOW
 from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.extraction.topicrank.graph import best_first, rank, topic_graph
@@ -19,53 +19,53 @@ from enricher.extraction.word_graph import (
     summed,
     window_graph,
 )
-from enricher.extractor import Tagged
 from enricher.keys.group import DocumentGroup
 
 
-def candidates_of(tagged: Tagged) -> Phrases:
-    """The candidates by the published rule."""
-    batch = DocumentGroup(tagged.tokens, tagged.lexicon)
-    return gather(batch, published_spans(batch))
+def candidates_of(tagged: DocumentGroup) -> Phrases:
+    """Returns the candidates by the published rule."""
+    return gather(tagged, published_spans(tagged))
 
 
-def with_phrases(tagged: Tagged) -> list[str]:
-    """SingleRank with candidates for nodes."""
+def with_phrases(tagged: DocumentGroup) -> list[str]:
+    """Returns the order of SingleRank with candidates for nodes."""
     candidates = candidates_of(tagged)
-    return _by_groups(candidates, np.arange(len(candidates.keys)))
+    return _by_nodes(candidates, np.arange(len(candidates.keys)))
 
 
-def with_topics(tagged: Tagged) -> list[str]:
-    """SingleRank with topics for nodes."""
+def with_topics(tagged: DocumentGroup) -> list[str]:
+    """Returns the order of SingleRank with topics for nodes."""
     candidates = candidates_of(tagged)
-    return _by_groups(candidates, find_topics(candidates.stems, candidates.bounds))
+    return _by_nodes(candidates, find_topics(candidates.stems, candidates.bounds))
 
 
-def _by_groups(candidates: Phrases, groups: Indices) -> list[str]:
-    firsts = select(candidates, groups, "first")
-    nodes = groups[candidates.owners]
+def _by_nodes(candidates: Phrases, nodes_of_candidates: Indices) -> list[str]:
+    firsts = select(candidates, nodes_of_candidates, "first")
+    nodes = nodes_of_candidates[candidates.phrase_of]
     graph = window_graph(candidates.starts, nodes, len(firsts), WINDOW)
     order = best_first(rank_undirected(graph))
-    return [candidates.phrase(firsts[group]) for group in order]
+    return [candidates.written(firsts[node]) for node in order]
 
 
-def with_complete_graph(tagged: Tagged) -> list[str]:
-    """SingleRank with TopicRank's edges between its words."""
+def with_complete_graph(tagged: DocumentGroup) -> list[str]:
+    """Returns the order of SingleRank with TopicRank's edges between its words."""
 
     def weigh(content: ContentWords) -> Doubles:
         # The graph is dense, so its words are capped as candidates are.
-        commonest = np.argsort(-np.bincount(content.owners), kind="stable")[:MAX_CANDIDATES]
-        kept, scores = np.isin(content.owners, commonest), np.zeros(len(content.stems))
-        present, nodes = np.unique(content.owners[kept], return_inverse=True)
+        commonest = np.argsort(-np.bincount(content.nodes), kind="stable")[:MAX_CANDIDATES]
+        kept, scores = np.isin(content.nodes, commonest), np.zeros(len(content.stems))
+        present, nodes = np.unique(content.nodes[kept], return_inverse=True)
         scores[present] = rank(topic_graph(content.positions[kept], nodes, len(present)))
         return scores
 
     candidates = candidates_of(tagged)
-    return list(map(candidates.phrase, summed(candidates, stem_scores(candidates.batch, weigh))[0]))
+    return list(map(candidates.written, summed(candidates, stem_scores(tagged, weigh))[0]))
 
 
-def upper_bound(tagged: Tagged, gold: Sequence[Set[Stems]], language: str, top: int) -> list[str]:
-    """TopicRank's best topics, each shown by a gold phrase if it holds one."""
+def upper_bound(
+    tagged: DocumentGroup, gold: Sequence[Set[Stems]], language: str, top: int
+) -> list[str]:
+    """Returns TopicRank's best topics, each shown by a gold phrase if it holds one."""
     candidates = candidates_of(tagged)
     if not candidates.keys:
         return []
@@ -74,6 +74,6 @@ def upper_bound(tagged: Tagged, gold: Sequence[Set[Stems]], language: str, top: 
     chosen = []
     for topic in best_first(ranked.scores)[:top]:
         members = np.flatnonzero(ranked.topics == topic)
-        phrases = [candidates.phrase(int(each)) for each in members]
+        phrases = [candidates.written(int(each)) for each in members]
         chosen.append(next((p for p in phrases if stems_of(p, language) in wanted), phrases[0]))
     return chosen

@@ -1,0 +1,58 @@
+"""Finds the capitalised candidates of each document, and asks `keys/` which are one thing."""
+
+import re
+from collections.abc import Iterator
+
+from enricher.keys.group import DocumentGroup
+from enricher.keys.number import with_singular_end
+from enricher.keys.spans import Spans
+from enricher.keys.surnames import FullName, are_full_names, surnames_in_document
+from enricher.keys.variants import DocumentVariants
+from enricher.text.tokens import Pos
+
+_LONE_NAME_AFTER_TITLE = re.compile("(?<=t)[PC](?![PC])")
+_FORENAME_AND_SURNAME = re.compile("[PC]S?[PC]")
+
+
+def name_variants(group: DocumentGroup, classes: str, spans: Spans) -> DocumentVariants:
+    """Returns "tony blair" for a document's "blair", and "heat pump" for its "Heat Pumps"."""
+    # One word is a name already if it has a capital, unless it opens a passage.
+    opens_passage = group.tokens.pos[spans.starts - 1] == Pos.SPACE
+    names = spans.where(
+        group.is_capitalised[spans.ends - 1] & ((spans.ends - spans.starts > 1) | opens_passage)
+    )
+    return dict(_plurals(group, names, spans)) | dict(_surnames(group, classes, names))
+
+
+def _plurals(
+    group: DocumentGroup, names: Spans, spans: Spans
+) -> Iterator[tuple[tuple[int, str], str]]:
+    """Yields each plural name whose document has the singular too, with that singular."""
+    in_documents = zip(group.documents[names.starts].tolist(), names.keys, strict=True)
+    if plurals := [(document, key) for document, key in in_documents if key.endswith("s")]:
+        present = set(zip(group.documents[spans.starts].tolist(), spans.keys, strict=True))
+        for document, key in plurals:
+            singular = with_singular_end(key, group.lexicon.singulars)
+            if (document, singular) in present:
+                yield (document, key), singular
+
+
+def _surnames(
+    group: DocumentGroup, classes: str, names: Spans
+) -> Iterator[tuple[tuple[int, str], str]]:
+    """Yields each surname that has one bearer in its document, with the full name."""
+    tokens = group.tokens
+    are_people = are_full_names(tokens, names.starts, names.ends)
+    by_document: dict[int, list[FullName]] = {}
+    for start, end, key, is_person in zip(
+        names.starts.tolist(), names.ends.tolist(), names.keys, are_people.tolist(), strict=True
+    ):
+        if is_person or _FORENAME_AND_SURNAME.fullmatch(classes, start, end):
+            full_name = FullName(start, key, is_person)
+            by_document.setdefault(group.documents.item(start), []).append(full_name)
+    for document, full_names in by_document.items():
+        bounds = tokens.document_bounds[document : document + 2]
+        after_titles = _LONE_NAME_AFTER_TITLE.finditer(classes, *bounds)
+        titled = {tokens.words[match.start()].lower() for match in after_titles}
+        bearers = surnames_in_document(tokens, full_names, titled, group.lexicon.is_unlisted)
+        yield from (((document, surname), name) for surname, name in bearers.items())

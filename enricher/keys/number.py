@@ -1,0 +1,159 @@
+"""The rules of number: a key is singular, unless it is a name or has no singular."""
+
+import re
+
+from enricher.languages.endings import bases_of, forms_of
+from enricher.languages.grammar import Grammar
+from enricher.text.dictionary import Dictionary
+from enricher.text.memo import Memo
+from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Pos, Tokens
+
+_GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
+# As in "mothers-in-law" and "arcs-en-ciel", where the first part takes the plural.
+_INNER_LINKS = ("in", "of", "de", "en", "à")
+# An acronym takes a small "s" in any language: "GPUs".
+_PLURAL_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
+_ACRONYM_ENDING = re.compile(r"(?<=[A-Z\d]{2})s\b")
+
+
+class Singulars(Memo[str, str]):
+    """Gives a lower-case word's singular, by the language's endings and the model's dictionary."""
+
+    def __init__(self, grammar: Grammar, dictionary: Dictionary) -> None:
+        super().__init__(self._singular)
+        self.grammar, self._dictionary = grammar, dictionary
+        self._plural_endings = tuple(plural for plural, _ in grammar.endings)
+
+    def is_counted(self, singular: str) -> bool:
+        """Whether a capitalised word is a kind of thing or of person: "Oscar", "Canadian"."""
+        grammar, dictionary = self.grammar, self._dictionary
+        return singular in grammar.counted or (
+            singular.endswith(grammar.counted_endings)
+            and singular in dictionary.adjectives
+            and singular in dictionary.nouns
+        )
+
+    def _singular(self, word: str) -> str:
+        grammar, dictionary = self.grammar, self._dictionary
+        if word in grammar.invariable:
+            return word
+        if word in grammar.irregular:
+            return grammar.irregular[word]
+        listed = dictionary.irregular.get(word)
+        if not (listed or word.endswith(self._plural_endings) or "-" in word):
+            return word
+        if listed == word or word.endswith("ss"):
+            return word
+        if word in dictionary.nouns and word.endswith(("us", "is", "men")):
+            return word
+        # A word that is nothing but an ending, such as "aux", does not have that ending.
+        endings = (ending for ending in grammar.endings if ending[0] != word)
+        guesses = bases_of(word, endings) if len(word) > 2 else []
+        known = dictionary.words if grammar.adjectives_agree else dictionary.nouns
+        for guess in guesses:
+            if guess in known and len(guess) > 1:
+                return guess
+        # Where adjectives agree, the model's list also turns feminines into masculines.
+        if listed and word not in known and (guesses or not grammar.adjectives_agree):
+            return listed
+        if "-" in word.strip("-"):
+            return self._singular_of_compound(word)
+        is_lemma = word in known and not word.endswith(grammar.sure_plurals)
+        if not guesses or is_lemma or word.endswith(grammar.singular_endings):
+            return word
+        return guesses[0] if len(word) > 3 and word.isalpha() else word
+
+    def _singular_of_compound(self, word: str) -> str:
+        *modifiers, head = word.split("-")
+        if len(modifiers) == 2 and modifiers[1] in _INNER_LINKS:
+            return "-".join([self[modifiers[0]], modifiers[1], head])
+        if self.grammar.adjectives_agree and self[head] != head:
+            modifiers = [self[part] if len(part) > 3 else part for part in modifiers]
+        return "-".join([*modifiers, self[head]])
+
+
+def possible_singulars(word: str, grammar: Grammar) -> list[str]:
+    """Returns all that a word could be the plural of, for a caller that has no dictionary."""
+    return bases_of(word, (("s", ""), *grammar.endings)) if len(word) > 2 else []
+
+
+def possible_plurals(key: str, grammar: Grammar) -> list[str]:
+    """Returns all that the plural of a key could be, by the ending of its last word."""
+    return forms_of(key, grammar.endings)
+
+
+def with_singular_acronyms(text: str) -> str:
+    """Returns the text with "GPU" for "GPUs"."""
+    return _ACRONYM_ENDING.sub("", text)
+
+
+def with_singular_end(key: str, singulars: Singulars) -> str:
+    """Returns a name's key with its last word singular: "heat pump" for that of "Heat Pumps"."""
+    rest, space, last = key.rpartition(" ")
+    return rest + space + singulars[last]
+
+
+def singular_words(tokens: Tokens, start: int, end: int, singulars: Singulars) -> list[str]:
+    """Returns a phrase's words in lower case, and in the number that its key has."""
+    grammar = singulars.grammar
+    words = list(map(str.lower, tokens.words[start:end]))
+    # What follows a preposition keeps its number: "base de données". So only a head can change.
+    head_size = 1
+    while head_size < len(words) and not (
+        words[head_size] in grammar.links or words[head_size] in grammar.name_links
+    ):
+        head_size += 1
+    last = head_size - 1
+    if _PLURAL_ACRONYM.fullmatch(tokens.words[start + last]):
+        words[last] = words[last][:-1]
+    elif not grammar.endings:
+        words[:head_size] = _lemmas(tokens, start, start + head_size, grammar) or words[:head_size]
+    elif grammar.adjectives_agree:
+        words[:head_size] = _agreeing_head(tokens, start, words, head_size, singulars)
+    elif (singular := singulars[words[last]]) != words[last]:
+        is_name = tokens.earns_capital(start + last) and not singulars.is_counted(singular)
+        if not is_name and " ".join(words[-2:]) not in grammar.invariable:
+            words[last] = singular
+    return words
+
+
+def _agreeing_head(
+    tokens: Tokens, start: int, words: list[str], head_size: int, singulars: Singulars
+) -> list[str]:
+    """Returns the head with its noun and adjectives all singular, or else as it is."""
+    head, grammar = words[:head_size], singulars.grammar
+    changed = [singulars[word] for word in head]
+    if changed == head:
+        return head
+    tags = tokens.pos[start : start + head_size].tolist()
+    noun = next((at for at, tag in enumerate(tags) if tag in (Pos.NOUN, Pos.PROPN)), 0)
+    phrases = (" ".join(part).replace("' ", "'") for part in (words[noun : noun + 2], words))
+    if tokens.earns_capital(start + noun) or not grammar.invariable.isdisjoint(phrases):
+        return head
+    if head[noun] in grammar.invariable and head[noun] not in grammar.irregular.values():
+        return head
+    return [
+        changed[at] if at <= noun or tokens.words[start + at].islower() else word
+        for at, word in enumerate(head)
+    ]
+
+
+def _lemmas(tokens: Tokens, start: int, end: int, grammar: Grammar) -> list[str] | None:
+    """Returns the lemmas, or None if the model has none or the adjectives cannot agree."""
+    tags = tokens.pos[start:end].tolist()
+    if tokens.lemma is None or tags.count(Pos.NOUN) != 1 or Pos.PROPN in tags:
+        return None
+    noun = start + tags.index(Pos.NOUN)
+    morphology = int(tokens.morphology[noun])
+    if tokens.words[noun].isupper() or not (morphology & PLURAL or grammar.nouns_capitalised):
+        return None
+    agreed_endings = grammar.agreement.get(_GENDERS.get(morphology & sum(_GENDERS), ""))
+    if end - start > 1 and not agreed_endings:
+        return None
+    lemmas = []
+    for token in range(start, end):
+        lemma = tokens.lemma(token).lower()
+        if token != noun and agreed_endings:
+            lemma = bases_of(lemma, agreed_endings.items())[0]
+        lemmas.append(lemma)
+    return lemmas
