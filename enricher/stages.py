@@ -11,7 +11,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from enricher.extraction.key_weights import key_weights
@@ -20,10 +22,11 @@ from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
 from enricher.extraction.word_counts import Frequencies, read_counts
 from enricher.keys.group import DocumentGroup
 from enricher.keys.labels import Labels
-from enricher.keys.lexicon import Lexicon, load_lexicon
+from enricher.keys.lexicon import Lexicon
 from enricher.keys.rules import KeyRules
 from enricher.keys.vocabulary.restoring import blanked
 from enricher.languages.codes import language_code
+from enricher.languages.grammar import grammar_for
 from enricher.learnt import read_learnt
 from enricher.methods import METHODS
 from enricher.names.choice import EntityChooser
@@ -36,6 +39,7 @@ from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts
 from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tagging import Tagging, load_tagging
 from enricher.text.tokens import Tokens
+from enricher.text.vectors import shipped_vectors
 from enricher.threads import MODELS_LOCK, one_thread
 
 
@@ -211,7 +215,7 @@ class Stages:
         return load_tagging(language, self._folders[language])
 
     def lexicon(self, language: str) -> Lexicon:
-        return load_lexicon(language, self._folders[language])
+        return _load_lexicon(language, self._folders[language])
 
     def context(self, language: str) -> Context:
         if language not in self._contexts:
@@ -237,3 +241,10 @@ class Stages:
                     self._encoders.get(language),
                 )
             return self._assigners[language]
+
+
+@cache
+def _load_lexicon(language: str, folder: Path) -> Lexicon:
+    """Returns the lexicon for the model in a folder. Every extractor in the process shares it."""
+    dictionary = load_tagging(language, folder).model.dictionary
+    return Lexicon(grammar_for(language), dictionary, shipped_vectors(language))

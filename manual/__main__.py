@@ -9,25 +9,31 @@ from pathlib import Path
 from manual import DOCS, ROOT
 from manual.demo import Demo, running_demo
 from manual.examples import with_real_output
+from manual.python_examples import with_python_output
 from manual.reference import GENERATED
 from manual.terminal import output_of
 
-_PARTS = ("reference", "examples", "picture")
+_PARTS = ("reference", "architecture", "examples", "picture")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m manual", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(_PARTS)}; by default the first two"
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"of {', '.join(_PARTS)}; by default all but the last",
     )
-    parts = set(parser.parse_args().parts or _PARTS[:2])
+    parts = set(parser.parse_args().parts or _PARTS[:-1])
     if not parts <= set(_PARTS):
         parser.error(f"The parts are {', '.join(_PARTS)}.")
     _forget_settings()
     if "reference" in parts:
         for path, generate in GENERATED.items():
             _rewrite(path, generate)
-    if parts - {"reference"}:
+    if "architecture" in parts:
+        _rewrite(DOCS / "how-it-works/architecture.md", with_python_output)
+    if parts & {"examples", "picture"}:
         with running_demo() as demo:
             if "picture" in parts:
                 from manual.picture import take_picture  # Only this part needs Playwright.

@@ -5,8 +5,9 @@ from itertools import pairwise, product
 from string import capwords
 
 from enricher.keys.group import DocumentGroup
-from enricher.keys.spelling import as_key, typed_spelling
+from enricher.keys.spelling import typed_spelling
 from enricher.keys.surnames import without_title
+from enricher.keys.typed import as_key
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import VariantKind, read_learnt
 from enricher.name_types import NO_NAME

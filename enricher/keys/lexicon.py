@@ -2,8 +2,6 @@
 
 import struct
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 import Stemmer
@@ -13,12 +11,10 @@ from enricher.keys.number import Singulars
 from enricher.keys.spelling import Speller
 from enricher.keys.word_kinds import MAX_WORD, WordKind, kind_of
 from enricher.languages.endings import bases_of
-from enricher.languages.grammar import Grammar, grammar_for
+from enricher.languages.grammar import Grammar
 from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
-from enricher.text.models import SHIPPED_MODELS
-from enricher.text.tagging import load_tagging
-from enricher.text.vectors import WordVectors, read_vectors
+from enricher.text.vectors import WordVectors
 
 # Words from this rank on are all equally rare.
 _RARE = 50_000
@@ -129,11 +125,3 @@ class Lexicon:
             singular in grammar.general,  # is_general
             *(*pieces, 0, 0, 0)[:_MOST_PIECES],
         )
-
-
-@cache
-def load_lexicon(language: str, folder: Path) -> Lexicon:
-    """Returns the lexicon for the model in a folder. Every extractor in the process shares it."""
-    shipped = SHIPPED_MODELS / language
-    vectors = read_vectors(shipped) if shipped.is_dir() else None
-    return Lexicon(grammar_for(language), load_tagging(language, folder).model.dictionary, vectors)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from enricher.keys.surnames import has_middle_initial, without_middle_initial
 from enricher.languages.grammar import Grammar
-from enricher.text.clean.passages import clean_phrase
 from enricher.text.tokens import Tokens
 
 _INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z]")
@@ -55,11 +54,6 @@ def joined(words: Sequence[str], tokens: Tokens, start: int) -> str:
 def with_aliases(keys: Sequence[str], grammar: Grammar) -> list[str]:
     """Returns the keys, with each that the grammar has an alias for replaced: "usa", say."""
     return list(map(grammar.aliases.get, keys, keys))
-
-
-def as_key(phrase: str) -> str:
-    """Returns a phrase that a user typed, cleaned and in lower case."""
-    return clean_phrase(phrase).lower()
 
 
 def typed_spelling(typed: str, grammar: Grammar) -> str:

@@ -15,7 +15,7 @@ from typing import Any
 from enricher.engine import indices
 from enricher.engine.cluster import Cluster
 from enricher.enrichment.profile import Profile
-from enricher.keys.spelling import as_key
+from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
 from enricher.learnt import LearntKeys, VariantKind
 from enricher.options import Options

@@ -7,7 +7,7 @@ confirm a guess at another tenant's phrase.
 from dataclasses import dataclass, replace
 
 from enricher.engine.cluster import Cluster
-from enricher.keys.spelling import as_key
+from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
 from enricher.learnt import LearntKeys, VariantKind, read_learnt
 from enricher.options import Options, Vocabulary

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
-from enricher.keys.spelling import as_key
+from enricher.keys.typed import as_key
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.search.masks import Mask
 from enricher.types import Json

@@ -17,7 +17,7 @@ from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.keys.labels import Labels
-from enricher.keys.spelling import as_key
+from enricher.keys.typed import as_key
 from enricher.learnt import Learnt, read_learnt
 from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from enricher.arrays import Floats
 from enricher.text.memo import Memo
+from enricher.text.models import SHIPPED_MODELS
 
 # Marks a piece that goes on from another.
 INNER = "##"
@@ -59,3 +60,9 @@ class WordVectors:
 def read_vectors(folder: Path) -> WordVectors:
     with np.load(folder / "vectors.npz") as stored:
         return WordVectors(stored["pieces"].tobytes().decode().split("\n"), stored["table"])
+
+
+def shipped_vectors(language: str) -> WordVectors | None:
+    """Returns the vectors that ship for a language, if any do. They serve any of its models."""
+    folder = SHIPPED_MODELS / language
+    return read_vectors(folder) if folder.is_dir() else None

@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 from enricher import Extractor
 from enricher.cli.main import app
 from enricher.errors import EnricherError, UsageError
-from enricher.evaluation import fitting_shipped
 from enricher.extraction.scoring.features.table import COLUMNS
 from enricher.extraction.scoring.scorer import read_scorers
+from fitting import scorers as shipped_scorers
 from tests.extraction.test_extractor import NOUNS
 
 
@@ -128,12 +128,12 @@ def test_explain_adds_to_what_extract_prints(tmp_path):
 
 def test_the_shipped_recipe_is_repeatable(tmp_path):
     lines = "".join(json.dumps(each) + "\n" for each in corpus(12))
-    for stems in fitting_shipped.FILES.values():
+    for stems in shipped_scorers.FILES.values():
         for stem in stems:
             (tmp_path / f"{stem}.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
-    sets, built = fitting_shipped.read_sets(tmp_path), []
+    sets, built = shipped_scorers.read_sets(tmp_path), []
     for _ in range(2):
-        fitting_shipped.write_scorers(sets, tmp_path)
+        shipped_scorers.write_scorers(sets, tmp_path)
         built.append((tmp_path / "scorer-en.json").read_text())
     assert built[0] == built[1]
     weights = np.abs(read_scorers(json.loads(built[0]))["en"].weights).sum(axis=1)

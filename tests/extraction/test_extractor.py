@@ -83,7 +83,7 @@ def test_a_language_outside_the_list_is_never_tagged():
 
 def test_blank_text_needs_no_model(monkeypatch):
     monkeypatch.delattr(stages, "load_tagging")
-    monkeypatch.delattr(stages, "load_lexicon")
+    monkeypatch.delattr(stages, "_load_lexicon")
     assert {r.status for r in Extractor().extract_many(["", " \n", [], ["<p></p>"]])} == {"empty"}
 
 

@@ -57,6 +57,6 @@ def test_edges_sum_inverse_distances(count):
 
 
 def test_occurrences_out_of_reach_make_no_edge():
-    topics = np.array([0] + [1] * (graph.REACH + graph.BLOCK) + [2])
+    topics = np.array([0] + [1] * (graph.FURTHEST + graph.BLOCK) + [2])
     weights = topic_graph(np.arange(len(topics)), topics, 3)
     assert weights[0, 2] == 0 < weights[0, 1]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enricher.errors import UsageError
-from enricher.keys.spelling import as_key
+from enricher.keys.typed import as_key
 from enricher.options import PHRASE_LISTS, Vocabulary
 
 KINDS = (*PHRASE_LISTS, "merge", "label")

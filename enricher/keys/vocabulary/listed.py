@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from enricher.keys.lexicon import Lexicon
 from enricher.keys.number import with_singular_acronyms
-from enricher.keys.spelling import as_key, without_hyphens
+from enricher.keys.spelling import without_hyphens
+from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.patterns import BlockedPatterns, Pieces
 from enricher.options import MAX_KEY, WILDCARD, Vocabulary, is_pattern
 from enricher.text.clean.characters import UNSPACED
