@@ -25,10 +25,6 @@ _CITATION = re.compile(
     rf"(?: ?[;,] {_WORK})*+[)\]]"
 )
 _AUTHORS = re.compile(rf"(?<![\w'-]){_AUTHOR} et al\b\.?")
-_INCLUSIVE = re.compile(
-    r"(?:[·⋅]|[.-](?=\w{1,5}[.-]s\b)|\((?=\w{1,5}\)))(?<=[a-zà-ÿ]{3}.)"
-    r"(?:[lnstv]?e|euse|t?rice|ère|i?enne)\)?(?:[·⋅.-]?(s))?(?!\w)"
-)
 _CODE_MARK = re.compile(r"[{}=]|\":")
 _CHARACTERS_A_MARK = 25
 
@@ -62,13 +58,6 @@ def without_citations(passage: str) -> str:
     if "(" in passage or "[" in passage:
         passage = _CITATION.sub(GAP, passage)
     return _AUTHORS.sub(GAP, passage) if " et al" in passage else passage
-
-
-def without_inclusive_endings(passage: str) -> str:
-    """Returns `passage` with "étudiants" for "étudiant·e·s", as a search would ask for them."""
-    if "·" in passage or "⋅" in passage or "e)" in passage or "e.s" in passage or "e-s" in passage:
-        return _INCLUSIVE.sub(r"\1", passage)
-    return passage
 
 
 def is_code(passage: str) -> bool:

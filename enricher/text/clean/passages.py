@@ -16,10 +16,10 @@ from enricher.text.clean.notation import (
     GAP,
     is_code,
     without_citations,
-    without_inclusive_endings,
     without_notation,
 )
 from enricher.text.clean.wrapping import rejoin_words
+from enricher.text.inclusive import without_inclusive_endings
 
 _MARKDOWN_LINK = re.compile(
     r"(!?)\[([^\[\]]*+)\](?:\((?:[^()\[\]\s]|\([^()\[\]\s]*+\))*+(?: \"[^\"\[]*+\")?\)"

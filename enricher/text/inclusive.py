@@ -1,0 +1,15 @@
+"""Gives a word in an inclusive spelling its plain form."""
+
+import re
+
+_INCLUSIVE = re.compile(
+    r"(?:[·⋅]|[.-](?=\w{1,5}[.-]s\b)|\((?=\w{1,5}\)))(?<=[a-zà-ÿ]{3}.)"
+    r"(?:[lnstv]?e|euse|t?rice|ère|i?enne)\)?(?:[·⋅.-]?(s))?(?!\w)"
+)
+
+
+def without_inclusive_endings(passage: str) -> str:
+    """Returns `passage` with "étudiants" for "étudiant·e·s", as a search would ask for them."""
+    if "·" in passage or "⋅" in passage or "e)" in passage or "e.s" in passage or "e-s" in passage:
+        return _INCLUSIVE.sub(r"\1", passage)
+    return passage
