@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from enricher.extraction.key_weights import key_weights
 from enricher.extraction.ranking import Context, RankFunction, Ranking
-from enricher.extraction.scoring.scorer import read_scorers, shipped_scorer
+from enricher.extraction.scoring.scorer import read_scorers
 from enricher.extraction.word_counts import Frequencies, read_counts
 from enricher.keys.group import DocumentGroup
 from enricher.keys.labels import Labels
@@ -223,7 +223,7 @@ class Stages:
             self._contexts[language] = Context(
                 self.options,
                 KeyRules(self.options.vocabulary, self.lexicon(language), learnt),
-                self._scorers.get(language) or shipped_scorer(language),
+                self._scorers.get(language),
                 self._frequencies.get(language, Frequencies()),
                 key_weights(learnt) if learnt else None,
             )

@@ -90,10 +90,7 @@ def _prepared(
 
 
 def _fitted(language: str, documents: Sequence[Example], seed: int) -> Scorer:
-    # No feature names a word, so the English scorer is a fair start for any language.
-    start = shipped_scorer(language) or shipped_scorer("en")
-    assert start is not None
-    return adapt(start, documents, seed)
+    return adapt(shipped_scorer(language), documents, seed)
 
 
 def _report(language: str, documents: list[Example], options: Options, seed: int) -> Report:

@@ -31,6 +31,7 @@ class Context(NamedTuple):
 
     options: Options
     key_rules: KeyRules
+    # The user's scorer, which takes the place of the shipped one.
     scorer: Scorer | None = None
     frequencies: Frequencies = Frequencies()
     key_weights: KeyWeights | None = None

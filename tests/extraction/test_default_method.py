@@ -46,13 +46,6 @@ def test_the_cycle_collector_is_left_as_it_was():
         assert gc.isenabled() == enabled
 
 
-def test_a_language_with_no_scorer_keeps_topicrank_s_order(monkeypatch):
-    monkeypatch.setattr(stages, "shipped_scorer", lambda language: None)
-    explained = Extractor().explain(SAMPLES[0])
-    listed = [each["topic"] for each in explained["keyphrases"]]
-    assert listed == [each["id"] for each in explained["topics"][:10]]
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -153,8 +153,15 @@ def test_a_damaged_scorer_is_refused(damage, message):
         read_scorers(stored)
 
 
-def test_english_and_french_ship_small_scorers():
-    assert [bool(shipped_scorer(code)) for code in ("en", "fr", "de")] == [True, True, False]
+def test_a_language_with_no_scorer_takes_one_that_needs_no_vectors_or_dictionary():
+    english, german, dutch = (shipped_scorer(code).weights for code in ("en", "de", "nl"))
+    assert np.array_equal(german, dutch)
+    for name in ("meaning_0", "like_title", "mean_word_commonness", "last_word_unlisted"):
+        assert english[COLUMNS[name]].any()
+        assert not german[COLUMNS[name]].any()
+
+
+def test_the_shipped_scorers_are_small():
     for file in (files("enricher.extraction") / "data").glob("*.json"):
         assert file.stat().st_size < 150_000
 

@@ -15,13 +15,15 @@ from enricher.extraction.ranking import KEYS_IN_ALL, Context, Ranking
 from enricher.extraction.scoring.choice import choose_rated
 from enricher.extraction.scoring.features.table import feature_table
 from enricher.extraction.scoring.pool import Pool, pool_of
+from enricher.extraction.scoring.scorer import shipped_scorer
 from enricher.extraction.topicrank.algorithm import rank_topics
 from enricher.keys.group import DocumentGroup
 
 
 def rank(group: DocumentGroup, context: Context) -> Ranking:
-    options, scorer, pool = context.options, context.scorer, find_pool(group, context)
-    if scorer is None or not pool.phrases.keys:
+    options, pool = context.options, find_pool(group, context)
+    scorer = context.scorer or shipped_scorer(group.language)
+    if not pool.phrases.keys:
         return rank_by_topics(pool.ranked, context)
     features = feature_table(pool)
     ratings = scorer(features, pool.phrases.bounds.tolist())

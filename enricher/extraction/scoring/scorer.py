@@ -19,6 +19,8 @@ from enricher.types import Json
 FORMAT = max(feature.since for feature in FEATURES)
 KIND = "keyphrase-enricher scorer"
 MAX_UNITS = 512
+# spaCy's code for any language. Its scorer is fitted on the features that every language has.
+ANY_LANGUAGE = "xx"
 # Features stay below 100, so no sum of weights within this bound can overflow.
 _MAX_WEIGHT = 1e6
 # A chance stays above zero, however low its log odds.
@@ -125,7 +127,8 @@ def _numbers(values: Any, count: int) -> Floats:
 
 
 @cache
-def shipped_scorer(language: str) -> Scorer | None:
-    """Returns the scorer that ships for a language, if one does."""
-    file = files("enricher.extraction") / "data" / f"scorer-{language}.json"
-    return read_scorers(json.loads(file.read_bytes()))[language] if file.is_file() else None
+def shipped_scorer(language: str) -> Scorer:
+    """Returns the scorer that ships for a language, or else the one for any language."""
+    folder = files("enricher.extraction") / "data"
+    code = language if (folder / f"scorer-{language}.json").is_file() else ANY_LANGUAGE
+    return read_scorers(json.loads((folder / f"scorer-{code}.json").read_bytes()))[code]
