@@ -217,6 +217,20 @@ class KeyphraseIndex:
         size: int = 100,
     ) -> list[Json]:
         """Groups the best `size` matches; with nothing to rank them by, a sample of that size."""
+        return self.clusters_and_hits(
+            q, keyphrases=keyphrases, filters=filters, query=query, size=size
+        )[0]
+
+    def clusters_and_hits(
+        self,
+        q: str,
+        *,
+        keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
+        query: Query | None = None,
+        size: int,
+    ) -> tuple[list[Json], list[Json]]:
+        """For our own command, which takes the labels of the clusters' keys from their hits."""
         selection = select(q, keyphrases, query, filters)
         checked_number("size", size, 1)
         view = self._view()
@@ -228,7 +242,8 @@ class KeyphraseIndex:
             _source=view.profile.read_fields,
         )
         hits = answer["hits"]["hits"]
-        return _clustered(view, hits, [shown(view, hit, False, False) for hit in hits])
+        shown_hits = [shown(view, hit, False, False) for hit in hits]
+        return _clustered(view, hits, shown_hits), shown_hits
 
     def enrich(self, source: Mapping[str, Any]) -> Json:
         """Our fields, to add to a document before it is indexed."""

@@ -131,3 +131,11 @@ def rewrite(
                     f"Then run: enricher backfill '{profile.name}'"
                 )
     return count
+
+
+def left_stale(cluster: Cluster, name: str) -> int:
+    """How many documents `rewrite` passes over, as they were never tagged under this profile."""
+    scope = profiles.scope(cluster, name)
+    if scope.profile.ingest_only:  # No backfill would reach them.
+        return 0
+    return documents.count(cluster, scope.indices, scope.profile.outdated_query)

@@ -63,6 +63,8 @@ Workers = Annotated[
         min=1, metavar="N", help="Worker processes.", show_default="one per core, up to 8"
     ),
 ]
+# For a command whose default is a number, which its help then shows.
+FewWorkers = Annotated[int, typer.Option(min=1, metavar="N", help="Worker processes.")]
 MetricsPort = Annotated[
     int | None, option("PORT", "Serve /metrics, /healthz and /readyz on this port.")
 ]

@@ -2,7 +2,9 @@ import re
 import subprocess
 import sys
 
+import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from enricher.cli.main import app
 
@@ -15,3 +17,11 @@ def test_help_lists_every_command_and_loads_nothing_heavy():
     loaded = set(re.findall(r"\| +(\w+)$", done.stderr, re.MULTILINE))
     assert "typer" in loaded
     assert not loaded & {"rich", "numpy", "spacy", "celery", "pydantic", "opensearchpy"}
+
+
+@pytest.mark.parametrize(
+    ("command", "default"), [("demo", "2"), ("vocabulary", "1"), ("run", "(one per core")]
+)
+def test_help_gives_the_command_its_own_number_of_workers(command, default):
+    printed = " ".join(CliRunner().invoke(app, [command, "--help"]).stdout.split())
+    assert f"Worker processes. [default: {default}" in printed

@@ -97,6 +97,15 @@ def test_an_edit_is_previewed_and_rewrites_only_what_it_reaches(rig, site, tagge
     assert site.sources(tagged) == before and rig.status(tagged).fresh == 23
 
 
+def test_an_edit_says_how_many_stale_documents_it_leaves_to_backfill(rig, site, tagged):
+    site.enricher("init", tagged, "--top", 8)
+    printed = site.enricher("vocabulary", tagged, "block", "ferry").stdout
+    assert f"23 that were stale already. Run: enricher backfill '{tagged}'" in printed
+    rig.backfill(tagged)
+    assert "ferry" not in facet_keys(site, tagged)
+    assert "stale" not in site.enricher("vocabulary", tagged, "block", "zebra").stdout
+
+
 def test_an_index_that_was_closed_during_an_edit_is_checked_once_it_opens(rig, site):
     closed, pattern = site.create("a"), site.name("*")
     for each in (closed, site.create("b")):

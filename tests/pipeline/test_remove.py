@@ -78,3 +78,8 @@ def test_a_name_without_a_profile_is_told_what_to_remove_instead(rig, site, inde
         removed(rig, other)
     with pytest.raises(EnricherError, match=f"enricher remove '{index}'"):
         removed(rig, f"{index},{other}")
+
+
+def test_keeping_the_fields_is_reported_as_that(site, index):
+    printed = site.enricher("remove", index, "--keep-fields", "--yes").stdout
+    assert printed == f"Removed the profile of {index!r}. Its documents keep their tags.\n"

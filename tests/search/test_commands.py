@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from enricher import UsageError
 from enricher.cli.main import app
+from enricher.search import tag_fields
 from tests.search.library import ids, opened
 
 
@@ -61,3 +62,15 @@ def test_tables(run, line, shown):
 def test_wrong_usage(run, line):
     with pytest.raises(UsageError):
         run(*line)
+
+
+@pytest.mark.parametrize("line", [["clusters"], ["search", "--clusters"]])
+def test_a_table_of_clusters_has_labels_where_json_has_keys(run, line, monkeypatch):
+    def in_capitals(hits):
+        return {key: key.upper() for hit in hits for key in hit["keyphrases"]}
+
+    monkeypatch.setattr(tag_fields, "hits_labels", in_capitals)
+    groups = json.loads(run(*line, "--json"))["clusters"]
+    also = [key for each in groups for key in each["keyphrases"][1:]]
+    table = run(*line).partition("such as")[2]
+    assert also and all(key.islower() and key.upper() in table for key in also), table

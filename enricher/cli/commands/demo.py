@@ -10,7 +10,7 @@ import typer
 
 import enricher
 from enricher import app
-from enricher.cli.flags import Encoding, Port, Workers, files_argument, option
+from enricher.cli.flags import Encoding, FewWorkers, Port, files_argument, option
 from enricher.cli.output import Problems, print_learnt, print_table, progress, say
 from enricher.cli.shaping import ProfileFlags
 from enricher.logs import start_logging
@@ -41,7 +41,7 @@ def demo(
     ] = False,
     port: Port = None,
     query: Annotated[str | None, option("WORDS", "What to search for.", "a top facet")] = None,
-    workers: Workers = 2,
+    workers: FewWorkers = 2,
     encoding: Encoding = "UTF-8",
 ) -> None:
     """Start a private OpenSearch, index some documents, and show what their tags can do."""

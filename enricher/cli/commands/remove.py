@@ -35,4 +35,7 @@ def remove(
             raise EnricherError("Nothing was removed. Answer y, or pass --yes.")
     with progress("Cleared") as show:
         cleared = app.remove.remove(cluster, removal, show)
-    say(f"Removed the profile of {profile.name!r}, and our fields from {cleared:,} documents.")
+    if keep_fields:
+        say(f"Removed the profile of {profile.name!r}. Its documents keep their tags.")
+    else:
+        say(f"Removed the profile of {profile.name!r}, and our fields from {cleared:,} documents.")

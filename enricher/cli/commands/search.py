@@ -116,7 +116,7 @@ def search(
         say(f"{name.title()}: {', '.join(counts)}")
     if answer["clusters"]:
         say()
-        _print_clusters(answer["clusters"])
+        _print_clusters(answer["clusters"], answer["hits"])
 
 
 def facets(
@@ -178,11 +178,11 @@ def clusters(
 ) -> None:
     """Group the best hits by what they are about; with no query, a sample of the index."""
     arguments = narrowing.arguments()
-    groups = _open(connection, index).clusters(q, size=size, **arguments)
+    groups, hits = _open(connection, index).clusters_and_hits(q, size=size, **arguments)
     if as_json:
         print_json({"clusters": groups})
     elif groups:
-        _print_clusters(groups)
+        _print_clusters(groups, hits)
     else:
         say("No document matches.")
 
@@ -230,14 +230,17 @@ def _row(hit: Json) -> list[str]:
     return [hit["id"], score, text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 
-def _print_clusters(groups: list[Json]) -> None:
+def _print_clusters(groups: list[Json], hits: list[Json]) -> None:
+    from enricher.search.tag_fields import hits_labels  # `--help` does without the engine's code.
+
+    labels = hits_labels(hits)
     print_table(
         ["cluster", "documents", "also", "such as"],
         [
             [
                 "(the rest)" if each.get("rest") else each["label"],
                 len(each["ids"]),
-                ", ".join(each["keyphrases"][1:]),
+                ", ".join(labels[key] for key in each["keyphrases"][1:]),
                 ", ".join(each["ids"][:_IDS_SHOWN]),
             ]
             for each in groups

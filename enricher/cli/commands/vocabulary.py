@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from enricher import app
-from enricher.cli.flags import AsJson, Connection, DryRun, IndexName, Workers
+from enricher.cli.flags import AsJson, Connection, DryRun, FewWorkers, IndexName
 from enricher.cli.output import print_json, print_preview, print_table, progress, say
 from enricher.errors import UsageError
 from enricher.files.vocabulary import write_vocabulary
@@ -33,7 +33,7 @@ def vocabulary(
     backfill: Annotated[
         bool, typer.Option(help="Then tag again the documents that the change affects.")
     ] = True,
-    workers: Workers = 1,
+    workers: FewWorkers = 1,
     as_json: AsJson = False,
 ) -> None:
     """Block, merge, prefer and label an index's keyphrases, with a preview.
@@ -75,12 +75,16 @@ def vocabulary(
             made["rewritten"] = app.vocabulary.rewrite(settings, cluster, index, workers, progress)
         if as_json:
             print_json(made)
+        elif backfill and not dry_run:
+            say(f"Tagged {made['rewritten']:,} documents again.")
+            if left := app.vocabulary.left_stale(cluster, index):
+                were = "was" if left == 1 else "were"
+                say(
+                    f"That leaves out {left:,} that {were} stale already. "
+                    f"Run: enricher backfill '{index}'"
+                )
         elif not dry_run:
-            say(
-                f"Tagged {made['rewritten']:,} documents again."
-                if backfill
-                else "`enricher backfill` applies it."
-            )
+            say("`enricher backfill` applies it.")
 
 
 def _check(action: str, phrases: list[str]) -> None:
