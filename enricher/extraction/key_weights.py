@@ -44,7 +44,7 @@ _USES_IF_IN_TITLE = 4
 _USES_OF_NAME = 5
 _SHARE_OF_NAME = 0.008
 # A first passage of more tokens than this is no title.
-LONGEST_TITLE = 25
+TITLE_TOKENS = 25
 # A plain word can be central only in a text with this many tokens. A shorter text lists the word's
 # phrases instead, and a longer one repeats any word.
 _LENGTHS_FOR_PLAIN_WORDS = (230, 2000)
@@ -90,9 +90,7 @@ def _are_in_title(phrases: Phrases) -> Flags:
     (breaks,) = np.nonzero(group.tokens.pos == Pos.SPACE)
     starts = group.document_bounds[:-1]
     ends = breaks[breaks.searchsorted(starts)]
-    title_has_stem = (
-        group.stems < np.where(ends - starts <= LONGEST_TITLE, ends, 0)[group.documents]
-    )
+    title_has_stem = group.stems < np.where(ends - starts <= TITLE_TOKENS, ends, 0)[group.documents]
     in_title = np.zeros(len(phrases.keys), np.bool_)
     has_both_ends = title_has_stem[phrases.starts] & title_has_stem[phrases.ends - 1]
     in_title[phrases.phrase_of[has_both_ends]] = True

@@ -20,6 +20,10 @@ _SMALL_WORDS = frozenset("& and at de des du et for la le les of on pour the".sp
 # share of the documents that use the acronym show it. Both are set by judgement.
 _USUAL_SHARE = 0.9
 _LEAST_EXPLAINED = 0.1
+# Without a definition, an acronym is tied to a name if this many documents have both, and this
+# share of those that have the name. Two letters fit many a name by chance, and need one more.
+_LEAST_TOGETHER = 2
+_HABIT_SHARE = 0.25
 
 # An acronym's key, and that of a long form.
 Pair = tuple[str, str]
@@ -106,8 +110,9 @@ def learn_acronyms(
     """
     meanings: dict[str, Counter[str]] = {}
     for (acronym, long_form), count in (defined | together).items():
-        # Two letters fit many a name by chance, so that needs several documents.
-        is_habit = count >= max(2 + (len(acronym) < 3), mentions[long_form] / 4)
+        is_habit = count >= max(
+            _LEAST_TOGETHER + (len(acronym) < 3), _HABIT_SHARE * mentions[long_form]
+        )
         definitions = defined[acronym, long_form]
         if is_habit or definitions > 1 or (definitions and acronym in initials(long_form)):
             meanings.setdefault(acronym, Counter())[spellings.get(long_form, long_form)] += count

@@ -47,8 +47,8 @@ class DocumentGroup:
         # Whether it is on the grammar's lists of that name.
         self.is_vague: Flags = facts["is_vague"]
         self.is_general: Flags = facts["is_general"]
-        # The rows of its first three pieces in the table of word vectors, or 0 for each it lacks.
-        self.pieces: NDArray[np.uint16] = facts["pieces"]
+        # The rows of its first three word pieces in the table of word vectors. A missing one is 0.
+        self.word_pieces: NDArray[np.uint16] = facts["word_pieces"]
 
     def __len__(self) -> int:
         return len(self.document_bounds) - 1

@@ -5,7 +5,7 @@ from itertools import pairwise, product
 from string import capwords
 
 from enricher.keys.group import DocumentGroup
-from enricher.keys.spelling import typed_spelling
+from enricher.keys.spelling import typed_spellings
 from enricher.keys.surnames import without_title
 from enricher.keys.typed import as_key
 from enricher.languages.grammar import grammar_for
@@ -24,7 +24,12 @@ class Labels:
     def __init__(self, options: Options) -> None:
         self._learnt, vocabulary = read_learnt(options.learnt), options.vocabulary
         self._grammars = list(map(grammar_for, options.languages))
-        self._given = {as_key(key): label for key, label in vocabulary.labels.items()}
+        given = {as_key(key): label for key, label in vocabulary.labels.items()}
+        self._given = {
+            typed_spellings(key, grammar)[0]: label
+            for key, label in given.items()
+            for grammar in self._grammars
+        } | given
         # A key that phrases are merged into is shown as the user wrote it.
         self._merged = {as_key(key): key for key in vocabulary.synonyms if not key.islower()}
         self._synonyms = {
@@ -56,7 +61,7 @@ class Labels:
         spellings = [plain]
         for grammar in self._grammars:
             name = without_title(plain, grammar) if is_person else plain
-            spellings.append(typed_spelling(name, grammar))
+            spellings += typed_spellings(name, grammar)
         keys += spellings
         for learnt, spelling in product(self._learnt.languages.values(), spellings):
             variants = learnt.meanings.get(spelling, ())
@@ -71,8 +76,11 @@ def label_in_text(group: DocumentGroup, start: int, end: int, key: str) -> str |
         return key
     if words[0][1:].islower() and _has_capital_by_place(group, start):
         words[0] = words[0].lower()
-    in_text = _LETTERS.findall(" ".join(words).replace(".", ""))
-    in_key = _LETTERS.findall(key.replace(".", ""))
+    in_text, in_key = _letter_runs(" ".join(words)), _letter_runs(key)
+    if len(in_text) != len(in_key):
+        # A rule of spelling may put a word in the place of a mark, as "and" for "&".
+        spelt = (word if _LETTER.search(word) else group.lexicon.spelling(word) for word in words)
+        in_text = _letter_runs(" ".join(spelt))
     if len(in_text) != len(in_key):
         return None
     pairs = list(zip(in_text, in_key, strict=True))
@@ -84,6 +92,10 @@ def label_in_text(group: DocumentGroup, start: int, end: int, key: str) -> str |
         for at in range(len(keyed))
     )
     return _LETTER.sub(lambda letter: letter[0].upper() if next(capitals) else letter[0], key)
+
+
+def _letter_runs(text: str) -> list[str]:
+    return _LETTERS.findall(text.replace(".", ""))
 
 
 def _has_capital_by_place(group: DocumentGroup, token: int) -> bool:

@@ -35,7 +35,7 @@ _FACTS = np.dtype(
     [
         *((name, "u1") for name in ("kind", "letters", "commonness")),
         *((name, "?") for name in _FLAGS),
-        ("pieces", "u2", _MOST_PIECES),
+        ("word_pieces", "u2", _MOST_PIECES),
     ]
 )
 _pack_facts = struct.Struct(f"=3B{len(_FLAGS)}?{_MOST_PIECES}H").pack

@@ -18,7 +18,7 @@ def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
 
 
 def keyed(group: DocumentGroup, starts: Indices, ends: Indices) -> Spans:
-    """Returns spans with their keys. A rule that needs a whole key, and no tokens, goes here."""
+    """Returns spans with their keys."""
     return Spans(starts, ends, with_aliases(_keys_of(group, starts, ends), group.grammar))
 
 

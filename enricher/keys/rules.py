@@ -7,6 +7,7 @@ from enricher.keys.group import DocumentGroup
 from enricher.keys.lexicon import Lexicon
 from enricher.keys.phrase_keys import key_of
 from enricher.keys.spans import Spans, starts_and_ends
+from enricher.keys.spelling import with_aliases
 from enricher.keys.variants import DocumentVariants, Renaming
 from enricher.keys.vocabulary.listed import Listed, ListedPhrases, Occurrence
 from enricher.learnt import LearntKeys
@@ -88,14 +89,14 @@ class SettledSpans:
         continues_name = _continues_name(self._group, candidates)
         added = []
         for use in vocabulary.occurrences(self._group.tokens):
-            start, end, pieces = use
+            start, end, segments = use
             # Merging "Apple" must not cut up "Apple Records".
-            if pieces in vocabulary.synonyms and (continues_name[start] or continues_name[end]):
+            if segments in vocabulary.synonyms and (continues_name[start] or continues_name[end]):
                 continue
             is_inside_another = covered_to[start] >= end
             covered_to[start:end] = covered_to[start:end].clip(end)
-            gives_way = is_inside_another and vocabulary.listings.get(pieces) == Listed.NAMED
-            if pieces not in vocabulary.blocked and not gives_way:
+            gives_way = is_inside_another and vocabulary.listings.get(segments) == Listed.NAMED
+            if segments not in vocabulary.blocked and not gives_way:
                 added.append(use)
         return added
 
@@ -104,10 +105,13 @@ class SettledSpans:
         group, vocabulary = self._group, self._vocabulary
         starts, ends = starts_and_ends((use.start, use.end) for use in uses)
         keys = [key_of(group.tokens, use.start, use.end, group.lexicon) for use in uses]
+        keys = with_aliases(keys, group.grammar)
         keys = self.renamed(Spans(starts, ends, keys)).keys
-        keys = [vocabulary.merged_key(key, use.pieces) for key, use in zip(keys, uses, strict=True)]
+        keys = [
+            vocabulary.merged_key(key, use.segments) for key, use in zip(keys, uses, strict=True)
+        ]
         is_fit = np.array([len(k) <= MAX_KEY and not vocabulary.is_blocked[k] for k in keys], bool)
-        listings = np.array([vocabulary.listings[use.pieces] for use in uses], np.uint8)
+        listings = np.array([vocabulary.listings[use.segments] for use in uses], np.uint8)
         return Spans(starts, ends, keys).where(is_fit), listings[is_fit]
 
 

@@ -8,7 +8,7 @@ from enricher.keys.surnames import has_middle_initial, without_middle_initial
 from enricher.languages.grammar import Grammar
 from enricher.text.tokens import Tokens
 
-_INITIALS = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z]")
+_INITIALS = re.compile(r"(?<![\w.])(?:(?:[^\W\d_]\.){2,}|(?:[A-Z]\.)+[A-Z])(?![\w.])")
 # After an initial, as in "U.S." and "George W. Bush".
 _STOP_AFTER_INITIAL = re.compile(r"(?<=\b\w)\.")
 # A space or a hyphen that some writers leave out. Between two digits it changes the meaning.
@@ -56,9 +56,18 @@ def with_aliases(keys: Sequence[str], grammar: Grammar) -> list[str]:
     return list(map(grammar.aliases.get, keys, keys))
 
 
-def typed_spelling(typed: str, grammar: Grammar) -> str:
-    """Returns the key that a typed phrase would have in a text: "united states" for "u.s."."""
-    return with_aliases([_STOP_AFTER_INITIAL.sub("", typed)], grammar)[0]
+def without_stops_in_initials(text: str) -> str:
+    """Returns the text with "UK" for "U.K.". A lone initial, as in "George W. Bush", stays."""
+    return (
+        _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text) if "." in text else text
+    )
+
+
+def typed_spellings(typed: str, grammar: Grammar) -> list[str]:
+    """Returns the keys that a typed phrase could have in a text: "united states" for "u.s."."""
+    spell = Speller(grammar)
+    spellings = [without_stops_in_initials(typed), _STOP_AFTER_INITIAL.sub("", typed)]
+    return with_aliases(list(map(spell, spellings)), grammar)
 
 
 def without_hyphens(text: str) -> str:

@@ -78,6 +78,7 @@ _PARSERS: dict[object, Callable[[Any], object]] = {
 def grammar_for(language: str) -> Grammar:
     """Returns a language's grammar. A language that has no file takes the defaults."""
     data: Json = _read("default") | _read(language) | {"language": language}
+    data["spellings"] = _read("default")["spellings"] + _read(language).get("spellings", [])
     data |= {f.name: _PARSERS[f.type](data[f.name]) for f in fields(Grammar) if f.type in _PARSERS}
     data |= {"stemmer": data["stemmer"] or language, "idioms": _by_last_word(data["idioms"])}
     return Grammar(**data)

@@ -11,6 +11,8 @@ MOST_KEPT = 3000
 # A sentence is repeated if this many documents have it, and this share of them. Set by judgement.
 _LEAST_DOCUMENTS = 5
 _LEAST_SHARE = 0.02
+# The share of its documents that must be more than copies of each other.
+_VOTE_SHARE = 0.25
 
 
 def find_boilerplate(documents: Iterable[Sequence[str]], notices: Set[str]) -> set[str]:
@@ -39,8 +41,8 @@ def _lines(passages: Sequence[str]) -> Iterable[Line]:
 def _repeated(documents: Sequence[Set[str]]) -> list[str]:
     """Returns the forms that documents about different things share, the commonest first.
 
-    Copies of one story share sentences too. So a document speaks for a sentence only if it has text
-    of its own, and unless most documents have the sentence, about as much as comes with it.
+    Copies of one story share sentences too, and those are no boilerplate. So each document that is
+    no mere copy votes for its repeated sentences, and a sentence needs a share of the votes.
     """
     counts = Counter(form for forms in documents for form in forms)
     least = max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(documents))
@@ -50,18 +52,20 @@ def _repeated(documents: Sequence[Set[str]]) -> list[str]:
         for form in forms:
             sizes[counts[form]] += len(form)
         voted = {
-            count for count in sizes if count >= least and _speaks(sizes, count, len(documents))
+            count for count in sizes if count >= least and _is_no_copy(sizes, count, len(documents))
         }
         votes.update(form for form in forms if counts[form] in voted)
-    found = (form for form, n in votes.items() if n >= max(least, counts[form] / 4))
+    found = (form for form, n in votes.items() if n >= max(least, _VOTE_SHARE * counts[form]))
     return sorted(found, key=lambda form: (-counts[form], form))
 
 
-def _speaks(sizes: Counter[int], count: int, documents: int) -> bool:
-    """Whether a document speaks for those of its sentences that `count` documents have.
+def _is_no_copy(sizes: Counter[int], count: int, documents: int) -> bool:
+    """Whether a document is more than a copy of the others that share one of its sentences.
 
-    `sizes` gives the document's characters, by the number of documents that have them.
+    `count` documents have that sentence. `sizes` gives this document's characters, by the number of
+    documents that have them. Its rarer text must be over half as long as the text that is about as
+    common as the sentence. Where most documents have the sentence, any rarer text will do.
     """
     rarer = sum(size for holders, size in sizes.items() if 2 * holders < count)
-    shared = sum(size for holders, size in sizes.items() if count / 2 <= holders <= 1.5 * count)
-    return rarer > (0 if 2 * count > documents else shared / 2)
+    as_common = sum(size for holders, size in sizes.items() if count / 2 <= holders <= 1.5 * count)
+    return rarer > (0 if 2 * count > documents else as_common / 2)

@@ -5,7 +5,7 @@ import re
 from enricher.search.tag_fields import of_hit
 from enricher.search.tags import tags_of
 from enricher.search.view import View
-from enricher.text.documents import LONGEST_TITLE, MAX_CHARACTERS, clean_texts
+from enricher.text.documents import MAX_CHARACTERS, TITLE_CHARACTERS, clean_texts
 from enricher.text.fields import prose_values
 from enricher.types import Json
 
@@ -42,6 +42,6 @@ def _text(view: View, source: Json) -> Json:
     (clean,) = clean_texts([values], None, MAX_CHARACTERS)
     passages = clean.without(view.learnt.boilerplate).passages
     titles = prose_values(source, list(filter(_TITLE_FIELD.search, fields)))
-    is_alone = values == titles and len(passages) == 1 and len(passages[0]) < LONGEST_TITLE
+    is_alone = values == titles and len(passages) == 1 and len(passages[0]) < TITLE_CHARACTERS
     titled = bool(passages) and (clean.titled or is_alone)
     return {"title": passages[0] if titled else "", "passages": passages[titled:]}

@@ -40,7 +40,7 @@ class Precedents(NamedTuple):
 _Formula = TypeVar("_Formula", bound=Callable[..., Any])
 
 
-class _Family(Generic[_Formula]):
+class _Formulas(Generic[_Formula]):
     """The features that need one kind of evidence. Used as a decorator, it adds one."""
 
     def __init__(self) -> None:
@@ -53,10 +53,10 @@ class _Family(Generic[_Formula]):
 
 # A feature is 0 where its evidence is missing. The first two kinds give one candidate's value,
 # and the other two give the values of all of a text's candidates.
-_if_said = _Family[Callable[[LabelMatch, Uses], float]]()
-_if_matched = _Family[Callable[[LabelMatch], float]]()
-_with_encoder = _Family[Callable[[Meaning, Columns], ArrayLike]]()
-_if_trained = _Family[Callable[[Precedents, Columns], ArrayLike]]()
+_if_said = _Formulas[Callable[[LabelMatch, Uses], float]]()
+_if_matched = _Formulas[Callable[[LabelMatch], float]]()
+_with_encoder = _Formulas[Callable[[Meaning, Columns], ArrayLike]]()
+_if_trained = _Formulas[Callable[[Precedents, Columns], ArrayLike]]()
 
 
 # The text says the label.
@@ -259,8 +259,8 @@ def likeness(precedents: Precedents, columns: Columns) -> ArrayLike:
 
 # The regression's intercept, as a feature that is always 1.
 OFFSET = "offset"
-_FAMILIES = (_if_said, _if_matched, _with_encoder, _if_trained)
-FEATURES = (OFFSET, *(name for family in _FAMILIES for name in family.formulas))
+_ALL_FORMULAS = (_if_said, _if_matched, _with_encoder, _if_trained)
+FEATURES = (OFFSET, *(name for declared in _ALL_FORMULAS for name in declared.formulas))
 
 
 def feature_table(

@@ -14,7 +14,7 @@ Text = str | Sequence[str]
 
 MAX_CHARACTERS = 1_000_000
 # The first of several values is the document's title if it has fewer characters than this.
-LONGEST_TITLE = 200
+TITLE_CHARACTERS = 200
 # The arrays for this many characters of text stay in the processor's caches.
 _GROUP_CHARACTERS = 50_000
 
@@ -81,7 +81,7 @@ def _clean(text: Text, language: str | None, limit: int) -> CleanText:
         language,
         blank=not passages,
         truncated=is_cut,
-        titled=len(values) > 1 and len(values[0]) < LONGEST_TITLE,
+        titled=len(values) > 1 and len(values[0]) < TITLE_CHARACTERS,
     )
 
 

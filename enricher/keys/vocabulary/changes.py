@@ -10,6 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from enricher.keys.roots import WORD, Roots
+from enricher.keys.spelling import without_stops_in_initials
 from enricher.keys.vocabulary.edits import difference, entries
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import read_learnt
@@ -55,9 +56,10 @@ class ChangedEntries:
         numbers: dict[_Phrase, int] = {}
         for change, entry in enumerate(map(changed.__getitem__, self._changes)):
             for text in (entry.phrase, entry.into) if entry.kind == "merge" else [entry.phrase]:
-                phrase = _Phrase(self._words(text), is_pattern(entry.phrase))
-                number = numbers.setdefault(phrase, len(numbers))
-                self._named_by.setdefault(number, []).append(change)
+                for spelling in _spellings(text, options):
+                    phrase = _Phrase(self._words(spelling), is_pattern(entry.phrase))
+                    number = numbers.setdefault(phrase, len(numbers))
+                    self._named_by.setdefault(number, []).append(change)
         forms = _Forms((self._words(f), self._words(k)) for f, k in _renamings(before, options))
         phrases = list(numbers)
         for number, phrase in enumerate(phrases):  # The list grows as forms are found.
@@ -95,6 +97,15 @@ class ChangedEntries:
 
     def _words(self, phrase: str) -> Words:
         return tuple(map(self._roots.__getitem__, WORD.findall(clean_phrase(phrase).lower())))
+
+
+def _spellings(phrase: str, options: Options) -> set[str]:
+    """Returns a typed phrase, and the key that it means in other words: "uk" for "U.K."."""
+    plain = without_stops_in_initials(clean_phrase(phrase)).lower()
+    return {
+        phrase.lower(),
+        *(grammar_for(code).aliases.get(plain, plain) for code in options.languages),
+    }
 
 
 def _renamings(before: Vocabulary, options: Options) -> Iterator[tuple[str, str]]:

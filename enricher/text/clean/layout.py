@@ -24,8 +24,15 @@ _LEADS_ON = frozenset(
     """a an and as at by for from in is of on or the to with
     à au aux de des du en et la le les par pour un une das der die und von del el los y""".split()  # noqa: SIM905
 )
+# Text is wrapped at a column between these, in characters. These limits are set by judgement.
 _NARROWEST_COLUMN = 40
 _WIDEST_COLUMN = 200
+# Wrapped lines are each at least this share as wide as the widest.
+_EVEN_SHARE = 0.7
+# A line stops short if it would fill less than this share of the column, even with the next word.
+_SHORT_SHARE = 0.75
+# The same for a line that ends in a capital, where a cut could break a name.
+_SHORT_SHARE_AT_NAME = 0.6
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -89,7 +96,7 @@ def _is_one_per_line(lines: list[str]) -> bool:
     if all(map(str.isupper, lines)):
         return False
     widths = [len(line) for line in lines[:-1]]
-    return max(widths) < _NARROWEST_COLUMN or min(widths) < 0.7 * max(widths)
+    return max(widths) < _NARROWEST_COLUMN or min(widths) < _EVEN_SHARE * max(widths)
 
 
 def _starts_list(marker: str, previous: str) -> bool:
@@ -123,7 +130,7 @@ def _ends_before(lines: list[str], number: int, alone: bool, one_per_line: bool)
     if line.isupper() and following.isupper():
         return False  # where all is in capitals, a capital starts nothing
     if not last_word[0].isupper() or (alone and line == last_word):
-        return needed < 0.75 * max(column, _NARROWEST_COLUMN)
+        return needed < _SHORT_SHARE * max(column, _NARROWEST_COLUMN)
     # "the United" + "States": a name may be at stake, so ask for more.
     starts_sentence = bool(
         alone
@@ -132,5 +139,7 @@ def _ends_before(lines: list[str], number: int, alone: bool, one_per_line: bool)
         or _NUMBERED_HEADING.match(line)
     )
     if line.isupper() and not following[:20].isupper():
-        return starts_sentence and needed < 0.75 * max(column, _NARROWEST_COLUMN)
-    return starts_sentence and column >= _NARROWEST_COLUMN and needed < 0.6 * column
+        return starts_sentence and needed < _SHORT_SHARE * max(column, _NARROWEST_COLUMN)
+    return (
+        starts_sentence and column >= _NARROWEST_COLUMN and needed < _SHORT_SHARE_AT_NAME * column
+    )

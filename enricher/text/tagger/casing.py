@@ -9,6 +9,14 @@ from enricher.text.memo import Memo
 
 # In characters. A longer passage is running text, whatever its capitals.
 MAX_HEADLINE = 300
+# A headline has more than this many capitalised words for each in lower case. Title case leaves
+# stop words small, but hardly one longer than this. These are set by judgement.
+_CAPITALS_PER_LOWER = 4
+_LONGEST_SMALL_WORD = 7
+# In a headline in capitals, an unknown word of at most this many letters is an acronym.
+_LONGEST_ACRONYM = 4
+# A longer run of letters is no word, and is left alone.
+_LONGEST_WORD = 40
 # Not "iPhone", "MP3", "C++", "AT&T", "Node.js" or "COVID-19".
 _PLAIN_WORD = re.compile(r"(?<![\w&/.])[^\W\d_]+(?![\w&/+#]|[.-]\d|\.\w)")
 _CONTRACTION = re.compile(r"\w+'T\b|(?<=\w')\w\w?\b")
@@ -63,9 +71,11 @@ class Recaser:
             return False
         stop_words = self._dictionary.stop_words
         words = [word for word in passage.split() if word[0].isalpha()]
-        lower = sum(w.islower() and (len(w) > 7 or w not in stop_words) for w in words)
+        lower = sum(
+            w.islower() and (len(w) > _LONGEST_SMALL_WORD or w not in stop_words) for w in words
+        )
         capitalised = sum(word[0].isupper() for word in words)
-        if capitalised < 2 or 4 * lower >= capitalised:
+        if capitalised < 2 or _CAPITALS_PER_LOWER * lower >= capitalised:
             return False
         if not passage.endswith("."):
             return True
@@ -82,7 +92,7 @@ class Recaser:
         def ordinary(found: re.Match[str]) -> str:
             word = found[0]
             lower = word.lower()
-            if len(lower) != len(word) or len(word) > 40:
+            if len(lower) != len(word) or len(word) > _LONGEST_WORD:
                 return word
             if not (shouting or word.istitle()):
                 return word
@@ -92,8 +102,8 @@ class Recaser:
             used = usage().get(lower)
             if used and len(used) == len(word) and (shouting or not used.isupper()):
                 return used
-            if shouting and len(word) <= 4 and not self._common[lower]:
-                return word if self._dictionary.words or len(word) < 4 else lower
+            if shouting and len(word) <= _LONGEST_ACRONYM and not self._common[lower]:
+                return word if self._dictionary.words or len(word) < _LONGEST_ACRONYM else lower
             is_name = self._dictionary.words and not self._common[lower]
             return word[0] + lower[1:] if is_name or self._nouns_capitalised else lower
 

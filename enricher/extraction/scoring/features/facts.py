@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from enricher.arrays import Floats, Indices, bounds_of, runs_of
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.key_weights import LONGEST_TITLE
+from enricher.extraction.key_weights import TITLE_TOKENS
 from enricher.extraction.scoring.features.phrase_vectors import PhraseVectors
 from enricher.extraction.scoring.pool import WHOLE, Pool
 from enricher.extraction.sums import summing_matrix
@@ -19,7 +19,11 @@ OPENING = 250
 
 
 class PoolFacts:
-    """Arrays about a pool. A *place* is a token's distance from the start of its document."""
+    """Arrays about a pool. A *place* is a token's distance from the start of its document.
+
+    A line break, tagged SPACE, ends each passage. After a document's own passages come any that the
+    vocabulary brought back from its boilerplate: see `keys/vocabulary/restoring.py`.
+    """
 
     def __init__(self, pool: Pool) -> None:
         self.pool, self.phrases, self.group = pool, pool.phrases, pool.phrases.group
@@ -85,7 +89,7 @@ def _title_and_sentence(tokens: Tokens, start: int, end: int) -> tuple[int, int]
     """Returns the places at which a document's title ends, and the sentence after it."""
     # A short first passage is the title. Without one, the first few words must serve.
     title = tokens.words.index("\n", start) - start
-    title = title if title <= LONGEST_TITLE else LONGEST_TITLE // 2
+    title = title if title <= TITLE_TOKENS else TITLE_TOKENS // 2
     try:
         return title, tokens.words.index(".", start + title + 1, min(start + OPENING, end)) - start
     except ValueError:

@@ -47,7 +47,7 @@ def like_document_beside_best(facts: PoolFacts) -> Values:
 @feature(Family.WORDS, since=2)
 def word_pieces(facts: PoolFacts) -> Values:
     """How many pieces its words take on average. A rare or made-up word takes several."""
-    pieces = (facts.group.pieces[facts.word_stems] > 0).sum(axis=1)
+    pieces = (facts.group.word_pieces[facts.word_stems] > 0).sum(axis=1)
     return np.add.reduceat(pieces, facts.word_bounds[:-1]) / facts.sizes
 
 

@@ -25,7 +25,7 @@ class PhraseVectors:
         rows, table, pieces = (
             bounds_of(is_held)[group.stems],
             group.lexicon.vectors.table,
-            group.pieces[is_held],
+            group.word_pieces[is_held],
         )
         sums = table[pieces[:, 0]].astype(np.int16) + table[pieces[:, 1]] + table[pieces[:, 2]]
         stems = _unit(sums.astype(np.float32))
