@@ -21,9 +21,11 @@ from enricher.extraction.ranking import Context, RankFunction, Ranking
 from enricher.extraction.scoring.scorer import read_scorers
 from enricher.extraction.word_counts import Frequencies, read_counts
 from enricher.keys.group import DocumentGroup
+from enricher.keys.inflection import with_attested_lemmas
 from enricher.keys.labels import Labels
 from enricher.keys.lexicon import Lexicon
 from enricher.keys.rules import KeyRules
+from enricher.keys.suspended import with_whole_compounds
 from enricher.keys.vocabulary.restoring import blanked
 from enricher.languages.codes import language_code
 from enricher.languages.grammar import grammar_for
@@ -127,6 +129,8 @@ class Stages:
         # A phrase that the vocabulary favours is found in the boilerplate too.
         restored = [vocabulary.favoured_sentences(document.boilerplate) for document in documents]
         tokens = tagging.tag(list(map(list.__add__, prose, restored)))
+        bases = self.lexicon(language).bases
+        tokens = with_whole_compounds(with_attested_lemmas(tokens, bases), bases)
         return DocumentGroup(blanked(tokens, restored, vocabulary), self.lexicon(language))
 
     def tag_each(

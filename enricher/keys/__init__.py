@@ -3,6 +3,9 @@
 | rule                                                | home          |
 |-----------------------------------------------------|---------------|
 | singular and plural                                 | `number`      |
+| base forms that a text or a word list attests       | `inflection`  |
+| the same out of context, and in compounds           | `bases`       |
+| the "Ein-" of "Ein- und Ausgang"                    | `suspended`   |
 | case, stops, hyphens, aliases, rival spellings      | `spelling`    |
 | a person's shorter names                            | `surnames`    |
 | acronyms and their long forms                       | `acronyms`    |

@@ -7,6 +7,7 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from enricher.keys.bases import Bases
 from enricher.keys.number import Singulars
 from enricher.keys.spelling import Speller
 from enricher.keys.word_kinds import MAX_WORD, WordKind, kind_of
@@ -53,6 +54,7 @@ class Lexicon:
         self.stop_words = dictionary.stop_words
         self.spelling = Speller(grammar)
         self.singulars = Singulars(grammar, dictionary)
+        self.bases = Bases(grammar, dictionary.word_list, self.singulars)
         try:
             stem = Stemmer.Stemmer(grammar.stemmer, 0).stemWord
         except KeyError:  # Snowball has no algorithm for the language.
@@ -109,6 +111,13 @@ class Lexicon:
         is_plural = singular != lower
         is_respelt = "." in word or self.spelling(word) != lower
         is_vague = lower in grammar.vague or singular in grammar.vague or self._is_graded(word)
+        is_general = singular in grammar.general
+        if grammar.inflections:
+            is_vague |= not grammar.vague.isdisjoint(self.bases.guesses[lower])
+            is_general |= not grammar.general.isdisjoint(self.bases.guesses[lower])
+        is_vague &= not word.isupper()
+        if grammar.credits:
+            is_vague |= not grammar.credits.isdisjoint(lower.replace("/", "-").split("-"))
         pieces = self.vectors.pieces[lower] if self.vectors and kind else ()
         return _pack_facts(
             kind,
@@ -121,7 +130,7 @@ class Lexicon:
             singular not in dictionary.words,  # is_unlisted
             singular in dictionary.verbs,  # could_be_verb
             singular in dictionary.adjectives,  # could_be_adjective
-            is_vague and not word.isupper(),
-            singular in grammar.general,  # is_general
+            is_vague,
+            is_general,
             *(*pieces, 0, 0, 0)[:_MOST_PIECES],
         )

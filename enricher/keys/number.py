@@ -2,15 +2,13 @@
 
 import re
 
+from enricher.keys.bases import Bases
 from enricher.languages.endings import bases_of, forms_of
 from enricher.languages.grammar import Grammar
 from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
-from enricher.text.tokens import FEMININE, MASCULINE, NEUTER, PLURAL, Pos, Tokens
+from enricher.text.tokens import PLURAL, Pos, Tokens
 
-_GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
-# As in "mothers-in-law" and "arcs-en-ciel", where the first part takes the plural.
-_INNER_LINKS = ("in", "of", "de", "en", "à")
 # An acronym takes a small "s" in any language: "GPUs".
 _PLURAL_ACRONYM = re.compile(r"[A-Z\d]{2,}s")
 _ACRONYM_ENDING = re.compile(r"(?<=[A-Z\d]{2})s\b")
@@ -42,9 +40,9 @@ class Singulars(Memo[str, str]):
         listed = dictionary.irregular.get(word)
         if not (listed or word.endswith(self._plural_endings) or "-" in word):
             return word
-        if listed == word or word.endswith("ss"):
+        if listed == word or word.endswith(grammar.never_plural):
             return word
-        if word in dictionary.nouns and word.endswith(("us", "is", "men")):
+        if word in dictionary.nouns and word.endswith(grammar.singular_if_listed):
             return word
         # A word that is nothing but an ending, such as "aux", does not have that ending.
         endings = (ending for ending in grammar.endings if ending[0] != word)
@@ -65,7 +63,7 @@ class Singulars(Memo[str, str]):
 
     def _singular_of_compound(self, word: str) -> str:
         *modifiers, head = word.split("-")
-        if len(modifiers) == 2 and modifiers[1] in _INNER_LINKS:
+        if len(modifiers) == 2 and modifiers[1] in self.grammar.inner_links:
             return "-".join([self[modifiers[0]], modifiers[1], head])
         if self.grammar.adjectives_agree and self[head] != head:
             modifiers = [self[part] if len(part) > 3 else part for part in modifiers]
@@ -93,7 +91,9 @@ def with_singular_end(key: str, singulars: Singulars) -> str:
     return rest + space + singulars[last]
 
 
-def singular_words(tokens: Tokens, start: int, end: int, singulars: Singulars) -> list[str]:
+def singular_words(
+    tokens: Tokens, start: int, end: int, singulars: Singulars, bases: Bases
+) -> list[str]:
     """Returns a phrase's words in lower case, and in the number that its key has."""
     grammar = singulars.grammar
     words = list(map(str.lower, tokens.words[start:end]))
@@ -106,8 +106,8 @@ def singular_words(tokens: Tokens, start: int, end: int, singulars: Singulars) -
     last = head_size - 1
     if _PLURAL_ACRONYM.fullmatch(tokens.words[start + last]):
         words[last] = words[last][:-1]
-    elif not grammar.endings:
-        words[:head_size] = _lemmas(tokens, start, start + head_size, grammar) or words[:head_size]
+    elif grammar.inflections or not grammar.endings:
+        words[:head_size] = _attested_head(tokens, start, words, head_size, bases)
     elif grammar.adjectives_agree:
         words[:head_size] = _agreeing_head(tokens, start, words, head_size, singulars)
     elif (singular := singulars[words[last]]) != words[last]:
@@ -138,22 +138,33 @@ def _agreeing_head(
     ]
 
 
-def _lemmas(tokens: Tokens, start: int, end: int, grammar: Grammar) -> list[str] | None:
-    """Returns the lemmas, or None if the model has none or the adjectives cannot agree."""
-    tags = tokens.pos[start:end].tolist()
-    if tokens.lemma is None or tags.count(Pos.NOUN) != 1 or Pos.PROPN in tags:
-        return None
-    noun = start + tags.index(Pos.NOUN)
-    morphology = int(tokens.morphology[noun])
-    if tokens.words[noun].isupper() or not (morphology & PLURAL or grammar.nouns_capitalised):
-        return None
-    agreed_endings = grammar.agreement.get(_GENDERS.get(morphology & sum(_GENDERS), ""))
-    if end - start > 1 and not agreed_endings:
-        return None
-    lemmas = []
-    for token in range(start, end):
-        lemma = tokens.lemma(token).lower()
-        if token != noun and agreed_endings:
-            lemma = bases_of(lemma, agreed_endings.items())[0]
-        lemmas.append(lemma)
-    return lemmas
+def _attested_head(
+    tokens: Tokens, start: int, words: list[str], head_size: int, bases: Bases
+) -> list[str]:
+    """Returns the head in its base form, or as it is if its adjectives' forms are not known."""
+    head, grammar, lemma = words[:head_size], bases.grammar, tokens.lemma
+    tags = tokens.pos[start : start + head_size].tolist()
+    nouns = [at for at, tag in enumerate(tags) if tag in (Pos.NOUN, Pos.PROPN)] or [head_size - 1]
+    noun = nouns[0] if grammar.adjectives_agree else nouns[-1]
+    if lemma is None:
+        return head
+    written, morphology = tokens.words[start : start + head_size], tokens.morphology[start:]
+    phrases = (" ".join(part) for part in (words[noun : noun + 2], words[: noun + 1], words))
+    keeps_number = not grammar.invariable.isdisjoint(phrases)
+    is_name = noun < head_size - 1 or tags[noun] == Pos.PROPN
+    if is_name and not keeps_number and all(word[0].isupper() for word in written[noun:]):
+        return [*head[:noun], *map(lemma, range(start + noun, start + head_size))]
+    base = head[noun] if keeps_number else lemma(start + noun)
+    changed: list[str | None] = [*head[:noun], base, *head[noun + 1 :]]
+    # A noun that keeps its form can still have an adjective in another case.
+    if grammar.adjectives_agree and (base != head[noun] or grammar.case_endings):
+        stays_plural = base == head[noun] and morphology[noun] & PLURAL
+        if stays_plural and bases.is_base(base, base) and not keeps_number:
+            stays_plural = False  # "Lehrer" is a singular too.
+        gender = "plural" if stays_plural else bases.gender(base, int(morphology[noun]))
+        for at, word in enumerate(written):
+            if at not in nouns:
+                changed[at] = bases.of_adjective(word, gender)
+            elif at > noun and word.islower() and morphology[at] & PLURAL and not stays_plural:
+                changed[at] = lemma(start + at)
+    return head if None in changed else list(filter(None, changed))

@@ -13,7 +13,7 @@ from enricher.text.tokens import Tokens
 
 def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
     """Returns the key of the tokens from `start` up to `end`, before any alias."""
-    words = singular_words(tokens, start, end, lexicon.singulars)
+    words = singular_words(tokens, start, end, lexicon.singulars, lexicon.bases)
     return lexicon.spelling(joined(words, tokens, start))
 
 
@@ -32,9 +32,10 @@ def _keys_of(group: DocumentGroup, starts: Indices, ends: Indices) -> list[str]:
     slices = map(slice, tokens.offsets[starts].tolist(), tokens.offsets[ends].tolist())
     keys = list(map(str.lower, map(str.rstrip, map(tokens.text.__getitem__, slices))))
     # Where singulars come from lemmas, any word may change.
-    changes = group.changes_in_key | (not grammar.endings)
+    by_endings = bool(grammar.endings) and not grammar.inflections
+    changes = group.changes_in_key | (not by_endings)
     only_last_changes = count_within(changes | group.is_joiner, starts, ends - 1) == 0
-    only_last_changes &= bool(grammar.endings)
+    only_last_changes &= by_endings
     if grammar.adjectives_agree:
         only_last_changes &= ends - starts == 1
     (changed,) = np.nonzero(count_within(changes, starts, ends))

@@ -66,6 +66,8 @@ def kind_of(word: str, grammar: Grammar, phrase_enders: Set[str]) -> WordKind:
         return WordKind.AMPERSAND
     if lower in grammar.possessives:
         return WordKind.POSSESSIVE
+    if grammar.solid_compounds and len(word) > 2:
+        word = word.removesuffix("-")  # `suspended.py` completes it.
     if len(word) > MAX_WORD or not (word.isalpha() or _is_wordlike(word)):
         return WordKind.NUMBER if _NUMBER.fullmatch(word) else WordKind.BARRED
     if "-" in word and grammar.numbers.issuperset(lower.split("-")):

@@ -2,12 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import product
 from typing import Any
 
+from enricher.languages.endings import Rules
 from enricher.types import Json
 
 
@@ -28,6 +30,9 @@ class Grammar:
     variant_spellings: tuple[tuple[str, str], ...]
     designators: frozenset[str]
     stemmer: str
+    model_sizes: tuple[str, ...]
+    markers: frozenset[str]
+    lends_phrases: bool
     links: frozenset[str]
     name_links: frozenset[str]
     particles: frozenset[str]
@@ -56,12 +61,28 @@ class Grammar:
     aliases: Mapping[str, str]
     singular_endings: tuple[str, ...]
     sure_plurals: tuple[str, ...]
-    agreement: Mapping[str, Mapping[str, str]]
+    never_plural: tuple[str, ...]
+    singular_if_listed: tuple[str, ...]
+    inner_links: frozenset[str]
+    inflections: Rules
+    name_inflections: Rules
+    sure_inflections: Rules
+    case_endings: tuple[str, ...]
+    base_marks: tuple[str, ...]
+    solid_compounds: bool
+    agreement: Mapping[str, Rules]
+    genders: Mapping[str, tuple[str, ...]]
+    inclusive: Rules
+    credits: frozenset[str]
 
     @cached_property
     def invariable_ends(self) -> frozenset[str]:
         """The last words of the phrases that keep their number."""
         return frozenset(each.rpartition(" ")[2] for each in self.invariable)
+
+
+def _rules(pairs: Iterable[tuple[str, str]]) -> Rules:
+    return tuple((re.compile(pattern), replacement) for pattern, replacement in pairs)
 
 
 # How the files write a field of each type. Other types need no parsing.
@@ -71,6 +92,9 @@ _PARSERS: dict[object, Callable[[Any], object]] = {
     frozenset[str]: lambda text: frozenset(word.replace("_", " ") for word in text.split()),
     tuple[str, ...]: lambda given: tuple(given.split() if isinstance(given, str) else given),
     tuple[tuple[str, str], ...]: lambda pairs: tuple(map(tuple, pairs)),
+    Rules: _rules,
+    Mapping[str, Rules]: lambda table: {name: _rules(pairs) for name, pairs in table.items()},
+    Mapping[str, tuple[str, ...]]: lambda table: {k: tuple(v.split()) for k, v in table.items()},
 }
 
 
@@ -79,17 +103,28 @@ def grammar_for(language: str) -> Grammar:
     """Returns a language's grammar. A language that has no file takes the defaults."""
     data: Json = _read("default") | _read(language) | {"language": language}
     data["spellings"] = _read("default")["spellings"] + _read(language).get("spellings", [])
+    endings = data.pop("adjective_endings").split()
+    data |= {name: _inflected(data[name], endings) for name in ("never", "vague", "general")}
     data |= {f.name: _PARSERS[f.type](data[f.name]) for f in fields(Grammar) if f.type in _PARSERS}
-    data |= {"stemmer": data["stemmer"] or language, "idioms": _by_last_word(data["idioms"])}
+    idioms = _by_last_word(data["idioms"])
+    if data["nouns_capitalised"]:
+        idioms |= {word.capitalize(): listed for word, listed in idioms.items()}
+    data |= {"stemmer": data["stemmer"] or language, "idioms": idioms}
     return Grammar(**data)
+
+
+def _inflected(listed: str, endings: list[str]) -> str:
+    """Returns a list of words with "otro otra otros otras" for "otr+"."""
+    return re.sub(r"(\S+)\+(?!\S)", lambda stem: " ".join(stem[1] + e for e in endings), listed)
 
 
 def _by_last_word(listed: str) -> dict[str, tuple[tuple[str, ...], ...]]:
     """Returns each idiom's words, filed under the last of them."""
     idioms: dict[str, tuple[tuple[str, ...], ...]] = {}
     for idiom in listed.split():
-        words = tuple(idiom.replace("'", "'_").split("_"))
-        idioms[words[-1]] = (*idioms.get(words[-1], ()), words)
+        for words in product(*(word.split("|") for word in idiom.split("_"))):
+            split = tuple(" ".join(words).replace("'", "' ").split())
+            idioms[split[-1]] = (*idioms.get(split[-1], ()), split)
     return idioms
 
 

@@ -18,7 +18,7 @@ from enricher.learning.variants import Evidence, find_variants
 from enricher.learnt import LearntKeys, SharedKey, Variant, VariantKind
 from enricher.name_types import NameType
 from enricher.names.gathering import find_names
-from enricher.text.tokens import Tokens
+from enricher.text.tokens import PLURAL, Pos, Tokens
 
 # The most that a profile keeps for one language.
 MOST_SHARED_KEYS = 40_000
@@ -62,6 +62,7 @@ class Survey:
         seen.together.update(_acronyms_beside_names(phrases))
         if not has_word_lists(self._grammar.language):
             self._respelt.update(_respelt_words(phrases))
+            seen.plurals.update(_unattested_plurals(phrases))
         for names in find_names(phrases.group, recognised, {}):
             self._types.update((key, name.type) for key, name in names.items())
 
@@ -140,6 +141,18 @@ def _acronyms_beside_names(phrases: Phrases) -> Iterator[Pair]:
         if acronyms := {keys[phrase] for phrase in short if is_acronym(phrases.written(phrase))}:
             for name in (first + is_name[first:end].nonzero()[0]).tolist():
                 yield from ((acronym, keys[name]) for acronym in initials(keys[name]) & acronyms)
+
+
+def _unattested_plurals(phrases: Phrases) -> Iterator[str]:
+    """Yields each key that has kept a plural noun, because nothing attested a singular."""
+    tokens, bases = phrases.group.tokens, phrases.group.lexicon.bases
+    is_plural = (tokens.pos == Pos.NOUN) & (tokens.morphology & PLURAL > 0)
+    for key, shown in zip(phrases.keys, phrases.shown.tolist(), strict=True):
+        start, end = phrases.starts.item(shown), phrases.ends.item(shown)
+        noun = start + int((tokens.pos[start:end] == Pos.NOUN).argmax())
+        word = tokens.words[noun].lower()
+        if is_plural[noun] and word in key.split() and bases.lacks_singular(word):
+            yield key
 
 
 def _respelt_words(phrases: Phrases) -> Iterator[tuple[str, str]]:

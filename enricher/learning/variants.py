@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from enricher.keys.acronyms import Pair, learn_acronyms
+from enricher.keys.inflection import learn_singulars
 from enricher.keys.spelling import learn_spellings
 from enricher.keys.surnames import learn_surnames
 from enricher.languages.grammar import Grammar
@@ -20,6 +21,8 @@ class Evidence:
     # Those that have each key, and those that have it as a person's full name.
     mentions: Counter[str] = field(default_factory=Counter)
     people: Counter[str] = field(default_factory=Counter)
+    # Those in which a key stayed plural, for want of an attested singular.
+    plurals: Counter[str] = field(default_factory=Counter)
     # Those that define an acronym as a long form, and those that have it with a name that fits it.
     defined: Counter[Pair] = field(default_factory=Counter)
     together: Counter[Pair] = field(default_factory=Counter)
@@ -28,6 +31,9 @@ class Evidence:
 def find_variants(seen: Evidence, keys: Iterable[str], grammar: Grammar) -> list[Variant]:
     """Returns the variants, commonest first. Only the `keys` are searched for rival spellings."""
     spellings = dict(learn_spellings(keys, seen.mentions, seen.people, grammar))
+    singulars = dict(learn_singulars(seen.plurals, seen.mentions, grammar))
+    # The rival spellings of a plural follow it.
+    spellings = {form: singulars.get(key, key) for form, key in spellings.items()} | singulars
     short_forms = [
         *learn_acronyms(seen.defined, seen.together, seen.mentions, spellings),
         *learn_surnames(seen.people, seen.mentions, spellings),

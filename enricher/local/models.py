@@ -4,13 +4,13 @@ from pathlib import Path
 
 from enricher.cache import cache_folder
 from enricher.errors import UsageError
+from enricher.languages.grammar import grammar_for
 from enricher.local.conda import InstallError, staging, unpack_first
 from enricher.text.models import (
     LANGUAGE_NAMES,
     SHIPPED_MODELS,
     cached_models,
     installed_models,
-    model_sizes,
     spacy_models,
     unknown_language,
 )
@@ -45,7 +45,7 @@ def download_model(code: str, folder: Path) -> Path:
 
 def _download(code: str, folder: Path, scratch: Path) -> Path:
     genre = "web" if code in ("en", "zh") else "news"
-    packages = [f"{code}_core_{genre}_{size}" for size in model_sizes(code)[:2]]
+    packages = [f"{code}_core_{genre}_{size}" for size in grammar_for(code).model_sizes[:2]]
     specs = [f"spacy-model-{package} =={MODEL_VERSION}" for package in packages]
     prefix = unpack_first(f"the {LANGUAGE_NAMES[code]} model", specs, scratch)
     config = next(prefix.glob("site-packages/*/*/config.cfg"), None) if prefix else None

@@ -7,22 +7,13 @@ from functools import cache
 from typing import Any
 
 from enricher.languages.codes import CODE_BY_NAME
+from enricher.languages.grammar import grammar_for
 from enricher.text.dictionary import Dictionary
-from enricher.text.models import LANGUAGE_NAMES
+from enricher.text.models import LANGUAGE_NAMES, shipped_models
 
-# Common words that neighbouring languages rarely use. They settle ordinary prose at a fraction of
-# the detector's cost, and without loading its model, which takes a second and 75 MB.
-_MARKERS = {
-    "en": frozenset(
-        """the and of to with that this which from for are is was were by be been has have had it
-        its their they not but or we you he she his can will would these than at""".split()  # noqa: SIM905
-    ),
-    "fr": frozenset(
-        """le les des du et est une à au aux dans pour par sur avec qui ce cet cette ces sont ont
-        été être pas plus nous vous elle ils leur leurs ou où mais comme d'un d'une""".split()  # noqa: SIM905
-    ),
-}
-# A sample needs this many different markers, and markers must be this share of its words.
+# Its words turn up in any other language's text.
+_LINGUA_FRANCA = "en"
+# A sample needs this many of a language's `markers`, and markers must be this share of its words.
 _DISTINCT_MARKERS = 4
 _MARKER_SHARE = 0.12
 
@@ -45,9 +36,6 @@ _LEAD_IN_PROSE = 3.5
 _LEAD_IN_FRAGMENT = 5.0
 _LEAD_IN_SHORT_TITLE = 6.5
 _LEAD_IN_NAMES = 10.0
-
-# Whole phrases come from these, as the names of dishes and species do.
-_LENDERS = ("it", "es", "la")
 
 _CODE_CHARACTER = re.compile(r"[\d_=<>{}\[\]\\|@#$%^*+~]")
 _PUNCTUATION = ".,;:!?¿¡\"'()«»"
@@ -99,15 +87,21 @@ def _sample(text: str, window: int) -> str:
     return " ".join(text[start : start + window] for start in starts)
 
 
+@cache
+def _markers() -> dict[str, frozenset[str]]:
+    """Returns the markers of the languages whose taggers we ship, in use or not."""
+    return {code: grammar_for(code).markers for code in shipped_models()}
+
+
 def _by_markers(text: str, window: int) -> str | None:
     words = _sample(text, window).split()
     distinct = set(words)
     marked = [
-        code for code, marks in _MARKERS.items() if len(marks & distinct) >= _DISTINCT_MARKERS
+        code for code, marks in _markers().items() if len(marks & distinct) >= _DISTINCT_MARKERS
     ]
     if len(marked) != 1:
         return None
-    found = list(map(_MARKERS[marked[0]].__contains__, words))
+    found = list(map(_markers()[marked[0]].__contains__, words))
     half = len(found) // 2
     # In both halves, or one quotation would speak for the whole text.
     throughout = any(found[:half]) and any(found[half:])
@@ -149,20 +143,25 @@ def _lead_needed(words: Sequence[str], language: str) -> float:
     if sum(each > "\u036f" for each in letters) > max(len(letters) / 2, 1):
         return _LEAD_IN_PROSE
     bare = [bare for word in words if (bare := word.strip(_PUNCTUATION))]
+    english = grammar_for(_LINGUA_FRANCA).markers
     # An English "and" between foreign names is no sign of a foreign sentence.
     lower_case = sum(
-        word.islower() and "." not in word and "(" not in word and word not in _MARKERS["en"]
+        word.islower() and "." not in word and "(" not in word and word not in english
         for word in bare
     )
     has_stop = any(word.endswith((".", "!", "?")) and len(word) > 3 for word in words)
     if len(bare) >= 4 and lower_case >= max(2, len(bare) / 4):
-        partly_english = not has_stop and not _MARKERS["en"].isdisjoint(bare)
+        partly_english = not has_stop and not english.isdisjoint(bare)
         return _LEAD_IN_FRAGMENT if partly_english else _LEAD_IN_PROSE
     if has_stop and len(bare) >= 3 and lower_case >= len(bare) / 5:
         return _LEAD_IN_PROSE
     if len(bare) >= 5 and all(map(str.isupper, bare)):
         return _LEAD_IN_FRAGMENT  # capitals hide whether these are names
-    if lower_case >= max(1, len(bare) - 1) and len(bare) > 1 and language not in _LENDERS:
+    if (
+        lower_case >= max(1, len(bare) - 1)
+        and len(bare) > 1
+        and not grammar_for(language).lends_phrases
+    ):
         return _LEAD_IN_SHORT_TITLE
     return _LEAD_IN_NAMES if len(bare) >= 6 else math.inf
 

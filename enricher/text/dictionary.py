@@ -4,6 +4,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from enricher.languages.endings import bases_of
+from enricher.text.word_list import WordList
 
 # Common endings of English and French words, each with the ending of the form that is listed.
 _INFLECTIONS = (
@@ -27,6 +28,7 @@ class Dictionary:
     `nouns` holds the base forms of nouns, and `words` those of every part of speech.
     `irregular` maps a noun's form to its base, which is the form itself if it never changes.
     `ranks` numbers the commonest words from 0, where the model has word vectors.
+    `word_list` has every form that a spaCy model has met, in the case in which it met them.
     """
 
     stop_words: Set[str] = frozenset()
@@ -36,6 +38,7 @@ class Dictionary:
     verbs: Set[str] = frozenset()
     adjectives: Set[str] = frozenset()
     ranks: Mapping[str, int] = field(default_factory=dict)
+    word_list: WordList | None = None
 
     def knows(self, word: str) -> bool:
         """Whether it lists the word, or one that the word could be a form of."""

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError, UsageError
+from enricher.languages.grammar import grammar_for
 from enricher.options import Options
 from enricher.types import Json
 
@@ -58,9 +59,13 @@ def installed_models() -> dict[str, Path]:
 
     A folder named by `ENRICHER_MODEL_<CODE>` comes before ours, and ours before spaCy's.
     """
-    shipped = {file.parent.name: file.parent for file in SHIPPED_MODELS.glob("*/tagger.npz")}
-    found = spacy_models() | shipped | _named_models()
+    found = spacy_models() | shipped_models() | _named_models()
     return dict(sorted(found.items(), key=lambda item: (item[0] != "en", item[0])))
+
+
+def shipped_models() -> dict[str, Path]:
+    """Returns the folder of each of our own taggers."""
+    return {file.parent.name: file.parent for file in SHIPPED_MODELS.glob("*/tagger.npz")}
 
 
 def spacy_models() -> dict[str, Path]:
@@ -118,11 +123,6 @@ def cached_models(folder: Path) -> dict[str, Path]:
     return _by_language(folder.glob("*/config.cfg"))
 
 
-def model_sizes(language: str) -> tuple[str, ...]:
-    """Returns a language's model sizes, preferred first. French is tested on the medium model."""
-    return ("md", "lg", "sm") if language == "fr" else ("sm", "md", "lg")
-
-
 def missing_requirement(language: str) -> str | None:
     """Returns a sentence on what to `pip install` before a language's model can load, if any."""
     missing = [name for module, name in _NEEDS.get(language, {}).items() if not find_spec(module)]
@@ -145,7 +145,7 @@ def unknown_language(code: str) -> str:
 
 def _by_language(configs: Iterable[Path]) -> dict[str, Path]:
     ranked = [
-        (model_sizes(name[1]).index(name[2]), name[1], config.parent)
+        (grammar_for(name[1]).model_sizes.index(name[2]), name[1], config.parent)
         for config in configs
         if (name := _PACKAGE.match(config.parent.name))
     ]

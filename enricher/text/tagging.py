@@ -7,6 +7,7 @@ from pathlib import Path
 from enricher.languages.grammar import grammar_for
 from enricher.text.clean.wrapping import rejoin_unwrapped
 from enricher.text.detection import passages_in
+from enricher.text.inclusive import in_plain_forms
 from enricher.text.models import SHIPPED_MODELS
 from enricher.text.tagger.casing import Recaser
 from enricher.text.tagger.model import Model
@@ -21,13 +22,14 @@ class Tagging:
         self._language, self._folder = language, folder
         self.model = _load_model(folder)
         grammar = grammar_for(language)
+        self._inclusive = grammar.inclusive
         self._recase = Recaser(self.model.dictionary, grammar.names, grammar.nouns_capitalised)
 
     def prose(self, passages: Sequence[str]) -> list[str]:
         """Returns the passages that are in this language, with words like "treat- ment" mended."""
         dictionary = self.model.dictionary
         return [
-            rejoin_unwrapped(passage, dictionary.knows)
+            in_plain_forms(rejoin_unwrapped(passage, dictionary.knows), self._inclusive)
             for passage in passages_in(self._language, passages, dictionary)
         ]
 

@@ -25,4 +25,5 @@ def read_dictionary(folder: Path) -> Dictionary:
     irregular, others = lists.pop("irregular"), lists.pop("others")
     sets = {name: frozenset(words) for name, words in lists.items()}
     words = sets["nouns"].union(sets["verbs"], sets["adjectives"], others)
-    return Dictionary(**sets, words=words, irregular=irregular, ranks=read_vectors(folder).ranks)
+    ranks = read_vectors(folder).ranks
+    return Dictionary(**sets, words=words, irregular=irregular, ranks=ranks, word_list=None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
+from spacy.strings import get_string_id
 from spacy.tokenizer import Tokenizer
 
 from enricher.errors import MissingModelError
@@ -16,6 +17,7 @@ from enricher.text.tagger.model import Model, Splitter, Tagger, split_passages
 from enricher.text.tagger.spacy_tagger import SpacyTagger
 from enricher.text.tagger.splitting import RuleSplitter, segment
 from enricher.text.tagger.tuned_tagger import TunedTagger
+from enricher.text.word_list import WordList, ranked_by_compounds
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +69,9 @@ def choose_tagger(nlp: Any, split: Splitter) -> Tagger:
 
 def _take_dictionary(nlp: Any) -> Dictionary:
     """Keeps the word lists of a rule-based lemmatizer, and removes the lemmatizer."""
-    stop_words = frozenset(nlp.Defaults.stop_words)
+    stop_words, word_list = frozenset(nlp.Defaults.stop_words), _word_list(nlp.vocab)
     if "lemmatizer" not in nlp.pipe_names or hasattr(nlp.get_pipe("lemmatizer"), "trees"):
-        return Dictionary(stop_words)
+        return Dictionary(stop_words, word_list=word_list)
     lookups = nlp.remove_pipe("lemmatizer")[1].lookups
     index, exceptions = (lookups.get_table(name, {}) for name in ("lemma_index", "lemma_exc"))
     lists = [*index.values(), *exceptions.values()]
@@ -81,7 +83,15 @@ def _take_dictionary(nlp: Any) -> Dictionary:
         verbs=frozenset(index.get("verb", ())),
         adjectives=frozenset(index.get("adj", ())),
         ranks=_ranks(nlp.vocab),
+        word_list=word_list,
     )
+
+
+def _word_list(vocab: Any) -> WordList:
+    """Returns the words that have vectors, or else those of the text that the model learnt from."""
+    if keys := getattr(vocab.vectors, "key2row", None):
+        return WordList(keys, range(len(keys)), get_string_id)
+    return ranked_by_compounds(vocab.strings, get_string_id)
 
 
 def _ranks(vocab: Any) -> dict[str, int]:
