@@ -17,7 +17,8 @@ from benchmarks.figures import markdown_head, markdown_row
 from enricher.errors import EnricherError
 
 NAMES = (
-    *("speed", "grammar", "learning", "tags", "ranking", "long_text", "memory", "startup"),
+    *("speed", "grammar", "forms", "learning", "tags", "ranking", "long_text", "memory"),
+    "startup",
     *("pipeline", "backfill_scale", "many_indices", "rewrites", "http_load"),
     *("search_quality", "results_page", "subjects", "large_profile", "large_vocabulary"),
 )

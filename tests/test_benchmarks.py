@@ -30,6 +30,7 @@ SMALLER_RUNS = {
 NEEDS = {
     "speed": [contenders.require_peers, release.require_commit],
     "grammar": [release.require_commit],
+    "forms": [release.require_commit],
     "pipeline": [contenders.require_peers],
 }
 # How many lines are kept of each file of the data sets, by the first pattern that it matches.
