@@ -16,8 +16,6 @@ _SHORTEST_MENU = 3
 _MOST_VERSIONS, _SAME_WORDS = 3, 0.6
 # As in "+44 20 7946 0123" or "(202) 555-0123". Other ways to write one could be a code.
 _TELEPHONE = re.compile(r"(?<!\w)\+\d(?:[ .()-]{0,2}\d){8}|\(\d{3,5}\) \d{3,4}[ -]\d{4}")
-# Two programs with their versions, as in "Mozilla/5.0 (X11) Firefox/91.0".
-_USER_AGENT = re.compile(r"[a-z]/\d+\.\d.*[a-z]/\d+\.\d")
 
 
 class Line(NamedTuple):
@@ -39,9 +37,9 @@ class Line(NamedTuple):
         return self.is_heading and ":" not in self.written
 
     def is_notice(self, notices: Set[str]) -> bool:
-        """Whether it has a footer's phrase, a telephone number or a browser's user agent."""
+        """Whether it has a footer's phrase or a telephone number."""
         has_phrase = any(f" {each} " in f" {self.form} " for each in notices)
-        return has_phrase or any(each.search(self.written) for each in (_TELEPHONE, _USER_AGENT))
+        return has_phrase or bool(_TELEPHONE.search(self.written))
 
 
 class Block(NamedTuple):

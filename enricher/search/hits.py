@@ -5,7 +5,8 @@ import re
 from enricher.search.tag_fields import of_hit
 from enricher.search.tags import tags_of
 from enricher.search.view import View
-from enricher.text.documents import MAX_CHARACTERS, TITLE_CHARACTERS, clean_texts
+from enricher.text.clean.passages import TITLE_CHARACTERS
+from enricher.text.documents import MAX_CHARACTERS, clean_texts
 from enricher.text.fields import prose_values
 from enricher.types import Json
 

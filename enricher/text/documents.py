@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 
 from enricher.batching import batched
 from enricher.errors import UsageError
-from enricher.text.clean.passages import passages_within
+from enricher.text.clean.passages import has_title, passages_within
 from enricher.text.sentences import without_boilerplate
 
 # One document as a caller gives it: a string, or its field values in order.
 Text = str | Sequence[str]
 
 MAX_CHARACTERS = 1_000_000
-# The first of several values is the document's title if it has fewer characters than this.
-TITLE_CHARACTERS = 200
 # The arrays for this many characters of text stay in the processor's caches.
 _GROUP_CHARACTERS = 50_000
 
@@ -81,7 +79,7 @@ def _clean(text: Text, language: str | None, limit: int) -> CleanText:
         language,
         blank=not passages,
         truncated=is_cut,
-        titled=len(values) > 1 and len(values[0]) < TITLE_CHARACTERS,
+        titled=has_title(values),
     )
 
 

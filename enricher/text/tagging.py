@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from enricher.languages.grammar import grammar_for
+from enricher.text.clean.fillers import without_fillers
 from enricher.text.clean.wrapping import rejoin_unwrapped
 from enricher.text.detection import passages_in
 from enricher.text.inclusive import in_plain_forms
@@ -26,11 +27,13 @@ class Tagging:
         self._recase = Recaser(self.model.dictionary, grammar.names, grammar.nouns_capitalised)
 
     def prose(self, passages: Sequence[str]) -> list[str]:
-        """Returns the passages that are in this language, with words like "treat- ment" mended."""
+        """Returns the passages in this language, less fillers and with "treat- ment" mended."""
         dictionary = self.model.dictionary
+        kept = passages_in(self._language, passages, dictionary)
+        fluent = (without_fillers(passage, self._language) for passage in kept)
         return [
             in_plain_forms(rejoin_unwrapped(passage, dictionary.knows), self._inclusive)
-            for passage in passages_in(self._language, passages, dictionary)
+            for passage in fluent
         ]
 
     def tag(self, documents: Sequence[Sequence[str]]) -> Tokens:

@@ -129,11 +129,7 @@ def test_dates_and_codes_do_not_make_a_line_boilerplate(line):
             "{}\n\nZenith Press, Boston, (617) 555-0123",
             "{}\n\nJo Bloggs",
         ],
-        ["{}\n\nKind regards, Jo Bloggs", "{}\n\nBest wishes from Sam", "{}\n\nThe widget team"],
-        [
-            "Agent: Mozilla/5.0 (X11; Linux x86_64; rv:115.0) Gecko/20100101 Firefox/115.0\n\n{}",
-            "Agent: Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 Safari/605.1.15\n\n{}",
-        ],
+        ["{}\n\nKind regards from Jo", "{}\n\nBest wishes from Sam", "{}\n\nThe widget team"],
         [
             "{}\n\nAcme has been making fine widgets in Leeds for three generations.",
             "{}\n\nAcme has been making fine widgets in York for three generations.",

@@ -38,7 +38,7 @@ NOT_PROSE = [
     ),
     ('[gallery ids="1,2"][b]Rye[/b] bread [sic] {{ price }}', ["Rye bread [sic] —"]),
     (r"A \textit{graph} of $x^2$ nodes~\cite{lee}.", ["A graph of — nodes — ."]),
-    (r"It costs $5 in C:\Users and $6 here", [r"It costs $5 in C:\Users and $6 here"]),
+    (r"It costs $5 in HOME\user and $6 here", [r"It costs $5 in HOME\user and $6 here"]),
     ("Soil (see Lee & Park, 2019a; Roy 2020), as Diaz et al. say", ["Soil —, as — say"]),
     (
         "From: Ada\nSubject: Fwd: Leak\n\nHello Bo,\nIt drips.\n\nBest regards,",
@@ -121,7 +121,7 @@ def test_cleaning(value, expected):
         "AT&T, R&D; &notes; x&copy=1 <!-- unclosed",
         "Node.js/Express, ASP.NET, Amazon.com, socket.io, C++, C#, P@10, react@18.2.0",
         "A* and B* search, 2*3*4, 2**3, snake_case_name, m[i][j], [1][2]",
-        "#hashtag -5 degrees",
+        "#12 -5 degrees",
         "20 ℃, ½ cup, n.º 5",
         "น้ำมัน می\u200cخواهم 你好，世界",
     ],
@@ -157,6 +157,8 @@ def test_the_wrap_width_changes_nothing(width):
             "\nOn 1",
             "a\f",
             "e)",
+            *("a=b ", "a/", "a:1", "0a", "#", "#_", "@a.", "1 A. ", "A v. ", "A, B. ", "\nat a.b("),
+            *("\nThanks", "\nHi A", "\nTo: a", "\n--", "\nSteps", "\n0:00 --> 0:01\n", "\n  a: 1"),
         ),
     ],
 )

@@ -7,6 +7,7 @@ import numpy as np
 
 from enricher.arrays import Codes
 from enricher.extraction.candidates.letters import OUTSIDE, among
+from enricher.extraction.candidates.units import leave_out_units
 from enricher.extraction.candidates.verb_repairs import repair_verbs
 from enricher.keys.group import DocumentGroup
 from enricher.keys.word_kinds import WordKind
@@ -75,6 +76,7 @@ def token_classes(group: DocumentGroup) -> str:
     """Returns each token's class, for the patterns of the language's grammar."""
     classes = _FOR_GRAMMARS[group.kinds, group.tokens.pos]
     _divide_verbs(classes, group)
+    leave_out_units(classes, group)
     _leave_out_idioms(classes, group)
     _leave_out_disagreeing(classes, group)
     repair_verbs(classes, group)

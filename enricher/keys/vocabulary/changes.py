@@ -15,7 +15,7 @@ from enricher.keys.vocabulary.edits import difference, entries
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import read_learnt
 from enricher.options import Options, Vocabulary, is_pattern
-from enricher.text.clean.passages import clean_phrase, passages_within
+from enricher.text.clean.passages import clean_phrase, taggable_text
 from enricher.text.documents import MAX_CHARACTERS
 from enricher.text.memo import Memo
 
@@ -80,7 +80,7 @@ class ChangedEntries:
         """Returns the changed entries that could alter the tags of a text with these values."""
         if not self._changes:
             return []
-        text = "\n".join(passages_within(values, MAX_CHARACTERS)[0]).lower()
+        text = taggable_text(values, MAX_CHARACTERS).lower()
         words = {*WORD.findall(text), *WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
         filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])

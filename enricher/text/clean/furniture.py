@@ -1,29 +1,18 @@
-"""Takes out what surrounds prose in mail, transcripts and paged documents."""
+"""Takes out what surrounds prose in transcripts and paged documents."""
 
 import re
 from collections import Counter
 
 _LINE = re.compile(
     r"""\n[ \t>]*+(?:
-        (?:Subject|Objet)\ ?:\ *+ (?i:(?:re|fwd?|tr|aw)\ ?:\ *+)*+ (?P<subject>.*+)
-      | (?i:(?:re|fwd?)\ ?:\ ++)++
-      | (?:From|To|Cc|CC|Bcc|Sent|Date|Reply-To|Message-ID|De|À|Envoyé)\ ?:\ .{1,160}$
-      | (?:On|Le)\ [^\n\d]{0,20}\d.{4,160}(?:wrote|a\ écrit)\ ?:\s*?$
-      | (?:Sent\ from\ my|Envoyé\ de(?:puis)?\ mon|(?:Get|Sent\ from)\ Outlook)\b.{0,40}$
-      | -++\ ?(?i:(?:original|forwarded)\ message|message\ (?:d'origine|transféré))\ ?-++
-      | (?:Hi|Hello|Dear|Bonjour)\b[\w .]{0,30},\ *+$
-      | (?i:(?:(?:kind|best|warm|many|yours|bien)\ )?
-            (?:regards|wishes|thanks|sincerely|cheers|cordialement))[,.!]?\ *+$
-      | (?i:page)\ \d++(?:\ ?(?:of|sur|/)\ ?\d++)?\ *+$
-      | WEBVTT\b.*+
+        (?i:page)\ \d++(?:\ ?(?:of|sur|/)\ ?\d++)?\ *+$
       | \[[^\W\d_][\w ]{1,30}\]\ *+$
     )""",
     re.VERBOSE | re.MULTILINE,
 )
 _TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d++)?"
 _CAPTION_MARK = re.compile(
-    rf"""\n(?:\d++\n)?{_TIME}\ -->.*+
-      | \n\[?{_TIME}\]?\ ++(?:[A-Z][\w ]{{1,20}}:\ )?
+    rf"""\n\[?{_TIME}\]?\ ++(?:[A-Z][\w ]{{1,20}}:\ )?
       | \n(?i:speaker)[ _]?\w{{1,3}}:
       | \[(?i:music|musique|applause|applaudissements|laughter|laughs|rires|inaudible|crosstalk)\]
     """,
@@ -34,8 +23,8 @@ _FEWEST_PAGES = 3
 
 
 def without_furniture(text: str) -> str:
-    """Returns `text` less mail headers, greetings, caption marks and page numbers."""
-    text = _LINE.sub(lambda line: f"\n\n{line['subject'] or ''}\n\n", "\n" + text)
+    """Returns `text` less caption marks and page numbers."""
+    text = _LINE.sub("\n\n", "\n" + text)
     return _CAPTION_MARK.sub("\n", text).lstrip("\n")
 
 

@@ -40,15 +40,16 @@ def paragraphs(text: str) -> Iterator[str]:
     if "\n" not in text:
         yield from _split([text])
         return
-    if "```" in text or "~~~" in text:
-        text = _without_fenced_code(text)
     if ">" in text:
         text = _QUOTE_MARKS.sub("", text)
     for block in _BLANK_LINE.split(text):
         yield from _split(block.strip("\n").split("\n"))
 
 
-def _without_fenced_code(text: str) -> str:
+def without_fenced_code(text: str) -> str:
+    """Returns `text` less Markdown's blocks of code."""
+    if "```" not in text and "~~~" not in text:
+        return text
     pieces, kept_to = [], 0
     opened: re.Match[str] | None = None
     for fence in _FENCE.finditer(text):

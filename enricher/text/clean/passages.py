@@ -9,15 +9,16 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from enricher.text.clean.characters import plain_characters
+from enricher.text.clean.citations import without_short_citations, without_sources
+from enricher.text.clean.cues import without_cues
+from enricher.text.clean.forms import without_form_labels
 from enricher.text.clean.furniture import without_furniture, without_running_heads
-from enricher.text.clean.layout import paragraphs
+from enricher.text.clean.layout import paragraphs, without_fenced_code
+from enricher.text.clean.machine_text import without_machine_text
+from enricher.text.clean.mail import without_mail_furniture
 from enricher.text.clean.markup import without_markup
-from enricher.text.clean.notation import (
-    GAP,
-    is_code,
-    without_citations,
-    without_notation,
-)
+from enricher.text.clean.notation import GAP, without_notation
+from enricher.text.clean.social import hashtags_as_words, without_mentions
 from enricher.text.clean.wrapping import rejoin_words
 from enricher.text.inclusive import without_inclusive_endings
 
@@ -55,11 +56,13 @@ RAW = 10
 UNMARKED = 2
 # Each passage costs as much as several words, however short it is.
 MAX_PASSAGES = 100_000
+# The first of several values is the document's title if it has fewer characters than this.
+TITLE_CHARACTERS = 200
 
 
 def passages(value: str) -> list[str]:
     """Returns one field value as clean text: a single-spaced string for each block."""
-    return list(_prose_passages(without_markup(value)))
+    return list(_prose_passages(without_markup(without_cues(value)), is_title=False))
 
 
 def clean_phrase(phrase: str) -> str:
@@ -67,17 +70,45 @@ def clean_phrase(phrase: str) -> str:
     return " ".join(plain_characters(without_markup(phrase)).split())
 
 
-def _prose_passages(unmarked: str) -> Iterator[str]:
+def has_title(values: Sequence[str]) -> bool:
+    """Whether the first of a document's values is its title."""
+    return len(values) > 1 and len(values[0]) < TITLE_CHARACTERS
+
+
+def _prose_passages(unmarked: str, is_title: bool) -> Iterator[str]:
     """Yields the passages of text that `without_markup` has seen."""
+    text = without_notation(without_mail_furniture(_plain(unmarked)))
+    text = without_machine_text(text, is_title=is_title)
+    text = without_furniture(text if is_title else without_form_labels(text))
+    for paragraph in paragraphs(rejoin_words(text) if "\n" in text else text):
+        for part in _parts(hashtags_as_words(without_mentions(paragraph))):
+            if _LETTER_OR_DIGIT.search(passage := without_sources(part)):
+                yield passage
+
+
+def _plain(unmarked: str) -> str:
     text = without_running_heads(unmarked) if "\f" in unmarked else unmarked
-    text = without_notation(without_furniture(plain_characters(text)))
-    if "\n" in text:
-        text = rejoin_words(text)
-    for paragraph in paragraphs(text):
-        for part in _without_addresses(_without_markdown(paragraph)).split("•"):
-            passage = without_citations(" ".join(part.split()))
-            if _LETTER_OR_DIGIT.search(passage) and not is_code(passage):
-                yield without_inclusive_endings(passage)
+    return without_fenced_code(plain_characters(text))
+
+
+def _parts(paragraph: str) -> Iterator[str]:
+    for part in _without_addresses(_without_markdown(paragraph)).split("•"):
+        yield without_inclusive_endings(without_short_citations(" ".join(part.split())))
+
+
+def taggable_text(values: Sequence[str], limit: int) -> str:
+    """Returns all the text that a stored tag could have come from, in no useful order.
+
+    That is more than the passages. Tags outlive an upgrade, and earlier releases took them from
+    machine text, labels, mentions and signatures too, and from hashtags as they are written.
+    """
+    found: list[str] = []
+    for value in _unmarked(values, limit)[0]:
+        text = without_mail_furniture(_plain(value), keep_signatures=True)
+        for paragraph in paragraphs(rejoin_words(without_furniture(without_notation(text)))):
+            for form in {paragraph, hashtags_as_words(paragraph)}:
+                found += _parts(form)
+    return "\n".join(found)
 
 
 def _without_markdown(text: str) -> str:
@@ -113,12 +144,22 @@ def _gap(address: re.Match[str]) -> str:
 
 def passages_within(values: Sequence[str], limit: int) -> tuple[Sequence[str], bool]:
     """Returns clean passages of at most `limit` characters in all, and whether any were cut off."""
-    values, cut_raw = _within(values, RAW * limit)
-    values, cut_unmarked = _within([without_markup(value) for value in values], UNMARKED * limit)
-    passages = (each for value in values for each in _prose_passages(value))
+    unmarked, cut_early = _unmarked(values, limit)
+    passages = (
+        passage
+        for number, value in enumerate(unmarked)
+        for passage in _prose_passages(value, is_title=number == 0 and has_title(values))
+    )
     found = list(islice(passages, MAX_PASSAGES + 1))
     clean, cut = _within(found[:MAX_PASSAGES], limit)
-    return clean, cut_raw or cut_unmarked or cut or len(found) > MAX_PASSAGES
+    return clean, cut_early or cut or len(found) > MAX_PASSAGES
+
+
+def _unmarked(values: Sequence[str], limit: int) -> tuple[Sequence[str], bool]:
+    """Returns the values less cues and markup, and whether any were cut off."""
+    values, cut_raw = _within(values, RAW * limit)
+    values, cut = _within([without_markup(without_cues(each)) for each in values], UNMARKED * limit)
+    return values, cut_raw or cut
 
 
 def _within(values: Sequence[str], room: int) -> tuple[Sequence[str], bool]:

@@ -1,0 +1,145 @@
+"""Cuts out what a program wrote or reads: traces, logs, code, settings, paths and hashes.
+
+`shapes.py` gives each chunk evidence for a program or for a person, and `openings.py` each line.
+The stretches that are cut out are those with the most evidence in all, less a cost for each edge.
+So a lone identifier stays in its sentence, and a plain line inside a trace goes with the trace.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from enricher.text.clean.notation import GAP
+from enricher.text.clean.openings import ORDINARY, opening_of
+from enricher.text.clean.shapes import SHAPE_OF
+
+# What an edge costs, by its place. Set by judgement, with the weights in `shapes.py`.
+_AT_BLANK_LINE = 1.5
+_AT_LINE_BREAK = 2.2
+_INSIDE_LINE = 3.6
+
+# Machine text has one of these marks every few lines. Most prose has none, and is read no further.
+# Each pattern starts at one character, to which the scanner skips. They read an outline of the
+# text, in which every digit is "0" and every character that only code has is "=".
+_OUTLINE = bytes.maketrans(b"123456789_{}\\", b"000000000====")
+_MARKS = tuple(
+    (first, re.compile(re.escape(bytes([first])) + b"(?:" + rest + b")"))
+    for (first,), rest in (
+        (b"=", rb""),
+        (b".", rb"(?<=[a-z]{2}\.)[A-Za-z]{2}|0(?:(?<=0\.0)0*+\.0|(?<=v0\.0))"),
+        (b":", rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:)"),
+        (b"0", rb"0{9}|[A-Za-z]++0|(?<=[a-f]0)[0a-f]{2}"),
+        (b"/", rb"(?<!0/)[\w.]*+(?:(?<=0)|/|(?<=\.\w\w)|(?<=\.\w{3}))|\*"),
+        (b"(", rb"(?<=\w\()"),
+        (b"[", rb"(?<=\w\[)|[A-Z ]{4}| *+0++[.s]"),
+        (b"$", rb"[ A-Za-z]"),
+        (b"@", rb"@"),
+        (b"!", rb"(?<=RR!)"),
+    )
+)
+# So many lines on each side of a mark are weighed with it.
+_REACH = 4
+_LABEL = re.compile(rf"\W*+(?:\w++[ /-]*+){{1,3}}+\**:[\W{GAP}]*+")
+
+
+def without_machine_text(text: str, *, is_title: bool = False) -> str:
+    """Returns `text` with a blank line or a gap in place of each stretch of machine text.
+
+    A person chose a title's words, even if they quote an error, so it is read as mid-sentence.
+    """
+    outline = text.encode(errors="replace").translate(_OUTLINE)
+    marks = [
+        mark.start()
+        for first, pattern in _MARKS
+        if first in outline
+        for mark in pattern.finditer(outline)
+    ]
+    if not marks:
+        return text
+    lines = text.split("\n")
+    for start, end in _within_reach(outline, sorted(marks)):
+        lines[start:end] = _cut(lines[start:end], is_title)
+    return "\n".join(lines)
+
+
+def _within_reach(outline: bytes, marks: Sequence[int]) -> list[tuple[int, int]]:
+    """Returns the ranges of lines that are near the marks at these offsets."""
+    ranges: list[tuple[int, int]] = []
+    line = 0
+    for previous, mark in pairwise([0, *marks]):
+        line += outline.count(b"\n", previous, mark)
+        start = max(line - _REACH, 0)
+        if ranges and start <= ranges[-1][1]:
+            start = ranges.pop()[0]
+        ranges.append((start, line + _REACH + 1))
+    return ranges
+
+
+def _cut(lines: Sequence[str], is_title: bool) -> Iterator[str]:
+    """Yields each line less its machine text."""
+    evidence: list[float] = []
+    edge_costs: list[float] = []
+    chunks = [line.split() for line in lines]
+    outer_cost = edge_cost = _INSIDE_LINE if is_title else _AT_BLANK_LINE
+    for line, in_line in zip(lines, chunks, strict=True):
+        if in_line:
+            evidence += _evidence(line, in_line, is_title)
+            edge_costs += [edge_cost, *[_INSIDE_LINE] * (len(in_line) - 1)]
+        edge_cost = _AT_LINE_BREAK if in_line else _AT_BLANK_LINE
+    is_machine = _best_stretches(evidence, [*edge_costs, outer_cost])
+    start = 0
+    for line, in_line in zip(lines, chunks, strict=True):
+        yield _remains(line, in_line, is_machine[start : start + len(in_line)])
+        start += len(in_line)
+
+
+def _evidence(line: str, chunks: Sequence[str], is_title: bool) -> list[float]:
+    """Returns the evidence of each of a line's chunks, with its share of the opening's."""
+    evidence = [SHAPE_OF[chunk].evidence for chunk in chunks]
+    if "//" in line or "#" in line:
+        _mute_comment(chunks, evidence)
+    opening = ORDINARY if is_title else opening_of(line)
+    if opening is ORDINARY:
+        return evidence
+    share = opening.evidence / len(chunks)
+    return [share + (each if each > 0 else each * opening.word_weight) for each in evidence]
+
+
+def _mute_comment(chunks: Sequence[str], evidence: list[float]) -> None:
+    """Takes the evidence from the words of a comment that follows code on its line."""
+    for number, chunk in enumerate(chunks):
+        if chunk == "#" or "//" in chunk.replace("://", ""):
+            if sum(evidence[:number]) > 0 or chunks[number - 1].endswith(";") or ";/" in chunk:
+                evidence[number:] = [max(each, 0) for each in evidence[number:]]
+            return
+
+
+def _best_stretches(evidence: Sequence[float], edge_costs: Sequence[float]) -> list[bool]:
+    """Returns whether each chunk is in a stretch, by Viterbi's algorithm for two states.
+
+    `edge_costs` has the cost of an edge before each chunk, and then that of one after the last.
+    """
+    # How far the best path that ends inside a stretch is ahead of the best that ends outside.
+    leads: list[float] = []
+    lead = -edge_costs[0]
+    for each, cost in zip(evidence, edge_costs, strict=False):
+        lead = each + (cost if lead > cost else -cost if lead < -cost else lead)
+        leads.append(lead)
+    inside, is_machine = False, []
+    for lead, cost in zip(reversed(leads), reversed(edge_costs), strict=False):
+        inside = lead > (-cost if inside else cost)
+        is_machine.append(inside)
+    return is_machine[::-1]
+
+
+def _remains(line: str, chunks: Sequence[str], is_machine: Sequence[bool]) -> str:
+    """Returns a line with a gap for each stretch or opaque chunk, or nothing if it has no prose."""
+    is_cut = [cut or SHAPE_OF[each].is_opaque for each, cut in zip(chunks, is_machine, strict=True)]
+    if not any(is_cut):
+        return line
+    kept: list[str] = []
+    for cut, run in groupby(zip(is_cut, chunks, strict=True), key=lambda pair: pair[0]):
+        words = [chunk for _, chunk in run]
+        kept += [GAP + "." * words[-1].endswith(".")] if cut else words
+    rest = " ".join(kept)
+    return "" if all(is_machine) or _LABEL.fullmatch(rest) else rest

@@ -1,0 +1,98 @@
+"""What the start of a line says about who wrote the whole of it.
+
+A log's message is made of ordinary words, so only what stands before it gives it away. The weights
+were set by judgement, on the scale that `shapes.py` describes.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+
+class Opening(NamedTuple):
+    """The `evidence` that a line's start gives, and the weight that its words still have."""
+
+    evidence: float
+    word_weight: float
+
+
+ORDINARY = Opening(0, 1)
+_CERTAIN = Opening(5, 0)
+# Prose can begin so too, so such a line goes only in company.
+_LIKELY = Opening(2, 0.35)
+_POSSIBLE = Opening(0.7, 0.6)
+# Patterns see this many characters of a line, which keeps their time bounded.
+_LINE_CHARACTERS = 300
+
+_LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|FATAL)\b"
+_CLOCK = r"\d\d?:\d\d:\d\d"
+_DATE = r"(?:\d{2,4}[-/.]\d\d(?:[-/.]\d{2,4})?|(?:[A-Z][a-z]{2} ){1,2} ?\d\d?)"
+_ELAPSED = r"(?:\d++:\d\d\.\d\d|\d{13})"
+_TYPE = "(?:static|unsigned|const|void|int|double|float|char|byte|bool|var|let|public|private)"
+
+_LOG_RECORDS = (
+    rf"\[?{_DATE}[T ]{_CLOCK}(?:[.,]\d{{3}}|Z| [a-z\[])",  # 2031-04-02T08:15:01Z
+    rf"{_DATE} {_CLOCK} [a-z]\S*+ \S++: ",  # Apr 2 08:15:01 host program:
+    rf"[\[\d].{{0,45}}?(?<=[\d\]Z|-])[ \[:|]++{_LEVEL}",  # 08:15 WARN
+    rf"\[ ?{_LEVEL} *+\]|\[[^\]]{{1,40}}+\] ?\[[\w:. ]*?(?i:{_LEVEL})",  # [WARN]
+    rf"(?:[a-z]{{2,8}} )?{_LEVEL}(?:!|:\w| ++[\[\d]| ++\w++[.:]\w)",  # WARN [main]
+    rf"[VDIWEF](?:/[\w.]++ *+[(:]|\d{{4}} {_CLOCK})",  # W/Camera:
+    r"\[ *+\d++(?:\.\d{3,}+|s)\]",  # [ 12.004511]
+    r"(?:\d{1,3}\.){3}\d{1,3} \S++ \S++ \[",  # 192.0.2.7 - - [
+    r"[\w+.-]++(?:\[\d++\]: |: \*\*\*)|[a-z][\w./-]*+: [\w./-]++: [A-Za-z]",  # program[412]:
+)
+_DIAGNOSTICS = (
+    r"[^\s:]++(?:(?<![\d.]):\d++(?::\d++)?:|(?<=\d\)): (?:error|warning))",  # spool.c:12:5:
+    r"\w++\.[a-z]{1,3}: In ",
+    r"(?i:(?:\w++ )?fatal error:|error ?\[?[a-z]{1,3}\d{3})",  # error C2065
+    r"\d++ ++\|(?: [^|]*+)?$|\| ++[~^-]*?\^",  # a quoted line of source, and the mark under it
+    r"[\w ]{0,30}?\b(?:signal SIG[A-Z]|[Ee]xit(?:ed with)? (?:status|code):? -?\d++$)",
+)
+_TRACES = (
+    r"(?:[A-Z][a-z]++(?: [a-z]++)?:? )?[\w.$:\\]{3,120}(?:Error|Exception|Warning)(?:: |:?$| \[)",
+    r"Exception(?::| in) |Unhandled [Ee]xception[.:]|Uncaught [\w(]|thread '|goroutine \d|panic:",
+    r"(?i:traceback \(|(?:stack ?|back|stack back)trace:$)",
+    r"(?:During handling of t|T)he above exception.*:$",
+    r'File "[^"]++", line',
+    r"(?:at|from) (?:async |new )?\S*?(?:\w\.[\w$<>]++ ?\(|(?<!\d):\d++(?:[:)]|$))",  # at a.b(
+    r"#\d++ ++(?:0x|/|\{|[\w:]++ ?\(.*\) at )",  # #0 0x5555
+    r"\.\.\. \d++ \w++(?: \w++){0,2}$",  # ... 7 more
+)
+_PROMPTS = (r"\$ [a-z./]|\(gdb\)|\[?[\w.-]++@[\w.-]++[: ]\S*?[$#] |(?:PS )?[A-Z]:\\[^>]*+>",)
+_CODE = (
+    r"@@ -|diff -|(?:---|\+\+\+) \S*?/",
+    r'# ?(?:include ?[<"]|(?:define|ifn?def) [A-Z_]|endif|pragma)|(?://|/\*).*[^/]',
+    r"from [\w.]++ import [\w*]|import [\w.]++(?:;| as \w++)?$|(?:def|func|fn|function) \w++\(",
+    rf"{_TYPE} (?:[\w<>*&\[\],]++ ){{0,3}}[\w*&\[\]]++ ?(?:= ?\S|\(.*[){{;,]$|;)",
+)
+# A label with nothing after it but an address, a long number or a time to the second.
+_FIELD = (
+    r"[*-]*+ ?(?:[\w()/-]++ ?){1,3}+\**:\**[ \t]++"
+    rf"(?:\w++://\S++|\d{{12,}}+|[\d/.-]++,? {_CLOCK}[A-Z\d +:]*+)$"
+)
+_STATEMENTS = (
+    rf"{_LEVEL}|Caused by|(?:[Ee]rror|warning|fatal|note|help|[EW]): ",
+    r"[-+]?\s*+[A-Za-z_][\w.\[\]-]*+ ?[-+:]?= ?\S",  # tray = 2
+    r"\[[a-z][\w.-]*+\]$|[a-z]++[A-Z_.][\w.-]*+:(?: \S++)?$",  # [printer], or max_size: 2
+)
+_INDENTED_KEY = r"[ \t]++(?:- )?[a-z][\w.-]*+:(?: \S++)?$"
+_STATEMENT_END = r".*+(?:(?<=\{)|(?<=[)\]\d];)|(?<=\*/))"
+_INDENTED = r"(?:\t|  )[ \t]*+(?![-*•] |\w[.)] )[^A-Z].{0,60}$"
+
+_BY_GROUP = {"certain": _CERTAIN, "likely": _LIKELY, "possible": _POSSIBLE}
+
+
+def opening_of(line: str) -> Opening:
+    """Returns what a line's start says about all of it."""
+    found = _pattern().match(line[:_LINE_CHARACTERS].rstrip())
+    return _BY_GROUP[found.lastgroup] if found and found.lastgroup else ORDINARY
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    certain = "|".join((*_LOG_RECORDS, *_DIAGNOSTICS, *_TRACES, *_PROMPTS, *_CODE, _FIELD))
+    return re.compile(
+        rf"(?P<certain>[ \t>]*+(?:{_ELAPSED} ++)?(?:{certain}))"
+        rf"|(?P<likely>[ \t>]*+(?:{'|'.join(_STATEMENTS)})|{_INDENTED_KEY}|{_STATEMENT_END})"
+        rf"|(?P<possible> *+{_ELAPSED} |{_INDENTED})"
+    )
