@@ -15,10 +15,12 @@ from enricher.text.word_list import WordList
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
 # A compound's last part has at least this many letters, and so has what comes before it.
 SHORTEST_PART = 3
-# A word list from the web holds slips of the pen too. A base must be at most this many times as far
-# down the list as its inflected form, and the model's lemma as the best other base.
+# A word list holds names and slips of the pen too. So a base may be at most this many times as far
+# down the list as its plural, or as another of its cases.
 _MOST_RARER = 15
-_LEMMA_MARGIN = 3
+_MOST_RARER_THAN_CASE = 3
+# The model's lemma wins over a base that is up to this many times as high on the list.
+_LEMMA_FAVOUR = 2
 # Ranks below this are all much alike.
 _COMMON = 2000
 # A word from this rank on is rare. It is a last resort as a base, and none as a compound's part.
@@ -57,7 +59,7 @@ class Bases:
     def is_usual_name(self, base: str, written: str) -> bool:
         """Whether the list has a name's base, and has it about as often as the written form."""
         rank = self.rank(base, True)
-        return rank is not None and rank < _limit(self.rank(written, True), _LEMMA_MARGIN)
+        return rank is not None and rank < _limit(self.rank(written, True), _MOST_RARER_THAN_CASE)
 
     def lacks_singular(self, plural: str) -> bool:
         """Whether a plural could have a singular, and the list has none of those that it could."""
@@ -74,7 +76,10 @@ class Bases:
             return sure[0]
         if lemma == word and not is_plural:
             return word
-        cuts, most_rarer = self._last_parts(word), _MOST_RARER if is_plural else _LEMMA_MARGIN
+        cuts, most_rarer = (
+            self._last_parts(word),
+            _MOST_RARER if is_plural else _MOST_RARER_THAN_CASE,
+        )
         for cut in cuts:
             first, last = word[:cut], word[cut:]
             rank = self.rank_of_noun(last)
@@ -88,7 +93,7 @@ class Bases:
                 return first + base
             if rank is not None and rank < RARE:
                 break
-        rarest = _limit(self.rank_of_noun(word[cuts[0] :]), _LEMMA_MARGIN)
+        rarest = _limit(self.rank_of_noun(word[cuts[0] :]), _MOST_RARER_THAN_CASE)
         base = self._listed_base(word, lemma, cuts[0], rarest)
         return word[: cuts[0]] + base if base else word
 
@@ -97,7 +102,7 @@ class Bases:
         last = word[cut:]
         predicted = lemma[cut:] if lemma.startswith(word[:cut]) else last
         ranks = {
-            form: rank / (_LEMMA_MARGIN if form == predicted else 1)
+            form: rank / (_LEMMA_FAVOUR if form == predicted else 1)
             for form in (predicted, *self.guesses[last])
             if form != last and (rank := self.rank_of_noun(form)) is not None and rank < rarest
         }

@@ -101,6 +101,11 @@ class Lexicon:
         is_graded = any(len(base) > 2 and base in adjectives for base in bases)
         return is_graded and word == lower and lower not in self._dictionary.nouns
 
+    def _ends_vaguely(self, compound: str) -> bool:
+        """Whether the part after a hyphen is a form of a vague word, as in "42-Jährigen"."""
+        last = compound.rpartition("-")[2]
+        return not self.grammar.vague.isdisjoint((last, *self.bases.guesses[last]))
+
     def _facts_of(self, word: str) -> bytes:
         lower, dictionary, grammar = word.lower(), self._dictionary, self.grammar
         singular, ranks = self.singulars[lower], self._ranks
@@ -114,6 +119,7 @@ class Lexicon:
         is_general = singular in grammar.general
         if grammar.inflections:
             is_vague |= not grammar.vague.isdisjoint(self.bases.guesses[lower])
+            is_vague |= word[0].isdigit() and self._ends_vaguely(lower)
             is_general |= not grammar.general.isdisjoint(self.bases.guesses[lower])
         is_vague &= not word.isupper()
         if grammar.credits:

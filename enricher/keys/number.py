@@ -148,23 +148,26 @@ def _attested_head(
     noun = nouns[0] if grammar.adjectives_agree else nouns[-1]
     if lemma is None:
         return head
-    written, morphology = tokens.words[start : start + head_size], tokens.morphology[start:]
+    written = tokens.words[start : start + head_size]
     phrases = (" ".join(part) for part in (words[noun : noun + 2], words[: noun + 1], words))
     keeps_number = not grammar.invariable.isdisjoint(phrases)
     is_name = noun < head_size - 1 or tags[noun] == Pos.PROPN
     if is_name and not keeps_number and all(word[0].isupper() for word in written[noun:]):
         return [*head[:noun], *map(lemma, range(start + noun, start + head_size))]
-    base = head[noun] if keeps_number else lemma(start + noun)
-    changed: list[str | None] = [*head[:noun], base, *head[noun + 1 :]]
-    # A noun that keeps its form can still have an adjective in another case.
-    if grammar.adjectives_agree and (base != head[noun] or grammar.case_endings):
-        stays_plural = base == head[noun] and morphology[noun] & PLURAL
-        if stays_plural and bases.is_base(base, base) and not keeps_number:
-            stays_plural = False  # "Lehrer" is a singular too.
-        gender = "plural" if stays_plural else bases.gender(base, int(morphology[noun]))
-        for at, word in enumerate(written):
-            if at not in nouns:
-                changed[at] = bases.of_adjective(word, gender)
-            elif at > noun and word.islower() and morphology[at] & PLURAL and not stays_plural:
-                changed[at] = lemma(start + at)
-    return head if None in changed else list(filter(None, changed))
+    head[noun] = words[noun] if keeps_number else lemma(start + noun)
+    if not grammar.adjectives_agree:
+        return head
+    morphology, is_same = tokens.morphology.item(start + noun), head[noun] == words[noun]
+    is_plural = bool(morphology & PLURAL)
+    if is_same and not (is_plural or grammar.case_endings):
+        return head
+    stays_plural = is_same and is_plural and not head[noun].endswith(grammar.numberless)
+    gender = "plural" if stays_plural else bases.gender(head[noun], morphology)
+    for at, word in enumerate(written):
+        if at not in nouns:
+            if (agreeing := bases.of_adjective(word, gender)) is None:
+                return words[:head_size]
+            head[at] = agreeing
+        elif at > noun and word.islower() and not stays_plural:
+            head[at] = lemma(start + at)  # "pareja piloto", or an adjective taken for a noun
+    return head

@@ -67,6 +67,7 @@ class Grammar:
     inflections: Rules
     name_inflections: Rules
     sure_inflections: Rules
+    numberless: tuple[str, ...]
     case_endings: tuple[str, ...]
     base_marks: tuple[str, ...]
     solid_compounds: bool
@@ -74,6 +75,8 @@ class Grammar:
     genders: Mapping[str, tuple[str, ...]]
     inclusive: Rules
     credits: frozenset[str]
+    speaking: frozenset[str]
+    classifying: re.Pattern[str]
 
     @cached_property
     def invariable_ends(self) -> frozenset[str]:

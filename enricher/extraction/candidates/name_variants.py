@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
+from enricher.arrays import Flags
 from enricher.keys.group import DocumentGroup
 from enricher.keys.number import with_singular_end
 from enricher.keys.spans import Spans
@@ -12,6 +15,7 @@ from enricher.text.tokens import Pos
 
 _LONE_NAME_AFTER_TITLE = re.compile("(?<=t)[PC](?![PC])")
 _FORENAME_AND_SURNAME = re.compile("[PC]S?[PC]")
+_NAME = re.compile("[PC]+")
 
 
 def name_variants(group: DocumentGroup, classes: str, spans: Spans) -> DocumentVariants:
@@ -37,12 +41,31 @@ def _plurals(
                 yield (document, key), singular
 
 
+def _are_speakers(group: DocumentGroup, classes: str, names: Spans) -> Flags:
+    """Whether each is a full name whose last word its document has beside a verb of speaking."""
+    words, verbs = group.tokens.words, group.grammar.speaking
+    speakers = {
+        group.stems.item(name.end() - 1)
+        for name in _NAME.finditer(classes)
+        if words[name.start() - 1] in verbs or words[name.end()] in verbs
+    }
+    flags = (
+        group.stems.item(end - 1) in speakers
+        and end - start > 1
+        and bool(_NAME.fullmatch(classes, start, end))
+        for start, end in zip(names.starts.tolist(), names.ends.tolist(), strict=True)
+    )
+    return np.fromiter(flags, np.bool_, len(names.keys))
+
+
 def _surnames(
     group: DocumentGroup, classes: str, names: Spans
 ) -> Iterator[tuple[tuple[int, str], str]]:
     """Yields each surname that has one bearer in its document, with the full name."""
     tokens = group.tokens
     are_people = are_full_names(tokens, names.starts, names.ends)
+    if group.grammar.speaking:
+        are_people |= _are_speakers(group, classes, names)
     by_document: dict[int, list[FullName]] = {}
     for start, end, key, is_person in zip(
         names.starts.tolist(), names.ends.tolist(), names.keys, are_people.tolist(), strict=True

@@ -75,6 +75,7 @@ def published_classes(group: DocumentGroup) -> str:
 def token_classes(group: DocumentGroup) -> str:
     """Returns each token's class, for the patterns of the language's grammar."""
     classes = _FOR_GRAMMARS[group.kinds, group.tokens.pos]
+    _divide_adjectives(classes, group)
     _divide_verbs(classes, group)
     leave_out_units(classes, group)
     _leave_out_idioms(classes, group)
@@ -95,6 +96,16 @@ def _divide_verbs(classes: Codes, group: DocumentGroup) -> None:
     is_known = ~group.is_unlisted & (tokens.name_type == NO_NAME) & group.is_capitalised
     classes[is_known & ((tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX))] = OUTSIDE
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = OUTSIDE
+
+
+def _divide_adjectives(classes: Codes, group: DocumentGroup) -> None:
+    """Puts an adjective that only describes with the participles, if the grammar can tell it."""
+    tokens, classifying = group.tokens, group.grammar.classifying
+    if classifying.pattern:
+        for token in np.flatnonzero(among(classes, "Ah") & (tokens.pos != Pos.NOUN)).tolist():
+            is_name = group.is_capitalised.item(token) and not tokens.opens_sentence(token)
+            if not (is_name or classifying.search(tokens.words[token])):
+                classes[token] = ord("E")
 
 
 def _leave_out_idioms(classes: Codes, group: DocumentGroup) -> None:
