@@ -100,13 +100,15 @@ def meaning_in_document(meanings: Sequence[Variant], text: str) -> str:
 def learn_acronyms(
     defined: Counter[Pair],
     together: Counter[Pair],
+    written: Counter[str],
     mentions: Counter[str],
     spellings: Mapping[str, str],
 ) -> Iterator[Variant]:
     """Yields what a collection's acronyms stand for.
 
     The counts are of the documents that define an acronym so, of those that have it `together`
-    with a name of those initials, and of those that have each key.
+    with a name of those initials, of those that have it `written` in capitals, and of those that
+    have each key.
     """
     meanings: dict[str, Counter[str]] = {}
     for (acronym, long_form), count in (defined | together).items():
@@ -119,11 +121,15 @@ def learn_acronyms(
     for acronym, long_forms in meanings.items():
         usual, count = max(long_forms.items(), key=lambda counted: counted[::-1])
         needed = max(_USUAL_SHARE * long_forms.total(), _LEAST_EXPLAINED * mentions[acronym])
-        if count < needed or (len(acronym) < 3 and count < 2):
-            yield from (Variant(acronym, key, VariantKind.DEFINED) for key in long_forms)
-        elif len(long_forms) == 1 and mentions[acronym] > 2 * mentions[usual]:
-            # An acronym that is far commoner than its long form becomes the key.
+        is_usual = count >= needed and (len(acronym) > 2 or count > 1)
+        # An acronym that is far commoner than its long form becomes the key. It must be no word,
+        # as "act" is. Few documents need to explain "CPU", but two letters have many meanings.
+        is_key = len(long_forms) == 1 and mentions[acronym] > 2 * mentions[usual]
+        is_key &= written[acronym] >= _USUAL_SHARE * mentions[acronym]
+        if is_key and (is_usual or (len(acronym) > 2 and mentions[usual] > 1)):
             yield Variant(usual, acronym, VariantKind.SPELLING)
+        elif not is_usual:
+            yield from (Variant(acronym, key, VariantKind.DEFINED) for key in long_forms)
         else:
             for key in long_forms:
                 kind = VariantKind.ACRONYM if key == usual else VariantKind.DEFINED

@@ -5,12 +5,14 @@ from itertools import pairwise, product
 from string import capwords
 
 from enricher.keys.group import DocumentGroup
+from enricher.keys.legal_forms import without_legal_form
+from enricher.keys.name_case import in_ordinary_case
 from enricher.keys.spelling import typed_spellings
-from enricher.keys.surnames import without_title
+from enricher.keys.surnames import forename_first, without_title
 from enricher.keys.typed import as_key
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import VariantKind, read_learnt
-from enricher.name_types import NO_NAME
+from enricher.name_types import NO_NAME, NameType
 from enricher.options import Options
 from enricher.text.tokens import Pos
 
@@ -54,14 +56,18 @@ class Labels:
     def _in_vocabulary(self, key: str) -> str | None:
         return self._given.get(key) or self._merged.get(key)
 
-    def keys_for(self, typed: str, is_person: bool = False) -> list[str]:
+    def keys_for(self, typed: str, name_type: NameType | None = None) -> list[str]:
         """Returns the keys that `typed` may mean: as a key, as a label, or as a variant."""
         plain = as_key(typed)
         keys = [plain, *(key for key, label in self._given.items() if as_key(label) == plain)]
         spellings = [plain]
         for grammar in self._grammars:
-            name = without_title(plain, grammar) if is_person else plain
+            name = without_title(plain, grammar) if name_type == NameType.PERSON else plain
             spellings += typed_spellings(name, grammar)
+            if name_type == NameType.PERSON:
+                spellings += typed_spellings(forename_first(name, grammar) or name, grammar)
+            elif name_type == NameType.ORGANIZATION:
+                spellings += typed_spellings(without_legal_form(name, grammar) or name, grammar)
         keys += spellings
         for learnt, spelling in product(self._learnt.languages.values(), spellings):
             variants = learnt.meanings.get(spelling, ())
@@ -72,6 +78,10 @@ class Labels:
 def label_in_text(group: DocumentGroup, start: int, end: int, key: str) -> str | None:
     """Returns a key with the capitals of these tokens, or None if they do not spell that key."""
     words = list(group.tokens.words[start:end])
+    if group.tokens.opens_name.item(start):
+        words = in_ordinary_case(group, start, end)
+        if "," in words and group.tokens.name_type.item(start) == NameType.PERSON:
+            words = (forename_first(" ".join(words), group.grammar) or " ".join(words)).split()
     if key[:1] == words[0][:1] and all(map(str.islower, words)):
         return key
     if words[0][1:].islower() and _has_capital_by_place(group, start):

@@ -8,6 +8,8 @@ from enricher.keys.lexicon import Lexicon
 from enricher.keys.number import singular_words
 from enricher.keys.spans import Spans
 from enricher.keys.spelling import joined, with_aliases
+from enricher.keys.surnames import forename_first
+from enricher.name_types import NameType
 from enricher.text.tokens import Tokens
 
 
@@ -19,7 +21,21 @@ def key_of(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> str:
 
 def keyed(group: DocumentGroup, starts: Indices, ends: Indices) -> Spans:
     """Returns spans with their keys."""
-    return Spans(starts, ends, with_aliases(_keys_of(group, starts, ends), group.grammar))
+    keys = _keys_of(group, starts, ends)
+    # A person's name is no plural, even in lower case, and may have its family name first.
+    ends_in_person = group.tokens.name_type[ends - 1] == NameType.PERSON
+    for span in np.flatnonzero(ends_in_person & (ends - starts > 1)).tolist():
+        keys[span] = _persons_key(group, starts.item(span), ends.item(span), keys[span])
+    return Spans(starts, ends, with_aliases(keys, group.grammar))
+
+
+def _persons_key(group: DocumentGroup, start: int, end: int, key: str) -> str:
+    """Returns the key of a person's full name, given the one that any phrase would have."""
+    tokens = group.tokens
+    if tokens.words[end - 1].islower():
+        words = list(map(str.lower, tokens.words[start:end]))
+        key = group.lexicon.spelling(joined(words, tokens, start))
+    return (forename_first(key, group.grammar) or key) if "," in key else key
 
 
 def _keys_of(group: DocumentGroup, starts: Indices, ends: Indices) -> list[str]:

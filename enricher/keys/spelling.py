@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from enricher.keys.legal_forms import without_legal_form
 from enricher.keys.surnames import has_middle_initial, without_middle_initial
 from enricher.languages.grammar import Grammar
 from enricher.text.tokens import Tokens
@@ -76,9 +77,9 @@ def without_hyphens(text: str) -> str:
 
 
 def without_designator(key: str, grammar: Grammar) -> str | None:
-    """Returns "apple" for "apple, inc", and None for a key that ends in no such word."""
+    """Returns "apple" for "apple group" or "apple, inc", and None if it ends in no such word."""
     rest, _, last = key.rpartition(" ")
-    return rest.rstrip(",") if last in grammar.designators else None
+    return rest.rstrip(" ,&") if last in grammar.designators else without_legal_form(key, grammar)
 
 
 def skeleton(key: str, grammar: Grammar) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from itertools import chain
 from typing import NamedTuple
 
 from enricher.arrays import Flags, Indices
@@ -17,6 +18,9 @@ _MIDDLE_INITIAL = re.compile(r"(?<=\w\w) [^\W\d]\.?(?= \w\w)")
 # because a wrong merge is worse than none.
 _LEAST_DOCUMENTS = 3
 _USUAL_SHARE = 0.9
+# The tagger now and then takes "Band Aid" for a person. A real one is taken so in at least this
+# share of the documents. Set by reading the surnames that BBC news gives.
+_LEAST_AS_PERSON = 0.7
 
 
 class FullName(NamedTuple):
@@ -27,8 +31,40 @@ class FullName(NamedTuple):
     is_person: bool
 
 
-def surname_of(key: str) -> str:
-    return key.rpartition(" ")[2]
+def is_generation(word: str, grammar: Grammar) -> bool:
+    """Whether a word is a suffix that tells a parent from a child, as "Jr." and "III" do."""
+    return word.lower().rstrip(".") in grammar.generations
+
+
+def _name_and_generation(key: str, grammar: Grammar) -> tuple[list[str], list[str]]:
+    """Returns the words of a person's name, and apart from them the suffix, if it has one."""
+    words = key.split()
+    cut = len(words) - (len(words) > 1 and words[-1] in grammar.generations)
+    return words[:cut], words[cut:]
+
+
+def surname_of(key: str, grammar: Grammar) -> str:
+    """Returns "park" for "ada park", and for "ada park jr" too."""
+    return _name_and_generation(key, grammar)[0][-1]
+
+
+def forename_first(name: str, grammar: Grammar) -> str | None:
+    """Returns "Ada Park" for "Park, Ada", and "Ada Park Jr" for "Ada Park, Jr.".
+
+    It returns None if the commas part several people, as in "Ada Park, Tom Reed".
+    """
+    parts = [part.split() for part in name.split(",")]
+    suffixes = [word.rstrip(".") for part in parts for word in part if is_generation(word, grammar)]
+    parts = [[word for word in part if not is_generation(word, grammar)] for part in parts]
+    parts = list(filter(None, parts))
+    # Initials and particles do not make a full name of "van Dijk" or of "Ada M.".
+    sizes = [
+        sum(len(word.strip(".")) > 1 and word.lower() not in grammar.particles for word in part)
+        for part in parts
+    ]
+    if len(parts) > 2 or (len(parts) == 2 and min(sizes) > 1):
+        return None
+    return " ".join(chain(*reversed(parts), suffixes))
 
 
 def has_middle_initial(key: str) -> bool:
@@ -45,16 +81,17 @@ def without_title(key: str, grammar: Grammar) -> str:
     return rest if rest and first in grammar.titles else key
 
 
-def abridged_names(key: str) -> set[str]:
+def abridged_names(key: str, grammar: Grammar) -> set[str]:
     """Returns a full name with an initial for its forename, and without its middle names."""
-    forename, *_, surname = key.split()
-    return {f"{forename[0]}. {surname}", f"{forename[0]} {surname}", f"{forename} {surname}"}
+    (forename, *others), suffix = _name_and_generation(key, grammar)
+    # The suffix stays, since "Ada Park" may be the mother of "Ada Park Jr".
+    openings = (f"{forename[0]}.", forename[0], forename) if others else ()
+    return {" ".join([opening, others[-1], *suffix]) for opening in openings}
 
 
-def one_word_names(key: str) -> set[str]:
+def one_word_names(key: str, grammar: Grammar) -> set[str]:
     """Returns the forename and the surname of a full name."""
-    words = key.split()
-    return {words[0], words[-1]}
+    return {key.split()[0], surname_of(key, grammar)}
 
 
 def are_full_names(tokens: Tokens, starts: Indices, ends: Indices) -> Flags:
@@ -70,6 +107,7 @@ def surnames_in_document(
     full_names: Iterable[FullName],
     titled: Set[str],
     is_unlisted: Callable[[str], bool],
+    grammar: Grammar,
 ) -> dict[str, str]:
     """Returns the full name for each surname that has one bearer in a document, who is a person.
 
@@ -79,7 +117,7 @@ def surnames_in_document(
     of_people = set(titled)
     bearers: dict[str, set[str]] = {}
     for start, key, is_person in full_names:
-        forename, surname = tokens.words[start], surname_of(key)
+        forename, surname = tokens.words[start], surname_of(key, grammar)
         bearers.setdefault(surname, set()).add(key)
         is_untyped = tokens.name_type.item(start) == NO_NAME and forename.istitle()
         if is_person or (is_untyped and is_unlisted(forename) and is_unlisted(surname)):
@@ -96,26 +134,44 @@ def is_used_as_surname(tokens: Tokens, token: int) -> bool:
     return bool(tokens.name_type.item(token) == NameType.PERSON)
 
 
-def bearer_in_document(surname: Variant, document_keys: Iterable[str]) -> str:
+def is_plural_of(word: str, surname: str) -> bool:
+    """Whether a word has a surname's key only by losing its ending, as "Aids" has that of "Aid"."""
+    return len(word) > len(surname) and word.lower().startswith(surname)
+
+
+def bearer_in_document(surname: Variant, document_keys: Iterable[str], grammar: Grammar) -> str:
     """Returns a learnt surname's usual bearer, or the surname if a document names another."""
-    bearers = {key for key in document_keys if key.endswith(f" {surname.form}")}
+    bearers = {k for k in document_keys if " " in k and surname_of(k, grammar) == surname.form}
     return surname.key if bearers <= {surname.key} else surname.form
 
 
 def learn_surnames(
-    people: Counter[str], mentions: Counter[str], spellings: Mapping[str, str]
+    people: Counter[str],
+    surnamed: Counter[str],
+    mentions: Counter[str],
+    spellings: Mapping[str, str],
+    grammar: Grammar,
 ) -> Iterator[Variant]:
     """Yields each surname that has one usual bearer in a collection.
 
-    `people` counts the documents that have each full name, and `mentions` those that have any key.
+    The counts are of the documents that have each key as a person's full name, of those that also
+    show its last word to be a surname, and of those that have each key at all.
     """
     bearers: dict[str, Counter[str]] = {}
-    for name, count in people.items():
-        bearers.setdefault(surname_of(name), Counter())[spellings.get(name, name)] += count
+    shown, mentioned = Counter[str](), Counter[str]()
+    for form, count in people.items():
+        name = spellings.get(form, form)
+        bearers.setdefault(surname_of(form, grammar), Counter())[name] += count
+        shown[name] += surnamed[form]
+        mentioned[name] += mentions[form]
     forenames = {name.partition(" ")[0] for name, count in people.items() if count > 1}
     for surname, names in bearers.items():
         name, count = max(names.items(), key=lambda counted: counted[::-1])
         # A word that mostly stands alone is more than this person's name.
         needed = max(_LEAST_DOCUMENTS, _USUAL_SHARE * names.total(), mentions[surname])
-        if surname not in forenames and count >= needed:
+        is_person = count >= _LEAST_AS_PERSON * mentioned[name] and shown[name] > 0
+        # "Sony" is better known than "Sony Ericsson", and so is no forename.
+        first = name.partition(" ")[0]
+        is_person &= first in grammar.forenames or mentions[first] <= mentioned[name]
+        if is_person and surname not in forenames and count >= needed:
             yield Variant(surname, name, VariantKind.SURNAME)

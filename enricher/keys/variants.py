@@ -37,8 +37,10 @@ class Renaming:
         keys, tokens, documents = list(spans.keys), self._group.tokens, self._group.documents
         for span in compress(count(), map(self._forms_in_documents.__contains__, keys)):
             start, form = spans.starts.item(span), keys[span]
-            # One word needs its capital to be a name: "Park", and not "the park".
-            if " " in form or tokens.words[start][0].isupper():
+            # One word needs its capital or the tagger's mark to be a name: not "the park".
+            word = tokens.words[start]
+            is_name = word[0].isupper() or surnames.is_used_as_surname(tokens, start)
+            if " " in form or (is_name and not surnames.is_plural_of(word, form)):
                 keys[span] = self._in_documents.get((documents.item(start), form), form)
         for span in compress(count(), map(self._learnt.__contains__, keys)):
             keys[span] = self._learnt_key(keys[span], spans.starts.item(span))
@@ -51,12 +53,13 @@ class Renaming:
             return variant.key
         is_surname = variant.kind == VariantKind.SURNAME
         is_used_so = surnames.is_used_as_surname if is_surname else acronyms.is_used_as_acronym
-        if not is_used_so(tokens, start):
+        is_plural = is_surname and surnames.is_plural_of(tokens.words[start], form)
+        if is_plural or not is_used_so(tokens, start):
             return form
         document = self._group.documents.item(start)
         if (document, form) not in self._meanings:
             self._meanings[document, form] = (
-                surnames.bearer_in_document(variant, self._keys_in(document))
+                surnames.bearer_in_document(variant, self._keys_in(document), self._group.grammar)
                 if is_surname
                 else acronyms.meaning_in_document(self._learnt[form], self._text_of(document))
             )

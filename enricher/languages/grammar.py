@@ -29,6 +29,8 @@ class Grammar:
     spellings: tuple[tuple[str, str], ...]
     variant_spellings: tuple[tuple[str, str], ...]
     designators: frozenset[str]
+    legal_forms: frozenset[str]
+    generations: frozenset[str]
     stemmer: str
     model_sizes: tuple[str, ...]
     markers: frozenset[str]
@@ -41,6 +43,13 @@ class Grammar:
     roles: frozenset[str]
     bodies: frozenset[str]
     firms: frozenset[str]
+    articles_in_names: bool
+    technical: frozenset[str]
+    indefinite: frozenset[str]
+    after_people: frozenset[str]
+    near_people: frozenset[str]
+    pronouns: frozenset[str]
+    forenames: frozenset[str]
     nameless: frozenset[str]
     compound_endings: tuple[str, ...]
     idioms: Mapping[str, tuple[tuple[str, ...], ...]]
@@ -77,6 +86,11 @@ class Grammar:
     credits: frozenset[str]
     speaking: frozenset[str]
     classifying: re.Pattern[str]
+
+    @cached_property
+    def suffixes(self) -> frozenset[str]:
+        """The words that may end the name of a company or of a person."""
+        return self.legal_forms | self.generations
 
     @cached_property
     def invariable_ends(self) -> frozenset[str]:

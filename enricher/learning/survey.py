@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress
 
 import numpy as np
 
+from enricher.arrays import Flags
 from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.key_weights import are_central
 from enricher.extraction.ranking import Ranking
@@ -16,7 +17,7 @@ from enricher.keys.word_kinds import WordKind
 from enricher.languages.grammar import Grammar
 from enricher.learning.variants import Evidence, find_variants
 from enricher.learnt import LearntKeys, SharedKey, Variant, VariantKind
-from enricher.name_types import NameType
+from enricher.name_types import NO_NAME, NameType
 from enricher.names.gathering import find_names
 from enricher.text.tokens import PLURAL, Pos, Tokens
 
@@ -42,6 +43,7 @@ class Survey:
         self._seen = Evidence()
         self._about: Counter[str] = Counter()
         self._labels: Counter[tuple[str, str]] = Counter()
+        # A name's type is NO_NAME where a document takes it for a person, and has no reason to.
         self._types: Counter[tuple[str, int]] = Counter()
         self._respelt: Counter[tuple[str, str]] = Counter()
 
@@ -56,15 +58,21 @@ class Survey:
         self._about.update(map(keys.__getitem__, about))
         self._labels.update((keys[p], label) for p in about if (label := phrases.label(p)))
         starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-        people = np.flatnonzero(are_full_names(phrases.group.tokens, starts, ends))
-        seen.people.update(map(keys.__getitem__, people.tolist()))
+        is_person = are_full_names(phrases.group.tokens, starts, ends)
+        seen.people.update(compress(keys, is_person.tolist()))
+        seen.surnamed.update(compress(keys, (is_person & _end_in_surnames(phrases)).tolist()))
+        acronyms = _acronyms(phrases)
+        seen.acronyms.update(map(keys.__getitem__, acronyms))
+        seen.counted.update(keys[p] for p in acronyms if phrases.written(p).endswith("s"))
         seen.defined.update((keys[short], keys[long]) for short, long in phrases.long_forms.items())
-        seen.together.update(_acronyms_beside_names(phrases))
+        seen.together.update(_acronyms_beside_names(phrases, acronyms, is_person))
         if not has_word_lists(self._grammar.language):
             self._respelt.update(_respelt_words(phrases))
             seen.plurals.update(_unattested_plurals(phrases))
         for names in find_names(phrases.group, recognised, {}):
-            self._types.update((key, name.type) for key, name in names.items())
+            self._types.update(
+                (key, NO_NAME if name.is_doubtful else name.type) for key, name in names.items()
+            )
 
     def _forget_singles(self) -> None:
         for counts in (self._seen.mentions, self._about, self._labels, self._types):
@@ -111,11 +119,19 @@ class Survey:
         return sorted(pairs, key=lambda pair: (-self._respelt[pair], pair))[:MOST_IRREGULAR]
 
     def _usual_types(self) -> dict[str, NameType]:
-        """Returns the commonest type of each name that several documents have."""
-        documents, types = Counter[str](), {}
-        ordered = sorted(self._types, key=lambda p: (self._types[p], _TIE_ORDER.index(p[1]), p))
+        """Returns the commonest type of each name that several documents have.
+
+        One word is a person only if most of the documents that take it for one have a reason.
+        """
+        documents, types, counts = Counter[str](), {}, self._types
+        believed = (
+            (key, name_type)
+            for (key, name_type), count in counts.items()
+            if name_type and (name_type != NameType.PERSON or count > counts[key, NO_NAME])
+        )
+        ordered = sorted(believed, key=lambda p: (counts[p], _TIE_ORDER.index(p[1]), p))
         for key, name_type in ordered:
-            documents[key] += self._types[key, name_type]
+            documents[key] += counts[key, name_type]
             types[key] = NameType(name_type)
         return {key: types[key] for key, count in documents.most_common(MOST_NAMES) if count > 1}
 
@@ -130,17 +146,36 @@ def _phrases_about(ranking: Ranking) -> list[int]:
     return about
 
 
-def _acronyms_beside_names(phrases: Phrases) -> Iterator[Pair]:
-    """Yields each acronym with each name of its document that has those initials."""
-    group, keys = phrases.group, phrases.keys
+def _end_in_surnames(phrases: Phrases) -> Flags:
+    """Whether each phrase's last word is in no dictionary, or stands for the phrase by itself."""
+    is_shortened = np.zeros(len(phrases.keys), np.bool_)
+    is_shortened[phrases.phrase_of[phrases.ends - phrases.starts == 1]] = True
+    is_surname: Flags = is_shortened | phrases.group.is_unlisted[phrases.ends[phrases.shown] - 1]
+    return is_surname
+
+
+def _acronyms(phrases: Phrases) -> list[int]:
+    """Returns the phrases that are written as acronyms."""
     starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-    is_short = (ends - starts == 1) & (group.kinds[starts] == WordKind.TECHNICAL)
+    is_short = (ends - starts == 1) & (phrases.group.kinds[starts] == WordKind.TECHNICAL)
+    return [p for p in np.flatnonzero(is_short).tolist() if is_acronym(phrases.written(p))]
+
+
+def _acronyms_beside_names(
+    phrases: Phrases, acronyms: Sequence[int], is_person: Flags
+) -> Iterator[Pair]:
+    """Yields each acronym with each name of its document that has those initials.
+
+    People are left out, since a text seldom calls them by their initials.
+    """
+    group, keys, documents = phrases.group, phrases.keys, phrases.documents.tolist()
+    starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
     is_name = (ends - starts > 1) & group.is_capitalised[starts] & group.is_capitalised[ends - 1]
-    for first, end in pairwise(phrases.bounds.tolist()):
-        short = (first + is_short[first:end].nonzero()[0]).tolist()
-        if acronyms := {keys[phrase] for phrase in short if is_acronym(phrases.written(phrase))}:
-            for name in (first + is_name[first:end].nonzero()[0]).tolist():
-                yield from ((acronym, keys[name]) for acronym in initials(keys[name]) & acronyms)
+    present = {(documents[phrase], keys[phrase]) for phrase in acronyms}
+    for name in np.flatnonzero(is_name & ~is_person).tolist():
+        for acronym in initials(keys[name]):
+            if (documents[name], acronym) in present:
+                yield acronym, keys[name]
 
 
 def _unattested_plurals(phrases: Phrases) -> Iterator[str]:

@@ -21,6 +21,11 @@ class Evidence:
     # Those that have each key, and those that have it as a person's full name.
     mentions: Counter[str] = field(default_factory=Counter)
     people: Counter[str] = field(default_factory=Counter)
+    # Of the last, those that show the name's last word to be a surname.
+    surnamed: Counter[str] = field(default_factory=Counter)
+    # Those that write each key as an acronym, and of them those that have its plural.
+    acronyms: Counter[str] = field(default_factory=Counter)
+    counted: Counter[str] = field(default_factory=Counter)
     # Those in which a key stayed plural, for want of an attested singular.
     plurals: Counter[str] = field(default_factory=Counter)
     # Those that define an acronym as a long form, and those that have it with a name that fits it.
@@ -34,9 +39,11 @@ def find_variants(seen: Evidence, keys: Iterable[str], grammar: Grammar) -> list
     singulars = dict(learn_singulars(seen.plurals, seen.mentions, grammar))
     # The rival spellings of a plural follow it.
     spellings = {form: singulars.get(key, key) for form, key in spellings.items()} | singulars
+    # An acronym that has a plural, as "MP" does, is a common noun, and fits a name by chance.
+    together = Counter({pair: n for pair, n in seen.together.items() if not seen.counted[pair[0]]})
     short_forms = [
-        *learn_acronyms(seen.defined, seen.together, seen.mentions, spellings),
-        *learn_surnames(seen.people, seen.mentions, spellings),
+        *learn_acronyms(seen.defined, together, seen.acronyms, seen.mentions, spellings),
+        *learn_surnames(seen.people, seen.surnamed, seen.mentions, spellings, grammar),
     ]
     spellings |= {form: key for form, key, kind in short_forms if kind == VariantKind.SPELLING}
     variants = [

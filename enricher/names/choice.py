@@ -8,12 +8,15 @@ from enricher.keys.group import DocumentGroup
 from enricher.keys.labels import Labels, label_in_text
 from enricher.keys.rules import KeyRules
 from enricher.keys.spans import Spans, starts_and_ends
+from enricher.keys.surnames import is_generation
 from enricher.keys.vocabulary.listed import BOOST, Listed
 from enricher.name_types import NameType
-from enricher.names.gathering import Name, Names, find_names
+from enricher.names.gathering import find_names
+from enricher.names.mentions import Clue
+from enricher.names.name import Name, Names
 from enricher.options import MAX_KEY
 from enricher.results import Entity
-from enricher.text.tokens import Tokens
+from enricher.text.tokens import Pos, Tokens
 
 # A name's weight is its number of mentions, and this many more if it opens the document.
 _HEAD_START = 2.0
@@ -62,7 +65,7 @@ class EntityChooser:
         weights = {
             key: self._weight(key, name.count, name.first - document_start)
             for key, name in names.items()
-            if name.type in _ENTITY_TYPES
+            if name.type in _ENTITY_TYPES and not name.is_doubtful
         }
         entities, taken = [], Counter[int]()
         for key in sorted(weights, key=weights.__getitem__, reverse=True):
@@ -70,7 +73,7 @@ class EntityChooser:
             written = group.tokens.written(name.start, name.end)
             if taken[name.type] < self.top and _is_a_name(written, key, name, group):
                 taken[name.type] += 1
-                spells_key = written.lower() == key and not written.isupper()
+                spells_key = written.lower() == key and written.istitle()
                 in_text = written if spells_key else label_in_text(group, name.start, name.end, key)
                 score = round(weight / (weight + _WEIGHT_OF_HALF_SCORE), 4)
                 label = self.labels.of_name(key, in_text)
@@ -85,7 +88,9 @@ class EntityChooser:
 def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool:
     """Whether it is a real name. Taggers also mark "coast", "Brussels-based" and "the Briton"."""
     lexicon, grammar = group.lexicon, group.grammar
-    if name.end - name.start == 1 and not name.has_title:
+    if is_generation(key, grammar):
+        return False
+    if name.end - name.start == 1 and name.clue < Clue.TITLE:
         is_common = key in grammar.roles or key in grammar.bodies or key in grammar.vague
         is_common = is_common or lexicon.singulars.is_counted(key)
         if key in grammar.nameless or (is_common and not written.isupper()):
@@ -95,4 +100,8 @@ def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool
         return False
     # "Ban Ki-moon" is a name.
     tail = written if name.type == NameType.PERSON else tail
-    return not tail.islower() or any(map(lexicon.is_unlisted, tail.split()))
+    if not tail.islower() or any(map(lexicon.is_unlisted, tail.split())):
+        return True
+    # The dictionary has "dublin" as it has "park", but as no verb.
+    is_proper = group.tokens.pos.item(name.end - 1) == Pos.PROPN and written.islower()
+    return is_proper and (name.type == NameType.PERSON or not group.could_be_verb[name.end - 1])

@@ -1,5 +1,6 @@
 """Finds where a group names a person, an organisation or a place, by a recogniser's marks."""
 
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,15 @@ import numpy as np
 from enricher.arrays import Codes, Flags, Indices
 from enricher.keys.group import DocumentGroup
 from enricher.keys.word_kinds import WordKind
-from enricher.name_types import NameType
+from enricher.name_types import NO_NAME, NameType
+from enricher.names.context import (
+    acts_as_person,
+    counted_acronyms,
+    has_persons_context,
+    has_version,
+)
+from enricher.names.marks import mended_marks
+from enricher.names.suffixes import end_of_generation, legal_form, may_have_suffix
 from enricher.text.tokens import Pos, Tokens
 
 # No name begins or ends with one of these parts of speech.
@@ -17,63 +26,92 @@ _NEVER_AT_AN_EDGE = np.isin(
 _IS_CAPITALISED = np.isin(
     np.arange(len(WordKind)), [WordKind.CAPITALISED, WordKind.ROLE, WordKind.BODY]
 )
+# Plain integers are quicker to compare than an enumeration's members.
+_PERSON, _TITLE = NameType.PERSON.value, WordKind.TITLE.value
 
 
-class Mentions(NamedTuple):
-    """Each mention's tokens and `NameType`, and whether it follows "Mr" or "firm" or the like."""
+class Clue(IntEnum):
+    """What a mention shows of its type, beyond the recogniser's mark. A later clue says more."""
 
-    starts: Indices
-    ends: Indices
-    types: Codes
-    follows_title: Flags
-    follows_firm: Flags
+    NONE = 0
+    CONTEXT = auto()  # "thanks, Ada", "Ada said"; a full name is its own context
+    USE = auto()  # "an SDK", "Gecko 1.9"
+    TITLE = auto()  # "Mr Kent"
+    LEGAL_FORM = auto()  # "Kent Ltd"
 
 
-def find_mentions(group: DocumentGroup, recognised: Tokens) -> Mentions:
-    """Returns the names in `recognised`, without any article, title or possessive ending."""
-    tokens = group.tokens
-    name_type, opens_name, is_names_article = _with_articles(group, recognised)
-    (named,) = name_type.nonzero()
-    can_be_edge = ~_NEVER_AT_AN_EDGE[tokens.pos[named]] | is_names_article[named]
+class Mention(NamedTuple):
+    """The tokens from `start` up to `end` name something of a `NameType`."""
+
+    start: int
+    end: int
+    type: int
+    clue: Clue
+
+
+def find_mentions(group: DocumentGroup, recognised: Tokens) -> list[Mention]:
+    """Returns the names in `recognised` in order, without any article, title or possessive ending.
+
+    An acronym that is used as a common noun is among them, as `OTHER`, so that it has a vote.
+    """
+    mentions, covered_to = {}, 0
+    for start, end, name_type in zip(*_marked_names(group, recognised), strict=True):
+        # A suffix that was marked by itself has been taken into the name before it.
+        if start >= covered_to:
+            mentions[start] = mention = _mention(group, start, end, name_type)
+            covered_to = mention.end
+    for token in counted_acronyms(group).tolist():
+        is_alone = token in mentions and mentions[token].end == token + 1
+        if is_alone or recognised.name_type.item(token) == NO_NAME:
+            mentions[token] = Mention(token, token + 1, NameType.OTHER, Clue.USE)
+    return sorted(mentions.values())
+
+
+def _marked_names(group: DocumentGroup, recognised: Tokens) -> tuple[list[int], ...]:
+    """Returns the starts, ends and types of the marked names, trimmed to their own words."""
+    marked, is_names_article = mended_marks(group, recognised)
+    (named,) = marked.name_type.nonzero()
+    can_be_edge = ~_NEVER_AT_AN_EDGE[marked.pos[named]] | is_names_article[named]
     can_be_edge &= (group.kinds[named] != WordKind.TITLE) & (
         group.kinds[named] != WordKind.POSSESSIVE
     )
-    numbers, words = opens_name[named].cumsum()[can_be_edge], named[can_be_edge]
+    numbers, words = marked.opens_name[named].cumsum()[can_be_edge], named[can_be_edge]
     starts = words[np.flatnonzero(np.diff(numbers, prepend=-1))]
     lasts = words[np.flatnonzero(np.diff(numbers, append=-1))]
-    types, follows_title = name_type[starts], group.kinds[starts - 1] == WordKind.TITLE
-    words_before = map(tokens.words.__getitem__, (starts - 1).tolist())
-    follows_firm = np.fromiter(map(group.grammar.firms.__contains__, words_before), np.bool_)
-    # "The band John Lennon formed" has left out a "that".
-    follows_firm &= (types != NameType.PERSON) | (tokens.pos[starts - 2] != Pos.DET)
-    types[follows_firm], types[follows_title] = NameType.ORGANIZATION, NameType.PERSON
+    types, follows_title = marked.name_type[starts], group.kinds[starts - 1] == WordKind.TITLE
     kept = follows_title | (starts < lasts) | ~_are_parts(group, starts, types)
-    return Mentions(
-        starts[kept], lasts[kept] + 1, types[kept], follows_title[kept], follows_firm[kept]
+    for name in np.flatnonzero(~kept).tolist():
+        kept[name] = may_have_suffix(group, starts.item(name) + 1)
+    return starts[kept].tolist(), (lasts[kept] + 1).tolist(), types[kept].tolist()
+
+
+def _mention(group: DocumentGroup, start: int, end: int, name_type: int) -> Mention:
+    """Returns a marked name with its suffix, and with the type that its surroundings give it."""
+    follows_title = group.kinds.item(start - 1) == _TITLE
+    if may_have_suffix(group, end):
+        if form := legal_form(group, start, end, name_type):
+            return Mention(start, form.stop, NameType.ORGANIZATION, Clue.LEGAL_FORM)
+        if follows_title or name_type == _PERSON:
+            end = end_of_generation(group, end)
+    if follows_title:
+        return Mention(start, end, _PERSON, Clue.TITLE)
+    if group.tokens.words[start - 1] in group.grammar.firms and (
+        name_type != _PERSON or group.tokens.pos.item(start - 2) != Pos.DET
+    ):
+        # "The band John Lennon formed" has left out a "that".
+        return Mention(start, end, NameType.ORGANIZATION, Clue.USE)
+    if end - start > 1:
+        return Mention(start, end, name_type, Clue.CONTEXT)
+    if name_type == _PERSON and acts_as_person(group, start):
+        return Mention(start, end, _PERSON, Clue.CONTEXT)
+    if has_version(group, end):
+        return Mention(start, end, NameType.OTHER, Clue.USE)
+    if (word := group.tokens.words[start].lower()) in group.grammar.technical:
+        return Mention(start, end, NameType.OTHER, Clue.NONE)
+    has_context = name_type == _PERSON and (
+        word in group.grammar.forenames or has_persons_context(group, start)
     )
-
-
-def _with_articles(group: DocumentGroup, recognised: Tokens) -> tuple[Codes, Flags, Flags]:
-    """Takes a French article that has a capital into its name: "La Rochelle", "Marine Le Pen".
-
-    Returns each token's name type, whether it opens a name, and whether it is such an article.
-    """
-    tokens, is_article = group.tokens, np.zeros(len(group.kinds), np.bool_)
-    name_type, opens_name = recognised.name_type.copy(), recognised.opens_name.copy()
-    if not group.grammar.adjectives_agree:
-        return name_type, opens_name, is_article
-    before_capital = group.is_capitalised & np.roll(group.is_capitalised, -1)
-    for token in np.flatnonzero((tokens.pos == Pos.DET) & before_capital).tolist():
-        if tokens.earns_capital(token) and not tokens.words[token].isupper():
-            is_article[token] = True
-            follows_forename = opens_name[token - 1] and name_type[token - 1] != NameType.PLACE
-            if follows_forename and not tokens.words[token].endswith("s"):
-                name_type[token - 1 : token + 2] = NameType.PERSON
-                opens_name[token : token + 2] = False
-            elif opens_name[token + 1]:
-                name_type[token] = name_type[token + 1]
-                opens_name[token : token + 2] = True, False
-    return name_type, opens_name, is_article
+    return Mention(start, end, name_type, Clue.CONTEXT if has_context else Clue.NONE)
 
 
 def _are_parts(group: DocumentGroup, words: Indices, types: Codes) -> Flags:

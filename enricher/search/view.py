@@ -19,6 +19,7 @@ from enricher.errors import UsageError
 from enricher.keys.labels import Labels
 from enricher.keys.typed import as_key
 from enricher.learnt import Learnt, read_learnt
+from enricher.name_types import NameType
 from enricher.options import Vocabulary
 from enricher.pipeline.setup import tenants
 from enricher.pipeline.setup.preflight import clash_error
@@ -150,7 +151,9 @@ class View(Scope):
 
     def keys_for(self, typed: str, field: str) -> list[str]:
         """Returns the keys that a typed filter means. A stored key means only itself."""
-        meant = self._meanings.keys_for(typed, field == self.profile.output.extra("people"))
+        extra = self.profile.output.extra
+        types = {extra("people"): NameType.PERSON, extra("organizations"): NameType.ORGANIZATION}
+        meant = self._meanings.keys_for(typed, types.get(field))
         return [typed] if meant == [typed] or self._has_tag(field, typed) else meant
 
     def keys_in_query(self, text: str) -> list[str]:

@@ -24,14 +24,20 @@ _POS = {
     "R": Pos.PRON,
     "T": Pos.PART,
 }
-_NAME_TYPES = {"P": NameType.PERSON, "O": NameType.ORGANIZATION, "E": NameType.OTHER}
+_NAME_TYPES = {
+    "P": NameType.PERSON,
+    "O": NameType.ORGANIZATION,
+    "L": NameType.PLACE,
+    "E": NameType.OTHER,
+}
 
 
 def tokens_of(tagged: str) -> Tokens:
     """From "the/D heat/N pump/N , again". A word with no tag is an adverb, or punctuation.
 
-    A letter after a tag puts the word in the name of a person, an organisation or an event: a
-    capital opens the name, and a small letter goes on with it. So "Ada/PP Park/Pp" is one person.
+    A letter after a tag puts the word in the name of a person, an organisation, a location or an
+    event: a capital opens the name, and a small letter goes on with it. So "Ada/PP Park/Pp" is one
+    person.
     """
     pairs = [each.partition("/")[::2] for each in tagged.split()]
     words = [*(word for word, _ in pairs), "\n"]

@@ -11,6 +11,7 @@ from enricher.keys.number import with_singular_end
 from enricher.keys.spans import Spans
 from enricher.keys.surnames import FullName, are_full_names, surnames_in_document
 from enricher.keys.variants import DocumentVariants
+from enricher.name_types import NameType
 from enricher.text.tokens import Pos
 
 _LONE_NAME_AFTER_TITLE = re.compile("(?<=t)[PC](?![PC])")
@@ -22,9 +23,8 @@ def name_variants(group: DocumentGroup, classes: str, spans: Spans) -> DocumentV
     """Returns "tony blair" for a document's "blair", and "heat pump" for its "Heat Pumps"."""
     # One word is a name already if it has a capital, unless it opens a passage.
     opens_passage = group.tokens.pos[spans.starts - 1] == Pos.SPACE
-    names = spans.where(
-        group.is_capitalised[spans.ends - 1] & ((spans.ends - spans.starts > 1) | opens_passage)
-    )
+    is_name = group.is_capitalised | (group.tokens.name_type == NameType.PERSON)
+    names = spans.where(is_name[spans.ends - 1] & ((spans.ends - spans.starts > 1) | opens_passage))
     return dict(_plurals(group, names, spans)) | dict(_surnames(group, classes, names))
 
 
@@ -77,5 +77,7 @@ def _surnames(
         bounds = tokens.document_bounds[document : document + 2]
         after_titles = _LONE_NAME_AFTER_TITLE.finditer(classes, *bounds)
         titled = {tokens.words[match.start()].lower() for match in after_titles}
-        bearers = surnames_in_document(tokens, full_names, titled, group.lexicon.is_unlisted)
+        bearers = surnames_in_document(
+            tokens, full_names, titled, group.lexicon.is_unlisted, group.grammar
+        )
         yield from (((document, surname), name) for surname, name in bearers.items())

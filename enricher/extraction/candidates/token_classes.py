@@ -10,8 +10,9 @@ from enricher.extraction.candidates.letters import OUTSIDE, among
 from enricher.extraction.candidates.units import leave_out_units
 from enricher.extraction.candidates.verb_repairs import repair_verbs
 from enricher.keys.group import DocumentGroup
+from enricher.keys.surnames import forename_first
 from enricher.keys.word_kinds import WordKind
-from enricher.name_types import NO_NAME
+from enricher.name_types import NO_NAME, NameType
 from enricher.text.tokens import GERUND, PARTICIPLE, Pos
 
 # Three classes last only until a token's place in its sentence is known. A capitalised word is "n"
@@ -144,11 +145,15 @@ def _join_particles(classes: Codes, group: DocumentGroup) -> None:
 def _join_names(classes: Codes, group: DocumentGroup) -> None:
     """Keeps a name that the tagger found in one piece: "Office for National Statistics"."""
     words, is_capitalised = group.tokens.words, group.is_capitalised
-    for start, end, _ in group.tokens.names():
+    for start, end, name_type in group.tokens.names():
         start += classes.item(start) == ord("t")
         if end - start > 1 and is_capitalised.item(start):
             ends_well = is_capitalised.item(end - 1) or classes.item(end - 1) == ord("9")
-            if ends_well and all(map(_WORD_OF_A_NAME.fullmatch, words[start:end])):
+            name = words[start:end]
+            is_person = "," in name and name_type == NameType.PERSON
+            if is_person and forename_first(" ".join(name), group.grammar):
+                name = [word for word in name if word != ","]
+            if ends_well and all(map(_WORD_OF_A_NAME.fullmatch, name)):
                 classes[start:end] = ord("P")
 
 
