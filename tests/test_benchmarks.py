@@ -40,6 +40,8 @@ KEPT_LINES = {
     "keyphrases/*": 24,
     "subjects/inspec*": 100,
     "sites/*": 5,
+    "tickets/*": 10,
+    "tags/robotics.*": 200,
     "clusters/bbc.*": None,
     "retrieval/cranfield/corpus.*": 60,
     "retrieval/cranfield/q*": None,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from enricher.languages.grammar import grammar_for
 from enricher.text.clean.fillers import without_fillers
+from enricher.text.clean.social import hashtags_as_words
 from enricher.text.clean.wrapping import rejoin_unwrapped
 from enricher.text.detection import passages_in
 from enricher.text.inclusive import in_plain_forms
@@ -27,14 +28,20 @@ class Tagging:
         self._recase = Recaser(self.model.dictionary, grammar.names, grammar.nouns_capitalised)
 
     def prose(self, passages: Sequence[str]) -> list[str]:
-        """Returns the passages in this language, less fillers and with "treat- ment" mended."""
+        """Returns the passages in this language, after the cleaning that needs its words."""
         dictionary = self.model.dictionary
         kept = passages_in(self._language, passages, dictionary)
-        fluent = (without_fillers(passage, self._language) for passage in kept)
+        worded = (hashtags_as_words(passage, self._recase_hashtag) for passage in kept)
+        fluent = (without_fillers(passage, self._language) for passage in worded)
         return [
             in_plain_forms(rejoin_unwrapped(passage, dictionary.knows), self._inclusive)
             for passage in fluent
         ]
+
+    def _recase_hashtag(self, words: str) -> str:
+        """Returns a hashtag's words as in a sentence. If one is a name, they all may be."""
+        (recased,) = self._recase([words])
+        return words if any(map(str.istitle, recased.split())) else recased
 
     def tag(self, documents: Sequence[Sequence[str]]) -> Tokens:
         """Returns the tokens of some documents, each given as its `prose`."""

@@ -5,6 +5,7 @@ import pytest
 from enricher import Extractor
 from enricher.text.clean.fillers import without_fillers
 from enricher.text.clean.passages import passages, taggable_text
+from enricher.text.clean.social import hashtags_as_words
 
 MAILS = {
     "en": "Subject: RE: Fwd: {0}\n\nHi Ines,\n{1}\n\nMany thanks,\nBo Lund\nHead of Sales\n\n"
@@ -41,7 +42,6 @@ def test_a_mail_is_its_subject_and_its_message(language):
         "Von meinem Fenster sehe ich den Hafen",
         "Battery life: ten hours",
         "Operating System",
-        "C# and F#, issue #123, in #ff8800 or #fff",
         "Install @types/node at 5 @ 20p",
         "Leeds v. Hull drew 30,000 fans on 3 Jan. 2031.",
     ],
@@ -56,12 +56,10 @@ def test_what_only_resembles_them_stays(text):
         ("It leaks.\nThanks!\nThe valve is a year old.", ["It leaks.", "The valve is a year old."]),
         ("Steps to reproduce:\nOpen it\n**Actual result**: it leaks", ["Open it", "it leaks"]),
         ("Steps to reproduce with Quay/5.0 on a laptop:\nOpen it", ["Open it"]),
+        ("Dear Ms. van Dam\nIt leaks. Thanks, Bo", ["It leaks."]),
+        ("[~bo] saw {{LabelWriter}} fail{code:java}a b{code}", ["— saw LabelWriter fail"]),
+        ("Fed. R. Evid. 403 applies. Orr, supra, at 9.", ["— applies. —."]),
         ("### Describe the bug\nIt leaks\n\nErwartetes Verhalten\nDicht", ["It leaks", "Dicht"]),
-        ("Our #HeatPump and #solar_roof work", ["Our Heat Pump and solar roof work"]),
-        (
-            "New roof #NHSFunding#iPhone #Expo2031",
-            ["New roof — NHS Funding — iPhone — Expo 2031 —"],
-        ),
         ("RT @bo_lund: ask @ines@example.social now", ["—: ask — now"]),
         (
             "WEBVTT\n\nNOTE a\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Bo>Lay the vapour</v>"
@@ -96,6 +94,25 @@ def test_cleaning(text, expected):
 )
 def test_fillers_go_by_language(language, text, expected):
     assert without_fillers(text, language) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a new #solar roof for the #BikeShed", "a new solar roof for the Bike Shed"),
+        ("Our #HeatPump and #solar_roof work", "Our Heat Pump and solar roof — work"),
+        ("New roof #NHSFunding#iPhone #Expo2031", "New roof — NHS Funding — iPhone — Expo 2031"),
+        ("C# and F#, issue #123, #ff8800 or #fff", "C# and F#, issue #123, #ff8800 or #fff"),
+    ],
+)
+def test_a_hashtag_becomes_its_words(text, expected):
+    assert hashtags_as_words(text) == expected
+
+
+def test_adjacent_hashtags_are_separate_keys():
+    text = "We waited an hour in the rain. #PublicLibraries #TicketOffice #NewYork"
+    keys = {each.key for each in Extractor(language="en").extract(text).keyphrases}
+    assert {"public library", "ticket office", "new york"} <= keys
 
 
 def test_a_unit_is_no_tag_and_opens_no_phrase():

@@ -1,5 +1,8 @@
 """Machine text is cut out, and what only resembles it stays."""
 
+import doctest
+from pathlib import Path
+
 import pytest
 
 from enricher.text.clean.passages import passages, passages_within
@@ -82,6 +85,8 @@ if (copies > limit) {
     "yaml": "printer:\n  host: dockside\n  duplex: false\n  paper: thermal",
     "ini": "[printer]\nhost = dockside\npaper = thermal",
     "json": '{\n  "printer": "dockside",\n  "message": "The tray is empty"\n}',
+    "http": "POST /labels HTTP/1.1\nContent-Type: text/plain\nCache-Control: no-cache",
+    "sql": "SELECT width, height FROM labels\nWHERE tray_id = 2;",
     "id": "Request ID: 3f2b8c1e-9d4a-4c6b-8e2f-1a2b3c4d5e6f",
     "build id": "Baunummer: 20310402081501",
 }
@@ -101,6 +106,7 @@ def test_a_block_goes_and_the_prose_around_it_stays(kind, between):
             "on my laptop",
             "It fails with — on my laptop",
         ),
+        ("It hangs in Quay/5.0 (Pad; CPU OS 17 like Mac OS X) Spool/6.1", "It hangs in —"),
         ("The spooler ignores /etc/quay/spool.conf.", "The spooler ignores —."),
         ("It broke in commit 9fceb02d0ae5 and v2.1.0", "It broke in commit — and —"),
     ],
@@ -143,3 +149,9 @@ def test_a_table_of_words_stays():
 def test_a_title_keeps_the_error_that_it_quotes():
     title = "KeyError: missing label width"
     assert passages_within([title, BLOCKS["python"]], 10_000) == ([title], False)
+
+
+def test_the_manual_s_example_gives_what_it_shows():
+    page = Path(__file__).resolve().parents[2] / "docs/how-it-works/machine-text.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried and not failed

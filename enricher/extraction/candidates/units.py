@@ -10,8 +10,8 @@ from enricher.languages.conventions import in_language
 from enricher.text.memo import Memo
 
 # Over one mark for each token: "9" is a number, "u" a unit, "r" a rate such as "mg/kg", "m" a
-# number joined to its unit, and "/" and "-" are themselves.
-_MEASURE = re.compile(rb"9-?[ur]{1,2}(?:/[u.])*|r|m(?:/[u.])*")
+# number joined to its unit, "ot" is "°C", and "/" and "-" are themselves.
+_MEASURE = re.compile(rb"9ot|9-?[ur]{1,2}(?:/[u.])*|r|m(?:/[u.])*")
 _AMOUNT = re.compile(r"[\d½¼¾][\d.,/x×-]*+")
 
 
@@ -33,6 +33,6 @@ def _marks(language: str) -> Memo[str, int]:
             return ord("9" if not unit else "m" if unit in units else ".")
         if unit in units:
             return ord("r" if slash and (per.islower() or per in units) else "." if slash else "u")
-        return ord(word if word in ("/", "-") else ".")
+        return ord({"/": "/", "-": "-", "°": "o", "C": "t", "F": "t"}.get(word, "."))
 
     return Memo(mark)

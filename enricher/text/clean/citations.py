@@ -15,26 +15,33 @@ _AUTHOR_AND_YEAR = re.compile(
 )
 _AUTHORS = re.compile(rf"(?<![\w'-]){_AUTHOR} et al\b\.?")
 
-# The next four go into a verbose pattern.
-_PAGES = r"\d{1,6}+(?:\ ?[-–]\ ?\d{1,6}+)?"
+# The next five go into a verbose pattern.
+_PAGES = r"\d{1,8}+(?:\ ?[-–]\ ?\d{1,6}+)?"
 _ABBREVIATION = r"(?:[A-Z][A-Za-z']{0,7}+\.\ ?|\d(?:d|th)\b\ ?)"
 _PARTY = r"[A-Z][\w.'&-]{0,30}+(?:,?\ (?:[A-Z][\w.'&-]{0,30}+|of|&)){0,5}+"
+_PLACE = (
+    rf"(?:§++\ ?|at\ )?{_PAGES}(?:\.\d++)?(?:\(\w{{1,3}}\))*+"
+    rf"(?:,\ (?:at\ \*?)?{_PAGES}(?![\d\ ]++[A-Z]))*+"
+)
 _COURT_AND_YEAR = r"(?:\ \([^()]{0,40}?\d{4}\))?"
 # Every source has one of these signs, which are far quicker to look for.
 _SIGNS = (
     (".", re.compile(r"\.(?:(?<=[A-Za-z]\.)(?: ?[\d§]| at \d)|(?<=[Ii]d\.)(?<![ac-z]id\.))")),
     (":", re.compile(r":(?<=[\d)]:) ?\d++-\d")),
     (")", re.compile(r"\)(?<=\d\)), ?\d++-\d")),
+    ("supra", re.compile(r"supra,? at")),
     ("]", re.compile(r"\](?<=\d{4}\]) ")),
 )
 _SOURCE = re.compile(
     rf"""(?<![\w.'-])(?:
-        (?:(?:See\ (?:also\ )?)?(?:{_PARTY}\ v\.?\ {_PARTY},?\ ))?      # Hale v. Orr,
-        (?: \d{{1,4}}+\ (?![A-Z][a-z]++\.\ \d++(?!d))                   # 12 F.3d 118, 123
-            {_ABBREVIATION}{{1,5}}+(?:§++\ ?|at\ )?{_PAGES}(?:\(\w{{1,3}}\))*+
-            (?:,\ {_PAGES}(?![\d\ ]++[A-Z]))*+
-          | \[\d{{4}}\]\ (?:\d\ )?[A-Z]{{2,5}}+(?:\ [A-Z][a-z]++)?\ \d++  # [2019] UKSC 41
-        ){_COURT_AND_YEAR}
+        (?:(?:See|see|Cf\.|Accord|quoting|citing)(?:\ also)?,?\ (?:e\.g\.,\ )?)?
+        (?:{_PARTY}\ v\.?\ {_PARTY},?\ (?:\(\d{{4}}\)\ )?)?                  # Hale v. Orr,
+        (?: \d{{1,4}}+\ (?![A-Z][a-z]++\.\ \d++(?!d)){_ABBREVIATION}{{1,5}}+  # 12 F.3d 118
+          | (?=[A-Z][a-z]{{2}}){_ABBREVIATION}{{3,5}}+                       # Fed. R. Evid. 403
+          | \[\d{{4}}\]\ (?:\d\ )?[A-Z]{{2,5}}+(?:\ [A-Z][a-z]++)?\          # [2019] UKSC 41
+          | \d{{4}}\ [A-Z]{{2}}\ (?=\d{{5}})                                 # 2019 WL 123456
+          | (?:{_AUTHOR},\ )?supra,?\ (?=at)
+        ){_PLACE}{_COURT_AND_YEAR}
       | (?:[A-Z][a-z]{{0,12}}+\.?\ ){{1,5}}+(?:\d{{4}};\ ?)?            # J. Ecol. 12(3):45-67
         \d{{1,4}}+(?:\(\d{{1,2}}\)[:,]\ ?|:(?=\d++-\d{{2}}))\d++-\d++(?![:\d])
       | (?:Id|id(?=\.\ at)|[Ii]bid)\.(?:,?\ at\ {_PAGES})?

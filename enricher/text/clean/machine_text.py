@@ -11,12 +11,18 @@ from itertools import groupby, pairwise
 
 from enricher.text.clean.notation import GAP
 from enricher.text.clean.openings import ORDINARY, opening_of
-from enricher.text.clean.shapes import SHAPE_OF
+from enricher.text.clean.shapes import shapes_of
 
 # What an edge costs, by its place. Set by judgement, with the weights in `shapes.py`.
 _AT_BLANK_LINE = 1.5
 _AT_LINE_BREAK = 2.2
 _INSIDE_LINE = 3.6
+# A chunk with this much evidence owns the brackets that it opens, or those that follow it.
+_OWNS_BRACKETS = 2.5
+_OWNS_NEXT_BRACKETS = 4
+_CHUNKS_IN_BRACKETS = 16
+# The evidence of a word in such brackets or in a comment: just enough to go with the code.
+_MUTED = 0.1
 
 # Machine text has one of these marks every few lines. Most prose has none, and is read no further.
 # Each pattern starts at one character, to which the scanner skips. They read an outline of the
@@ -27,12 +33,13 @@ _MARKS = tuple(
     for (first,), rest in (
         (b"=", rb""),
         (b".", rb"(?<=[a-z]{2}\.)[A-Za-z]{2}|0(?:(?<=0\.0)0*+\.0|(?<=v0\.0))"),
-        (b":", rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:)"),
+        (b":", rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:|ROR:)"),
         (b"0", rb"0{9}|[A-Za-z]++0|(?<=[a-f]0)[0a-f]{2}"),
         (b"/", rb"(?<!0/)[\w.]*+(?:(?<=0)|/|(?<=\.\w\w)|(?<=\.\w{3}))|\*"),
         (b"(", rb"(?<=\w\()"),
         (b"[", rb"(?<=\w\[)|[A-Z ]{4}| *+0++[.s]"),
         (b"$", rb"[ A-Za-z]"),
+        (b"\n", rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT )|[A-Z][a-z]++-[A-Z][a-z]++: "),
         (b"@", rb"@"),
         (b"!", rb"(?<=RR!)"),
     )
@@ -87,6 +94,8 @@ def _cut(lines: Sequence[str], is_title: bool) -> Iterator[str]:
             edge_costs += [edge_cost, *[_INSIDE_LINE] * (len(in_line) - 1)]
         edge_cost = _AT_LINE_BREAK if in_line else _AT_BLANK_LINE
     is_machine = _best_stretches(evidence, [*edge_costs, outer_cost])
+    if is_title and all(is_machine):
+        is_machine = [False] * len(is_machine)
     start = 0
     for line, in_line in zip(lines, chunks, strict=True):
         yield _remains(line, in_line, is_machine[start : start + len(in_line)])
@@ -95,9 +104,11 @@ def _cut(lines: Sequence[str], is_title: bool) -> Iterator[str]:
 
 def _evidence(line: str, chunks: Sequence[str], is_title: bool) -> list[float]:
     """Returns the evidence of each of a line's chunks, with its share of the opening's."""
-    evidence = [SHAPE_OF[chunk].evidence for chunk in chunks]
+    evidence = [shape.evidence for shape in shapes_of(chunks)]
     if "//" in line or "#" in line:
         _mute_comment(chunks, evidence)
+    if "(" in line:
+        _mute_brackets(chunks, evidence)
     opening = ORDINARY if is_title else opening_of(line)
     if opening is ORDINARY:
         return evidence
@@ -110,8 +121,19 @@ def _mute_comment(chunks: Sequence[str], evidence: list[float]) -> None:
     for number, chunk in enumerate(chunks):
         if chunk == "#" or "//" in chunk.replace("://", ""):
             if sum(evidence[:number]) > 0 or chunks[number - 1].endswith(";") or ";/" in chunk:
-                evidence[number:] = [max(each, 0) for each in evidence[number:]]
+                evidence[number:] = [max(each, _MUTED) for each in evidence[number:]]
             return
+
+
+def _mute_brackets(chunks: Sequence[str], evidence: list[float]) -> None:
+    """Takes the evidence from the words in the brackets of a call or of a program's name."""
+    for start, chunk in enumerate(chunks):
+        if "(" in chunk and ")" not in chunk:
+            owner = start - (start > 0 and chunk[0] == "(")
+            if evidence[owner] >= (_OWNS_BRACKETS if owner == start else _OWNS_NEXT_BRACKETS):
+                ends = range(start, min(start + _CHUNKS_IN_BRACKETS, len(chunks)))
+                end = next((at + 1 for at in ends if ")" in chunks[at]), start)
+                evidence[start:end] = [max(each, _MUTED) for each in evidence[start:end]]
 
 
 def _best_stretches(evidence: Sequence[float], edge_costs: Sequence[float]) -> list[bool]:
@@ -134,7 +156,8 @@ def _best_stretches(evidence: Sequence[float], edge_costs: Sequence[float]) -> l
 
 def _remains(line: str, chunks: Sequence[str], is_machine: Sequence[bool]) -> str:
     """Returns a line with a gap for each stretch or opaque chunk, or nothing if it has no prose."""
-    is_cut = [cut or SHAPE_OF[each].is_opaque for each, cut in zip(chunks, is_machine, strict=True)]
+    shapes = shapes_of(chunks)
+    is_cut = [cut or shape.is_opaque for shape, cut in zip(shapes, is_machine, strict=True)]
     if not any(is_cut):
         return line
     kept: list[str] = []

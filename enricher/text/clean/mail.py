@@ -9,7 +9,7 @@ from enricher.languages.conventions import in_any_language
 
 # These limits were set by judgement. A longer line is the message itself, or a list of recipients.
 _LONGEST_LINE = 200
-_LONGEST_IN_LOWER_CASE = 40
+_SHORT_LINE = 40
 _MOST_SIGNATURE_LINES = 12
 _MOST_WORDS_IN_A_NAME = 4
 # A line of a signature has at most so many words in lower case, as in "Head of customer care".
@@ -71,6 +71,8 @@ def _patterns() -> _Patterns:
 def without_mail_furniture(text: str, *, keep_signatures: bool = False) -> str:
     """Returns `text` with blank lines in place of all that is not a subject or a message."""
     patterns, lines = _patterns(), text.split("\n")
+    if not keep_signatures and not text.endswith("."):
+        lines[-1] = _without_last_sign_off(lines[-1])
     as_written = lines.copy()
     for number, written in enumerate(as_written):
         if not written or not lines[number] or not _could_be_furniture(written, patterns):
@@ -92,11 +94,18 @@ def without_mail_furniture(text: str, *, keep_signatures: bool = False) -> str:
     return "\n".join(lines)
 
 
+def _without_last_sign_off(line: str) -> str:
+    """Returns a line less a sign-off that follows its last sentence: "It leaks. Thanks, Bo"."""
+    end = max(line.rfind(". "), line.rfind("? "), line.rfind("! ")) + 1
+    is_short = end and len(line) - end <= _SHORT_LINE
+    return line[:end] if is_short and _is_sign_off([line[end:]], 0) else line
+
+
 def _could_be_furniture(line: str, patterns: _Patterns) -> bool:
     """Whether a line is worth a closer look. Most lines of prose are not."""
     if line.endswith((":", "--", "-- ")):
         return True
-    if line[0].islower() and len(line) > _LONGEST_IN_LOWER_CASE:
+    if line[0].islower() and len(line) > _SHORT_LINE:
         return False
     first_word = _FIRST_WORD.match(line)
     return first_word is not None and first_word[1].lower() in patterns.first_words
@@ -124,8 +133,12 @@ def _after_greeting(lines: Sequence[str], number: int) -> str | None:
     if not greeting or (number and lines[number - 1].strip(_MARGIN) and line[0].islower()):
         return None
     # With no mark and no message after it, it may be a name, such as Hello Kitty.
-    is_name = greeting["bare"] is not None and (len(lines) == 1 or line.count(" ") > 2)
+    is_name = greeting["bare"] is not None and (len(lines) == 1 or _is_long_name(line))
     return None if is_name else line[greeting.end() :]
+
+
+def _is_long_name(line: str) -> bool:
+    return line.count(" ") > 2 and line.istitle() and "." not in line
 
 
 def _notice_length(lines: Sequence[str], number: int) -> int:

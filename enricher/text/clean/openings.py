@@ -43,7 +43,7 @@ _LOG_RECORDS = (
 )
 _DIAGNOSTICS = (
     r"[^\s:]++(?:(?<![\d.]):\d++(?::\d++)?:|(?<=\d\)): (?:error|warning))",  # spool.c:12:5:
-    r"\w++\.[a-z]{1,3}: In ",
+    r"\w++\.[a-z]{1,3}: In |(?:ERROR|FATAL|DEBUG|error|fatal): ",
     r"(?i:(?:\w++ )?fatal error:|error ?\[?[a-z]{1,3}\d{3})",  # error C2065
     r"\d++ ++\|(?: [^|]*+)?$|\| ++[~^-]*?\^",  # a quoted line of source, and the mark under it
     r"[\w ]{0,30}?\b(?:signal SIG[A-Z]|[Ee]xit(?:ed with)? (?:status|code):? -?\d++$)",
@@ -60,6 +60,9 @@ _TRACES = (
 )
 _PROMPTS = (r"\$ [a-z./]|\(gdb\)|\[?[\w.-]++@[\w.-]++[: ]\S*?[$#] |(?:PS )?[A-Z]:\\[^>]*+>",)
 _CODE = (
+    r"(?:GET|POST|PUT|PATCH|DELETE|HEAD) (?:/|http)|HTTP/\d",
+    r"(?:SELECT|FROM|WHERE|(?:[A-Z]++ )?JOIN|INSERT INTO|[A-Z]++ TABLE|[A-Z]++ BY) (?=[a-z*])"
+    r"(?=.*(?:[=*_;(]|\w\.\w|FROM))",
     r"@@ -|diff -|(?:---|\+\+\+) \S*?/",
     r'# ?(?:include ?[<"]|(?:define|ifn?def) [A-Z_]|endif|pragma)|(?://|/\*).*[^/]',
     r"from [\w.]++ import [\w*]|import [\w.]++(?:;| as \w++)?$|(?:def|func|fn|function) \w++\(",
@@ -72,6 +75,7 @@ _FIELD = (
 )
 _STATEMENTS = (
     rf"{_LEVEL}|Caused by|(?:[Ee]rror|warning|fatal|note|help|[EW]): ",
+    r"[A-Z][a-z]++(?:-[A-Z][a-z]++)++: [^A-Z]|Host: ",  # Content-Type: text/plain
     r"[-+]?\s*+[A-Za-z_][\w.\[\]-]*+ ?[-+:]?= ?\S",  # tray = 2
     r"\[[a-z][\w.-]*+\]$|[a-z]++[A-Z_.][\w.-]*+:(?: \S++)?$",  # [printer], or max_size: 2
 )

@@ -19,6 +19,7 @@ from enricher.text.clean.mail import without_mail_furniture
 from enricher.text.clean.markup import without_markup
 from enricher.text.clean.notation import GAP, without_notation
 from enricher.text.clean.social import hashtags_as_words, without_mentions
+from enricher.text.clean.wiki import without_wiki_code, without_wiki_marks
 from enricher.text.clean.wrapping import rejoin_words
 from enricher.text.inclusive import without_inclusive_endings
 
@@ -77,18 +78,18 @@ def has_title(values: Sequence[str]) -> bool:
 
 def _prose_passages(unmarked: str, is_title: bool) -> Iterator[str]:
     """Yields the passages of text that `without_markup` has seen."""
-    text = without_notation(without_mail_furniture(_plain(unmarked)))
+    text = without_notation(without_mail_furniture(without_wiki_code(_plain(unmarked))))
     text = without_machine_text(text, is_title=is_title)
     text = without_furniture(text if is_title else without_form_labels(text))
     for paragraph in paragraphs(rejoin_words(text) if "\n" in text else text):
-        for part in _parts(hashtags_as_words(without_mentions(paragraph))):
+        for part in _parts(without_mentions(paragraph)):
             if _LETTER_OR_DIGIT.search(passage := without_sources(part)):
                 yield passage
 
 
 def _plain(unmarked: str) -> str:
     text = without_running_heads(unmarked) if "\f" in unmarked else unmarked
-    return without_fenced_code(plain_characters(text))
+    return without_wiki_marks(without_fenced_code(plain_characters(text)))
 
 
 def _parts(paragraph: str) -> Iterator[str]:
@@ -99,16 +100,15 @@ def _parts(paragraph: str) -> Iterator[str]:
 def taggable_text(values: Sequence[str], limit: int) -> str:
     """Returns all the text that a stored tag could have come from, in no useful order.
 
-    That is more than the passages. Tags outlive an upgrade, and earlier releases took them from
-    machine text, labels, mentions and signatures too, and from hashtags as they are written.
+    That is more than the passages. A hashtag gives its words. And tags outlive an upgrade: earlier
+    releases took them from machine text, labels, mentions and signatures too.
     """
     found: list[str] = []
     for value in _unmarked(values, limit)[0]:
         text = without_mail_furniture(_plain(value), keep_signatures=True)
         for paragraph in paragraphs(rejoin_words(without_furniture(without_notation(text)))):
-            for form in {paragraph, hashtags_as_words(paragraph)}:
-                found += _parts(form)
-    return "\n".join(found)
+            found += _parts(paragraph)
+    return "\n".join({*found, *map(hashtags_as_words, found)})
 
 
 def _without_markdown(text: str) -> str:

@@ -6,6 +6,7 @@ that of the costs in `machine_text.py`: a line needs more than 3 to be cut out b
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -29,8 +30,8 @@ _CALL = Shape(2.5)
 _OPAQUE = Shape(3, True)
 # A chunk in a script without spaces is a whole clause.
 _FOREIGN_SCRIPT = Shape(-8.0)
-# Patterns see this many characters of a chunk, which keeps their time bounded.
-_CHUNK_CHARACTERS = 160
+# A chunk is known by this many characters of its start, which bounds both time and memory.
+_CHUNK_CHARACTERS = 200
 _REMEMBERED_CHUNKS = 20_000
 
 _PLAIN_WORD = re.compile(r"""[("'*_`\[]*+([^\W\d_]++(?:['-][^\W\d_]++)*+)([)"'*_`\].,;:!?]*+)""")
@@ -45,6 +46,9 @@ _SHAPES = (
     (r"\]\(|^!?\[[^\W\d_]++$|^[-=*_~|:+#>•–—]*+$(?<!^=)(?<!^==)|^[#@]\w++$", _NEUTRAL),
     (r"^<?(?:https?://|www\.|doi:)(?!.*:\d+:\d+$)", _NEUTRAL),
     (r"^<?[\w.+-]++\}?@[\w-]++\.[A-Za-z.]++>?$", _NEUTRAL),
+    # A chemical's name or formula: Ca(OH)2, iron(III), poly(ethylene glycol).
+    (r"^(?=.*\()(?:[A-Z][a-z]?|[\d()\[\]·])++$", _NEUTRAL),
+    (r"\((?:I{1,3}|IV|VI?)\b|(?:oly|bis|ris)\(", _NEUTRAL),
     # A place in a source file: Job.java:88, main.c(12,3), bundle:3:9.
     (r"\w\.[A-Za-z]\w{0,5}(?::(?:line)?\d|\(\d+[,)])|[^\d]:\d++:\d++$", Shape(5, True)),
     # A memory address, a UUID, a build's number, a hash or a token.
@@ -58,7 +62,7 @@ _SHAPES = (
     (r"^[A-Za-z][\w.-]*[A-Za-z][/:]v?(?:\d++\.\d|\d{6}|\d\d[A-Z]\d)", Shape(4, True)),
     (r"^v\d++\.\d++(?:\.\d|$)|^\d++\.\d++(?:\.\d++)++[-+]?[A-Za-z]", Shape(1, True)),
     # An assignment, a member of an object, or an option with its value.
-    (r"""[\w\]"']{2}=[^\s=]|\w":|^--?\w[\w-]*+=|\$[{(]\w|^</?\w++>$""", Shape(3)),
+    (r"""[\w\]"']{2}==?[^\s=]|\w":|^--?\w[\w-]*+=|\$[{(]\w|^</?\w++>$""", Shape(3)),
     # A call, unlike "tenant(s)", or a qualified name: open(path), std::vector, org.example.Main.
     (r"""[A-Za-z_]\w\((?!(?i:e?s|e?n?|in|innen|as?)\)|(?i:e?s|e|in|innen)$)[\w"'&*$]""", _CALL),
     (r"[A-Za-z_]\w\($|\w(?:::|->)[\w$~]|[A-Za-z]{2}\.[A-Za-z_]\w++\.[A-Za-z_<]\w", _CALL),
@@ -74,6 +78,9 @@ _SHAPES = (
 # The marks that end a statement or a call, and that a sentence does not have.
 _CODE_END = re.compile(r"\(\)|[)\]\"']\);?$|\w\(.*\);$|\w\":")
 _CODE_END_EVIDENCE = 1.5
+# An exception with its package and a colon opens a trace, even one that has lost its line breaks.
+_THROWN = re.compile(r"(?:[a-z]++\.){2,}+\w+(?:Exception|Error):")
+_START_OF_TRACE = Shape(7)
 _CAMEL_CASE_WORD = Shape(0.3)
 _LITERAL = Shape(1.0)
 _KEY = Shape(0.3)
@@ -84,9 +91,11 @@ def _shape_of(chunk: str) -> Shape:
         return _FOREIGN_SCRIPT
     if (word := _PLAIN_WORD.fullmatch(chunk)) and not chunk.endswith('":'):
         return _shape_of_word(word[1], word[2])
-    core = chunk.lstrip(_OPENERS).rstrip(_CLOSERS)[:_CHUNK_CHARACTERS]
+    if _THROWN.fullmatch(chunk):
+        return _START_OF_TRACE
+    core = chunk.lstrip(_OPENERS).rstrip(_CLOSERS)
     shape = next((shape for pattern, shape in _patterns() if pattern.search(core)), _NEUTRAL)
-    if "](" not in chunk and _CODE_END.search(chunk[-_CHUNK_CHARACTERS:]):
+    if "](" not in chunk and _CODE_END.search(chunk):
         return shape._replace(evidence=shape.evidence + _CODE_END_EVIDENCE)
     return shape
 
@@ -99,6 +108,8 @@ def _patterns() -> list[tuple[re.Pattern[str], Shape]]:
 def _shape_of_word(word: str, after: str) -> Shape:
     if after[-1:] in (".", "!", "?") and not after.endswith(".."):
         return _SENTENCE_END
+    if word == "at":
+        return _NEUTRAL  # It opens each frame of a trace.
     if word in _LITERALS:
         return _LITERAL
     if _CAMEL_CASE.search(word):
@@ -110,4 +121,9 @@ def _shape_of_word(word: str, after: str) -> Shape:
     return _WORD if word.islower() else _CAPITALISED_WORD
 
 
-SHAPE_OF = Memo(_shape_of, _REMEMBERED_CHUNKS)
+_KNOWN = Memo(_shape_of, _REMEMBERED_CHUNKS)
+
+
+def shapes_of(chunks: Iterable[str]) -> list[Shape]:
+    """Returns each chunk's shape."""
+    return [_KNOWN[chunk[:_CHUNK_CHARACTERS]] for chunk in chunks]

@@ -1,0 +1,33 @@
+"""Reads the wiki markup in which many trackers keep their tickets."""
+
+import re
+
+from enricher.text.clean.notation import GAP
+
+_CODE_MARK = re.compile(r"\{(code|noformat)(?::[^{}\n]{0,80}+)?\}")
+_STYLE = re.compile(r"\{(?:quote|panel|color)(?::[^{}\n]{0,80}+)?\}")
+# A name in CamelCase. Other words in double braces are a template's tags.
+_NAME = re.compile(r"\{\{([A-Z][A-Za-z\d]*?[a-z][A-Z][\w.#()]*+)\}\}")
+_LINK = re.compile(r"\[(?:~[\w.@:-]++|([^\[\]|\n]++)\|https?://[^\[\]\s]++)\]")
+
+
+def without_wiki_code(text: str) -> str:
+    """Returns `text` less what stands between two "{code}" or two "{noformat}"."""
+    if "{code" not in text and "{noformat" not in text:
+        return text
+    pieces, kept_to = [], 0
+    opened: re.Match[str] | None = None
+    for mark in _CODE_MARK.finditer(text):
+        if opened is None:
+            opened = mark
+        elif mark[1] == opened[1]:
+            pieces.append(text[kept_to : opened.start()])
+            kept_to, opened = mark.end(), None
+    return "\n\n".join([*pieces, text[kept_to:]])
+
+
+def without_wiki_marks(text: str) -> str:
+    """Returns `text` with the words of its links and names, and without mentions and styles."""
+    if "{" in text:
+        text = _NAME.sub(r"\1", _STYLE.sub(" ", text))
+    return _LINK.sub(lambda link: link[1] or GAP, text) if "[" in text else text
