@@ -1,6 +1,7 @@
 """The rule for a company's legal form: "Corvane Ltd" and "Corvane GmbH & Co. KG" are Corvane."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from enricher.languages.grammar import Grammar
 
@@ -8,6 +9,7 @@ from enricher.languages.grammar import Grammar
 _FILLERS = frozenset(("", "&", "co", "cie", "de"))
 
 
+@lru_cache(50_000)
 def plain(word: str) -> str:
     """Returns a word as the grammar lists a legal form: "spa" for "S.p.A."."""
     return word.lower().replace(".", "").rstrip(",")

@@ -9,9 +9,8 @@ from enricher.name_types import NO_NAME, NameType
 _AFTER_MC = re.compile(r"(?<=\bMc)\w")
 # No one could say these as words: "jfk", "hsbc", "ii", and initials that have their stops.
 _SPELT_OUT = re.compile(r"[b-df-hj-np-tv-xz]+|i+|iv|(?:\w\.)+\w?")
-# An organisation's or a place's word of up to this many letters may be an acronym: "NATO", "UAE".
-_LONGEST_ACRONYM = {NameType.PERSON: 0, NameType.ORGANIZATION: 4, NameType.PLACE: 3}
-_NAME_TYPES = frozenset(map(int, _LONGEST_ACRONYM))
+# A word of up to this many letters may be an acronym: "UAE", "RBX Bank". Set by judgement.
+_LONGEST_ACRONYM = 3
 
 
 def in_ordinary_case(group: DocumentGroup, start: int, end: int) -> list[str]:
@@ -21,16 +20,17 @@ def in_ordinary_case(group: DocumentGroup, start: int, end: int) -> list[str]:
     """
     tokens, grammar = group.tokens, group.grammar
     words, name_type = list(tokens.words[start:end]), tokens.name_type.item(start)
-    if all(map(str.istitle, words)) or name_type not in _NAME_TYPES:
+    if all(map(str.istitle, words)) or name_type == NameType.OTHER:
+        return words
+    is_shouted = tokens.written(start, end).isupper()
+    if is_shouted and end - start == 1 and name_type == NameType.ORGANIZATION:
         return words
     if NO_NAME in tokens.name_type[start:end].tolist():
         return words
-    whole, is_person = " ".join(words), name_type == NameType.PERSON
-    if not (whole.islower() or whole.isupper()):
+    is_person = name_type == NameType.PERSON
+    if not (is_shouted or "".join(words).islower()):
         # Two capitals are initials: "JK Rowling".
         return [_titled(w) if is_person and w.isupper() and len(w) > 2 else w for w in words]
-    if whole.isupper() and len(words) == 1 and name_type == NameType.ORGANIZATION:
-        return words
     small = grammar.particles | grammar.links | grammar.name_links | grammar.possessives
     cased = []
     for at, word in enumerate(words):
@@ -46,11 +46,11 @@ def in_ordinary_case(group: DocumentGroup, start: int, end: int) -> list[str]:
 
 def _is_acronym(group: DocumentGroup, word: str, name_type: int, is_alone: bool) -> bool:
     """Whether a lower-case word of a name is short, and alone or else not in the dictionary."""
-    if len(word) > _LONGEST_ACRONYM[NameType(name_type)] or word in group.grammar.legal_forms:
+    if len(word) > _LONGEST_ACRONYM or name_type == NameType.PERSON:
         return False
-    if name_type == NameType.PLACE:
-        return is_alone or len(word) < 3
-    return group.lexicon.is_unlisted(word) or (is_alone and len(word) < 4)
+    # A place has short foreign words, as "San Diego" does, and a state's letters: "Washington DC".
+    is_strange = len(word) == 2 if name_type == NameType.PLACE else group.lexicon.is_unlisted(word)
+    return is_alone or (is_strange and word not in group.grammar.legal_forms)
 
 
 def _titled(word: str, is_suffix: bool = False) -> str:

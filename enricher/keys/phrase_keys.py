@@ -23,8 +23,9 @@ def keyed(group: DocumentGroup, starts: Indices, ends: Indices) -> Spans:
     """Returns spans with their keys."""
     keys = _keys_of(group, starts, ends)
     # A person's name is no plural, even in lower case, and may have its family name first.
-    ends_in_person = group.tokens.name_type[ends - 1] == NameType.PERSON
-    for span in np.flatnonzero(ends_in_person & (ends - starts > 1)).tolist():
+    is_person = group.tokens.name_type == NameType.PERSON
+    is_unusual = count_within(is_person & ~group.is_capitalised, starts, ends) > 0
+    for span in np.flatnonzero(is_person[ends - 1] & is_unusual).tolist():
         keys[span] = _persons_key(group, starts.item(span), ends.item(span), keys[span])
     return Spans(starts, ends, with_aliases(keys, group.grammar))
 

@@ -36,16 +36,10 @@ def is_generation(word: str, grammar: Grammar) -> bool:
     return word.lower().rstrip(".") in grammar.generations
 
 
-def _name_and_generation(key: str, grammar: Grammar) -> tuple[list[str], list[str]]:
-    """Returns the words of a person's name, and apart from them the suffix, if it has one."""
-    words = key.split()
-    cut = len(words) - (len(words) > 1 and words[-1] in grammar.generations)
-    return words[:cut], words[cut:]
-
-
 def surname_of(key: str, grammar: Grammar) -> str:
     """Returns "park" for "ada park", and for "ada park jr" too."""
-    return _name_and_generation(key, grammar)[0][-1]
+    rest, _, last = key.rpartition(" ")
+    return rest.rpartition(" ")[2] if rest and last in grammar.generations else last
 
 
 def forename_first(name: str, grammar: Grammar) -> str | None:
@@ -83,15 +77,15 @@ def without_title(key: str, grammar: Grammar) -> str:
 
 def abridged_names(key: str, grammar: Grammar) -> set[str]:
     """Returns a full name with an initial for its forename, and without its middle names."""
-    (forename, *others), suffix = _name_and_generation(key, grammar)
-    # The suffix stays, since "Ada Park" may be the mother of "Ada Park Jr".
-    openings = (f"{forename[0]}.", forename[0], forename) if others else ()
-    return {" ".join([opening, others[-1], *suffix]) for opening in openings}
+    forename = key.partition(" ")[0]
+    # A suffix stays, since "Ada Park" may be the mother of "Ada Park Jr".
+    ending = key[key.rfind(surname_of(key, grammar)) :]
+    return {f"{forename[0]}. {ending}", f"{forename[0]} {ending}", f"{forename} {ending}"}
 
 
 def one_word_names(key: str, grammar: Grammar) -> set[str]:
     """Returns the forename and the surname of a full name."""
-    return {key.split()[0], surname_of(key, grammar)}
+    return {key.partition(" ")[0], surname_of(key, grammar)}
 
 
 def are_full_names(tokens: Tokens, starts: Indices, ends: Indices) -> Flags:

@@ -8,7 +8,6 @@ from enricher.keys.group import DocumentGroup
 from enricher.keys.labels import Labels, label_in_text
 from enricher.keys.rules import KeyRules
 from enricher.keys.spans import Spans, starts_and_ends
-from enricher.keys.surnames import is_generation
 from enricher.keys.vocabulary.listed import BOOST, Listed
 from enricher.name_types import NameType
 from enricher.names.gathering import find_names
@@ -88,7 +87,7 @@ class EntityChooser:
 def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool:
     """Whether it is a real name. Taggers also mark "coast", "Brussels-based" and "the Briton"."""
     lexicon, grammar = group.lexicon, group.grammar
-    if is_generation(key, grammar):
+    if key in grammar.generations:
         return False
     if name.end - name.start == 1 and name.clue < Clue.TITLE:
         is_common = key in grammar.roles or key in grammar.bodies or key in grammar.vague

@@ -101,6 +101,9 @@ def _mention(group: DocumentGroup, start: int, end: int, name_type: int) -> Ment
         # "The band John Lennon formed" has left out a "that".
         return Mention(start, end, NameType.ORGANIZATION, Clue.USE)
     if end - start > 1:
+        # "Windows NT" is a product, but "Roy Jenkins" is a person.
+        if name_type != _PERSON and group.tokens.words[start].lower() in group.grammar.technical:
+            return Mention(start, end, NameType.OTHER, Clue.NONE)
         return Mention(start, end, name_type, Clue.CONTEXT)
     if name_type == _PERSON and acts_as_person(group, start):
         return Mention(start, end, _PERSON, Clue.CONTEXT)

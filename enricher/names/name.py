@@ -24,11 +24,12 @@ class Name:
     @property
     def is_doubtful(self) -> bool:
         """Whether it is one word that only the recogniser takes for a person."""
-        return self.clue == Clue.NONE and self.type == NameType.PERSON
+        return not self.clue and self.type == NameType.PERSON
 
     def add(self, mention: Mention) -> None:
         """Counts a mention, and takes the type that has the most votes."""
-        self._count(1, mention.type, _VOTES[mention.clue], mention.clue)
+        _, _, type, clue = mention
+        self._count(1, type, _VOTES[clue], clue)
 
     def merge(self, form: "Name") -> None:
         """Takes in a shorter form, which cannot outvote a person's full name."""
