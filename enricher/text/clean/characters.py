@@ -25,7 +25,8 @@ _REPLACED = {
 # are part of Persian and Indic spelling.
 _KEPT = frozenset("ªº，！？：；（）\u0e33\u0eb3\u200c\u200d")
 
-_ASCII_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+# The characters of Latin-1 that never change. Most text has no others, and is read no further.
+_ORDINARY = bytes([*b"\t\n", *range(0x20, 0x7F), *"£§«°»".encode("latin-1"), *range(0xC0, 0x100)])
 _EXCEL_ESCAPE = re.compile(r"_x(00[012][0-9A-Fa-f])_")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
 _UNUSUAL = re.compile(r"[^\t\n -~À-ÿ]+")
@@ -53,7 +54,9 @@ def plain_characters(text: str) -> str:
         text = _EXCEL_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-    if text.isascii() and not _ASCII_CONTROL.search(text):
+    text = text.replace("’", "'")
+    latin = text.encode("latin-1", "ignore")
+    if len(latin) == len(text) and not latin.translate(None, _ORDINARY):
         return text
     if "\x1b" in text:
         text = _TERMINAL_COLOUR.sub("", text)

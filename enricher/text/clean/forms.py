@@ -8,7 +8,7 @@ from enricher.text.clean.notation import GAP
 
 # A few words at the start of a line, with a colon or nothing after them.
 _LABEL = re.compile(
-    r"""\n[ \t>»-]*+(?P<marked>(?:\#{1,6}\ ++|h\d\.\ )\**+|\*++(?!\ ))?
+    r"""\n[ \t>»-]*+(?=[^\n:]{2,50}+(?::|$))(?P<marked>(?:\#{1,6}\ ++|h\d\.\ )\**+|\*++(?!\ ))?
     (?P<words>[^\W\d_]{2,20}+(?:[ /-]{1,3}+[^\W\d_]{1,20}+){0,5}+)
     \**+\ ?(?:(?P<colon>:)\**+(?!\S)|\??\**+[ \t]*+$)""",
     re.VERBOSE | re.MULTILINE,

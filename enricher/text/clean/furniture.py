@@ -24,8 +24,11 @@ _FEWEST_PAGES = 3
 
 def without_furniture(text: str) -> str:
     """Returns `text` less caption marks and page numbers."""
-    text = _LINE.sub("\n\n", "\n" + text)
-    return _CAPTION_MARK.sub("\n", text).lstrip("\n")
+    if "[" in text or "age " in text or "AGE " in text:
+        text = _LINE.sub("\n\n", "\n" + text)
+    if "[" in text or ":" in text:
+        text = _CAPTION_MARK.sub("\n", "\n" + text)
+    return text.lstrip("\n")
 
 
 def without_running_heads(text: str) -> str:

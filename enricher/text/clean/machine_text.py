@@ -8,10 +8,11 @@ So a lone identifier stays in its sentence, and a plain line inside a trace goes
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from enricher.text.clean.notation import GAP
 from enricher.text.clean.openings import ORDINARY, opening_of
-from enricher.text.clean.shapes import shapes_of
+from enricher.text.clean.shapes import Shape, shapes_of
 
 # What an edge costs, by its place. Set by judgement, with the weights in `shapes.py`.
 _AT_BLANK_LINE = 1.5
@@ -36,7 +37,7 @@ _MARKS = tuple(
         (b":", rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:|ROR:)"),
         (b"0", rb"0{9}|[A-Za-z]++0|(?<=[a-f]0)[0a-f]{2}"),
         (b"/", rb"(?<!0/)[\w.]*+(?:(?<=0)|/|(?<=\.\w\w)|(?<=\.\w{3}))|\*"),
-        (b"(", rb"(?<=\w\()"),
+        (b"(", rb"(?<=\w\w\()"),
         (b"[", rb"(?<=\w\[)|[A-Z ]{4}| *+0++[.s]"),
         (b"$", rb"[ A-Za-z]"),
         (b"\n", rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT )|[A-Z][a-z]++-[A-Z][a-z]++: "),
@@ -45,7 +46,8 @@ _MARKS = tuple(
     )
 )
 # So many lines on each side of a mark are weighed with it.
-_REACH = 4
+_REACH = 3
+_IS_OPAQUE = attrgetter("is_opaque")
 _LABEL = re.compile(rf"\W*+(?:\w++[ /-]*+){{1,3}}+\**:[\W{GAP}]*+")
 
 
@@ -87,27 +89,31 @@ def _cut(lines: Sequence[str], is_title: bool) -> Iterator[str]:
     evidence: list[float] = []
     edge_costs: list[float] = []
     chunks = [line.split() for line in lines]
+    shapes = list(map(shapes_of, chunks))
     outer_cost = edge_cost = _INSIDE_LINE if is_title else _AT_BLANK_LINE
-    for line, in_line in zip(lines, chunks, strict=True):
+    for line, in_line, its_shapes in zip(lines, chunks, shapes, strict=True):
         if in_line:
-            evidence += _evidence(line, in_line, is_title)
+            evidence += _evidence(line, in_line, its_shapes, is_title)
             edge_costs += [edge_cost, *[_INSIDE_LINE] * (len(in_line) - 1)]
         edge_cost = _AT_LINE_BREAK if in_line else _AT_BLANK_LINE
     is_machine = _best_stretches(evidence, [*edge_costs, outer_cost])
     if is_title and all(is_machine):
         is_machine = [False] * len(is_machine)
     start = 0
-    for line, in_line in zip(lines, chunks, strict=True):
-        yield _remains(line, in_line, is_machine[start : start + len(in_line)])
-        start += len(in_line)
+    for line, in_line, its_shapes in zip(lines, chunks, shapes, strict=True):
+        in_stretch = is_machine[start : (start := start + len(in_line))]
+        is_touched = True in in_stretch or any(map(_IS_OPAQUE, its_shapes))
+        yield _remains(in_line, its_shapes, in_stretch) if is_touched else line
 
 
-def _evidence(line: str, chunks: Sequence[str], is_title: bool) -> list[float]:
+def _evidence(
+    line: str, chunks: Sequence[str], shapes: Sequence[Shape], is_title: bool
+) -> list[float]:
     """Returns the evidence of each of a line's chunks, with its share of the opening's."""
-    evidence = [shape.evidence for shape in shapes_of(chunks)]
+    evidence = [shape.evidence for shape in shapes]
     if "//" in line or "#" in line:
         _mute_comment(chunks, evidence)
-    if "(" in line:
+    if "(" in line and max(evidence) >= _OWNS_BRACKETS:
         _mute_brackets(chunks, evidence)
     opening = ORDINARY if is_title else opening_of(line)
     if opening is ORDINARY:
@@ -154,12 +160,9 @@ def _best_stretches(evidence: Sequence[float], edge_costs: Sequence[float]) -> l
     return is_machine[::-1]
 
 
-def _remains(line: str, chunks: Sequence[str], is_machine: Sequence[bool]) -> str:
+def _remains(chunks: Sequence[str], shapes: Sequence[Shape], is_machine: Sequence[bool]) -> str:
     """Returns a line with a gap for each stretch or opaque chunk, or nothing if it has no prose."""
-    shapes = shapes_of(chunks)
     is_cut = [cut or shape.is_opaque for shape, cut in zip(shapes, is_machine, strict=True)]
-    if not any(is_cut):
-        return line
     kept: list[str] = []
     for cut, run in groupby(zip(is_cut, chunks, strict=True), key=lambda pair: pair[0]):
         words = [chunk for _, chunk in run]

@@ -1,7 +1,7 @@
 """Takes out what surrounds a mail's message: headers, greetings, sign-offs and signatures."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
@@ -74,13 +74,13 @@ def without_mail_furniture(text: str, *, keep_signatures: bool = False) -> str:
     if not keep_signatures and not text.endswith("."):
         lines[-1] = _without_last_sign_off(lines[-1])
     as_written = lines.copy()
-    for number, written in enumerate(as_written):
-        if not written or not lines[number] or not _could_be_furniture(written, patterns):
+    for number in _worth_a_look(as_written, patterns.first_words):
+        if not (written := lines[number]):
             continue
         line = written.strip(_MARGIN)
-        if subject := patterns.subject.match(line):
+        if ":" in line and (subject := patterns.subject.match(line)):
             lines[number] = f"\n{line[subject.end() :]}\n"
-        elif _is_header(as_written, number):
+        elif ":" in line and _is_header(as_written, number):
             lines[number] = ""
         elif (rest := _after_greeting(as_written, number)) is not None:
             lines[number] = "\n" + rest
@@ -101,14 +101,22 @@ def _without_last_sign_off(line: str) -> str:
     return line[:end] if is_short and _is_sign_off([line[end:]], 0) else line
 
 
-def _could_be_furniture(line: str, patterns: _Patterns) -> bool:
-    """Whether a line is worth a closer look. Most lines of prose are not."""
-    if line.endswith((":", "--", "-- ")):
-        return True
-    if line[0].islower() and len(line) > _SHORT_LINE:
-        return False
-    first_word = _FIRST_WORD.match(line)
-    return first_word is not None and first_word[1].lower() in patterns.first_words
+def _worth_a_look(lines: Sequence[str], first_words: Set[str]) -> list[int]:
+    """Returns the numbers of the lines that could be furniture. Most lines of prose cannot."""
+    return [
+        number
+        for number, line in enumerate(lines)
+        if line
+        and (
+            line[-1] in ":-"
+            or line == "-- "
+            or (
+                (len(line) <= _SHORT_LINE or not line[:3].islower())
+                and (first := _FIRST_WORD.match(line))
+                and first[1].lower() in first_words
+            )
+        )
+    ]
 
 
 def _header_name(line: str) -> str | None:
