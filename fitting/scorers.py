@@ -60,6 +60,8 @@ _HIDDEN = {
         *(".*_unlisted", ".*_also_verb", ".*_also_adjective", ".*_plural"),
         # German gives every noun a capital, and few languages have a gerund.
         *(".*_capital", ".*_gerund"),
+        # What is a phrase in one language is a compound in the next.
+        *("words", "one_word", "two_words", "whole", "part", "wider", "cohesion", ".*_link"),
     ),
 }
 # A scorer is held back more the less its sets are like the text that it will meet.
