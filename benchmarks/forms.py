@@ -2,6 +2,8 @@
 
 Each sentence is a document. A keyphrase counts if it is one word that the treebank calls a common
 noun, and its key is wrong if it is neither the treebank's lemma nor the word as it was written.
+The German treebank gives many a plural as its own lemma, so that the right key counts as wrong. The
+target is therefore for the other nouns, and the figure for all of them is given beside it.
 """
 
 import os
@@ -37,14 +39,17 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
                 in_fresh_process(count_forms, source, language, model, labelled)
                 for source in (None, release)
             )
-            wrong, before = (100 * each["wrong"] / each["nouns"] for each in (ours, theirs))
-            kept, kept_before = (100 * each["kept"] / each["plurals"] for each in (ours, theirs))
+            wrong, strict, kept = (
+                [100 * each[part] / each[whole] for each in (ours, theirs)]
+                for part, whole in (("wrong", "sure"), ("differs", "nouns"), ("kept", "plurals"))
+            )
             yield Figure(
                 f"one-noun keys in a wrong form, {LANGUAGE_NAMES[language]}",
                 f"at most {MOST_WRONG[language]}%",
-                f"{wrong:.2f}% of {ours['nouns']:,}; {COMMIT}: {before:.2f}%. "
-                f"Plurals that stay plural, {kept:.1f}% and {kept_before:.1f}%",
-                wrong <= MOST_WRONG[language],
+                f"{wrong[0]:.2f}% of {ours['sure']:,}; {COMMIT}: {wrong[1]:.2f}%. "
+                f"Of all nouns, {strict[0]:.2f}% and {strict[1]:.2f}%. "
+                f"Plurals that stay plural, {kept[0]:.1f}% and {kept[1]:.1f}%",
+                wrong[0] <= MOST_WRONG[language],
             )
 
 
@@ -58,7 +63,9 @@ def count_forms(
     counts: Counter[str] = Counter()
     for key, written, lemma, is_plural in keyed_nouns(language, labelled):
         has_singular = is_plural and not is_lemma(written, lemma)
-        counts.update(nouns=1, wrong=key != written and not is_lemma(key, lemma))
+        is_sure = has_singular or not is_plural
+        differs = key != written and not is_lemma(key, lemma)
+        counts.update(nouns=1, differs=differs, sure=is_sure, wrong=is_sure and differs)
         counts.update(plurals=has_singular, kept=has_singular and key == written)
     return counts
 

@@ -13,8 +13,10 @@ from enricher.text.tokens import FEMININE, MASCULINE, NEUTER
 from enricher.text.word_list import WordList
 
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
-# A compound's last part has at least this many letters, and so has what comes before it.
-SHORTEST_PART = 3
+# A compound's first part has at least this many letters, and its last part's base one more.
+_SHORTEST_FIRST, SHORTEST_PART = 2, 3
+# A last part with no more letters than this is short.
+_SHORT = 5
 # A word list holds names and slips of the pen too. So a base may be at most this many times as far
 # down the list as its plural, or as another of its cases.
 _MOST_RARER = 15
@@ -116,8 +118,15 @@ class Bases:
     def _last_parts(self, word: str) -> Sequence[int]:
         """Returns where a word's inflected part could start, the longest part first."""
         start = word.rfind("-") + 1
-        inner = range(start + SHORTEST_PART, len(word) - SHORTEST_PART)
-        return [start, *inner] if self.grammar.solid_compounds else [start]
+        if not self.grammar.solid_compounds:
+            return [start]
+        inner = range(start + _SHORTEST_FIRST, len(word) - SHORTEST_PART)
+        return [start, *(cut for cut in inner if self._could_lead(word[start:cut], word[cut:]))]
+
+    def _could_lead(self, first: str, last: str) -> bool:
+        """Whether a word divides so. A short last part fits by chance, unless the first is a word."""
+        forms = (first, first[:-1], first + "e", first + "en")
+        return len(last) > _SHORT or any(self.rank_of_noun(form) is not None for form in forms)
 
     def gender(self, noun: str, morphology: int) -> str:
         """Returns the gender of a noun's base: by its ending, or else as the tagger saw it."""
