@@ -36,8 +36,9 @@ class Bases:
         self, grammar: Grammar, word_list: WordList | None, singulars: Mapping[str, str]
     ) -> None:
         self.grammar, self._word_list, self._singulars = grammar, word_list, singulars
+        rules = grammar.sure_inflections + grammar.inflections
         # Gives what a noun could be a form of, whether that exists or not.
-        self.guesses: Memo[str, list[str]] = Memo(lambda word: bases_by(word, grammar.inflections))
+        self.guesses: Memo[str, list[str]] = Memo(lambda word: bases_by(word, rules))
         # Gives a noun's base, from the noun, the model's lemma and whether it is a plural.
         self.of_noun: Memo[tuple[str, str, bool], str] = Memo(lambda noun: self._of_noun(*noun))
 
@@ -124,7 +125,7 @@ class Bases:
         return [start, *(cut for cut in inner if self._could_lead(word[start:cut], word[cut:]))]
 
     def _could_lead(self, first: str, last: str) -> bool:
-        """Whether a word divides so. A short last part fits by chance, unless the first is a word."""
+        """Whether a word divides so. A short last part needs a first part that is listed."""
         forms = (first, first[:-1], first + "e", first + "en")
         return len(last) > _SHORT or any(self.rank_of_noun(form) is not None for form in forms)
 

@@ -124,6 +124,8 @@ def _is_always_capitalised(group: DocumentGroup, token: int) -> bool:
     tokens, word = group.tokens, group.tokens.words[token]
     if word.lower().partition("-")[0] in group.grammar.proper:
         return True
+    if group.grammar.nouns_capitalised and tokens.pos.item(token) == Pos.NOUN:
+        return True
     document = group.documents.item(token)
     words = tokens.words[slice(*tokens.document_bounds[document : document + 2])]
     if words.count(word) < 2 or word.lower() in words:

@@ -40,7 +40,9 @@ class Renaming:
             # One word needs its capital or the tagger's mark to be a name: not "the park".
             word = tokens.words[start]
             is_name = word[0].isupper() or surnames.is_used_as_surname(tokens, start)
-            if " " in form or (is_name and not surnames.is_plural_of(word, form)):
+            # Where "Wagners" can be a genitive, it is no sign of a family.
+            is_family = not self._group.grammar.genitive and surnames.is_plural_of(word, form)
+            if " " in form or (is_name and not is_family):
                 keys[span] = self._in_documents.get((documents.item(start), form), form)
         for span in compress(count(), map(self._learnt.__contains__, keys)):
             keys[span] = self._learnt_key(keys[span], spans.starts.item(span))

@@ -32,7 +32,7 @@ def bases_with(language, listed=""):
     [
         ("", "tuinpalen"),
         ("tuinpaal", "tuinpaal"),
-        ("paal palen", "tuinpaal"),
+        ("tuin paal palen", "tuinpaal"),
         ("paal", "tuinpalen"),
     ],
 )

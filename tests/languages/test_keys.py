@@ -22,6 +22,7 @@ CASES = {
         ("Les étudiant·e·s visitent les châteaux.", "étudiant, château", "·"),
     ],
     "de": [
+        ("Die Männer prüfen die Ergebnisse im Labor.", "labor", "mann, ergebnis"),
         ("In den Krankenhäusern fehlen Betten.", "krankenhaus, bett", ""),
         (
             "Die Museen zeigen Fotos von Apfelbäumen und Kirchtürmen.",
@@ -175,7 +176,9 @@ def test_keys(extractor_for, language):
 
 
 def test_a_speaker_s_surname_takes_the_full_name(extractor_for):
-    text = "Gestern besuchte Petra Wagner die Werft. Die Werft bleibt, sagte Wagner."
+    text = (
+        "Gestern besuchte Petra Wagner die Werft. Sie bleibt, sagte Wagner. Das ist Wagners Plan."
+    )
     keys = {each.key for each in extractor_for("de").extract(text).keyphrases}
     assert keys == {"petra wagner", "werft"}
 
@@ -186,3 +189,8 @@ def test_a_plural_that_no_list_has_joins_its_singular_after_learning(extractor_f
     assert "zarpilones" in {each.key for each in extractor.extract(texts[0]).keyphrases}
     learnt = Extractor(language="es", learnt=extractor.learn(texts))
     assert "zarpilón" in {each.key for each in learnt.extract(texts[0]).keyphrases}
+
+
+def test_a_german_noun_keeps_its_capital_at_the_start_of_a_sentence(extractor_for):
+    (keyphrase,) = extractor_for("de").extract("Wärmepumpen sind teuer.").keyphrases
+    assert keyphrase.label == "Wärmepumpe"
