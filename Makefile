@@ -49,8 +49,10 @@ manual: $(VENV)/.dev
 tables: $(VENV)/.runtime
 	$(BIN)/python -m benchmarks.paper_tables $(ARGS)
 
-tagger: $(VENV)/.teachers
-	$(BIN)/python -m distillation $(LANGUAGE) $(ARGS)
+# The teachers' packages would break spaCy for everything else, so they are installed apart.
+tagger:
+	@$(MAKE) --no-print-directory build/teachers/.teachers VENV=build/teachers
+	build/teachers/bin/python -m distillation $(LANGUAGE) $(ARGS)
 
 scorers: $(VENV)/.dev
 	$(BIN)/python -m fitting.scorers $(ARGS)

@@ -29,7 +29,7 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
     with released_source() as release:
         for language, files in treebanks.GRAMMAR.items():
             labelled = [each for name in files for each in treebanks.sentences(data, name)][:most]
-            ours, theirs = (
+            (ours, keys), (theirs, keys_before) = (
                 in_fresh_process(_verbs, s, language, labelled) for s in (None, release)
             )
             (rate, whole), (before, whole_before) = (
@@ -38,10 +38,11 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
             )
             yield Figure(
                 f"keyphrases in 1,000 that hold a finite verb, {LANGUAGE_NAMES[language]}",
-                f"at most {MOST_VERBS[language]:g}, with 98% as many as {COMMIT}",
+                f"at most {MOST_VERBS[language]:g}, with 98% as many keys as {COMMIT}",
                 f"{rate:.1f} of {ours.total():,}; {COMMIT}: {before:.1f} of {theirs.total():,}. "
-                f"With imperatives, {whole:.1f} and {whole_before:.1f}",
-                rate <= MOST_VERBS[language] and ours.total() >= 0.98 * theirs.total(),
+                f"With imperatives, {whole:.1f} and {whole_before:.1f}. "
+                f"With the further ones, {keys:,} keys and {keys_before:,}",
+                rate <= MOST_VERBS[language] and keys >= 0.98 * keys_before,
             )
     yield in_fresh_process(_names, list(treebanks.sentences(data, treebanks.NAMES))[:most])
     yield in_fresh_process(_headlines)
@@ -49,8 +50,11 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
 
 def _verbs(
     source: Path | None, language: str, labelled: Sequence[treebanks.Sentence]
-) -> Counter[str]:
-    """Counts the keyphrases by what they hold: a verb, an imperative or "", in single sentences."""
+) -> tuple[Counter[str], int]:
+    """Counts the keyphrases of single sentences by what they hold: a verb, an imperative or "".
+
+    It also counts all the keys, listed or further, so that losing nouns cannot pass for a gain.
+    """
     if source:
         import_from(source)
     from enricher import Extractor
@@ -71,7 +75,7 @@ def _verbs(
                 max((v for at, v in verbs.items() if a <= at < b), default="") for a, b in places
             )
             counts[min(held, default="")] += 1
-    return counts
+    return counts, sum(len(result.keyphrases) + len(result.further) for result in results)
 
 
 def _names(labelled: Sequence[treebanks.Sentence]) -> Figure:

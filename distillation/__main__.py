@@ -7,10 +7,13 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from distillation import student, word_lists
-from distillation.examples import aligned
+from distillation.downloads import nltk_corpora
+from distillation.examples import Sentence, aligned
 from distillation.labels import WORK, headlines_file, read_labels
+from distillation.name_variations import with_programs_as_other
+from distillation.stock import add_english_names, add_english_nouns, stock_of, well_known_names
 from distillation.teacher import SENTENCES_A_FILE, label
-from distillation.texts import SOURCES, Folders, held_out_headlines, sentences
+from distillation.texts import SOURCES, TECHNICAL_SOURCES, Folders, held_out_headlines, sentences
 from enricher.languages.grammar import grammar_for
 from enricher.text.models import SHIPPED_MODELS
 from enricher.text.tagger.casing import Recaser
@@ -19,18 +22,18 @@ from enricher.text.tagger.word_features import WordReader
 from enricher.text.tagger.words import SPLITTING_RULES, WordSplitter
 from enricher.text.vectors import read_vectors
 
-PASSES = {"en": 8, "fr": 10}
+PASSES = {"en": 14, "fr": 10}
 
 
 def label_all(language: str, folders: Folders, model: Path) -> list[Path]:
     """The files of labels, of which those that are missing are made first."""
     recase = Recaser(read_dictionary(model), grammar_for(language).names, False)
-    found, size = sentences(language, folders, recase), SENTENCES_A_FILE
-    (folders.work / language).mkdir(exist_ok=True)
-    parts = {
-        folders.work / language / f"{at // size:03}.jsonl.gz": found[at : at + size]
-        for at in range(0, len(found), size)
-    }
+    parts, size = {}, SENTENCES_A_FILE
+    for corpus in (name for name in SOURCES if name.startswith(language)):
+        (folders.work / corpus).mkdir(exist_ok=True)
+        texts = sentences(corpus, folders, recase)
+        for number, start in enumerate(range(0, len(texts), size)):
+            parts[folders.work / corpus / f"{number:03}.jsonl.gz"] = texts[start : start + size]
     fitted = list(parts)
     if language == "en":
         parts[headlines_file(folders.work)] = held_out_headlines(folders, recase)
@@ -42,18 +45,28 @@ def label_all(language: str, folders: Folders, model: Path) -> list[Path]:
     return fitted
 
 
-def fit(language: str, files: list[Path], model: Path) -> None:
+def fit(language: str, files: list[Path], model: Path, work: Path) -> None:
     dictionary = read_dictionary(model)
-    split = WordSplitter(SPLITTING_RULES[language], dictionary.knows)
-    examples = [aligned(each, split, language == "en") for f in files for each in read_labels(f)]
+    split = WordSplitter(SPLITTING_RULES[language], dictionary)
+    prose: list[Sentence] = []
+    technical: list[Sentence] = []
+    for labelled in (each for file in files for each in read_labels(file)):
+        sentence = aligned(labelled, split, heads_last=language == "en")
+        (technical if labelled.source in TECHNICAL_SOURCES else prose).append(sentence)
+    stock = stock_of(prose + technical, language)
+    if language == "en":
+        add_english_nouns(stock, prose + technical, nltk_corpora(work))
+        add_english_names(stock, prose, technical, nltk_corpora(work))
+    well_known = well_known_names(prose)
+    examples = prose + [with_programs_as_other(sentence, well_known) for sentence in technical]
     print(f"Fitting to {sum(map(len, examples)):,} tokens", flush=True)
     reader = WordReader(dictionary, read_vectors(model))
-    student.fit(examples, language, reader, model / "tagger.npz", PASSES[language])
+    student.fit(examples, language, stock, reader, model / "tagger.npz", PASSES[language])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuilds one of our own taggers.")
-    parser.add_argument("language", choices=SOURCES)
+    parser.add_argument("language", choices=PASSES)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the data sets")
     parser.add_argument("--work", type=Path, default=WORK)
     parser.add_argument("--output", type=Path, default=SHIPPED_MODELS, help="the models' folder")
@@ -64,7 +77,7 @@ def main() -> None:
     model.mkdir(parents=True, exist_ok=True)
     word_lists.write_dictionary(language, given.work, model)
     word_lists.write_vectors(language, given.work, model)
-    fit(language, label_all(language, Folders(given.work, given.data), model), model)
+    fit(language, label_all(language, Folders(given.work, given.data), model), model, given.work)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,10 @@ def conda_package(work: Path, spec: str) -> Path:
     return target
 
 
+def nltk_corpora(work: Path) -> Path:
+    return conda_package(work, "nltk_data") / "lib/nltk_data/corpora"
+
+
 def spacy_model(work: Path, name: str) -> Path:
     package = conda_package(work, f"spacy-model-{name} ==3.8.0")
     return next(package.glob("site-packages/*/*/config.cfg")).parent
@@ -30,3 +34,10 @@ def debian_package(work: Path, name: str) -> Path:
             subprocess.run(["dpkg-deb", "-x", *scratch.glob("*.deb"), scratch / name], check=True)
             (scratch / name).rename(work / name)
     return work / name
+
+
+def debian_catalogue() -> str:
+    """Returns apt's records of all the packages that it could install."""
+    return subprocess.run(
+        ["apt-cache", "dumpavail"], check=True, capture_output=True, text=True
+    ).stdout

@@ -11,17 +11,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from distillation.examples import BREAK, Sentence, Variations, homographs
+from distillation.examples import BREAK, Sentence
+from distillation.stock import Stock
+from distillation.variations import Variations
 from enricher.text.tagger.distilled import CONTEXT, DISTANCES, LARGEST, UNIT
 from enricher.text.tagger.name_labels import NAME_LABELS
 from enricher.text.tagger.word_features import HASHED_ROWS, WordReader
-from enricher.text.tokens import Pos
 
 _FORM, _HIDDEN, _WIDTH = 64, 256, 96
 _STEP_TOKENS = 4096
 _MOST = LARGEST / UNIT
-# A verb inside a phrase does more harm than a noun left out of one.
-_VERB_WEIGHT = 1.6
+# A verb inside a phrase does more harm than a noun left out of one, so the fitted network gives a
+# finite verb this much more in log odds. It was chosen by `make bench ARGS=grammar`.
+_VERB_BIAS = 1.0
+# What a name label counts for in the loss, beside a part of speech.
 _NAME_WEIGHT = 0.7
 # How often a word's own hash is swapped for any other, as an unseen word's will be.
 _FORGOTTEN = 0.3
@@ -51,6 +54,7 @@ class Student(nn.Module):
 def fit(
     sentences: Sequence[Sentence],
     language: str,
+    stock: Stock,
     reader: WordReader,
     file: Path,
     passes: int,
@@ -59,8 +63,7 @@ def fit(
     counts = Counter((each.pos, each.features) for sentence in sentences for each in sentence)
     labels = {label: at for at, label in enumerate(sorted({*counts, (BREAK.pos, 0)}))}
     words: dict[str, int] = {}
-    both = homographs(sentences, language)
-    rng, variations = random.Random(0), [Variations(each, language, both) for each in sentences]
+    rng, variations = random.Random(0), [Variations(each, language, stock) for each in sentences]
     stream = np.concatenate(
         [
             np.array(
@@ -76,8 +79,8 @@ def fit(
     )
     hashes, meanings = map(torch.from_numpy, reader(list(words)))
     student = Student(meanings.shape[1], len(labels))
-    weights = torch.tensor([_VERB_WEIGHT if pos == Pos.VERB else 1.0 for pos, _ in labels])
-    _train(student, torch.from_numpy(stream), hashes, meanings, weights)
+    _train(student, torch.from_numpy(stream), hashes, meanings, len(labels))
+    student.head.bias.data[labels[Pos.VERB, 0]] += _VERB_BIAS
     pos, features = np.array(list(labels), np.uint8).T
     np.savez_compressed(file, pos=pos, features=features, **_in_whole_numbers(student))
 
@@ -92,7 +95,7 @@ def _one_pass(variations: Sequence[Variations], rng: random.Random) -> Iterator[
 
 
 def _train(
-    student: Student, stream: Tensor, hashes: Tensor, meanings: Tensor, weights: Tensor
+    student: Student, stream: Tensor, hashes: Tensor, meanings: Tensor, label_count: int
 ) -> None:
     matrices = [each.weight for each in (student.hidden, student.word, *student.windows)]
     others = [each for each in student.parameters() if not any(each is m for m in matrices)]
@@ -113,8 +116,8 @@ def _train(
         with torch.autocast("cpu"):
             scores = student(forms, meanings[words], places).float()
         _, labels, names = step[CONTEXT:-CONTEXT].long().T
-        loss = functional.cross_entropy(scores[:, : len(weights)], labels, weights)
-        named = functional.cross_entropy(scores[:, len(weights) :], names)
+        loss = functional.cross_entropy(scores[:, :label_count], labels)
+        named = functional.cross_entropy(scores[:, label_count:], names)
         (loss + _NAME_WEIGHT * named).backward()
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()

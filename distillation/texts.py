@@ -10,14 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from distillation.downloads import conda_package, debian_package
+from distillation.downloads import debian_catalogue, debian_package, nltk_corpora
 from distillation.translation import in_french
 from enricher.text.clean.passages import passages
 from enricher.text.tagger.casing import Recaser
 
 _SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ\d)]{3}[.!?]) (?=[\"A-ZÀ-Ý])|(?<=[.!?]\") (?=[\"A-Z])")
 _WORDS = range(2, 50)
-MOST_SENTENCES = 120_000
+# The most sentences of each corpus that are labelled. The teacher takes about a minute for 3,000.
+MOST_SENTENCES = {"en": 100_000, "en-everyday": 60_000, "fr": 120_000}
 _SPACED_MARK = re.compile(r" (?=[,.)%]|'(?:s|re|ve|ll|d|m)\b|n't\b)|(?<=[($]) |(?<=\w\w') (?=-)")
 _SPACED_ELISION = re.compile(r"(?i)(?<=\b[cdjlmnst]') |(?<=qu') |(?<=aujourd') ")
 
@@ -39,8 +40,7 @@ class Source(NamedTuple):
 
 def _nltk(pattern: str, mend: Callable[[str], Iterable[str]]) -> Callable[[Folders], Iterator[str]]:
     def read(folders: Folders) -> Iterator[str]:
-        corpora = conda_package(folders.work, "nltk_data") / "lib/nltk_data/corpora"
-        for path in sorted(corpora.glob(pattern)):
+        for path in sorted(nltk_corpora(folders.work).glob(pattern)):
             yield from mend(path.read_text("utf-8", "replace"))
 
     return read
@@ -68,6 +68,28 @@ def _nations(folders: Folders) -> Iterable[str]:
     package = debian_package(folders.work, "freeciv-data")
     with next(package.glob("**/fr/*/freeciv-nations.mo")).open("rb") as file:
         return [t for t in vars(gettext.GNUTranslations(file))["_catalog"].values() if len(t) > 60]
+
+
+def _package_titles(folders: Folders) -> Iterable[str]:
+    """Debian's one-line descriptions of its packages, which are titles with no verb."""
+    return sorted(set(re.findall(r"(?m)^Description: (.*)", debian_catalogue())))
+
+
+def _bug_titles(text: str) -> Iterable[str]:
+    return re.sub(r"/[^\s/]+(?!\S)", "", text).splitlines()
+
+
+def _tweets(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        yield re.sub(r"@\w+:? ?|#|\bRT ", "", json.loads(line)["text"])
+
+
+def _reviews(text: str) -> Iterator[str]:
+    return _untokenized("\n".join(re.findall(r"(?:##|\[t\]) ?(.+)", text)))
+
+
+def _questions(text: str) -> Iterator[str]:
+    return _untokenized(re.sub(r"(?m)^\S+ | (?=\?)|`` | ''", "", text))
 
 
 def _translated(name: str, count: int, longest: int) -> Callable[[Folders], Iterable[str]]:
@@ -104,6 +126,7 @@ def _found(pattern: str) -> Callable[[str], Iterable[str]]:
     return re.compile(pattern).findall
 
 
+# A language is fitted to the corpora whose names begin with its code.
 SOURCES = {
     "en": {
         "ABC headlines": Source(60_000, _nltk("abc/*.txt", _headlines)),
@@ -123,6 +146,18 @@ SOURCES = {
         "Debian handbook": Source(90_000, _debian("debian-handbook", "**/en-US/*.html")),
         "LibreOffice help": Source(70_000, _debian("libreoffice-help-en-us", "**/guide/*.html")),
     },
+    # What most indices hold: titles, lists, questions, instructions and chat.
+    "en-everyday": {
+        "package titles": Source(130_000, _package_titles),
+        "bug titles": Source(110_000, _nltk("problem_reports/[aelo]*", _bug_titles)),
+        "questions": Source(50_000, _nltk("qc/train.txt", _questions)),
+        "pros and cons": Source(70_000, _nltk("pros_cons/Integrated*", _found(">(.+)</"))),
+        "product reviews": Source(80_000, _nltk("product_reviews_?/[!R]*", _reviews)),
+        "medicine leaflets": Source(90_000, _nltk("pil/*.sgml", _found(r">([^<>]{12,})<"))),
+        "overheard talk": Source(50_000, _nltk("webtext/overheard.txt", _found(r": (.+)"))),
+        "telephone talk": Source(40_000, _nltk("switchboard/transcript", _found(r"\d: (.+)"))),
+        "tweets": Source(70_000, _nltk("twitter_samples/*_tweets.json", _tweets)),
+    },
     "fr": {
         "Europarl": Source(280_000, _nltk("europarl_raw/french/*", _untokenized)),
         "ABC headlines": Source(50_000, _translated("ABC headlines", 4000, 80)),
@@ -135,12 +170,14 @@ SOURCES = {
         "LibreOffice help": Source(30_000, _debian("libreoffice-help-fr", "**/guide/*.html")),
     },
 }
+# These name many programs, and hardly any people.
+TECHNICAL_SOURCES = ("package titles", "bug titles")
 
 
-def sentences(language: str, folders: Folders, recase: Recaser) -> list[tuple[str, str]]:
+def sentences(corpus: str, folders: Folders, recase: Recaser) -> list[tuple[str, str]]:
     """Distinct sentences with their source's name, cleaned as a worker would, and shuffled."""
     rng, taken = random.Random(0), {}
-    for name, source in SOURCES[language].items():
+    for name, source in SOURCES[corpus].items():
         documents = list(source.read(folders))
         rng.shuffle(documents)
         left = source.words
@@ -150,7 +187,7 @@ def sentences(language: str, folders: Folders, recase: Recaser) -> list[tuple[st
                 left -= sentence.count(" ") + 1
             if left <= 0:
                 break
-    return rng.sample(list(taken.items()), len(taken))[:MOST_SENTENCES]
+    return rng.sample(list(taken.items()), len(taken))[: MOST_SENTENCES[corpus]]
 
 
 def held_out_headlines(folders: Folders, recase: Recaser) -> list[tuple[str, str]]:

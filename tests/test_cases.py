@@ -5,6 +5,8 @@ import json
 import pytest
 
 from enricher import Extractor
+from enricher.cache import cache_folder
+from enricher.local.models import download_model
 
 pytestmark = pytest.mark.french
 
@@ -19,24 +21,52 @@ def still_wrong(*case, because):
     return pytest.param(*case, marks=failure)
 
 
-@pytest.mark.parametrize("name", ["text", "phrases"])
-def test_the_shared_cases(shared, name):
-    found = {}
-    for case in map(json.loads, (shared / f"cases/{name}.jsonl").read_text("utf-8").splitlines()):
+def unmet(case, result, earlier):
+    """Returns the names of a shared case's expectations that a result does not meet."""
+    found = [each.key for each in result.keyphrases]
+    joined, names = " | ".join(found), {(each.type, each.key) for each in result.entities or ()}
+
+    def typed(by_type):
+        return {(kind, key) for kind, listed in by_type.items() for key in listed}
+
+    checks = {
+        "has": lambda wanted: set(wanted) <= set(found),
+        "lacks": set(found).isdisjoint,
+        "has_part": lambda parts: all(part in joined for part in parts),
+        "never": lambda parts: not any(part in key for part in parts for key in found),
+        "one_of": lambda forms: len({*forms} & {*found}) == 1,
+        "count": lambda count: count == len(found),
+        "status": lambda status: status == result.status,
+        "language": lambda language: language == result.language,
+        "same_as": lambda other: earlier[other] == found,
+        "entities": lambda wanted: typed(wanted) <= names,
+        "no_entities": lambda unwanted: typed(unwanted).isdisjoint(names),
+    }
+    earlier[case["id"]] = found
+    return [name for name, expected in case["expect"].items() if not checks[name](expected)]
+
+
+def failed_cases(file):
+    failed, earlier = {}, {}
+    for case in map(json.loads, file.read_text("utf-8").splitlines()):
         texts = case["text"] if isinstance(case["text"], list) else [case["text"]]
         values = [str(each) for each in (case.get("title"), *texts) if each is not None]
-        result, expect = Extractor().extract(values), case["expect"]
-        found_keys = found[case["id"]] = [each.key for each in result.keyphrases]
-        joined = " | ".join(found_keys)
-        assert set(expect.get("has", ())) <= set(found_keys), case
-        assert set(found_keys).isdisjoint(expect.get("lacks", ())), case
-        assert all(part in joined for part in expect.get("has_part", ())), case
-        assert not any(part in joined for part in expect.get("never", ())), case
-        assert "one_of" not in expect or len({*expect["one_of"]} & {*found_keys}) == 1, case
-        assert expect.get("count", len(found_keys)) == len(found_keys), case
-        assert expect.get("status", result.status) == result.status, case
-        assert expect.get("language", result.language) == result.language, case
-        assert found[expect.get("same_as", case["id"])] == found_keys, case
+        result = Extractor(entities=case["id"].startswith("names-")).extract(values)
+        if names := unmet(case, result, earlier):
+            failed[case["id"]] = names, [e.key for e in result.entities or result.keyphrases]
+    return failed
+
+
+@pytest.mark.parametrize("name", ["text", "phrases"])
+def test_the_shared_cases(shared, name):
+    assert failed_cases(shared / f"cases/{name}.jsonl") == {}
+
+
+def test_the_everyday_cases(shared, monkeypatch):
+    for code in ("de", "es", "nl", "pl"):
+        model = download_model(code, cache_folder() / "test-models")
+        monkeypatch.setenv(f"ENRICHER_MODEL_{code.upper()}", str(model))
+    assert failed_cases(shared / "cases/everyday.jsonl") == {}
 
 
 @pytest.mark.parametrize(
@@ -53,11 +83,7 @@ def test_the_shared_cases(shared, name):
         ("Train fares", "train fare"),
         ("The marsh repairs itself after storm surges.", "marsh, storm surge"),
         ("We compared heat pumps and wind farms.", "heat pump, wind farm"),
-        still_wrong(
-            "The gas boiler heats tap water on demand.",
-            "gas boiler, tap water, demand",
-            because='"tap water" is cut to "water"',
-        ),
+        ("The gas boiler heats tap water on demand.", "gas boiler, tap water, demand"),
         ("The start-up sells plug‑in hybrids.", "start-up, plug-in hybrid"),
         ("They sold ofﬁce fur\xadniture.", "office furniture"),
         ("The teacher’s salary isn’t paid.", "teacher, salary"),

@@ -5,6 +5,7 @@ import re
 from enricher.keys.bases import Bases
 from enricher.languages.endings import bases_of, forms_of
 from enricher.languages.grammar import Grammar
+from enricher.name_types import NO_NAME, NameType
 from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
 from enricher.text.tokens import PLURAL, Pos, Tokens
@@ -21,15 +22,6 @@ class Singulars(Memo[str, str]):
         super().__init__(self._singular)
         self.grammar, self._dictionary = grammar, dictionary
         self._plural_endings = tuple(plural for plural, _ in grammar.endings)
-
-    def is_counted(self, singular: str) -> bool:
-        """Whether a capitalised word is a kind of thing or of person: "Oscar", "Canadian"."""
-        grammar, dictionary = self.grammar, self._dictionary
-        return singular in grammar.counted or (
-            singular.endswith(grammar.counted_endings)
-            and singular in dictionary.adjectives
-            and singular in dictionary.nouns
-        )
 
     def _singular(self, word: str) -> str:
         grammar, dictionary = self.grammar, self._dictionary
@@ -111,10 +103,22 @@ def singular_words(
     elif grammar.adjectives_agree:
         words[:head_size] = _agreeing_head(tokens, start, words, head_size, singulars)
     elif (singular := singulars[words[last]]) != words[last]:
-        is_name = tokens.earns_capital(start + last) and not singulars.is_counted(singular)
+        is_name = tokens.earns_capital(start + last) and not _is_counted(
+            tokens, start, start + last
+        )
         if not is_name and " ".join(words[-2:]) not in grammar.invariable:
             words[last] = singular
     return words
+
+
+def _is_counted(tokens: Tokens, start: int, word: int) -> bool:
+    """Whether a capitalised word is the plural of a kind of person or thing: "Tories", "Oscars".
+
+    It is not if it ends a longer name, or if it names a person, an organisation or a place.
+    """
+    is_alone = word == start or tokens.words[word - 1].islower()
+    is_a_kind = tokens.name_type.item(word) in (NO_NAME, NameType.OTHER)
+    return is_alone and is_a_kind and bool(tokens.morphology.item(word) & PLURAL)
 
 
 def _agreeing_head(

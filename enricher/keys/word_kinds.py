@@ -5,6 +5,7 @@ from collections.abc import Set
 from enum import IntEnum, auto
 
 from enricher.languages.grammar import Grammar
+from enricher.text.tokens import LOCANTS
 
 MAX_WORD = 48
 
@@ -33,8 +34,11 @@ class WordKind(IntEnum):
 _WORD = re.compile(
     r"\.?\w(?:[\w.&/'*+#-]|[^\x00-\u02ff\u2000-\u2bff\u3000-\u303f\ufe00-\U0001ffff])*"
 )
+_CHEMICAL = re.compile(rf"{LOCANTS}(?=[^\W\d_]{{3}})")
 _LETTER = re.compile(r"[^\W\d_]")
-_MEASURE = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|m|bn|k|p|km|kg|cm|mm|[ap]m|e|er|re|ème|h\d*|x)")
+_MEASURE = re.compile(
+    r"[\d.,/-]+(?:st|nd|rd|th|s|m|bn|k|p|km|kg|cm|mm|[ap]m|e|er|re|ème|bit|h\d*|x)"
+)
 _NUMBER = re.compile(r"\d{1,4}(?:\.\d\d?)?")
 _IDENTIFIER = re.compile(r"(?:\d++[A-Za-z]++){4}")
 _AGE = re.compile(r".*-years?-olds?")
@@ -72,10 +76,15 @@ def kind_of(word: str, grammar: Grammar, phrase_enders: Set[str]) -> WordKind:
         return WordKind.NUMBER if _NUMBER.fullmatch(word) else WordKind.BARRED
     if "-" in word and grammar.numbers.issuperset(lower.split("-")):
         return WordKind.BARRED
+    is_letter = len(word.rstrip(".")) == 1 and word != word.swapcase()
+    if is_letter and word != lower:
+        return WordKind.SINGLE
     if lower in phrase_enders and not is_all_capitals:
         return WordKind.STOP if word == lower or "." in word else WordKind.CAPITAL_STOP
-    if len(word.rstrip(".")) == 1 and word != word.swapcase():
-        return WordKind.BARRED if word == lower else WordKind.SINGLE
+    if is_letter:
+        return WordKind.BARRED
+    if _CHEMICAL.match(word):
+        return WordKind.PLAIN
     if (word != lower or not word.isalpha()) and _TECHNICAL.fullmatch(word):
         return WordKind.TECHNICAL
     if word == lower:
@@ -88,7 +97,7 @@ def kind_of(word: str, grammar: Grammar, phrase_enders: Set[str]) -> WordKind:
 def _is_wordlike(word: str) -> bool:
     """Whether it is letters with digits or joining marks, but no measure like "5km", nor a hash."""
     return bool(
-        _WORD.fullmatch(word)
+        _WORD.fullmatch(_CHEMICAL.sub("", word, 1) if "," in word else word)
         and _LETTER.search(word)
         and word[-1] not in "-'/"
         and not _MEASURE.fullmatch(word)

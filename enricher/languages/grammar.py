@@ -55,6 +55,10 @@ class Grammar:
     idioms: Mapping[str, tuple[tuple[str, ...], ...]]
     vague: frozenset[str]
     general: frozenset[str]
+    phrasal_nouns: Mapping[str, list[str]]
+    light_verbs: frozenset[str]
+    troubles: frozenset[str]
+    verb_particles: frozenset[str]
     notices: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
@@ -63,8 +67,6 @@ class Grammar:
     adjectives_agree: bool
     endings: tuple[tuple[str, str], ...]
     invariable: frozenset[str]
-    counted: frozenset[str]
-    counted_endings: tuple[str, ...]
     proper: frozenset[str]
     irregular: Mapping[str, str]
     aliases: Mapping[str, str]

@@ -91,7 +91,7 @@ def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool
         return False
     if name.end - name.start == 1 and name.clue < Clue.TITLE:
         is_common = key in grammar.roles or key in grammar.bodies or key in grammar.vague
-        is_common = is_common or lexicon.singulars.is_counted(key)
+        is_common = is_common or key in grammar.proper
         if key in grammar.nameless or (is_common and not written.isupper()):
             return False
     head, _, tail = written.rpartition("-")

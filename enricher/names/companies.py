@@ -66,6 +66,7 @@ def _is_something_else(
     if (
         (is_listed and bare_type == NameType.PLACE)
         or bare in grammar.vague
+        or bare in grammar.general
         or bare in grammar.never
     ):
         return True

@@ -16,9 +16,11 @@ Pos = IntEnum(
     start=0,
 )
 
-# The bits of `Tokens.morphology`. MAYBE_VERB marks a word that the tagger nearly took for a verb.
-PLURAL, PARTICIPLE, GERUND, MASCULINE, FEMININE, NEUTER, MAYBE_VERB = 1, 2, 4, 8, 16, 32, 64
+# The bits of `Tokens.morphology`.
+PLURAL, PARTICIPLE, GERUND, MASCULINE, FEMININE, NEUTER = 1, 2, 4, 8, 16, 32
 
+# The places of a molecule's groups, which open its name: "N,N-" or "2,4'-".
+LOCANTS = r"(?:(?:\d\d?|[NOS])'?,){1,5}(?:\d\d?|[NOS])'?-"
 # A word after one of these may have a capital only because it comes first.
 _OPENERS = frozenset("\n.!?:\"'([«-–—•*")
 

@@ -24,10 +24,17 @@ def test_format_1_loses_its_words_and_gives_the_same_tags():
     latest = upgraded(RELEASED["learnt"])
     assert "merger" in json.dumps(RELEASED["learnt"]) and "merger" not in json.dumps(latest)
     assert latest["format"] == 2 and upgraded(latest) is latest
-    for learnt in (RELEASED["learnt"], latest):
-        found = Extractor(language="en", learnt=learnt).extract_many(RELEASED["texts"])
-        tags = [[[k.key, k.score, k.label] for k in each.keyphrases] for each in found]
-        assert tags == RELEASED["tags"]
+    stored, upgraded_now, unlearnt = (
+        Extractor(language="en", learnt=learnt).extract_many(RELEASED["texts"])
+        for learnt in (RELEASED["learnt"], latest, None)
+    )
+    assert stored == upgraded_now != unlearnt
+    # The scores belong to the scorer of the day. What was learnt still decides the keys and labels.
+    for result, released in zip(stored, RELEASED["tags"], strict=True):
+        labels = {each.key: each.label for each in result.keyphrases}
+        assert labels.keys() | set(result.further) >= {key for key, _, _ in released[:5]}
+        assert all(labels.get(key, label) == label for key, _, label in released)
+        assert "merger" not in {*labels, *result.further}
 
 
 def test_upgrading_loads_no_numpy():

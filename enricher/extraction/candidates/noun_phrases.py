@@ -68,7 +68,9 @@ def _cuts_between_names(group: DocumentGroup, classes: str) -> Indices:
     is_stray = has_capital & ~is_named & group.is_vague
     opens_person = tokens.opens_name & (tokens.name_type == NameType.PERSON)
     is_cut = opens_person[1:] & (has_capital | among(classes, "A"))[:-1]
-    is_cut |= (is_stray[:-1] & is_named[1:]) | (is_stray[1:] & is_named[:-1])
+    # The tagger may have missed the forename, and marked only the word after it.
+    is_near_name = is_named | np.roll(is_named, -1)
+    is_cut |= (is_stray[:-1] & is_near_name[1:]) | (is_stray[1:] & is_named[:-1])
     return np.flatnonzero(is_cut & has_capital[1:]) + 1
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from enricher.arrays import Codes
 from enricher.extraction.candidates.letters import OUTSIDE, among
 from enricher.extraction.candidates.units import leave_out_units
-from enricher.extraction.candidates.verb_repairs import repair_verbs
 from enricher.keys.group import DocumentGroup
 from enricher.keys.surnames import forename_first
 from enricher.keys.word_kinds import WordKind
@@ -21,6 +20,8 @@ from enricher.text.tokens import GERUND, PARTICIPLE, Pos
 _UNSETTLED = re.compile("[nxh]")
 # The phrase goes on, perhaps after a comma or a conjunction.
 _PHRASE_GOES_ON = re.compile(r"\.?[A-Znh]")
+_BEFORE_A_NOUN = (Pos.ADP, Pos.DET, Pos.PRON)
+_AFTER_A_NOUN = (Pos.VERB, Pos.AUX, Pos.ADV)
 _NAME_CLASSES = b"Pnx"
 _WORD_OF_A_NAME = re.compile(r"[^\W\d_a-zà-ÿ][\w.'&-]*|[a-zà-ÿ'&]{1,3}|\d{1,4}")
 
@@ -78,10 +79,10 @@ def token_classes(group: DocumentGroup) -> str:
     classes = _FOR_GRAMMARS[group.kinds, group.tokens.pos]
     _divide_adjectives(classes, group)
     _divide_verbs(classes, group)
+    _join_phrasal_nouns(classes, group)
     leave_out_units(classes, group)
     _leave_out_idioms(classes, group)
     _leave_out_disagreeing(classes, group)
-    repair_verbs(classes, group)
     _join_particles(classes, group)
     _join_names(classes, group)
     return _settled(classes, group)
@@ -97,6 +98,16 @@ def _divide_verbs(classes: Codes, group: DocumentGroup) -> None:
     is_known = ~group.is_unlisted & (tokens.name_type == NO_NAME) & group.is_capitalised
     classes[is_known & ((tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX))] = OUTSIDE
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = OUTSIDE
+
+
+def _join_phrasal_nouns(classes: Codes, group: DocumentGroup) -> None:
+    """Keeps a noun that is a verb and its particle in one piece: "my top up"."""
+    words, pos, phrasal = group.tokens.words, group.tokens.pos, group.grammar.phrasal_nouns
+    for first in compress(count(), map(phrasal.__contains__, words)):
+        # In "the sign in the window" and "to top up", they are no such noun.
+        is_noun = pos.item(first) != Pos.VERB or pos.item(first - 1) == Pos.DET
+        if is_noun and words[first + 1] in phrasal[words[first]] and pos.item(first + 2) != Pos.DET:
+            classes[first : first + 2] = ord("N")
 
 
 def _divide_adjectives(classes: Codes, group: DocumentGroup) -> None:
@@ -165,9 +176,9 @@ def _settled(classes: Codes, group: DocumentGroup) -> str:
         token, letters = unsettled.start(), unsettled.string
         if unsettled[0] == "h":
             # A compound is a noun where it ends an object: "a start-up", but "a start-up firm".
-            is_object = token > 0 and tokens.pos.item(token - 1) in (Pos.ADP, Pos.DET)
+            is_object = token > 0 and tokens.pos.item(token - 1) in _BEFORE_A_NOUN
             goes_on = _PHRASE_GOES_ON.match(letters, token + 1) and not (
-                letters[token + 1] == "." and tokens.pos.item(token + 1) == Pos.VERB
+                letters[token + 1] == "." and tokens.pos.item(token + 1) in _AFTER_A_NOUN
             )
             return "N" if is_object and not goes_on else "A"
         if unsettled[0] == "x":

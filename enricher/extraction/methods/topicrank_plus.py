@@ -7,12 +7,13 @@ import numpy as np
 from enricher.extraction.candidates.name_variants import name_variants
 from enricher.extraction.candidates.noun_phrases import grammar_spans
 from enricher.extraction.candidates.phrases import gather
+from enricher.extraction.candidates.requests import with_request_verbs
 from enricher.extraction.candidates.token_classes import token_classes
 from enricher.extraction.explanation import scorer_reasons
 from enricher.extraction.key_weights import weighed
 from enricher.extraction.methods.topicrank import rank_by_topics
 from enricher.extraction.ranking import KEYS_IN_ALL, Context, Ranking
-from enricher.extraction.scoring.choice import choose_rated
+from enricher.extraction.scoring.choice import choose_rated, worth_listing
 from enricher.extraction.scoring.features.table import feature_table
 from enricher.extraction.scoring.pool import Pool, pool_of
 from enricher.extraction.scoring.scorer import shipped_scorer
@@ -29,15 +30,17 @@ def rank(group: DocumentGroup, context: Context) -> Ranking:
     ratings = scorer(features, pool.phrases.bounds.tolist())
     ratings = weighed(ratings, pool.phrases, context.key_weights)
     choices = choose_rated(pool, ratings, options.selection, max(options.top, KEYS_IN_ALL))
-    chosen, scores, _ = zip(*choices, strict=True)
+    chosen, scores = (np.array(column) for column in list(zip(*choices, strict=True))[:2])
     reasons = partial(scorer_reasons, pool, features, choices, scorer, context)
-    return Ranking(pool.phrases, np.array(chosen), np.array(scores), reasons, pool.ranked)
+    return Ranking(
+        pool.phrases, chosen, scores, reasons, pool.ranked, worth_listing(pool, chosen, scores)
+    )
 
 
 def find_pool(group: DocumentGroup, context: Context) -> Pool:
     """Returns the phrases that the scorer rates, with the ranked topics of the candidates."""
     classes = token_classes(group)
-    spans = grammar_spans(group, classes)
+    spans = with_request_verbs(group, grammar_spans(group, classes))
     settled = context.key_rules.settle(group, spans, name_variants(group, classes, spans))
     ranked = rank_topics(gather(group, settled.spans, settled.listed))
     return pool_of(ranked, classes, settled)

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from enricher.arrays import Doubles, Indices
+from enricher.arrays import Doubles, Flags, Indices
 from enricher.extraction.scoring.pool import WIDER, Pool
 from enricher.extraction.topicrank.graph import best_first
 from enricher.extraction.topicrank.topics import select
@@ -22,6 +22,13 @@ CROWDED = 0.8
 SAME = 0.02
 # Without an end, each choice from a huge topic would send all its other phrases back to the queue.
 _MOST_CROWDED = 8
+
+# A phrase is junk if its score is below this, and also below this share of its document's best. The
+# share spares a document whose scores are all low. With these, F1 falls on no training set.
+LEAST_SCORE = 0.1
+LEAST_SHARE_OF_BEST = 0.2
+# A document's first few phrases are listed whatever their scores, as a short text has no others.
+ALWAYS_LISTED = 3
 
 # A chosen phrase, its score, and the higher phrase for whose sake the score was lowered.
 Choice = tuple[int, float, int | None]
@@ -55,6 +62,19 @@ def choose_rated(pool: Pool, ratings: Doubles, selection: str, count: int) -> li
     chooser = _Chooser(pool, order.tolist(), ratings[order].tolist())
     by_document = (islice(chooser.choose(start, end), count) for start, end in pairwise(bounds))
     return [choice for choices in by_document for choice in choices]
+
+
+def worth_listing(pool: Pool, chosen: Indices, scores: Doubles) -> Flags:
+    """Whether each of the pool's phrases is chosen and is no junk."""
+    documents = pool.phrases.documents[chosen]
+    # A preferred phrase has 1 added, which says nothing of how good the others are.
+    best = np.zeros(len(pool.phrases.group))
+    np.maximum.at(best, documents, scores * (scores <= 1))
+    is_worth = np.zeros(len(pool.phrases.keys), np.bool_)
+    least = np.minimum(LEAST_SCORE, LEAST_SHARE_OF_BEST * best[documents])
+    ranks = np.arange(len(chosen)) - documents.searchsorted(documents)
+    is_worth[chosen] = (scores >= least) | (ranks < ALWAYS_LISTED)
+    return is_worth
 
 
 class _Chooser:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from enricher.arrays import Codes, Flags, Floats, Indices
+from enricher.arrays import Codes, Floats, Indices
 from enricher.text.tagger.model import TaggerOutput
 from enricher.text.tagger.word_features import WordReader
-from enricher.text.tokens import BOUNDARY, MAYBE_VERB, Pos, Token
+from enricher.text.tokens import BOUNDARY, Pos, Token
 
 # Each layer reads a token, and the two at this distance from it.
 DISTANCES = (1, 1, 2, 4)
@@ -25,8 +25,6 @@ LARGEST, UNIT = 127, 16
 CACHED_WORDS = 60_000
 # The tokens that go through the layers together, which keeps their rows in the processor's cache.
 _BLOCK = 384
-# A word may be a verb if its best label leads that of a finite verb by less than this, in log odds.
-_DOUBT = 3
 
 
 class Layer(NamedTuple):
@@ -66,7 +64,6 @@ class DistilledTagger:
         self._windows = [Layer.read(stored, f"window{n}") for n in range(len(DISTANCES))]
         # What each of the network's labels for a word stands for.
         self._pos, self._morphology = stored["pos"], stored["features"]
-        self._finite_verb = int(np.argmax((self._pos == Pos.VERB) & (self._morphology == 0)))
         # The cache of words' vectors: each word's slot is its row.
         self._slots: dict[str, int] = {}
         self._vectors = np.zeros((max(capacity, 4 * _BLOCK), len(self._word.bias)), np.int8)
@@ -77,9 +74,8 @@ class DistilledTagger:
         words = list(map(itemgetter(0), tokens))
         step = len(self._vectors) // 4
         parts = [self._embedded(words[at : at + step]) for at in range(0, len(words), step)]
-        labels, name_labels, maybe_verbs = self._labels(np.concatenate(parts))
-        pos = self._pos[labels]
-        morphology = self._morphology[labels] | maybe_verbs * np.uint8(MAYBE_VERB)
+        labels, name_labels = self._labels(np.concatenate(parts))
+        pos, morphology = self._pos[labels], self._morphology[labels]
         breaks = np.frombuffer(bytes(map("\n".__eq__, words[CONTEXT:-CONTEXT])), np.bool_)
         pos[pos == Pos.SPACE], name_labels[breaks] = Pos.PUNCT, 0
         pos[breaks] = Pos.SPACE
@@ -89,14 +85,13 @@ class DistilledTagger:
             TaggerOutput(pos[span], morphology[span], None, name_labels[span]) for span in spans
         ]
 
-    def _labels(self, vectors: Codes) -> tuple[Indices, Codes, Flags]:
-        """Returns each word's label, its name label, and whether it may be a verb after all.
+    def _labels(self, vectors: Codes) -> tuple[Indices, Codes]:
+        """Returns each word's label, and its name label.
 
         `CONTEXT` words at either end are only read, and get no labels.
         """
         count, label_count = max(len(vectors) - 2 * CONTEXT, 0), len(self._pos)
         labels, name_labels = np.empty(count, np.intp), np.empty(count, np.uint8)
-        maybe_verbs = np.empty(count, np.bool_)
         for start in range(0, count, _BLOCK):
             block = slice(start, start + _BLOCK)
             rows = vectors[start : block.stop + 2 * CONTEXT].astype(np.float32)
@@ -106,11 +101,9 @@ class DistilledTagger:
                 rows = _bounded(window(seen), 0)
                 rows += middle
             scores = self._head(rows)
-            best = labels[block] = scores[:, :label_count].argmax(axis=1)
-            lead = scores[np.arange(len(best)), best] - scores[:, self._finite_verb]
-            maybe_verbs[block] = lead < _DOUBT * UNIT
+            labels[block] = scores[:, :label_count].argmax(axis=1)
             name_labels[block] = scores[:, label_count:].argmax(axis=1)
-        return labels, name_labels, maybe_verbs
+        return labels, name_labels
 
     def _embedded(self, words: Sequence[str]) -> Any:
         """Returns each word's vector out of context, from the cache where it is there."""

@@ -17,7 +17,7 @@ def load_shipped_model(folder: Path) -> Model:
     dictionary = read_dictionary(folder)
     with np.load(folder / "tagger.npz") as stored:
         tagger = DistilledTagger(stored, WordReader(dictionary, read_vectors(folder)))
-    return Model(dictionary, WordSplitter(SPLITTING_RULES[folder.name], dictionary.knows), tagger)
+    return Model(dictionary, WordSplitter(SPLITTING_RULES[folder.name], dictionary), tagger)
 
 
 def read_dictionary(folder: Path) -> Dictionary:
