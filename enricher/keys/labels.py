@@ -75,12 +75,20 @@ class Labels:
         return list(dict.fromkeys([*keys, *filter(None, map(self._synonyms.get, keys))]))
 
 
-def label_in_text(group: DocumentGroup, start: int, end: int, key: str) -> str | None:
-    """Returns a key with the capitals of these tokens, or None if they do not spell that key."""
-    words = list(group.tokens.words[start:end])
-    if group.tokens.opens_name.item(start):
-        words = in_ordinary_case(group, start, end)
-        if "," in words and group.tokens.name_type.item(start) == NameType.PERSON:
+def label_in_text(
+    group: DocumentGroup, start: int, end: int, key: str, name_type: int = NO_NAME
+) -> str | None:
+    """Returns a key with the capitals of these tokens, or None if they do not spell that key.
+
+    Without a `name_type`, the tagger's marks say whether the tokens are a name.
+    """
+    tokens = group.tokens
+    words = list(tokens.words[start:end])
+    if not name_type and tokens.opens_name.item(start):
+        name_type = min(tokens.name_type[start:end].tolist())
+    if name_type:
+        words = in_ordinary_case(group, start, end, name_type)
+        if "," in words and name_type == NameType.PERSON:
             words = (forename_first(" ".join(words), group.grammar) or " ".join(words)).split()
     if key[:1] == words[0][:1] and all(map(str.islower, words)):
         return key

@@ -4,7 +4,7 @@ import re
 
 from enricher.keys.group import DocumentGroup
 from enricher.keys.surnames import is_generation
-from enricher.name_types import NO_NAME, NameType
+from enricher.name_types import NameType
 
 _AFTER_MC = re.compile(r"(?<=\bMc)\w")
 # No one could say these as words: "jfk", "hsbc", "ii", and initials that have their stops.
@@ -13,19 +13,17 @@ _SPELT_OUT = re.compile(r"[b-df-hj-np-tv-xz]+|i+|iv|(?:\w\.)+\w?")
 _LONGEST_ACRONYM = 3
 
 
-def in_ordinary_case(group: DocumentGroup, start: int, end: int) -> list[str]:
-    """Returns the words of a span. If it is a name, they are cased as "Ada Park" is.
+def in_ordinary_case(group: DocumentGroup, start: int, end: int, name_type: int) -> list[str]:
+    """Returns the words of a name, cased as "Ada Park" is.
 
     A name that has both cases is left to its writer, but for a family name in capitals.
     """
     tokens, grammar = group.tokens, group.grammar
-    words, name_type = list(tokens.words[start:end]), tokens.name_type.item(start)
+    words = list(tokens.words[start:end])
     if all(map(str.istitle, words)) or name_type == NameType.OTHER:
         return words
     is_shouted = tokens.written(start, end).isupper()
     if is_shouted and end - start == 1 and name_type == NameType.ORGANIZATION:
-        return words
-    if NO_NAME in tokens.name_type[start:end].tolist():
         return words
     is_person = name_type == NameType.PERSON
     if not (is_shouted or "".join(words).islower()):

@@ -1,5 +1,6 @@
 """Lists each document's most important people, organisations and places, as a facet shows them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ _HALF_HEAD_START = 25
 _WEIGHT_OF_HALF_SCORE = 3
 # The vocabulary's factors on the weight. A preferred name comes before any other.
 _FAVOUR = {Listed.BOOSTED: BOOST, Listed.PREFERRED: 1000}
+_DIGIT = re.compile(r"\d")
 _ENTITY_TYPES = {each.value: each.name.lower() for each in NameType if each != NameType.OTHER}
 
 
@@ -73,7 +75,8 @@ class EntityChooser:
             if taken[name.type] < self.top and _is_a_name(written, key, name, group):
                 taken[name.type] += 1
                 spells_key = written.lower() == key and written.istitle()
-                in_text = written if spells_key else label_in_text(group, name.start, name.end, key)
+                span = name.start, name.end
+                in_text = written if spells_key else label_in_text(group, *span, key, name.type)
                 score = round(weight / (weight + _WEIGHT_OF_HALF_SCORE), 4)
                 label = self.labels.of_name(key, in_text)
                 entities.append(Entity(written, key, _ENTITY_TYPES[name.type], score, label))
@@ -87,11 +90,15 @@ class EntityChooser:
 def _is_a_name(written: str, key: str, name: Name, group: DocumentGroup) -> bool:
     """Whether it is a real name. Taggers also mark "coast", "Brussels-based" and "the Briton"."""
     lexicon, grammar = group.lexicon, group.grammar
-    if key in grammar.generations:
+    # A company may have digits, as "3M" does, but neither a person nor a place of one word.
+    is_code = name.type == NameType.PERSON or (name.type == NameType.PLACE and " " not in key)
+    if key in grammar.generations or (is_code and _DIGIT.search(key)):
         return False
     if name.end - name.start == 1 and name.clue < Clue.TITLE:
         is_common = key in grammar.roles or key in grammar.bodies or key in grammar.vague
-        is_common = is_common or key in grammar.proper
+        # "Tories" are no person, but may be an organisation.
+        word = lexicon.singulars[key] if name.type == NameType.PERSON else key
+        is_common = is_common or word in grammar.proper
         if key in grammar.nameless or (is_common and not written.isupper()):
             return False
     head, _, tail = written.rpartition("-")

@@ -42,6 +42,14 @@ def has_persons_context(group: DocumentGroup, token: int) -> bool:
     )
 
 
+def is_kind_of_person(group: DocumentGroup, token: int) -> bool:
+    """Whether a word has an article, as in "the Briton, who", but not "the Blair government"."""
+    pos = group.tokens.pos
+    has_article = pos.item(token - 1) == Pos.DET and _AFTER_A_NOUN.item(pos.item(token + 1))
+    # Without the language's cues, an article may be usual before a name: "o João".
+    return has_article and bool(group.grammar.near_people)
+
+
 def has_version(group: DocumentGroup, end: int) -> bool:
     """Whether a release's number follows a name: "Gecko 1.9.2", but not "Tokyo 1.9 points"."""
     tokens, word = group.tokens, group.tokens.words[end]

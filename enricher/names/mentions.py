@@ -14,6 +14,7 @@ from enricher.names.context import (
     counted_acronyms,
     has_persons_context,
     has_version,
+    is_kind_of_person,
 )
 from enricher.names.marks import mended_marks
 from enricher.names.suffixes import end_of_generation, legal_form, may_have_suffix
@@ -105,6 +106,8 @@ def _mention(group: DocumentGroup, start: int, end: int, name_type: int) -> Ment
         if name_type != _PERSON and group.tokens.words[start].lower() in group.grammar.technical:
             return Mention(start, end, NameType.OTHER, Clue.NONE)
         return Mention(start, end, name_type, Clue.CONTEXT)
+    if name_type == _PERSON and is_kind_of_person(group, start):
+        return Mention(start, end, NameType.OTHER, Clue.USE)
     if name_type == _PERSON and acts_as_person(group, start):
         return Mention(start, end, _PERSON, Clue.CONTEXT)
     if has_version(group, end):
