@@ -17,6 +17,7 @@ from distillation.variations import Variations
 from enricher.text.tagger.distilled import CONTEXT, DISTANCES, LARGEST, UNIT
 from enricher.text.tagger.name_labels import NAME_LABELS
 from enricher.text.tagger.word_features import HASHED_ROWS, WordReader
+from enricher.text.tokens import Pos
 
 _FORM, _HIDDEN, _WIDTH = 64, 256, 96
 _STEP_TOKENS = 4096

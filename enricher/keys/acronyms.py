@@ -10,6 +10,7 @@ import numpy as np
 from enricher.arrays import Indices
 from enricher.keys.group import DocumentGroup
 from enricher.keys.spelling import without_hyphens
+from enricher.keys.word_kinds import WordKind
 from enricher.learnt import Variant, VariantKind
 from enricher.text.tokens import Tokens
 
@@ -70,6 +71,20 @@ def defined_acronyms(
                 if phrase != acronym and _abbreviates(words[token], " ".join(words[start:bracket])):
                     long_forms.setdefault(acronym, phrase)
     return long_forms
+
+
+def spelt_out_names(group: DocumentGroup) -> Iterator[tuple[int, int]]:
+    """Yields the start and the end of each run of capitalised words that its initials follow.
+
+    "Alcoholics Anonymous (AA)" is one name, whatever the tagger makes of its words.
+    """
+    words, is_mark = group.tokens.words, group.letters == 1
+    is_bracketed = is_mark[:-2] & (group.kinds[1:-1] == WordKind.TECHNICAL) & is_mark[2:]
+    for end in np.flatnonzero(is_bracketed).tolist():
+        acronym = words[end + 1]
+        start = max(end - len(acronym), 0)
+        if words[end] == "(" and acronym == "".join(word[0] for word in words[start:end]):
+            yield start, end
 
 
 def _abbreviates(acronym: str, phrase: str) -> bool:

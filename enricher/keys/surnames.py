@@ -163,9 +163,13 @@ def learn_surnames(
         name, count = max(names.items(), key=lambda counted: counted[::-1])
         # A word that mostly stands alone is more than this person's name.
         needed = max(_LEAST_DOCUMENTS, _USUAL_SHARE * names.total(), mentions[surname])
-        is_person = count >= _LEAST_AS_PERSON * mentioned[name] and shown[name] > 0
-        # "Sony" is better known than "Sony Ericsson", and so is no forename.
         first = name.partition(" ")[0]
+        # A forename shows the word after it to be a surname, unless that is a forename too.
+        is_surname = shown[name] > 0 or (
+            first in grammar.forenames and surname not in grammar.forenames
+        )
+        is_person = is_surname and count >= _LEAST_AS_PERSON * mentioned[name]
+        # "Sony" is better known than "Sony Ericsson", and so is no forename.
         is_person &= first in grammar.forenames or mentions[first] <= mentioned[name]
         if is_person and surname not in forenames and count >= needed:
             yield Variant(surname, name, VariantKind.SURNAME)

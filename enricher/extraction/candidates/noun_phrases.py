@@ -79,9 +79,12 @@ def say_nothing(group: DocumentGroup, classes: str, starts: Indices, ends: Indic
     is_letter = (group.letters < 2) | (group.kinds == WordKind.SINGLE)
     is_noun = among(classes, "N")
     is_compound = count_within(is_noun[:-1] & is_noun[1:], starts, ends - 1) > 0
-    # A number that follows shows the compound to be cut short: "world number one".
-    is_compound &= group.tokens.pos[ends] != Pos.NUM
     all_vague: Flags = count_within(group.is_vague, starts, ends) == ends - starts
+    # A number that follows shows the compound to be cut short: "world number one".
+    for span in np.flatnonzero(all_vague & is_compound).tolist():
+        after = ends.item(span)
+        is_number = group.tokens.pos.item(after) == Pos.NUM
+        is_compound[span] = not (is_number or group.tokens.words[after] in group.grammar.numbers)
     is_lone_letter: Flags = (ends - starts == 1) & is_letter[starts]
     return (all_vague & ~is_compound) | is_lone_letter
 

@@ -8,6 +8,7 @@ import numpy as np
 from enricher.arrays import Codes
 from enricher.extraction.candidates.letters import OUTSIDE, among
 from enricher.extraction.candidates.units import leave_out_units
+from enricher.keys.acronyms import spelt_out_names
 from enricher.keys.group import DocumentGroup
 from enricher.keys.surnames import forename_first
 from enricher.keys.word_kinds import WordKind
@@ -85,6 +86,8 @@ def token_classes(group: DocumentGroup) -> str:
     _leave_out_disagreeing(classes, group)
     _join_particles(classes, group)
     _join_names(classes, group)
+    for start, end in spelt_out_names(group):
+        classes[start:end] = ord("P")
     return _settled(classes, group)
 
 
@@ -94,6 +97,16 @@ def _divide_verbs(classes: Codes, group: DocumentGroup) -> None:
     is_verb = classes == ord("v")
     classes[is_verb & (tokens.morphology & PARTICIPLE > 0)] = ord("E")
     classes[is_verb & (tokens.morphology & GERUND > 0)] = ord("G")
+    # Of two finite verbs after a noun, the first is that noun's head: "water pumps stop".
+    is_finite = (tokens.pos == Pos.VERB) & (tokens.morphology == 0)
+    is_head = is_verb & is_finite & group.is_plural & np.roll(is_finite & ~group.is_plural, -1)
+    for token in np.flatnonzero(is_head & np.roll(classes == ord("N"), 1)).tolist():
+        word = tokens.words[token]
+        if (
+            group.lexicon.is_noun(word)
+            and group.lexicon.singulars[word] not in group.grammar.light_verbs
+        ):
+            classes[token] = ord("N")
     # A known word that is tagged as a verb is one, whatever its capitals, unless it is in a name.
     is_known = ~group.is_unlisted & (tokens.name_type == NO_NAME) & group.is_capitalised
     classes[is_known & ((tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX))] = OUTSIDE

@@ -25,7 +25,7 @@ _MOST_CROWDED = 8
 
 # A phrase is junk if its score is below this, and also below this share of its document's best. The
 # share spares a document whose scores are all low. With these, F1 falls on no training set.
-LEAST_SCORE = 0.1
+LEAST_SCORE = 0.07
 LEAST_SHARE_OF_BEST = 0.2
 # A document's first few phrases are listed whatever their scores, as a short text has no others.
 ALWAYS_LISTED = 3
