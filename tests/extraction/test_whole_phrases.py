@@ -53,6 +53,7 @@ def test_a_term_stays_whole(text, term):
         ("I keep getting logged out. Please help.", ["logged out"]),
         ("It crashes whenever I try.", ["crash"]),
         ("I want to unsubscribe.", ["unsubscribe"]),
+        ("Is there a way to cancel?", ["cancel"]),
         ("Thanks, I will try that.", []),
         ("I was overcharged for the ticket.", ["ticket"]),
     ],

@@ -35,7 +35,7 @@ def with_request_verbs(group: DocumentGroup, spans: Spans) -> Spans:
 
 
 def _states_a_problem(group: DocumentGroup, verb: int) -> bool:
-    """Whether a verb is one of the troubles, or else follows another verb and is not light."""
+    """Whether a verb is one of the troubles, or else is neither finite nor light."""
     pos, stem = group.tokens.pos, group.lexicon.stems[group.tokens.words[verb]]
     light_verbs, troubles = _stems_of_verbs(group.lexicon)
     if group.kinds.item(verb) not in _WORDS or stem in light_verbs:
@@ -43,8 +43,9 @@ def _states_a_problem(group: DocumentGroup, verb: int) -> bool:
     before = verb - 1
     while pos.item(before) in _BETWEEN:
         before -= 1
-    # "Keeps logging out" and "want to cancel" are as good as "was charged".
-    return pos.item(before) in (Pos.AUX, Pos.VERB) or stem in troubles
+    # "Keeps logging out" and "a way to cancel" are as good as "was charged".
+    is_infinitive = pos.item(verb - 1) == Pos.PART
+    return is_infinitive or pos.item(before) in (Pos.AUX, Pos.VERB) or stem in troubles
 
 
 @cache
