@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from enricher.arrays import Flags
+from enricher.keys.acronyms import spelt_out_names
 from enricher.keys.group import DocumentGroup
 from enricher.keys.surnames import forename_first
 from enricher.keys.word_kinds import WordKind
@@ -24,7 +25,16 @@ def mended_marks(group: DocumentGroup, recognised: Tokens) -> tuple[Tokens, Flag
     _join_across_commas(group, marked)
     _join_capitals(group, marked)
     _mark_titled(group, marked)
+    _complete_spelt_out(group, marked)
     return marked, _take_in_articles(group, marked)
+
+
+def _complete_spelt_out(group: DocumentGroup, marked: Tokens) -> None:
+    """Marks all of "Harbour Rowing Trust (HRT)", where only its start is marked."""
+    for start, end in spelt_out_names(group):
+        if marked.opens_name.item(start) and not marked.name_type.item(end - 1):
+            marked.name_type[start:end] = marked.name_type[start]
+            marked.opens_name[start + 1 : end] = False
 
 
 def _part_lists(group: DocumentGroup, marked: Tokens) -> None:

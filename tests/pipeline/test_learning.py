@@ -176,9 +176,14 @@ def test_editors_lose_none_of_each_others_changes(rig, site, tagged):
         vocabulary.change(rig.cluster, tagged, Edit(removed=(Entry("block", "z"),)), dry_run=False)
 
 
+def said_twice(word):
+    """A lone noun that is said once among compounds may be left out as junk."""
+    return f"The {word} came. We read the {word}."
+
+
 def test_suggestions_come_with_their_evidence(rig, site):
     index = site.create()
-    site.put(index, stories(12, "The email came.") | stories(3, "The e-mail came.", start=12))
+    site.put(index, stories(12, said_twice("email")) | stories(3, said_twice("e-mail"), start=12))
     rig.init(index)
     rig.backfill(index)
     found = json.loads(site.enricher("vocabulary", index, "suggest", "--json").stdout)[

@@ -14,8 +14,8 @@ import pytest
 @pytest.mark.parametrize(
     ("name", "language", "count", "floor"),
     [
-        ("inspec-dev", "en", 100, 40.7),  # It is 41.2.
-        pytest.param("termith-fr-train", "fr", 100, 23.1, marks=pytest.mark.french),  # It is 23.6.
+        ("inspec-dev", "en", 500, 43.8),  # It is 44.2.
+        pytest.param("termith-fr-train", "fr", 100, 24.6, marks=pytest.mark.french),  # It is 25.1.
     ],
 )
 def test_f1_stays_above_its_floor(shared, run, tmp_path, name, language, count, floor):

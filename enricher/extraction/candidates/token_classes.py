@@ -196,6 +196,13 @@ def _settled(classes: Codes, group: DocumentGroup) -> str:
             return "N" if is_object and not goes_on else "A"
         if unsettled[0] == "x":
             return "." if tokens.opens_sentence(token) else "P"
+        # A plural is no one's title, so it opens the name after it: "Alcoholics Anonymous".
+        if (
+            group.is_plural.item(token)
+            and letters[token + 1] == "P"
+            and not tokens.name_type.item(token + 1)
+        ):
+            return "C"
         return "N" if tokens.opens_sentence(token) or group.grammar.nouns_capitalised else "C"
 
     return _UNSETTLED.sub(settled, classes.tobytes().decode())
