@@ -9,7 +9,7 @@ from enricher.extraction.explanation import explained
 from enricher.learning.counting import count_words
 from enricher.learning.learn import learn
 from enricher.methods import DEFAULT_METHOD
-from enricher.options import AUTO_ENCODER, Options, Vocabulary
+from enricher.options import AUTO_ENCODER, AUTO_THEMES, Options, Vocabulary
 from enricher.results import Extraction
 from enricher.stages import Stages
 from enricher.text.documents import Text, grouped
@@ -90,9 +90,21 @@ class Extractor:
         """Returns a corpus's `counts` for TF-IDF, as plain JSON. The texts are read one by one."""
         return count_words(self.stages, texts, languages)
 
-    def learn(self, texts: Iterable[Text], languages: Iterable[str | None] | None = None) -> Json:
-        """Returns a collection's boilerplate, shared keys, variants and labels, as plain JSON.
+    def learn(
+        self,
+        texts: Iterable[Text],
+        languages: Iterable[str | None] | None = None,
+        *,
+        subjects: bool = True,
+        themes: int | str = AUTO_THEMES,
+        tags: Iterable[Sequence[str]] | None = None,
+    ) -> Json:
+        """Returns a collection's boilerplate, shared keys, subjects and themes, as plain JSON.
 
         The texts are read once. Give them in random order, as the first must be a fair sample.
+
+        Subjects are drafted unless the extractor has a taxonomy, or `subjects` is false. `tags` has
+        each text's tags, or none, and makes those the subjects. `themes` is how many to look for,
+        "auto" or "none". Subjects and themes keep their ids from the extractor's `learnt`.
         """
-        return learn(self.options, texts, languages).to_json()
+        return learn(self.options, texts, languages, subjects, themes, tags).to_json()

@@ -74,6 +74,9 @@ class Learnt:
     # The `sentence_hash` of each sentence to leave out.
     boilerplate: Set[str] = frozenset()
     languages: Mapping[str, LearntKeys] = field(default_factory=dict)
+    # The drafted taxonomy and the themes, as `subjects/` stores them. None is not asked for.
+    taxonomy: Mapping[str, Any] | None = None
+    themes: Mapping[str, Any] | None = None
 
     @property
     def variants(self) -> list[Variant]:
@@ -100,7 +103,9 @@ class Learnt:
             for language, keys in self.languages.items()
         }
         counts = {"format": FORMAT, "documents": self.documents, "total": self.total}
-        return counts | {"boilerplate": "\n".join(sorted(self.boilerplate)), "languages": languages}
+        tables = {"boilerplate": "\n".join(sorted(self.boilerplate)), "languages": languages}
+        optional = {"taxonomy": self.taxonomy, "themes": self.themes}
+        return counts | tables | {name: part for name, part in optional.items() if part is not None}
 
 
 def sentence_hash(form: str) -> str:
@@ -129,7 +134,9 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
         if stored["format"] == FORMAT:
             languages = {code: _keys(**tables) for code, tables in stored["languages"].items()}
             boilerplate = frozenset(filter(None, stored["boilerplate"].split("\n")))
-            return Learnt(int(stored["documents"]), int(stored["total"]), boilerplate, languages)
+            counts = int(stored["documents"]), int(stored["total"])
+            optional = stored.get("taxonomy"), stored.get("themes")
+            return Learnt(*counts, boilerplate, languages, *optional)
     except (AttributeError, KeyError, TypeError, ValueError):
         pass
     raise UsageError(

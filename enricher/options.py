@@ -22,6 +22,7 @@ AUTO_ENCODER, NO_ENCODER = "auto", "none"
 # What `auto` becomes: the usual encoders for all the languages in use, or for the taxonomy's own.
 ALL_ENCODERS, OWN_ENCODERS = "all", "own"
 NAMED_ENCODERS = (AUTO_ENCODER, NO_ENCODER, ALL_ENCODERS, OWN_ENCODERS)
+AUTO_THEMES, NO_THEMES = "auto", "none"
 _CODE = re.compile("[a-z]{2,3}")
 # The fields that a profile of format 1 stores, and that every digest therefore holds even at their
 # defaults. Never add to these.
@@ -125,12 +126,26 @@ class Options:
         return _stored(self, _ALWAYS_STORED) | {"vocabulary": self.vocabulary.to_json()}
 
     @property
+    def taxonomy_in_use(self) -> Mapping[str, Any] | None:
+        """The taxonomy that subjects come from: the user's, or else the one that was learnt."""
+        return self.taxonomy or (self.learnt or {}).get("taxonomy")
+
+    @property
+    def themes(self) -> Mapping[str, Any] | None:
+        """The themes that were learnt, if any were looked for."""
+        return (self.learnt or {}).get("themes")
+
+    @property
     def keyphrases_only(self) -> "Options":
         return replace(self.without_taxonomy, entities=False)
 
     @property
     def without_taxonomy(self) -> "Options":
-        return replace(self, taxonomy=None, encoder=AUTO_ENCODER)
+        """The options that give neither subjects nor a theme."""
+        learnt = self.learnt and {
+            name: part for name, part in self.learnt.items() if name not in ("taxonomy", "themes")
+        }
+        return replace(self, taxonomy=None, encoder=AUTO_ENCODER, learnt=learnt)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Options":

@@ -1,6 +1,6 @@
 """What extraction returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from enricher.types import Json
@@ -41,11 +41,21 @@ class Subject:
 
 
 @dataclass(frozen=True, slots=True)
+class Theme:
+    """The part of its collection that a document is in."""
+
+    id: str
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     """One document's keyphrases, best first.
 
     `further` holds the keys that come next after `keyphrases`; clustering reads them. `entities`
-    and `subjects` are None unless asked for. `broader` has each ancestor's id and label.
+    and `subjects` are None unless asked for. `broader` has each ancestor's id and label. `theme`
+    is None where none fits, and also unless the collection `has_themes`.
     """
 
     status: Status
@@ -56,6 +66,8 @@ class Extraction:
     entities: tuple[Entity, ...] | None = None
     subjects: tuple[Subject, ...] | None = None
     broader: tuple[tuple[str, str], ...] = ()
+    theme: Theme | None = None
+    has_themes: bool = False
 
     def to_json(self) -> Json:
         """The object that `enricher extract` prints, less the id."""
@@ -70,6 +82,8 @@ class Extraction:
         for name, listed in (("entities", self.entities), ("subjects", self.subjects)):
             if listed is not None:
                 printed[name] = [{part: getattr(e, part) for part in e.__slots__} for e in listed]
+        if self.has_themes:
+            printed["theme"] = self.theme and asdict(self.theme)
         if self.reason:
             printed["reason"] = self.reason
         return printed

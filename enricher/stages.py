@@ -4,7 +4,7 @@
     keys/        words become keys; the next two stages call it for each phrase and name
     extraction/  candidates become topics, ranks and keyphrases
     names/       the tagger's names become entities
-    subjects/    a taxonomy's concepts are assigned
+    subjects/    a taxonomy's concepts are assigned, and a theme
 
 `Stages.run` is the whole way. Learning and evaluation need only a part of it, and call the steps.
 """
@@ -33,9 +33,10 @@ from enricher.learnt import read_learnt
 from enricher.methods import METHODS
 from enricher.names.choice import EntityChooser
 from enricher.options import Options
-from enricher.results import Entity, Extraction, Keyphrase
+from enricher.results import Entity, Extraction, Keyphrase, Theme
 from enricher.subjects.assigning import Assigner
 from enricher.subjects.encoders.choice import encoder_folders, resolve_encoder
+from enricher.subjects.themes.assigning import ThemeAssigner
 from enricher.text.detection import choose_language
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped
 from enricher.text.models import model_folder, resolve_languages
@@ -69,6 +70,7 @@ class Stages:
         self._method: RankFunction = module.rank
         self._contexts: dict[str, Context] = {}
         self._assigners: dict[str, Assigner] = {}
+        self._themes = None if options.themes is None else ThemeAssigner(options)
 
     def run(self, documents: Sequence[CleanText]) -> list[Outcome]:
         """Returns each clean document's result. It takes the lock."""
@@ -79,11 +81,18 @@ class Stages:
                 ranking = self.rank(group)
                 keyphrases = ranking.results(self.options.top, self._labels)
                 entities = self._entities(group)
-                for position, (best, further), named in zip(
-                    positions, keyphrases, entities, strict=True
+                themes = self._themes_of(group, [documents[at] for at in positions])
+                for position, (best, further), named, theme in zip(
+                    positions, keyphrases, entities, themes, strict=True
                 ):
-                    extraction = Extraction("ok", group.language, best, None, further, named)
-                    if self.options.taxonomy:
+                    extraction = replace(
+                        outcomes[position].extraction,
+                        keyphrases=best,
+                        further=further,
+                        entities=named,
+                        theme=theme,
+                    )
+                    if self.options.taxonomy_in_use:
                         extraction = self.assigner(group.language).assign(
                             documents[position], extraction
                         )
@@ -179,12 +188,18 @@ class Stages:
         )
         return choose(group, self.recognise_names(group))
 
+    def _themes_of(
+        self, group: DocumentGroup, documents: Sequence[CleanText]
+    ) -> Sequence[Theme | None]:
+        return self._themes.assign(group, documents) if self._themes else [None] * len(group)
+
     def _nothing_found(self, language: str | None) -> Extraction:
         return Extraction(
             "ok",
             language,
             entities=() if self.options.entities else None,
-            subjects=() if self.options.taxonomy else None,
+            subjects=() if self.options.taxonomy_in_use else None,
+            has_themes=self._themes is not None,
         )
 
     def _with_status(self, extraction: Extraction, document: CleanText) -> Extraction:
@@ -210,8 +225,10 @@ class Stages:
                 self.lexicon(language)
                 if self.options.entities:
                     self.tagging(language).name_recogniser()
-                if self.options.taxonomy:
+                if self.options.taxonomy_in_use:
                     self.assigner(language)
+            if self._themes:
+                self._themes.load()
             if self.options.language == "auto":
                 choose_language("Loads its detector.", self.options.languages)
 
@@ -238,7 +255,7 @@ class Stages:
         with MODELS_LOCK:
             if language not in self._assigners:
                 self._assigners[language] = Assigner(
-                    self.options.taxonomy or {},
+                    self.options.taxonomy_in_use or {},
                     language,
                     self.options.languages,
                     self.lexicon(language),

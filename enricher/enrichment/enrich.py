@@ -63,7 +63,7 @@ def sampled(items: Sequence[T]) -> list[T]:
 def with_learnt(options: Options, texts: Iterable[SourceText], total: int) -> Options:
     """Returns the options with `learnt` filled from a random sample of `total` documents."""
     first, second = tee(texts)
-    extractor = enricher.Extractor.from_options(replace(options.without_taxonomy, learnt=None))
+    extractor = enricher.Extractor.from_options(options)
     learnt = extractor.learn((t.values for t in first), (t.language for t in second))
     return replace(options, learnt=learnt | {"total": total})
 

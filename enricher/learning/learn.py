@@ -8,8 +8,9 @@ from enricher.batching import batched
 from enricher.languages.grammar import grammar_for
 from enricher.learning.boilerplate import find_boilerplate
 from enricher.learning.survey import Survey
+from enricher.learning.themes.survey import ThemeSurvey
 from enricher.learnt import Learnt, sentence_hash
-from enricher.options import Options, Vocabulary
+from enricher.options import NO_THEMES, Options, Vocabulary
 from enricher.stages import Stages
 from enricher.text.documents import CleanText, Text, grouped
 from enricher.threads import one_thread
@@ -20,9 +21,14 @@ _SAMPLE_CHARACTERS = 20_000_000
 
 
 def learn(
-    options: Options, texts: Iterable[Text], languages: Iterable[str | None] | None
+    options: Options,
+    texts: Iterable[Text],
+    languages: Iterable[str | None] | None,
+    subjects: bool,
+    themes: int | str,
+    tags: Iterable[Sequence[str]] | None,
 ) -> Learnt:
-    """Returns what the texts show. The vocabulary and any earlier learning have no say in it."""
+    """Returns what the texts show. The vocabulary has no say, and earlier learning gives ids."""
     stages = Stages(replace(options.without_taxonomy, vocabulary=Vocabulary(), learnt=None))
     documents = stages.clean(texts, languages)
     parts = batched(documents, lambda each: each.size, _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS)
@@ -30,6 +36,7 @@ def learn(
     boilerplate = _boilerplate(sample, stages.options.languages)
     prose = (document.without(boilerplate) for part in chain([sample], parts) for document in part)
     surveys: dict[str, Survey] = {}
+    theme_survey = None if themes == NO_THEMES else ThemeSurvey(options, themes)
     count, seen = 0, set[int]()
     for some in grouped(prose):
         count += len(some)
@@ -38,11 +45,14 @@ def learn(
         distinct = [document for digest, document in by_hash.items() if digest not in seen]
         seen.update(by_hash)
         with one_thread():
-            for _, group in stages.tag(distinct, list(map(stages.language_of, distinct))):
+            for positions, group in stages.tag(distinct, list(map(stages.language_of, distinct))):
                 survey = surveys.setdefault(group.language, Survey(group.grammar))
-                survey.add(stages.rank(group), stages.recognise_names(group))
+                ranking = stages.rank(group)
+                survey.add(ranking, stages.recognise_names(group))
+                if theme_survey:
+                    theme_survey.add(ranking, [distinct[at] for at in positions])
     keys = {language: surveys[language].learnt() for language in sorted(surveys)}
-    return Learnt(count, count, boilerplate, keys)
+    return Learnt(count, count, boilerplate, keys, None, theme_survey and theme_survey.themes(keys))
 
 
 def _boilerplate(sample: Sequence[CleanText], languages: Sequence[str]) -> set[str]:

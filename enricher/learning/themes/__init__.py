@@ -1,0 +1,1 @@
+"""Divides a collection into themes."""

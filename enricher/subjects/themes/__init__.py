@@ -1,0 +1,1 @@
+"""The parts of a collection, and which of them a document is in."""
