@@ -58,6 +58,7 @@ class Grammar:
     phrasal_nouns: Mapping[str, list[str]]
     light_verbs: frozenset[str]
     troubles: frozenset[str]
+    negations: frozenset[str]
     verb_particles: frozenset[str]
     notices: frozenset[str]
     names: tuple[str, ...]

@@ -52,7 +52,8 @@ def learn(
                 if theme_survey:
                     theme_survey.add(ranking, [distinct[at] for at in positions])
     keys = {language: surveys[language].learnt() for language in sorted(surveys)}
-    return Learnt(count, count, boilerplate, keys, None, theme_survey and theme_survey.themes(keys))
+    found_themes = theme_survey.themes(keys) if theme_survey else None
+    return Learnt(count, count, boilerplate, keys, None, found_themes)
 
 
 def _boilerplate(sample: Sequence[CleanText], languages: Sequence[str]) -> set[str]:

@@ -27,11 +27,17 @@ class Label(NamedTuple):
 
 
 class Concept(NamedTuple):
-    """One entry of a taxonomy. It is called a subject where a document is given it."""
+    """One entry of a taxonomy. It is called a subject where a document is given it.
+
+    Learning gives it a `weight`, which is how far saying its label makes it a subject, in log odds.
+    It also gives it `cues`: other words that speak for it or against it, each with its strength.
+    """
 
     id: str
     labels: Sequence[Label]
     parents: Sequence[str] = ()
+    weight: float | None = None
+    cues: tuple[tuple[str, float], ...] = ()
 
     def labels_in(self, language: str) -> list[Label]:
         """Returns its labels in a language, or all if it has none in that language.
@@ -52,10 +58,7 @@ class Taxonomy:
 
     def __init__(self, text: str) -> None:
         self.language, rows = json.loads(text)
-        self.concepts = [
-            Concept(id, [Label(*label) for label in labels], parents)
-            for id, labels, parents in rows
-        ]
+        self.concepts = [_concept(*row) for row in rows]
         self.numbers = {concept.id: number for number, concept in enumerate(self.concepts)}
         self.digest = blake2b(text.encode(), digest_size=8).hexdigest()
 
@@ -64,6 +67,11 @@ class Taxonomy:
         """The languages that it has labels in."""
         labels = (label for concept in self.concepts for label in concept.labels)
         return {label.language or self.language for label in labels}
+
+    @cached_property
+    def is_learnt(self) -> bool:
+        """Whether learning made it, even if it was edited since. Then it needs no encoder."""
+        return not self.concepts or any(concept.weight is not None for concept in self.concepts)
 
     def among(self, languages: Sequence[str]) -> list[str]:
         """Returns those of a profile's languages that it has labels in, or all if there is none."""
@@ -112,6 +120,12 @@ class Taxonomy:
         return ids
 
 
+def _concept(
+    id: str, labels: list[Any], parents: list[str], weight: float | None = None, cues: Any = ()
+) -> Concept:
+    return Concept(id, [Label(*each) for each in labels], parents, weight, tuple(map(tuple, cues)))
+
+
 def to_json(concepts: Iterable[tuple[str, Concept]], language: str) -> Json:
     """Returns the concepts as a profile stores them. Raises ValueError if they are no taxonomy.
 
@@ -129,9 +143,16 @@ def to_json(concepts: Iterable[tuple[str, Concept]], language: str) -> Json:
     if not by_id:
         raise ValueError("it holds no concepts. Give SKOS, Annif's TSV or a table of id and label.")
     _check_parents(by_id, places)
+    return stored_taxonomy(by_id.values(), language)
+
+
+def stored_taxonomy(concepts: Iterable[Concept], language: str) -> Json:
+    """Returns sound concepts as a profile stores them. There need not be any."""
     rows = [
-        (id, sorted(set(concept.labels)), sorted(set(concept.parents)))
-        for id, concept in sorted(by_id.items())
+        (id, sorted(set(labels)), sorted(set(parents)), weight, cues)[
+            : 3 if weight is None and not cues else None
+        ]
+        for id, labels, parents, weight, cues in sorted(concepts, key=lambda concept: concept.id)
     ]
     # They are stored as one string, since options are often copied and compared.
     text = json.dumps([language, rows], ensure_ascii=False, separators=(",", ":"))
