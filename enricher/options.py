@@ -23,6 +23,8 @@ AUTO_ENCODER, NO_ENCODER = "auto", "none"
 ALL_ENCODERS, OWN_ENCODERS = "all", "own"
 NAMED_ENCODERS = (AUTO_ENCODER, NO_ENCODER, ALL_ENCODERS, OWN_ENCODERS)
 AUTO_THEMES, NO_THEMES = "auto", "none"
+# The most themes that a user may ask for.
+MAX_THEMES = 200
 _CODE = re.compile("[a-z]{2,3}")
 # The fields that a profile of format 1 stores, and that every digest therefore holds even at their
 # defaults. Never add to these.

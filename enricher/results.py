@@ -50,12 +50,22 @@ class Theme:
 
 
 @dataclass(frozen=True, slots=True)
+class Unedited:
+    """A document's subjects and theme before the vocabulary's edits, and a hash of their effect."""
+
+    subjects: tuple[Subject, ...]
+    theme: Theme | None
+    effect: str
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     """One document's keyphrases, best first.
 
     `further` holds the keys that come next after `keyphrases`; clustering reads them. `entities`
     and `subjects` are None unless asked for. `broader` has each ancestor's id and label. `theme`
-    is None where none fits, and also unless the collection `has_themes`.
+    is None where none fits, and also unless the collection `has_themes`. `unedited` is None
+    unless the vocabulary has changed the subjects or the theme.
     """
 
     status: Status
@@ -68,6 +78,7 @@ class Extraction:
     broader: tuple[tuple[str, str], ...] = ()
     theme: Theme | None = None
     has_themes: bool = False
+    unedited: Unedited | None = None
 
     def to_json(self) -> Json:
         """The object that `enricher extract` prints, less the id."""

@@ -35,6 +35,7 @@ from enricher.names.choice import EntityChooser
 from enricher.options import Options
 from enricher.results import Entity, Extraction, Keyphrase, Theme
 from enricher.subjects.assigning import Assigner
+from enricher.subjects.edits import Edits
 from enricher.subjects.encoders.choice import encoder_folders, resolve_encoder
 from enricher.subjects.themes.assigning import ThemeAssigner
 from enricher.text.detection import choose_language
@@ -71,6 +72,7 @@ class Stages:
         self._contexts: dict[str, Context] = {}
         self._assigners: dict[str, Assigner] = {}
         self._themes = None if options.themes is None else ThemeAssigner(options)
+        self.edits = Edits(options)
 
     def run(self, documents: Sequence[CleanText]) -> list[Outcome]:
         """Returns each clean document's result. It takes the lock."""
@@ -96,7 +98,7 @@ class Stages:
                         extraction = self.assigner(group.language).assign(
                             documents[position], extraction
                         )
-                    outcomes[position] = Outcome(extraction, ranking)
+                    outcomes[position] = Outcome(self.edits.applied(extraction), ranking)
         return [
             Outcome(self._with_status(extraction, document), ranking)
             for (extraction, ranking), document in zip(outcomes, documents, strict=True)

@@ -76,6 +76,11 @@ def has_field(source: Mapping[str, Any], field: str) -> bool:
     return any(True for _ in _nodes(source, field))
 
 
+def values_at(source: Mapping[str, Any], field: str) -> list[Any]:
+    """Returns whatever `field` holds, once for each way by which its path leads there."""
+    return list(_nodes(source, field))
+
+
 def text_fields(source: Mapping[str, Any]) -> list[str]:
     """Returns the dotted paths that hold text, to suggest when the fields asked for are missing."""
     found: set[str] = set()

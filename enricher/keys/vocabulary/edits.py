@@ -8,6 +8,8 @@ from enricher.keys.typed import as_key
 from enricher.options import PHRASE_LISTS, Vocabulary
 
 KINDS = (*PHRASE_LISTS, "merge", "label")
+# The member of a profile's taxonomy that lists the entries which leave its subjects alone.
+SPARED = "spared"
 
 
 class Entry(NamedTuple):
