@@ -11,11 +11,12 @@ from enricher.engine.cluster import Cluster, connect
 from enricher.engine.sampling import shuffled
 from enricher.engine.text_fields import semantic_notice
 from enricher.enrichment.enrich import enrich
-from enricher.enrichment.output_fields import SUBJECTS
+from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
+from enricher.options import MAX_THEMES
 from enricher.pipeline.state.profiles import Scope
-from enricher.search import counts, expansion, facets, tag_fields
+from enricher.search import counts, expansion, facets, tag_fields, themes
 from enricher.search.expanding import USUAL, Expanding
 from enricher.search.expansion import Expansion
 from enricher.search.hits import shown
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 FACETS = 20
 # Subjects come with their ancestors, so a tree needs more.
 _TREE = 200
+# How many documents of each theme are shown by default, and at most.
+EXAMPLES, MAX_EXAMPLES = 3, 20
 # The seconds for which the profile and the list of indices are used before being read again.
 _VIEW_SECONDS = 5
 
@@ -107,7 +110,7 @@ class KeyphraseIndex:
         view = self._view()
         _check_page(view, size, offset)
         sizes = {
-            field: _TREE if field == SUBJECTS else FACETS
+            field: {SUBJECTS: _TREE, THEME: MAX_THEMES}.get(field, FACETS)
             for field in (KEYPHRASES, *tag_fields.in_use(view))
         }
         page: Json = {"size": size, "from": offset, "aggs": {}}
@@ -157,6 +160,24 @@ class KeyphraseIndex:
             return facets.commonest(view, wanted, {field: size})[field]
 
         return self._run(view, selection, how if expand else None, ask)[1]
+
+    def themes(
+        self,
+        q: str = "",
+        *,
+        keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
+        query: Query | None = None,
+        examples: int = EXAMPLES,
+    ) -> list[Json]:
+        """The matches' themes, each with its `count`, chief `subjects` and some `examples`."""
+        selection = select(q, keyphrases, query, filters)
+        checked_number("examples", examples, 0, MAX_EXAMPLES)
+        view = self._view()
+        tag_fields.path(view, THEME)  # It refuses a profile that has no themes.
+        return self._run(view, selection, None, partial(themes.described, view, examples=examples))[
+            1
+        ]
 
     def related(
         self,

@@ -9,7 +9,9 @@ from enricher.app.spool import Named, Spool
 from enricher.batching import batched
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extract_isolated, with_counts, with_learnt
-from enricher.enrichment.tagging_config import TaggingConfig
+from enricher.enrichment.output_fields import OutputFields
+from enricher.enrichment.own_tags import check_tags_field, held_out_report, no_tags_error
+from enricher.enrichment.tagging_config import SourceText, TaggingConfig
 from enricher.extractor import Extractor
 from enricher.files import Record, read_documents
 from enricher.methods import uses
@@ -30,26 +32,39 @@ def extract(
     explain: bool,
     on_error: OnError,
     on_warning: OnError,
+    on_report: OnError = lambda line: None,
 ) -> Iterator[list[Json]]:
-    """Yields the results in chunks, in the order of the input. No path is standard input."""
+    """Yields the results in chunks, in the order of the input. No path is standard input.
+
+    `on_report` is told how well the subjects do, if they were learnt from people's tags.
+    """
     config = choices.over(profile or TaggingConfig())
+    must_learn, tags_from = choices.must_learn(profile), config.drafting.tags_from
+    if tags_from:
+        check_tags_field(tags_from, OutputFields())
     documents = read_documents(paths, on_error, encoding=encoding, fields=config.input_fields)
-    check = FieldCheck(config.fields, [*choices.fields, *filter(None, [config.language_field])])
+    named = [config.language_field, tags_from if must_learn else None]
+    check = FieldCheck(config.fields, [*choices.fields, *filter(None, named)])
     options = config.options
     texts: Iterable[Named] = _texts(documents, config, check)
     with ExitStack() as stack:
         must_count = uses(options.method, "counts") and options.counts is None
-        if must_count or choices.learn:
+        if must_count or must_learn:
             # Standard input can be read only once, and a bad line should be reported only once.
             texts = spool = stack.enter_context(Spool(texts))
             options = with_counts(options, (text for _, text in spool)) if must_count else options
-            options = with_learnt(options, spool.sample(), len(spool)) if choices.learn else options
+            if must_learn:
+                if tags_from and not spool.has_tags:
+                    raise no_tags_error(tags_from, check.others)
+                options = with_learnt(options, spool.sample(), len(spool), config.drafting)
+                if held_out := (options.taxonomy_in_use or {}).get("held_out"):
+                    on_report(held_out_report(held_out))
         extractor = Extractor.from_options(options)
         for chunk in batched(
             texts, lambda t: len(t[0]) + t[1].size, _CHUNK_DOCUMENTS, _CHUNK_CHARACTERS
         ):
             if explain:
-                extracted = [extractor.explain(text.values, text.language) for _, text in chunk]
+                extracted = [_explained(extractor, text) for _, text in chunk]
             else:
                 extracted = [
                     r.to_json() for r in extract_isolated(extractor, [t for _, t in chunk])
@@ -61,6 +76,14 @@ def extract(
             yield results
     for warning in check.warnings():
         on_warning(warning)
+
+
+def _explained(extractor: Extractor, text: SourceText) -> Json:
+    explanation = extractor.explain(text.values, text.language)
+    if text.tags and "subjects" in explanation:
+        (result,) = extract_isolated(extractor, [text])
+        explanation["subjects"] = result.to_json().get("subjects", [])
+    return explanation
 
 
 def _texts(

@@ -9,12 +9,13 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.errors import EngineError, UnavailableError
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.output_fields import ENTITY_FIELDS
+from enricher.enrichment.own_tags import held_out_report
 from enricher.enrichment.profile import Profile
-from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles, stamps
 from enricher.search.view import load_view
 from enricher.subjects.concepts import taxonomy_of
+from enricher.subjects.themes.stored import theme_labels
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,9 @@ def save(cluster: Cluster, planned: init.Setup) -> init.Setup:
     """Saves a planned profile, and logs what follows from it."""
     done = init.apply(cluster, planned)
     profile = done.profile
+    held_out = (profile.options.taxonomy_in_use or {}).get("held_out")
+    if held_out and (not done.previous or done.previous.options.learnt != profile.options.learnt):
+        log.info("%s", held_out_report(held_out))
     if done.previous is None:
         read = ", ".join(done.present_fields or profile.fields)
         log.info("Saved a profile for %r: %s from %s.", profile.name, profile.output.target, read)
@@ -68,12 +72,13 @@ def summary(cluster: Cluster, done: init.Setup) -> Json:
         "method": profile.options.method,
         "top": profile.options.top,
         "languages": list(profile.options.languages),
-        **_extras(profile.options),
+        **_extras(profile),
         "stale": init.count_outdated(cluster, done),
     }
 
 
-def _extras(options: Options) -> Json:
+def _extras(profile: Profile) -> Json:
+    options = profile.options
     extras: Json = {"entities": list(ENTITY_FIELDS)} if options.entities else {}
     if options.taxonomy:
         concepts = taxonomy_of(options.taxonomy).concepts
@@ -81,6 +86,16 @@ def _extras(options: Options) -> Json:
         trained = ", trained" * ("trained" in options.taxonomy)
         extras["taxonomy"] = f"{len(concepts):,} concepts, {linked:,} with a parent{trained}"
         extras["encoder"] = options.encoder
+    elif options.taxonomy_in_use:
+        count, field = (
+            len(taxonomy_of(options.taxonomy_in_use).concepts),
+            profile.drafting.tags_from,
+        )
+        extras["taxonomy"] = (
+            f"{count:,} concepts, learnt from {repr(field) if field else 'the text'}"
+        )
+    if options.themes is not None:
+        extras["themes"] = len(theme_labels(options.themes))
     return extras
 
 

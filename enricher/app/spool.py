@@ -5,7 +5,7 @@ import tempfile
 from array import array
 from collections.abc import Iterable, Iterator
 
-from enricher.enrichment.enrich import sampled
+from enricher.enrichment.enrich import LEARNT_FROM, sampled
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
 
@@ -17,11 +17,16 @@ class Spool:
 
     def __init__(self, texts: Iterable[Named]) -> None:
         self._starts = array("q")
+        # The places of the texts that have people's tags.
+        self._tagged = array("q")
         try:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             for id, text in texts:
                 self._starts.append(self._file.tell())
-                self._file.write(json.dumps([id, text.values, text.language]).encode() + b"\n")
+                line = json.dumps([id, text.values, text.language, text.tags])
+                self._file.write(line.encode() + b"\n")
+                if text.tags:
+                    self._tagged.append(len(self._starts) - 1)
             self._file.flush()
         except OSError as error:
             raise EnricherError(
@@ -42,9 +47,18 @@ class Spool:
         return map(self._read, self._starts)
 
     def sample(self) -> Iterator[SourceText]:
-        return (self._read(start)[1] for start in sampled(self._starts))
+        """Yields the texts to learn from. Up to half are drawn from those that have tags."""
+        places = sampled(range(len(self)))
+        if self._tagged and len(self) > LEARNT_FROM:
+            both = dict.fromkeys(sampled(self._tagged)[: LEARNT_FROM // 2] + places)
+            places = sampled(list(both)[:LEARNT_FROM])
+        return (self._read(self._starts[place])[1] for place in places)
+
+    @property
+    def has_tags(self) -> bool:
+        return bool(self._tagged)
 
     def _read(self, start: int) -> Named:
         self._file.seek(start)
-        id, values, language = json.loads(self._file.readline())
-        return id, SourceText(values, language)
+        id, values, language, tags = json.loads(self._file.readline())
+        return id, SourceText(values, language, (), tags)

@@ -23,6 +23,7 @@ from enricher.cli.commands import (
     serve,
     services,
     status,
+    taxonomy,
     train,
     vocabulary,
 )
@@ -34,8 +35,15 @@ from enricher.process import report, tune
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
     "Try it": [demo.demo, extract.extract],
     "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
-    "Improve the tags": [learn.learn, vocabulary.vocabulary],
-    "Use the tags": [search.search, search.facets, search.clusters, search.expand, serve.serve],
+    "Improve the tags": [learn.learn, vocabulary.vocabulary, taxonomy.taxonomy],
+    "Use the tags": [
+        search.search,
+        search.facets,
+        search.themes,
+        search.clusters,
+        search.expand,
+        serve.serve,
+    ],
     "Measure": [evaluate.evaluate, train.train],
     "Look after it": [status.status, doctor.doctor, remove.remove, models.models],
 }

@@ -12,6 +12,7 @@ from typing import Any
 
 import typer
 
+from enricher.enrichment.own_tags import held_out_report
 from enricher.logs import printable, printable_json
 from enricher.text.fields import encodable
 from enricher.types import Json, OnError, Progress
@@ -86,9 +87,18 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 def print_learnt(summary: Json) -> None:
     say(f"Learnt from {summary['sampled']:,} documents.")
     headings = {"boilerplate": "boilerplate", "subjects": "shared keys", "variants": "variants"}
-    for name, heading in headings.items():
+    for name, heading in (headings | {"taxonomy": "subjects", "themes": "themes"}).items():
+        if name not in summary:
+            continue
         examples = "; ".join(each[:50] for each in summary[name]["examples"])
         say(f"{heading:<12} {summary[name]['count']:,}{examples and ', such as: '}{examples}")
+    if held_out := summary.get("taxonomy", {}).get("held_out"):
+        say(held_out_report(held_out))
+
+
+def note(line: str) -> None:
+    """Prints a line that is no result, and so goes to standard error."""
+    print(printable(line), file=sys.stderr)
 
 
 def print_preview(preview: Json) -> None:

@@ -18,11 +18,31 @@ from enricher.files.scorers import read_scorer
 from enricher.files.vocabulary import read_vocabulary
 from enricher.languages.codes import language_code
 from enricher.methods import DEFAULT_METHOD, METHODS
-from enricher.options import AUTO_ENCODER, NAMED_ENCODERS, NO_ENCODER, SELECTIONS, Options
+from enricher.options import (
+    AUTO_ENCODER,
+    AUTO_THEMES,
+    NAMED_ENCODERS,
+    NO_ENCODER,
+    NO_THEMES,
+    SELECTIONS,
+    Options,
+)
 from enricher.text.fields import DEFAULT_FIELDS
+from enricher.types import Json
 
 SHIPPED = "shipped"
-_NONE = "none"
+_AUTO, _NONE = "auto", "none"
+
+Themes = Annotated[
+    str | None, option(f"{AUTO_THEMES}|N|{NO_THEMES}", "How many themes to look for.", AUTO_THEMES)
+]
+TagsFrom = Annotated[
+    str | None,
+    option(
+        f"FIELD|{_NONE}",
+        "Learn the subjects from the tags that people put in this field. It is never written to.",
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -65,32 +85,48 @@ class TextFlags:
     taxonomy: Annotated[
         str | None,
         option(
-            f"FILE|{_NONE}",
-            "Assign subjects from this SKOS file, Annif TSV or spreadsheet, or what `train` wrote.",
+            f"FILE|{_AUTO}|{_NONE}",
+            "Assign subjects from this SKOS file, Annif TSV or spreadsheet, or what `train` wrote. "
+            f"With {_AUTO}, learning drafts them.",
+            _AUTO,
         ),
+    ] = None
+    without_branch: Annotated[
+        list[str] | None,
+        option("ID|LABEL", "Leave out this concept of the file, and those under it. Repeatable."),
+    ] = None
+    label_language: Annotated[
+        str | None, option("CODE", "Show the file's labels in this language.")
     ] = None
     encoder: Annotated[
         str | None,
         option(
             f"{AUTO_ENCODER}|{NO_ENCODER}|FOLDER",
-            f"What gives subjects their meaning. With {NO_ENCODER}, only their labels count.",
+            f"What gives subjects and themes their meaning. With {NO_ENCODER}, only words count.",
             AUTO_ENCODER,
         ),
     ] = None
 
     def choices(self) -> Choices:
-        return Choices(self._options(), split_names(self.fields, "--fields"), self.language_field)
+        fields = split_names(self.fields, "--fields")
+        return Choices(self._options(), fields, self.language_field)
 
     def _options(self) -> dict[str, Any]:
         given = _language_settings(self.language, self.languages)
-        if self.taxonomy is not None:
-            given["taxonomy"] = (
-                None if self.taxonomy == _NONE else enricher.read_taxonomy(self.taxonomy)
-            )
+        if self.taxonomy not in (None, _AUTO, _NONE):
+            given["taxonomy"] = self._read_taxonomy(str(self.taxonomy))
+        elif self.without_branch or self.label_language:
+            flag = "--without-branch" if self.without_branch else "--label-language"
+            raise UsageError(f"{flag} is for a taxonomy's file. Name that with --taxonomy.")
+        elif self.taxonomy:
+            given["taxonomy"] = None
         if (encoder := self.encoder) is not None:
             is_folder = encoder not in NAMED_ENCODERS
             given["encoder"] = str(Path(encoder).expanduser().resolve()) if is_folder else encoder
         return given | ({"vocabulary": read_vocabulary(self.vocabulary)} if self.vocabulary else {})
+
+    def _read_taxonomy(self, path: str) -> Json:
+        return enricher.read_taxonomy(path)
 
 
 @dataclass(frozen=True)
@@ -130,13 +166,16 @@ class ShapingFlags(TextFlags):
         bool | None,
         typer.Option(
             "--learn/--no-learn",
-            help="First learn the collection's boilerplate, shared keys, variants and labels.",
+            help="First learn the collection's boilerplate, shared keys, subjects and themes.",
             show_default="for a new profile, from 36 documents on",
         ),
     ] = None
+    themes: Themes = None
+    tags_from: TagsFrom = None
 
     def choices(self) -> Choices:
-        return replace(super().choices(), learn=self.learn)
+        drafting = _drafting(self.taxonomy, self.themes, self.tags_from)
+        return replace(super().choices(), learn=self.learn, drafting=drafting)
 
     def _options(self) -> dict[str, Any]:
         given = super()._options()
@@ -158,6 +197,52 @@ class ProfileFlags(ShapingFlags):
 
     def choices(self) -> Choices:
         return replace(super().choices(), target=self.target_field)
+
+
+@dataclass(frozen=True)
+class LearningFlags:
+    """The shaping flags that say what `learn` drafts."""
+
+    themes: Themes = None
+    tags_from: TagsFrom = None
+    taxonomy: Annotated[
+        str | None,
+        option(
+            f"FILE|{_AUTO}|{_NONE}",
+            "Take the subjects from a file, draft them, or have none.",
+            "as in the profile",
+        ),
+    ] = None
+    encoder: Annotated[
+        str | None,
+        option(
+            f"{AUTO_ENCODER}|{NO_ENCODER}|FOLDER",
+            f"What gives themes their meaning. With {NO_ENCODER}, only words count.",
+            "as in the profile",
+        ),
+    ] = None
+
+    def choices(self) -> Choices:
+        return ShapingFlags(**vars(self)).choices()
+
+
+def _drafting(taxonomy: str | None, themes: str | None, tags_from: str | None) -> Json:
+    """Returns the fields of `Drafting`, as far as the three flags set them."""
+    given: Json = {}
+    if taxonomy in (_AUTO, _NONE):
+        given = {"subjects": taxonomy == _AUTO, "tags_from": None}
+    if themes is not None:
+        wanted = themes.strip().lower()
+        given["themes"] = int(wanted) if wanted.isdecimal() and len(wanted) < 10 else wanted
+    if tags_from is not None and tags_from.strip() in ("", _NONE):
+        given["tags_from"] = None
+    elif tags_from is not None:
+        if taxonomy == _NONE:
+            raise UsageError(
+                "--tags-from gives subjects, and --taxonomy none forbids them. Keep one."
+            )
+        given |= {"subjects": True, "tags_from": tags_from.strip()}
+    return given
 
 
 def split_names(text: str | None, flag: str) -> tuple[str, ...]:

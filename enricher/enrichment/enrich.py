@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 import enricher
 from enricher.batching import batched
+from enricher.enrichment.drafting import Drafting
+from enricher.enrichment.own_tags import with_own_tags
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError, UsageError
@@ -60,12 +62,25 @@ def sampled(items: Sequence[T]) -> list[T]:
     return random.Random(0).sample(items, min(len(items), LEARNT_FROM))
 
 
-def with_learnt(options: Options, texts: Iterable[SourceText], total: int) -> Options:
+def with_learnt(
+    options: Options, texts: Iterable[SourceText], total: int, drafting: Drafting | None = None
+) -> Options:
     """Returns the options with `learnt` filled from a random sample of `total` documents."""
-    first, second = tee(texts)
+    from enricher.subjects.edits import with_former_names  # It brings numpy.
+
+    drafting = drafting or Drafting()
+    # The tags teach nothing beside a taxonomy of the user's, and only name its concepts.
+    has_tags = drafting.tags_from and not options.taxonomy
+    first, second, *third = tee(texts, 3 if has_tags else 2)
     extractor = enricher.Extractor.from_options(options)
-    learnt = extractor.learn((t.values for t in first), (t.language for t in second))
-    return replace(options, learnt=learnt | {"total": total})
+    learnt = extractor.learn(
+        (text.values for text in first),
+        (text.language for text in second),
+        subjects=drafting.subjects,
+        themes=drafting.themes,
+        tags=(text.tags for text in third[0]) if third else None,
+    )
+    return replace(options, learnt=with_former_names(extractor.options, learnt) | {"total": total})
 
 
 def extract_isolated(
@@ -79,7 +94,11 @@ def extract_isolated(
     has_encoder = extractor.options.taxonomy and extractor.options.encoder != NO_ENCODER
     encoding = _ENCODER_CHARACTERS if has_encoder else 0
     parts = batched(texts, lambda text: text.size + encoding, _PART_DOCUMENTS, _PART_CHARACTERS)
-    return [each for part in parts for each in _extract_part(extractor, part, watchdog)]
+    results = [each for part in parts for each in _extract_part(extractor, part, watchdog)]
+    return [
+        with_own_tags(extractor.stages.edits, result, text.tags) if text.tags else result
+        for text, result in zip(texts, results, strict=True)
+    ]
 
 
 def _extract_part(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from enricher.errors import UsageError
 from enricher.results import ENTITY_TYPES, Extraction
@@ -15,7 +15,8 @@ FORMAT = 1
 DEFAULT_TARGET = "keyphrases"
 ENTITY_FIELDS = dict(zip(("people", "organizations", "places"), ENTITY_TYPES, strict=True))
 SUBJECTS, SUBJECT_LABELS = "subjects", "subject_labels"
-EXTRAS = (*ENTITY_FIELDS, SUBJECTS, SUBJECT_LABELS)
+THEME = "theme"
+EXTRAS = (*ENTITY_FIELDS, SUBJECTS, SUBJECT_LABELS, THEME)
 
 # The most characters of a failure's reason that a document stores.
 _LONGEST_REASON = 500
@@ -32,12 +33,21 @@ class Redo:
     generation: int = 0
 
 
+class Assigned(NamedTuple):
+    """The ids of a document's subjects and theme before any edit, and the edits' effect on them."""
+
+    subjects: list[str]
+    theme: str | None
+    effect: object
+
+
 @dataclass(frozen=True)
 class OutputFields:
     """Our fields in a document: `target` for the keyphrases, and the others named after it.
 
-    `extras` are those of entities and subjects. A document's meta object lists those that we ever
-    wrote there, so that one whose option is turned off is emptied, and `remove` takes it out.
+    `extras` are those of entities, subjects and the theme. A document's meta object lists those
+    that we ever wrote there, so that one whose option is turned off is emptied, and `remove` takes
+    it out.
     """
 
     target: str = DEFAULT_TARGET
@@ -66,10 +76,8 @@ class OutputFields:
     def mapping(self) -> Json:
         """The mapping's `properties`, from `mappings/fields.json`."""
         shipped = json.loads(files("enricher_mappings").joinpath("fields.json").read_text())
-        properties = {
-            k.replace(DEFAULT_TARGET, self.target): v for k, v in shipped["properties"].items()
-        }
-        return properties | dict.fromkeys(map(self.extra, self.extras), properties[self.target])
+        keyword, meta = (shipped["properties"][name] for name in OutputFields().names)
+        return dict.fromkeys(self.names, keyword) | {self.meta: meta}
 
     def values(
         self, extraction: Extraction, fingerprint: str, digest: str, generation: int
@@ -105,11 +113,36 @@ class OutputFields:
             }
             lists[SUBJECTS] = [id for id, _ in concepts]
             lists[SUBJECT_LABELS] = list(dict.fromkeys(label for _, label in concepts))
-            written |= {self.extra(name): lists[name] for name in self.extras}
+            lists[THEME] = [extraction.theme.label] if extraction.theme else []
+            written |= {self.extra(name): _stored(name, lists[name]) for name in self.extras}
             printed = extraction.to_json()
             written[self.meta] |= {name: printed.get(name, []) for name in ("entities", "subjects")}
             written[self.meta]["fields"] = {name: len(lists[name]) for name in self.extras}
+            if THEME in self.extras:
+                written[self.meta][THEME] = printed.get(THEME)
+            if self.has_assigned:
+                written[self.meta]["unedited"] = extraction.unedited and {
+                    SUBJECTS: [each.id for each in extraction.unedited.subjects],
+                    THEME: extraction.unedited.theme and extraction.unedited.theme.id,
+                    "effect": extraction.unedited.effect,
+                }
         return written
+
+    @property
+    def has_assigned(self) -> bool:
+        """Whether it has subjects or a theme, which the vocabulary edits after assigning."""
+        return SUBJECTS in self.extras or THEME in self.extras
+
+    def assigned(self, source: Mapping[str, Any]) -> "Assigned":
+        """Returns what a source was assigned. Writers can put anything there, so it is checked."""
+        meta = self.stored_meta(source) if self.has_assigned else {}
+        if isinstance(unedited := meta.get("unedited"), dict):
+            subjects, theme = unedited.get(SUBJECTS), unedited.get(THEME)
+            effect = unedited.get("effect")
+        else:
+            subjects, theme, effect = meta.get(SUBJECTS), meta.get(THEME), None
+        ids = list(filter(None, map(_id, subjects if isinstance(subjects, list) else ())))
+        return Assigned(ids, _id(theme), effect)
 
     def replacing(self, source: Mapping[str, Any], values: Json) -> Json:
         """Returns `values`, plus empty lists for the fields that only an earlier profile filled."""
@@ -118,9 +151,10 @@ class OutputFields:
             return values
         meta = {"entities": [], "subjects": [], **values[self.meta]}
         meta["fields"] = dict.fromkeys(left, 0) | meta.get("fields", {})
-        return (
-            values | {self.extra(n): [] for n, count in left.items() if count} | {self.meta: meta}
-        )
+        stored = self.stored_meta(source)
+        meta = {name: None for name in (THEME, "unedited") if name in stored} | meta
+        emptied = {self.extra(name): _stored(name, []) for name, count in left.items() if count}
+        return values | emptied | {self.meta: meta}
 
     def stored_meta(self, source: Mapping[str, Any]) -> Json:
         """A source's meta object if it is ours, or else an empty one."""
@@ -140,8 +174,12 @@ class OutputFields:
     def _user_fields(self, source: Mapping[str, Any]) -> list[str]:
         """Returns those of our fields that hold a value which we did not write."""
         names = self.names
-        if self.stored_meta(source):
-            names = tuple(self.extra(n) for n in self.extras if not self._written(source).get(n))
+        if meta := self.stored_meta(source):
+            filled = {name for name, count in self._written(source).items() if count}
+            theme = meta.get(THEME)
+            if isinstance(theme, dict) and source.get(self.extra(THEME)) != theme.get("label"):
+                filled.discard(THEME)
+            names = tuple(self.extra(name) for name in self.extras if name not in filled)
         return [name for name in names if source.get(name) not in (None, [], {}, "")]
 
     def _written(self, source: Mapping[str, Any]) -> Json:
@@ -182,3 +220,14 @@ class OutputFields:
     def tagged_query(self) -> Json:
         """Matches the documents that bear our fields, stale or not."""
         return {"exists": {"field": self.meta_path("status")}}
+
+
+def _stored(name: str, values: list[str]) -> list[str] | str | None:
+    """Returns an extra field's value. The theme's is a label or null, and the rest are lists."""
+    return next(iter(values), None) if name == THEME else values
+
+
+def _id(stored: object) -> str | None:
+    """Returns the id of a stored subject or theme, which is an object or the id alone."""
+    id = stored.get("id") if isinstance(stored, dict) else stored
+    return id if isinstance(id, str) else None

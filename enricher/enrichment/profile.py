@@ -13,7 +13,7 @@ are not saved yet, there is `settings_hash()`.
 `stamp` identifies the settings apart from edits of the vocabulary. It is derived: the digest, or
 after such edits the digest from before the first of them. A tagged document stores it as its
 `profile`, and its fingerprint begins with it. So a new stamp makes every document stale, while an
-edit makes stale only those whose text it affects.
+edit makes stale only those whose text, subjects or theme it affects.
 
 Three counters say which documents must be looked at again:
 
@@ -28,26 +28,34 @@ stores it, so that an interrupted run can tell which documents it has redone.
 store it, and a watcher that finds a lower number in them goes through the index again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cache, cached_property
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from enricher.enrichment.drafting import Drafting
 from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.output_fields import (
     DEFAULT_TARGET,
     ENTITY_FIELDS,
     SUBJECT_LABELS,
     SUBJECTS,
+    THEME,
+    Assigned,
     OutputFields,
     Redo,
 )
 from enricher.enrichment.tagging_config import SourceText, TaggingConfig
+from enricher.keys.vocabulary.edits import SPARED, Entry, changes_between, entries
 from enricher.learnt import upgraded
 from enricher.options import OWN_ENCODERS, Options, Vocabulary
 from enricher.results import Extraction
 from enricher.types import Json
+
+if TYPE_CHECKING:
+    from enricher.keys.vocabulary.changes import ChangedEntries
+    from enricher.subjects.edits import Edits
 
 # The fields that a stored profile knows by another name.
 _STORED_NAMES = {"vocabulary_revision": "revision", "checked_revision": "settled"}
@@ -56,10 +64,15 @@ _FIELD_NAMES = {stored: name for name, stored in _STORED_NAMES.items()}
 
 @dataclass(frozen=True)
 class Basis:
-    """The stamp that documents keep through edits of the vocabulary, and the vocabulary before."""
+    """The stamp that documents keep through edits of the vocabulary, and the vocabulary before.
+
+    `inherited` are the changes since then that an earlier release checked every document against.
+    This release may find their phrases in other documents, but that makes none of them stale.
+    """
 
     stamp: str
     vocabulary: Vocabulary
+    inherited: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +112,7 @@ class Profile(TaggingConfig):
             return replace(self, digest=self.settings_hash())
         successor = replace(
             self,
+            options=_sparing(self.options),
             digest=previous.digest,
             basis=previous.basis,
             vocabulary_revision=previous.vocabulary_revision,
@@ -109,6 +123,9 @@ class Profile(TaggingConfig):
             return successor
         if settings == previous.with_vocabulary(self.options.vocabulary).settings_hash():
             basis = previous.basis or Basis(previous.digest, previous.options.vocabulary)
+            if basis.inherited:  # A change that is taken back is new if it is made again.
+                in_force = changes_between(basis.vocabulary, self.options.vocabulary)
+                basis = replace(basis, inherited=basis.inherited.intersection(in_force))
             digest = short_hash([settings, basis.stamp])
             return replace(successor, digest=digest, basis=basis, vocabulary_revision=revision + 1)
         # Any other change counts as a revision too, once the vocabulary has ever been edited.
@@ -136,14 +153,22 @@ class Profile(TaggingConfig):
     @cached_property
     def output(self) -> OutputFields:
         entities = tuple(ENTITY_FIELDS) if self.options.entities else ()
-        subjects = (SUBJECTS, SUBJECT_LABELS) if self.options.taxonomy else ()
-        return OutputFields(self.target, entities + subjects)
+        subjects = (SUBJECTS, SUBJECT_LABELS) if self.options.taxonomy_in_use else ()
+        theme = () if self.options.themes is None else (THEME,)
+        return OutputFields(self.target, entities + subjects + theme)
 
     @cached_property
-    def _edits_affecting(self) -> Callable[[Sequence[str]], list[str]]:
-        """The function that lists the entries, changed since the basis, that affect a text."""
+    def edits(self) -> "Edits":
+        """The subjects and themes, as the vocabulary has edited them."""
+        from enricher.subjects.edits import Edits  # It brings numpy.
+
+        return Edits(self.options)
+
+    @cached_property
+    def _changed_entries(self) -> "ChangedEntries | None":
+        """What lists the entries, changed since the basis, that affect a text."""
         if self.basis is None:
-            return lambda values: []
+            return None
         from enricher.keys.vocabulary.changes import ChangedEntries  # It brings numpy.
 
         return ChangedEntries(self.basis.vocabulary, self.options)
@@ -168,16 +193,50 @@ class Profile(TaggingConfig):
 
     def fingerprint(self, text: SourceText) -> str:
         """Returns the hash of the stamp, the text, and the vocabulary edits that affect it."""
+        changes = self._changed_entries(text.values) if self._changed_entries else []
+        return next(self._fingerprints(text, [changes]))
+
+    def _fingerprints(self, text: SourceText, lists: Iterable[list[str]]) -> Iterator[str]:
+        """Yields a text's fingerprint with each of some lists of the vocabulary's changes."""
         hashed = blake2b(self.stamp.encode(), digest_size=16)
         for value in (text.language or "", *text.strings):
             # UTF-8 never holds this byte, so no two lists of values run together alike.
             hashed.update(b"\xff" + value.encode())
-        for change in self._edits_affecting(text.values):
-            hashed.update(b"\xfe" + change.encode(errors="replace"))
-        return hashed.hexdigest()
+        for tag in text.tags:
+            hashed.update(b"\xfd" + tag.encode())
+        for changes in lists:
+            whole = hashed.copy()
+            for change in changes:
+                whole.update(b"\xfe" + change.encode(errors="replace"))
+            yield whole.hexdigest()
 
-    def is_stale(self, source: Mapping[str, Any], redo: Redo | None = None) -> bool:
-        return self.output.are_stale(source, self.fingerprint(self.text(source)), redo or Redo())
+    def _fingerprint_for(self, meta: Mapping[str, Any], text: SourceText) -> str:
+        """Returns the stored fingerprint if another release may have made it, or else today's."""
+        today, stored = self.fingerprint(text), meta.get("fingerprint")
+        if stored == today or meta.get("profile") != self.stamp:
+            return today
+        if not (self.basis and self._changed_entries):
+            return today
+        others = self._changed_entries.other_answers(text.values, self.basis.inherited)
+        return next((each for each in self._fingerprints(text, others) if each == stored), today)
+
+    def is_stale(
+        self, source: Mapping[str, Any], redo: Redo | None = None, text: SourceText | None = None
+    ) -> bool:
+        """Whether our fields in a source must be written again. Pass its `text` if that is read."""
+        fingerprint = self._fingerprint_for(
+            self.output.stored_meta(source), text or self.text(source)
+        )
+        if self.output.are_stale(source, fingerprint, redo or Redo()):
+            return True
+        assigned = self.output.assigned(source)
+        return assigned.effect != self.effect_on(assigned)
+
+    def effect_on(self, assigned: Assigned) -> str | None:
+        """Returns a hash of what the vocabulary makes of some subjects and a theme, if anything."""
+        if self.options.vocabulary == Vocabulary() or not (assigned.subjects or assigned.theme):
+            return None
+        return self.edits.effect(assigned.subjects, assigned.theme)
 
     def needs_tags(self, source: Mapping[str, Any], redo: Redo | None = None) -> bool:
         """Whether a source is stale and ours to tag."""
@@ -193,8 +252,10 @@ class Profile(TaggingConfig):
             plain["basis"] = {
                 "digest": self.basis.stamp,
                 "vocabulary": self.basis.vocabulary.to_json(),
+                "inherited": sorted(self.basis.inherited),
+                "release": _release(),
             }
-        return plain | {"options": self.options.to_json()}
+        return plain | {"options": self.options.to_json(), "drafting": asdict(self.drafting)}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
@@ -206,9 +267,35 @@ class Profile(TaggingConfig):
         if learnt := options.get("learnt"):
             options["learnt"] = upgraded(learnt)
         parsed["options"] = Options.from_json(options)
+        parsed["drafting"] = Drafting(**stored.get("drafting", {}))
+        if "drafting" not in stored and options.get("taxonomy"):
+            # The vocabulary then had no say in subjects, and an upgrade must change no tag.
+            listed = list(map(list, entries(parsed["options"].vocabulary)))
+            taxonomy = options["taxonomy"] | ({SPARED: listed} if listed else {})
+            parsed["options"] = replace(parsed["options"], taxonomy=taxonomy)
         if basis := stored.get("basis"):
-            parsed["basis"] = Basis(basis["digest"], Vocabulary(**basis["vocabulary"]))
+            before, inherited = Vocabulary(**basis["vocabulary"]), basis.get("inherited", ())
+            is_checked = parsed.get("checked_revision", 0) >= parsed.get("vocabulary_revision", 0)
+            if is_checked and basis.get("release") != _release():
+                inherited = changes_between(before, parsed["options"].vocabulary)
+            parsed["basis"] = Basis(basis["digest"], before, frozenset(inherited))
         return cls(**parsed)
+
+
+@cache
+def _release() -> str:
+    from importlib.metadata import version  # It is slow to import.
+
+    return version("keyphrase-enricher")
+
+
+def _sparing(options: Options) -> Options:
+    """Returns the options, in which only those entries that are still listed spare subjects."""
+    if not options.taxonomy or SPARED not in options.taxonomy:
+        return options
+    listed = set(entries(options.vocabulary))
+    kept = [each for each in options.taxonomy[SPARED] if Entry(*each) in listed]
+    return replace(options, taxonomy={**options.taxonomy, SPARED: kept})
 
 
 def stored_name(field_name: str) -> str:

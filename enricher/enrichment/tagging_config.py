@@ -1,11 +1,14 @@
 """Where a source holds its text and how to extract from it, with no index involved."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from enricher.enrichment.drafting import Drafting
 from enricher.enrichment.hashing import short_hash
-from enricher.options import Options
+from enricher.enrichment.own_tags import read_tags
+from enricher.keys.vocabulary.edits import SPARED
+from enricher.options import AUTO_ENCODER, Options
 from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
 
 
@@ -14,12 +17,13 @@ class SourceText:
     """The text and stated language that are read from one document's source.
 
     Extraction reads `values`, which are the prose. The fingerprint hashes `strings`, which are all
-    the strings in the source fields.
+    the strings in the source fields. `tags` are those that people gave the document.
     """
 
     values: Sequence[str]
     language: str | None
     strings: Sequence[str] = ()
+    tags: Sequence[str] = ()
 
     @property
     def size(self) -> int:
@@ -33,17 +37,26 @@ class TaggingConfig:
     fields: tuple[str, ...] = DEFAULT_FIELDS
     language_field: str | None = None
     options: Options = field(default_factory=Options)
+    drafting: Drafting = field(default_factory=Drafting)
 
     @property
     def input_fields(self) -> list[str]:
-        return [*self.fields, *filter(None, [self.language_field])]
+        return [*self.fields, *filter(None, [self.language_field, self.drafting.tags_from])]
 
     def text(self, source: Mapping[str, Any]) -> SourceText:
         language = first_value(source, self.language_field) if self.language_field else None
+        tags = read_tags(source, self.drafting.tags_from) if self.drafting.tags_from else ()
         return SourceText(
-            prose_values(source, self.fields), language, field_values(source, self.fields)
+            prose_values(source, self.fields), language, field_values(source, self.fields), tags
         )
 
     def settings_hash(self) -> str:
         """Returns a hash of the settings. It holds no version, so an upgrade does not change it."""
-        return short_hash([self.fields, self.language_field, self.options.to_json()])
+        options = self.options
+        if options.taxonomy:
+            taxonomy = {name: part for name, part in options.taxonomy.items() if name != SPARED}
+            options = replace(options, taxonomy=taxonomy)
+        else:  # The encoder then shapes tags only through the themes that were learnt with it.
+            options = replace(options, encoder=AUTO_ENCODER)
+        settings = [self.fields, self.language_field, options.to_json()]
+        return short_hash([*settings, *filter(None, [self.drafting.tags_from])])

@@ -36,10 +36,12 @@ def trial_index(
         "mappings": {"dynamic": False, "properties": dict.fromkeys(choices.fields, text)},
     }
     with scratch_index(cluster, body) as (isolated, name):
-        planned = init.plan(isolated, name, replace(choices, ingest_only=True, learn=False))
-        if choices.learn:
+        planned = init.plan(isolated, name, replace(choices, ingest_only=True), learn=False)
+        if choices.must_learn():
             texts = list(map(planned.profile.text, sources.values()))
-            options = with_learnt(planned.profile.options, sampled(texts), len(texts))
+            options = with_learnt(
+                planned.profile.options, sampled(texts), len(texts), planned.profile.drafting
+            )
             planned = replace(
                 planned, profile=replace(planned.profile, options=options).succeeding(None)
             )

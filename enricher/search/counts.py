@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from enricher.enrichment.output_fields import SUBJECTS
+from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.search import tag_fields
 from enricher.search.masks import Mask
 from enricher.search.view import View
@@ -84,8 +84,8 @@ def stand_ins(view: View, field: str, pattern: str | None) -> list[str]:
 
 
 def _mask_of(view: View, field: str) -> Mask:
-    """Returns the mask for a field. Subjects have none, as they are the taxonomy's ids."""
-    return Mask() if field == SUBJECTS else view.mask
+    """Returns the mask for a field. Subjects and themes have none, as nothing stands in for one."""
+    return Mask() if field in (SUBJECTS, THEME) else view.mask
 
 
 def total(view: View, query: Json) -> int:
@@ -106,8 +106,9 @@ def _terms(view: View, field: str, size: int, shard_size: int, pattern: str | No
 def _exact(view: View, query: Json, field: str, pattern: str | None, answer: Json) -> Counts:
     """Returns the counts in an answer, after asking again for any that may be too low."""
     listed, matches = tag_fields.buckets(answer, field), answer["hits"]["total"]["value"]
-    hidden = _mask_of(view, field).keys
-    by_key = {each["key"]: each["doc_count"] for each in listed if each["key"] not in hidden}
+    by_key = {
+        e["key"]: e["doc_count"] for e in listed if tag_fields.is_shown(view, field, e["key"])
+    }
     is_cut = bool(listed and answer["aggregations"][field]["sum_other_doc_count"])
     # OpenSearch can search even one shard in slices, each of which reports only its commonest.
     may_be_low = view.shards > 1 or any(each.get("doc_count_error_upper_bound") for each in listed)

@@ -36,6 +36,12 @@ def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
     )
 
 
+def title_of(view: View, source: Json) -> str:
+    """Returns a source's title, or else the start of its text."""
+    text = _text(view, source)
+    return str(text["title"] or "".join(text["passages"][:1]))[:TITLE_CHARACTERS]
+
+
 def _text(view: View, source: Json) -> Json:
     """Returns a source's `title` and `passages`, cleaned as they were for tagging."""
     fields = view.profile.fields

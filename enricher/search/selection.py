@@ -8,6 +8,7 @@ from typing import Any
 from enricher.engine.documents import any_of
 from enricher.errors import UsageError
 from enricher.options import MAX_KEY
+from enricher.pipeline.setup.tenants import key_fields
 from enricher.search.searched_fields import check_avoids
 from enricher.search.tag_fields import KEYPHRASES, filter_for
 from enricher.search.view import View
@@ -35,6 +36,8 @@ class Selection:
     def as_query(self, view: View) -> Json:
         if self.query and view.mask.keys:
             check_avoids(self.query, view.fields_with_tags)
+        elif self.query and view.shown.hides_any:
+            check_avoids(self.query, view.fields_with_tags - set(key_fields(view.profile)))
         must = [self._words(view)] if self.text else []
         must += [self.query] if self.query else []
         whole = {"bool": {"must": must}} if len(must) > 1 else next(iter(must), {"match_all": {}})

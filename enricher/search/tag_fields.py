@@ -1,10 +1,10 @@
-"""Filters, facets and labels for the fields of tags: keyphrases, entities and subjects."""
+"""Filters, facets and labels for the fields of tags: keyphrases, entities, subjects and themes."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
 
 from enricher.engine.documents import all_of, any_of
-from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECT_LABELS, SUBJECTS
+from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECT_LABELS, SUBJECTS, THEME
 from enricher.errors import UsageError
 from enricher.search.view import View
 from enricher.types import Json
@@ -27,7 +27,7 @@ def path(view: View, field: str) -> str:
         raise UsageError(
             f"{view.name!r} has no {field!r:.60}. "
             f"Use one of: {', '.join([KEYPHRASES, *in_use(view)])}; "
-            "`enricher init` adds more with --entities and --taxonomy."
+            "`enricher learn` adds subjects and themes, and `enricher init --entities` names."
         )
     return view.profile.output.extra(field)
 
@@ -35,10 +35,26 @@ def path(view: View, field: str) -> str:
 def filter_for(view: View, field: str, typed: str) -> Json:
     """Matches the documents that have what a person typed: a key, an id, a label or a variant."""
     name = path(view, field)
-    values = view.taxonomy.ids_for(typed) if field == SUBJECTS else view.keys_for(typed, name)
+    if field == SUBJECTS:
+        values = view.shown.edits.subjects_for(typed)
+    elif field == THEME:
+        values = view.shown.theme_values(view.shown.edits.themes_for(typed))
+    else:
+        values = view.keys_for(typed, name)
     if not values:
-        log.warning("The taxonomy has no subject %.100r. Give one's id or label.", typed)
+        log.warning(
+            "There is no %s %.100r. Give one's id or label.", field.removesuffix("s"), typed
+        )
     return {"terms": {name: values}}
+
+
+def is_shown(view: View, field: str, stored: str) -> bool:
+    """Whether a stored value may be listed as it is."""
+    if field == SUBJECTS:
+        return view.shown.has_subject(stored)
+    return (
+        view.shown.theme_id(stored) is not None if field == THEME else stored not in view.mask.keys
+    )
 
 
 def having(view: View, query: Json, keys: Mapping[str, Collection[str]]) -> Json:
@@ -95,8 +111,11 @@ def _described(view: View, field: str, key: str, written: str | None) -> Json:
     if field == KEYPHRASES:
         return {"label": view.labels(key) or key}
     if field == SUBJECTS:
-        label = view.taxonomy.label(key, view.profile.options.languages)
-        return {"label": label, "parents": list(view.taxonomy.parents(key))}
+        edits = view.shown.edits
+        return {"label": edits.subjects.label(key), "parents": edits.parents(key)}
+    if field == THEME:  # Documents store its label, and its facet has the id as its key.
+        id = view.shown.theme_id(key) or key
+        return {"key": id, "label": view.shown.edits.themes.label(id)}
     return {"label": view.label_of_name(key, written)}
 
 
@@ -118,7 +137,7 @@ def hits_labels(hits: Sequence[Json]) -> dict[str, str]:
 
 
 def of_hit(view: View, source: Mapping[str, object]) -> Json:
-    """A hit's `entities` and `subjects`, as far as the profile has them and they are sound."""
+    """A hit's `entities`, `subjects` and `theme`, if the profile has them and they are sound."""
     meta, options = view.profile.output.stored_meta(source), view.profile.options
     extras: Json = {}
     if options.entities:
@@ -126,8 +145,10 @@ def of_hit(view: View, source: Mapping[str, object]) -> Json:
         extras["entities"] = [
             e | {"label": view.label_of_name(e["key"], e["label"])} for e in entities
         ]
-    if options.taxonomy:
+    if options.taxonomy_in_use:
         extras["subjects"] = _sound(meta.get("subjects"), ("id", "label", "reason"))
+    if options.themes is not None:
+        extras[THEME] = next(iter(_sound([meta.get(THEME)], ("id", "label"))), None)
     return extras
 
 

@@ -4,8 +4,9 @@ Tagging with fewer entries or less learning would change scores, and so which ta
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 from enricher.enrichment.profile import Profile
@@ -13,6 +14,7 @@ from enricher.enrichment.tagging_config import SourceText
 from enricher.keys.typed import as_key
 from enricher.results import Entity, Extraction, Keyphrase
 from enricher.search.masks import Mask
+from enricher.search.tenant_subjects import Shown
 from enricher.types import Json
 
 Tag = TypeVar("Tag", Keyphrase, Entity)
@@ -26,13 +28,20 @@ class TenantProfile(Profile):
     """A profile that writes a key or a label of the `mask` only for a text that has it."""
 
     mask: Mask
+    # The subjects, themes and labels of theirs to leave out, as `Shown` has them.
+    hidden: Mapping[str, frozenset[str]]
+    hidden_labels: frozenset[str]
+
+    @cached_property
+    def _shown(self) -> Shown:
+        return Shown(self, self.hidden, self.hidden_labels)
 
     def output_values(self, text: SourceText, extraction: Extraction) -> Json:
         keyphrases = self._seen(text, extraction.keyphrases)
         further = (self.mask.shown(k) if self._hides(text, k) else k for k in extraction.further)
         taken = {"", *(each.key for each in keyphrases)}
         seen = replace(
-            extraction,
+            self._shown.seen(extraction),
             keyphrases=keyphrases,
             further=tuple(key for key in dict.fromkeys(further) if key not in taken),
             entities=extraction.entities and self._seen(text, extraction.entities),

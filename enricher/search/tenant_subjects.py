@@ -44,14 +44,20 @@ class Shown:
     def whole(cls, profile: Profile) -> "Shown":
         return cls(profile, {})
 
+    @property
+    def hides_any(self) -> bool:
+        return bool(self.labels or any(self.hidden.values()))
+
     @cached_property
     def edits(self) -> Edits:
         """The profile's edits, which also block what is hidden."""
-        if not (self.labels or any(self.hidden.values())):
+        if not self.hides_any:
             return self.profile.edits
         edits = Edits(self.in_options(self.profile.options))
         for kind in (edits.subjects, edits.themes):
-            kind.labels = {id: label for id, label in kind.labels.items() if label not in self.labels}
+            kind.labels = {
+                id: label for id, label in kind.labels.items() if label not in self.labels
+            }
         return edits
 
     def in_options(self, options: Options) -> Options:
@@ -79,6 +85,12 @@ class Shown:
         if id is None:
             return None if self.hidden else stored
         return None if id in self.hidden.get(OF_THEMES, ()) else id
+
+    def theme_values(self, ids: Iterable[str]) -> list[str]:
+        """Returns the labels that these themes' documents store, now or until tagged again."""
+        wanted = set(ids)
+        known = [label for label, id in self._stored_themes.items() if id in wanted]
+        return known + sorted(wanted - self.profile.edits.theme_labels.keys())
 
     def has_subject(self, id: str) -> bool:
         """Whether a stored subject is shown. A tenant sees none that an earlier learning left."""
@@ -110,14 +122,18 @@ class Shown:
             meta[THEME] = id and ours | {"id": id, "label": source[theme]}
 
     def seen(self, result: Extraction) -> Extraction:
-        """Returns a worker's result without what is hidden, in a form that a worker leaves alone."""
-        if self.edits is self.profile.edits:
+        """Returns a worker's result less what is hidden, in a form that workers leave alone."""
+        if not self.hides_any:
             return result
         edits, before = self.edits, result.unedited or result
         subjects = [each for each in before.subjects or () if self.has_subject(each.id)]
         theme = before.theme and before.theme.id not in self.hidden[OF_THEMES] and before.theme
         plain = replace(result, theme=theme or None, unedited=None)
-        seen = edits.applied(plain) if result.subjects is None else edits.with_subjects(plain, subjects)
+        seen = (
+            edits.applied(plain)
+            if result.subjects is None
+            else edits.with_subjects(plain, subjects)
+        )
         return replace(seen, unedited=self.profile.edits.unedited(subjects, plain.theme))
 
 

@@ -46,7 +46,11 @@ def _members(view: View, members: Json, examples: int) -> Json:
     return {
         "subjects": [{"id": e["key"], "label": e["label"], "count": e["count"]} for e in subjects],
         "examples": [
-            {"id": hit["_id"], "index": hit["_index"], "title": title_of(view, hit.get("_source", {}))}
+            {
+                "id": hit["_id"],
+                "index": hit["_index"],
+                "title": title_of(view, hit.get("_source", {})),
+            }
             for hit in sorted(answer["hits"]["hits"], key=sureness, reverse=True)[:examples]
         ],
     }

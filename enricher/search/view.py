@@ -29,7 +29,7 @@ from enricher.search.masks import Mask, make_mask
 from enricher.search.searched_fields import fields_with_tags
 from enricher.search.tenant_phrases import TenantPhrases, find_tenant_phrases
 from enricher.search.tenant_profile import TenantProfile
-from enricher.subjects.concepts import Taxonomy, taxonomy_of
+from enricher.search.tenant_subjects import Shown, find_shown
 from enricher.types import Json
 
 _TOO_MANY_CLAUSES = re.compile(r"too.many.(nested.)?clauses|maxClauseCount")
@@ -67,6 +67,10 @@ class _Tenant:
     @cached_property
     def phrases(self) -> TenantPhrases:
         return find_tenant_phrases(self.cluster, self.scope, self.mask)
+
+    @cached_property
+    def shown(self) -> Shown:
+        return find_shown(self.cluster, self.scope, self.mask)
 
 
 @lru_cache(_MOST_TENANTS)
@@ -109,7 +113,7 @@ class View(Scope):
         """The profile to try on a caller's text. A tenant's knows only its own phrases."""
         if not self.is_tenant:
             return self.profile
-        return replace(self.profile, options=self._tenant.phrases.options)
+        return replace(self.profile, options=self.shown.in_options(self._tenant.phrases.options))
 
     @cached_property
     def storing(self) -> Profile:
@@ -118,7 +122,12 @@ class View(Scope):
             return self.profile
         labels = self.mask.labels | self._tenant.phrases.foreign_labels
         mask = Mask(self.mask.keys, self.mask.stand_ins, labels)
-        return TenantProfile(**self.profile.__getstate__(), mask=mask)
+        return TenantProfile(
+            **self.profile.__getstate__(),
+            mask=mask,
+            hidden=self.shown.hidden,
+            hidden_labels=self.shown.labels,
+        )
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -141,8 +150,10 @@ class View(Scope):
         return read_learnt(self.profile.options.learnt)
 
     @cached_property
-    def taxonomy(self) -> Taxonomy:
-        return taxonomy_of(self.profile.options.taxonomy or {})
+    def shown(self) -> Shown:
+        """The subjects and themes. A tenant's are only those whose words its documents have."""
+        is_masked = self.is_tenant and self.profile.output.has_assigned
+        return self._tenant.shown if is_masked else Shown.whole(self.profile)
 
     def label_of_name(self, key: str, stored: str | None) -> str:
         """An entity's label, given the one that a document has stored for it."""
@@ -209,6 +220,8 @@ class View(Scope):
             raise self._explained(error) from None
         for hit in answer["hits"]["hits"] if self.mask.keys else ():
             self.mask.hide_in(hit.get("_source", {}), self.profile)
+        for hit in answer["hits"]["hits"] if self.is_tenant else ():
+            self.shown.hide_in(hit.get("_source", {}))
         return answer
 
     def _explained(self, error: EngineError) -> Exception:

@@ -56,6 +56,10 @@ class Edited:
     def label(self, id: str) -> str:
         return self.labels.get(id) or self.label_of(id)
 
+    def listed(self, ids: Iterable[str]) -> list[str]:
+        """Returns the labels of those ids that are neither blocked nor merged into another."""
+        return [self.label(id) for id in ids if self.target(id) == id]
+
     def labelled(self, typed: str) -> list[str]:
         """Returns the ids to which an editor gave this label."""
         words = words_of(typed)
@@ -73,6 +77,9 @@ class Edited:
                 ids = [id for id in ids if _capitals(self.label(id)) == _capitals(phrase)]
             return list(dict.fromkeys(map(self._followed, ids)))
 
+        def is_called(id: str, phrase: str) -> bool:
+            return id in ids_for(phrase) or words_of(self.label(id)) == words_of(phrase)
+
         def give(ids: Iterable[str], label: str) -> None:
             for id in ids:
                 self.labels[id] = label
@@ -87,7 +94,7 @@ class Edited:
             renamings = [each for each in renamings if each not in done]
             for kind, phrase, into in ready:
                 if kind == "label":
-                    give((id for id in named(phrase) if id in (ids_for(phrase) or [id])), into)
+                    give([id for id in named(phrase) if is_called(id, phrase)], into)
                     continue
                 if not named(into) and not (others(phrase) and others(into)):
                     give(named(phrase)[:1], into)
@@ -132,15 +139,15 @@ class Edits:
 
     def applied(self, result: Extraction) -> Extraction:
         """Returns a result with its subjects and theme edited, and with what they were before."""
-        if not self:
+        if not (unedited := self.unedited(result.subjects or (), result.theme)):
             return result
-        ids = [each.id for each in result.subjects or ()]
-        if not (effect := self.effect(ids, result.theme and result.theme.id)):
-            return result
-        return replace(
-            self._with(result, result.subjects, result.theme),
-            unedited=Unedited(result.subjects or (), result.theme, effect),
-        )
+        edited = self._with(result, result.subjects, result.theme)
+        return replace(edited, unedited=unedited)
+
+    def unedited(self, subjects: Sequence[Subject], theme: Theme | None) -> Unedited | None:
+        """Returns the record of some subjects and a theme, or None if no edit changes them."""
+        effect = self.effect([each.id for each in subjects], theme.id if theme else None)
+        return Unedited(tuple(subjects), theme, effect) if effect else None
 
     def with_subjects(self, result: Extraction, subjects: Sequence[Subject]) -> Extraction:
         """Returns an edited result with other subjects, which are then edited in their turn."""
@@ -199,7 +206,8 @@ class Edits:
         """Returns the subjects or the themes that an entry's phrase names, before any edit."""
         names = self._names[kind]
         former = (self._options.learnt or {}).get(FORMER, {}).get(kind, {}).get(phrase, ())
-        return [id for id in former if id in names.labels] or names.ids_for(phrase)
+        still = [id for id in former if id in names.labels]
+        return list(dict.fromkeys([*still, *names.ids_for(phrase)]))
 
     @cached_property
     def _names(self) -> dict[str, Names]:
@@ -273,7 +281,7 @@ def with_former_names(earlier: Options, learnt: Mapping[str, Any]) -> Json:
             lost := {
                 phrase: ids
                 for phrase in phrases
-                if (ids := before.named(kind, phrase)) and not after.named(kind, phrase)
+                if not set(ids := before.named(kind, phrase)) <= set(after.named(kind, phrase))
             }
         )
     }

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from enricher.index import FACETS
+from enricher.index import EXAMPLES, FACETS, MAX_EXAMPLES
 from enricher.keys.vocabulary.edits import KINDS, Edit, Entry
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
@@ -103,7 +103,7 @@ class _Selecting(Querying):
     filters: dict[Name, list[Words]] = Field(
         default={},
         max_length=_MOST_FIELDS,
-        description="Likewise for `people`, `organizations`, `places` and `subjects`.",
+        description="Likewise for `people`, `organizations`, `places`, `subjects` and `theme`.",
     )
 
 
@@ -120,6 +120,12 @@ class FacetsRequest(_Selecting, ExpandRequest):
     field: Name = Field(default="keyphrases", description="What to count, as named in `filters`.")
     size: Size = FACETS
     distinctive: bool = Field(default=False, description="Rank against the whole index.")
+
+
+class ThemesRequest(_Selecting):
+    examples: int = Field(
+        default=EXAMPLES, ge=0, le=MAX_EXAMPLES, description="How many documents to show of each."
+    )
 
 
 class ClustersRequest(_Selecting):

@@ -38,11 +38,18 @@ class Subject(TypedDict):
     reason: str
 
 
+class Theme(TypedDict):
+    id: str
+    label: str
+    score: float
+
+
 class Extras(TypedDict):
     """These come only where they were asked for."""
 
     entities: NotRequired[list[Entity]]
     subjects: NotRequired[list[Subject]]
+    theme: NotRequired[Theme | None]
 
 
 class Result(Extras):
@@ -154,6 +161,28 @@ class Found(Facets, Clusters):
     organizations: NotRequired[list[Facet]]
     places: NotRequired[list[Facet]]
     subjects: NotRequired[list[Facet]]
+    theme: NotRequired[list[Facet]]
+
+
+class Counted(TypedDict):
+    id: str
+    label: str
+    count: int
+
+
+class Titled(TypedDict):
+    id: str
+    index: str
+    title: str
+
+
+class DescribedTheme(Counted):
+    subjects: list[Counted]
+    examples: list[Titled]
+
+
+class Themes(TypedDict):
+    themes: list[DescribedTheme]
 
 
 class Related(TypedDict):

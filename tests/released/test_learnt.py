@@ -2,10 +2,14 @@
 
 import json
 
+import pytest
+
 from enricher import KeyphraseIndex
 from tests.learning.stories import story
 from tests.released.record_learnt import FOOTER
 from tests.released.snapshots import restore, state_index
+
+OURS = {"keyphrases", "keyphrases_meta"}
 
 
 def stored_state(site):
@@ -31,3 +35,27 @@ def test_its_profiles_do_not_learn_by_themselves_however_their_indices_grow(site
         site.put(site.name(suffix), {str(n): story(n, FOOTER) for n in range(12, 100)})
         assert json.loads(run("backfill", site.name(suffix), "--json"))["processed"] == 88
         assert restored.sources(suffix).items() <= site.sources(site.name(suffix)).items()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--learn"], ["--taxonomy", "none"], ["--themes", "none"], ["--encoder", "none"]],
+    ids=" ".join,
+)
+def test_a_restart_with_flags_that_only_shape_learning_rewrites_nothing(site, run, flags):
+    restored = restore(site, "learnt")
+    before = restored.writes()
+    for suffix in ("learnt",) if flags == ["--learn"] else ("learnt", "small"):
+        assert json.loads(run("backfill", site.name(suffix), *flags, "--json"))["processed"] == 0
+        assert KeyphraseIndex(site.name(suffix)).enrich(story(1)).keys() == OURS
+    assert restored.writes() == before
+
+
+def test_subjects_and_themes_come_once_it_is_learnt_again(site, run):
+    restore(site, "learnt")
+    name = site.name("learnt")
+    report = json.loads(run("learn", name, "--json"))
+    assert report.keys() >= {"subjects", "taxonomy", "themes"} and report["stale"] == 12
+    gained = {"keyphrases_subjects", "keyphrases_subject_labels", "keyphrases_theme"}
+    assert KeyphraseIndex(name).enrich(story(1)).keys() == OURS | gained
+    assert gained <= site.ask("GET", f"/{name}/_mapping")[name]["mappings"]["properties"].keys()

@@ -93,7 +93,11 @@ def _print_preview(preview: Json, target: str) -> None:
         say(f"{preview['own_value']:,} have their own {target}, and would be left alone.")
     if samples := preview["samples"]:
         lists = [name for name in samples[0] if name not in ("id", SUBJECTS)]
-        print_table(["id", *lists], ([e["id"], *(", ".join(e[n]) for n in lists)] for e in samples))
+        print_table(["id", *lists], ([e["id"], *(_cell(e[n]) for n in lists)] for e in samples))
+
+
+def _cell(value: list[str] | str | None) -> str:
+    return ", ".join(value) if isinstance(value, list) else value or ""
 
 
 def _print_copied(copied: Json) -> None:

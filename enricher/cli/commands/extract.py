@@ -8,7 +8,7 @@ import typer
 
 from enricher import app
 from enricher.cli.flags import Connection, Encoding, files_argument, option
-from enricher.cli.output import Problems, print_lines
+from enricher.cli.output import Problems, note, print_lines
 from enricher.cli.shaping import ShapingFlags
 from enricher.errors import UsageError
 
@@ -43,6 +43,6 @@ def extract(
     profile = app.profiles.profile_of(connection.open()[1], index) if index else None
     with Problems() as problems:
         for results in app.extract.extract(
-            files or [], profile, choices, encoding, explain, problems, problems.warn
+            files or [], profile, choices, encoding, explain, problems, problems.warn, note
         ):
             print_lines(results)

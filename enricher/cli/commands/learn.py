@@ -7,10 +7,12 @@ import typer
 from enricher import app
 from enricher.cli.flags import AsJson, Connection, DryRun, IndexName
 from enricher.cli.output import print_json, print_learnt, print_preview, say
+from enricher.cli.shaping import LearningFlags
 
 
 def learn(
     index: IndexName,
+    flags: LearningFlags,
     connection: Connection,
     sample: Annotated[
         int | None,
@@ -20,8 +22,9 @@ def learn(
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Learn an index's boilerplate, shared keys, variants and labels, for better facets."""
-    report = app.learn.learn(connection.open()[1], index, sample, forget, dry_run)
+    """Learn an index's boilerplate, shared keys, subjects and themes, for better facets."""
+    choices = flags.choices()
+    report = app.learn.learn(connection.open()[1], index, sample, forget, dry_run, choices)
     if as_json:
         print_json(report)
         return

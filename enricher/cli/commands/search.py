@@ -1,4 +1,4 @@
-"""`enricher search`, `facets`, `clusters` and `expand`."""
+"""`enricher search`, `facets`, `themes`, `clusters` and `expand`."""
 
 import json
 import textwrap
@@ -10,7 +10,7 @@ import typer
 import enricher
 from enricher.cli.flags import AsJson, Connection, IndexName, option
 from enricher.cli.output import print_json, print_table, say
-from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS
+from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS, THEME
 from enricher.errors import UsageError
 from enricher.search.expanding import REACHES, USUAL
 from enricher.types import Json
@@ -58,13 +58,13 @@ class Narrowing:
     subject: Annotated[
         list[str] | None, option("ID|LABEL", "Only documents on this subject, or a narrower one.")
     ] = None
+    theme: Annotated[list[str] | None, option("ID|LABEL", "Only documents in this theme.")] = None
     dsl: Dsl = None
 
     def arguments(self) -> Json:
         given = {name: getattr(self, kind) for name, kind in ENTITY_FIELDS.items()}
-        filters = {
-            name: values for name, values in (given | {SUBJECTS: self.subject}).items() if values
-        }
+        given |= {SUBJECTS: self.subject, THEME: self.theme}
+        filters = {name: values for name, values in given.items() if values}
         return {"keyphrases": self.keyphrases or (), "filters": filters, "query": _parsed(self.dsl)}
 
 
@@ -110,7 +110,7 @@ def search(
     if answer["hits"]:
         say()
         print_table(["id", "score", "text", "keyphrases"], map(_row, answer["hits"]))
-    for name in filter(answer.get, ("facets", *ENTITY_FIELDS, SUBJECTS)):
+    for name in filter(answer.get, ("facets", *ENTITY_FIELDS, SUBJECTS, THEME)):
         counts = (f"{each['label']} ({each['count']:,})" for each in answer[name][:_FACETS_SHOWN])
         say()
         say(f"{name.title()}: {', '.join(counts)}")
@@ -131,7 +131,10 @@ def facets(
         bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
     ] = False,
     field: Annotated[
-        str, option("NAME", f"What to count: keyphrases, {', '.join(ENTITY_FIELDS)} or {SUBJECTS}.")
+        str,
+        option(
+            "NAME", f"What to count: keyphrases, {', '.join(ENTITY_FIELDS)}, {SUBJECTS} or {THEME}."
+        ),
     ] = "keyphrases",
     related: Annotated[str | None, option("KEY", "Those that go with this keyphrase.")] = None,
     prefix: Annotated[str | None, option("TEXT", "Those with a word that starts so.")] = None,
@@ -160,12 +163,40 @@ def facets(
     if as_json:
         print_json({"facets": listed})
     elif not listed:
-        say("No keyphrases found.")
+        say(f"No {'themes' if field == THEME else field} found.")
     else:
         heading = ENTITY_FIELDS.get(field, field.removesuffix("s"))
         columns = {"label": heading, "count": "documents", "background": "in the whole index"}
         shown = [name for name in columns if name in listed[0]]
         print_table([columns[n] for n in shown], [[each[n] for n in shown] for each in listed])
+
+
+def themes(
+    index: IndexName,
+    connection: Connection,
+    narrowing: Narrowing,
+    q: Words = "",
+    examples: Annotated[int, option("N", "How many documents to show of each, up to 20.")] = 3,
+    as_json: AsJson = False,
+) -> None:
+    """List the themes that were learnt, each with its chief subjects and some documents."""
+    listed = _open(connection, index).themes(q, examples=examples, **narrowing.arguments())
+    if as_json:
+        print_json({"themes": listed})
+    elif listed:
+        print_table(["theme", "documents", "subjects", "such as"], map(_theme_row, listed))
+    else:
+        say("No document has a theme.")
+
+
+def _theme_row(theme: Json) -> list[object]:
+    titles = (_shortened(each["title"]) or each["id"] for each in theme["examples"])
+    subjects = ", ".join(each["label"] for each in theme["subjects"])
+    return [theme["label"], theme["count"], subjects, "; ".join(titles)]
+
+
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text[: 4 * _TEXT_SHOWN], _TEXT_SHOWN, placeholder="…")
 
 
 def clusters(
@@ -224,9 +255,8 @@ def _parsed(dsl: str | None) -> Any:
 
 
 def _row(hit: Json) -> list[str]:
-    start = (hit["title"] or " ".join(hit["passages"][:1]))[: 4 * _TEXT_SHOWN]
     score = f"{hit['score'] or 0:.2f}{' (added)' if hit['added'] else ''}"
-    text = textwrap.shorten(start, _TEXT_SHOWN, placeholder="…")
+    text = _shortened(hit["title"] or " ".join(hit["passages"][:1]))
     return [hit["id"], score, text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 

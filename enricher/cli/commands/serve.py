@@ -30,8 +30,8 @@ def serve(
 
     The options that shape extraction are for requests that name no index.
     """
-    if flags.target_field or flags.learn:
-        flag = "--target-field" if flags.target_field else "--learn"
+    for name in filter(vars(flags).get, ("target_field", "learn", "themes", "tags_from")):
+        flag = f"--{name.replace('_', '-')}"
         raise UsageError(f"{flag} belongs to an index's profile. Give it to `enricher init`.")
     with until_stopped():
         from enricher.web import service  # FastAPI is slow to import.

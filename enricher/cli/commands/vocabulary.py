@@ -36,16 +36,16 @@ def vocabulary(
     workers: FewWorkers = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Block, merge, prefer and label an index's keyphrases, with a preview.
+    """Block, merge, prefer and label keyphrases, subjects and themes, with a preview.
 
     \b
     list | suggest            show the entries, or what to merge and block
     export [FILE]             print them as JSON, or write a .csv or .json file
-    block PHRASE...           never a key; a * stands for any words
+    block PHRASE...           never a key, subject or theme; a * stands for any words
     prefer PHRASE...          first wherever the text has it
     boost PHRASE...           more likely, but not forced
-    merge PHRASE... KEY       each phrase takes the last one's key
-    label KEY LABEL           how a key is shown
+    merge PHRASE... KEY       each phrase becomes the last one
+    label KEY LABEL           how a key, subject or theme is shown
     remove PHRASE...          drop these phrases' entries
     """
     given = phrases or []

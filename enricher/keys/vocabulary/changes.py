@@ -1,17 +1,20 @@
 """Tells which of a vocabulary's changes could alter a text's tags.
 
-It needs no tagger, and says yes when in doubt.
+It needs no tagger, and says yes when in doubt. Its answer goes into a document's fingerprint, but
+depends on how a release cleans text and spells keys. So it also tells what another release may have
+answered, and a fingerprint that was made from such an answer still counts.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence, Set
+from html import unescape
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 from enricher.keys.roots import WORD, Roots
 from enricher.keys.spelling import without_stops_in_initials
-from enricher.keys.vocabulary.edits import difference, entries
+from enricher.keys.vocabulary.edits import changes_between, entries
 from enricher.languages.grammar import grammar_for
 from enricher.learnt import read_learnt
 from enricher.options import Options, Vocabulary, is_pattern
@@ -21,6 +24,9 @@ from enricher.text.memo import Memo
 
 # Extraction may read "U.S." and "treat- ment" as one word.
 _JOINED = re.compile(r"(?<=\b\w)\.(?=\w\b)|- ")
+
+# The most other answers that are tried for one text. It covers every one for ten keys.
+_MOST_TRIED = 1024
 
 # A phrase, as the roots of each of its words.
 Words = tuple[frozenset[str], ...]
@@ -43,12 +49,7 @@ class ChangedEntries:
     def __init__(self, before: Vocabulary, options: Options) -> None:
         learnt = read_learnt(options.learnt).languages.values()
         self._roots = Roots(options.languages, (pair for keys in learnt for pair in keys.irregular))
-        # Each changed entry by the text that a fingerprint takes in.
-        changed = {
-            sign + "\t".join(entry): entry
-            for sign, differing in zip("+-", difference(before, options.vocabulary), strict=True)
-            for entry in differing
-        }
+        self._entries = changed = changes_between(before, options.vocabulary)
         self._changes = sorted(changed)
         # By a phrase's number: the changes that name it, and the phrases whose key it can take.
         self._named_by: dict[int, list[int]] = {}
@@ -78,9 +79,29 @@ class ChangedEntries:
 
     def __call__(self, values: Sequence[str]) -> list[str]:
         """Returns the changed entries that could alter the tags of a text with these values."""
-        if not self._changes:
-            return []
-        text = taggable_text(values, MAX_CHARACTERS).lower()
+        return self._in(taggable_text(values, MAX_CHARACTERS)) if self._changes else []
+
+    def other_answers(self, values: Sequence[str], inherited: Set[str]) -> Iterator[list[str]]:
+        """Yields what another release may have answered for a text, the likeliest first.
+
+        It may have found a change in words that cleaning now drops, which does no harm. It may also
+        have missed one of the `inherited` changes, against which it had checked every document.
+        """
+        today = set(self(values))
+        uncleaned = set(self._in(unescape("\n".join(values))[:MAX_CHARACTERS]))
+        # The entries about one key lead to each other, so a text has all of them or none.
+        by_key: dict[tuple[str, bool], set[str]] = {}
+        for change in sorted((uncleaned - today) | (today & inherited)):
+            entry = self._entries[change]
+            key = entry.into if entry.kind == "merge" else entry.phrase
+            by_key.setdefault((key.lower(), change in today), set()).add(change)
+        doubts = list(by_key.values())
+        some = chain.from_iterable(combinations(doubts, n + 1) for n in range(len(doubts)))
+        for differing in islice(some, _MOST_TRIED):
+            yield sorted(today.symmetric_difference(chain.from_iterable(differing)))
+
+    def _in(self, text: str) -> list[str]:
+        text = text.lower()
         words = {*WORD.findall(text), *WORD.findall(_JOINED.sub("", text))}
         roots = {""}.union(*map(self._roots.__getitem__, words))
         filed = (each for root in roots & self._by_root.keys() for each in self._by_root[root])

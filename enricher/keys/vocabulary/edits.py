@@ -54,6 +54,15 @@ def difference(before: Vocabulary, after: Vocabulary) -> Edit:
     return Edit(tuple(sorted(new - old)), tuple(sorted(old - new)))
 
 
+def changes_between(before: Vocabulary, after: Vocabulary) -> dict[str, Entry]:
+    """Returns each entry that was added or removed, by the text that a fingerprint takes in."""
+    return {
+        sign + "\t".join(entry): entry
+        for sign, differing in zip("+-", difference(before, after), strict=True)
+        for entry in differing
+    }
+
+
 def entries(vocabulary: Vocabulary) -> Iterator[Entry]:
     """Yields each entry of a vocabulary."""
     for kind in PHRASE_LISTS:

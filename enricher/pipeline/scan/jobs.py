@@ -54,11 +54,8 @@ class TagJob:
         return ShardQuery(self.index, shard, self.profile.read_fields, self.query)
 
     def judge(self, page: Sequence[Document]) -> list[Verdict]:
-        output, fingerprint = self.profile.output, self.profile.fingerprint
         verdicts = [
-            Verdict(
-                each.ref, text.size, output.are_stale(each.source, fingerprint(text), self.redo)
-            )
+            Verdict(each.ref, text.size, self.profile.is_stale(each.source, self.redo, text))
             for each in page
             for text in [self.profile.text(each.source)]
         ]

@@ -16,7 +16,7 @@ from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.pipeline.setup import preflight, upkeep
-from enricher.pipeline.setup.learning import learnt_if_wanted
+from enricher.pipeline.setup.learning import learnt_again, learnt_if_wanted
 from enricher.pipeline.setup.preview import preview
 from enricher.pipeline.setup.source_fields import FieldSurvey
 from enricher.pipeline.setup.word_counts import with_word_counts
@@ -46,8 +46,11 @@ class Setup:
         return self.previous is not None and self.previous.digest != self.profile.digest
 
 
-def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
-    """Returns the profile that the choices lead to. It runs every check, and writes nothing."""
+def plan(cluster: Cluster, name: str, choices: Choices, learn: bool = True) -> Setup:
+    """Returns the profile that the choices lead to. It runs every check, and writes nothing.
+
+    Without `learn`, all learning is left to the caller.
+    """
     present = profiles.existing(cluster, name)
     for part in name.split(",") if "," in name else []:
         if not part.startswith("-") and not indices.resolve(cluster, part):
@@ -78,7 +81,10 @@ def plan(cluster: Cluster, name: str, choices: Choices) -> Setup:
     if previous is None or profile.settings_hash() != previous.settings_hash():
         survey.check(profile, named=bool(choices.fields))
     profile = with_word_counts(cluster, profile, previous, present, choices.recount)
-    profile = learnt_if_wanted(cluster, profile, present, choices.learn, previous is None)
+    if learn and choices.need_learning(base, profile):
+        profile = learnt_again(cluster, profile, present)
+    elif learn:
+        profile = learnt_if_wanted(cluster, profile, present, choices.learn, previous is None)
     profile = profile.succeeding(previous)
     return Setup(profile, previous, present, [f for f in profile.fields if survey.has(f)])
 
@@ -145,6 +151,9 @@ def kept_up(
     planned = Setup(changed.succeeding(profile), profile, covered, [])
     if not save:
         return planned.profile
+    if planned.profile.output != profile.output:
+        # Those who tag before indexing may write the new fields as soon as the profile is saved.
+        preflight.prepare_each(cluster, planned.profile, [i for i in covered if not i.write_block])
     stamps.note(cluster, [planned.profile.stamp])
     try:
         saved = _saved(cluster, planned)
@@ -183,7 +192,7 @@ def _merged(planned: Setup, stored: Profile | None) -> Profile:
                 wanted = wanted.with_vocabulary(vocabulary)
             saved_meanwhile = {
                 name: getattr(stored, name)
-                for name in (*_SWITCHES, *_UPKEEP)
+                for name in (*_SWITCHES, *_UPKEEP, "drafting")
                 if getattr(before, name) == getattr(wanted, name)
             }
             return replace(wanted, generation=stored.generation, **saved_meanwhile).succeeding(
@@ -199,7 +208,7 @@ def _asked(profile: Profile) -> object:
     options = profile.options
     plain = replace(profile, options=replace(options, learnt=None, counts=None))
     switches = [getattr(profile, name) for name in _SWITCHES]
-    return plain.settings_hash(), profile.target, switches, profile.has_learnt
+    return plain.settings_hash(), profile.target, switches, profile.drafting, profile.has_learnt
 
 
 def count_outdated(cluster: Cluster, done: Setup) -> int:

@@ -7,13 +7,16 @@ from dataclasses import replace
 from enricher.engine import documents
 from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
-from enricher.engine.sampling import sample_across
+from enricher.engine.mappings import read_mappings
 from enricher.engine.shards import refresh_writable
 from enricher.enrichment.enrich import LEARNT_FROM, with_learnt
+from enricher.enrichment.output_fields import SUBJECT_LABELS, SUBJECTS, THEME
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
-from enricher.pipeline.setup import tenants
+from enricher.options import AUTO_THEMES, NO_THEMES
+from enricher.pipeline.setup import preflight, tenants
+from enricher.pipeline.setup.samples import learning_sample
 
 log = logging.getLogger(__name__)
 
@@ -40,23 +43,44 @@ def learnt(
         f"{min(total, sample):,}",
         profile.name,
     )
+    earlier, profile = profile.options.learnt, _sparing_own_fields(cluster, profile, covered)
     sizes: list[int] = []
 
     def texts() -> Iterator[SourceText]:
-        limits = sample, MOST_CHARACTERS, lambda source: profile.text(source).size
-        for source in sample_across(cluster, covered, profile.input_fields, *limits):
-            text = profile.text(source)
+        for text in learning_sample(cluster, profile, covered, sample, MOST_CHARACTERS):
             sizes.append(text.size)
             yield text
 
-    options = with_learnt(profile.options, texts(), total)
+    options = with_learnt(profile.options, texts(), total, profile.drafting)
     learn_at = 0
     if total < sample and _GROWTH * sum(sizes) <= MOST_CHARACTERS:
         if (now := count(cluster, covered)) >= _GROWTH * total:
             return learnt(cluster, profile, covered, sample)  # It is outgrown before it is saved.
         learn_at = _next_at(now)
     taught = replace(profile, options=options, learn_at=learn_at)
-    return tenants.confined(cluster, taught, profile.options.learnt)
+    return tenants.confined(cluster, taught, earlier)
+
+
+def _sparing_own_fields(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> Profile:
+    """Returns the profile, set to draft nothing whose field an index has mapped as its own."""
+    output, drafting = profile.output, profile.drafting
+    mappings = read_mappings(cluster, covered).values()
+    taken = {name for each in mappings for name in preflight.others_fields(each)}
+    if drafting.subjects and not drafting.tags_from:
+        for name in taken & {output.extra(SUBJECTS), output.extra(SUBJECT_LABELS)}:
+            log.warning("%r has its own field %r, so it gets no subjects.", profile.name, name)
+            drafting = replace(drafting, subjects=False)
+    if drafting.themes == AUTO_THEMES and (name := output.extra(THEME)) in taken:
+        log.warning("%r has its own field %r, so it gets no themes.", profile.name, name)
+        drafting = replace(drafting, themes=NO_THEMES)
+    return replace(profile, drafting=drafting)
+
+
+def learnt_again(cluster: Cluster, profile: Profile, covered: Sequence[Index]) -> Profile:
+    """The profile after a choice that takes learning. With no documents, it learns later."""
+    if count(cluster, covered):
+        return learnt(cluster, profile, covered)
+    return replace(profile, learn_at=LEAST_DOCUMENTS)
 
 
 def learnt_if_wanted(

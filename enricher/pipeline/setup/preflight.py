@@ -73,8 +73,13 @@ def check_target(profile: Profile, index: Index, mapping: Json) -> None:
 
 def clashing_fields(profile: Profile, mapping: Json) -> list[str]:
     """Returns the names of our fields that the index already maps in another way."""
+    return list(filter(others_fields(mapping).__contains__, profile.output.names))
+
+
+def others_fields(mapping: Json) -> set[str]:
+    """Returns the names at the mapping's root that are not mapped as ours."""
     mapped = mapping.get("properties", {}) | mapping.get("runtime", {})
-    return [name for name in profile.output.names if name in mapped and not _is_ours(mapped[name])]
+    return {name for name, field in mapped.items() if not _is_ours(field)}
 
 
 def clash_error(profile: Profile, index: Index, mapping: Json) -> UnfitIndexError:

@@ -9,7 +9,9 @@ from enricher.engine.sampling import hits_across
 from enricher.enrichment.enrich import LEARNT_FROM, extract_isolated, extractor_for
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
+from enricher.options import Options
 from enricher.pipeline.setup.learning import MOST_CHARACTERS
+from enricher.results import Extraction
 from enricher.types import Json
 
 # The most documents, and characters, that are tagged under both profiles.
@@ -17,6 +19,9 @@ _COMPARED, _COMPARED_CHARACTERS = 400, 2_000_000
 # How many changed documents are shown, each with this many characters of its title.
 _EXAMPLES = 5
 _TITLE = 80
+
+# A document's id, and its text as the old profile and the new one read it.
+_Compared = tuple[str, SourceText, SourceText]
 
 
 @dataclass(frozen=True)
@@ -39,17 +44,20 @@ def preview(
     total = documents.count(cluster, covered)
     # Under another stamp every document is stale, so only those to compare are read.
     most = LEARNT_FROM if old.stamp == new.stamp else compared
+    fields = [*new.input_fields, *old.input_fields, new.output.meta]
     read = stale = size = 0
-    to_compare: list[tuple[str, SourceText]] = []
+    to_compare: list[_Compared] = []
     for hit in hits_across(
-        cluster, covered, new.input_fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
+        cluster, covered, fields, most, MOST_CHARACTERS, lambda s: new.text(s).size
     ):
-        text = new.text(hit.get("_source", {}))
+        source = hit.get("_source", {})
+        text, assigned = new.text(source), new.output.assigned(source)
         read += 1
-        if old.fingerprint(text) != new.fingerprint(text):
+        had, has = ((each.fingerprint(text), each.effect_on(assigned)) for each in (old, new))
+        if had != has:
             stale += 1
             if len(to_compare) < compared and size < _COMPARED_CHARACTERS:
-                to_compare.append((hit["_id"], text))
+                to_compare.append((hit["_id"], old.text(source), text))
                 size += text.size
     changes = _changes(to_compare, old, new) if to_compare else []
     scale = total / max(read, 1)
@@ -63,19 +71,13 @@ def preview(
     )
 
 
-def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) -> list[Json]:
+def _changes(texts: list[_Compared], old: Profile, new: Profile) -> list[Json]:
     """Returns the labels that each text loses and gains, for those whose tags differ."""
-    before, after = (
-        extract_isolated(extractor_for(p.options.without_taxonomy), [text for _, text in texts])
-        for p in (old, new)
-    )
+    before = extract_isolated(extractor_for(_shaping(old, new)), [text for _, text, _ in texts])
+    after = extract_isolated(extractor_for(_shaping(new, old)), [text for _, _, text in texts])
     changes = []
-    for (id, text), *results in zip(texts, before, after, strict=True):
-        had, has = (
-            [(e.key, e.label) for e in result.keyphrases]
-            + [(e.key, e.label) for e in result.entities or ()]
-            for result in results
-        )
+    for (id, _, text), *results in zip(texts, before, after, strict=True):
+        had, has = map(_tags, results)
         if had != has:
             title = " ".join(" ".join(text.values[:1])[: 4 * _TITLE].split())[:_TITLE]
             removed, added = (
@@ -84,3 +86,22 @@ def _changes(texts: list[tuple[str, SourceText]], old: Profile, new: Profile) ->
             )
             changes.append({"id": id, "title": title, "removed": removed, "added": added})
     return sorted(changes, key=lambda each: not each["removed"] + each["added"])
+
+
+def _shaping(profile: Profile, other: Profile) -> Options:
+    """Returns the profile's options, less a taxonomy's costly subjects if those cannot differ."""
+    are_same = profile.options.taxonomy == other.options.taxonomy and not any(
+        each.edits or each.options.themes is not None or each.drafting.tags_from
+        for each in (profile, other)
+    )
+    options = profile.options
+    return options.without_taxonomy if options.taxonomy and are_same else options
+
+
+def _tags(result: Extraction) -> list[tuple[str, str]]:
+    """Returns each tag's key or id, and how a preview shows it."""
+    tags = [(each.key, each.label) for each in result.keyphrases]
+    tags += [(each.key, each.label) for each in result.entities or ()]
+    subjects = [*((each.id, each.label) for each in result.subjects or ()), *result.broader]
+    tags += [(id, f"{label} (subject)") for id, label in subjects]
+    return tags + [(each.id, f"{each.label} (theme)") for each in [result.theme] if each]

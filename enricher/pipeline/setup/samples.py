@@ -35,7 +35,9 @@ def learning_sample(
 
     chosen = hits(covered, characters)
     if (field := profile.drafting.tags_from) and not profile.options.taxonomy:
-        tagged = _tagged(cluster, covered, field, max(most // 2, 1))
+        if not (tagged := tagged_hits(cluster, covered, field, max(most // 2, 1))):
+            sources = sample(cluster, max(covered, key=lambda each: each.created), _SURVEYED, None)
+            raise no_tags_error(field, chain.from_iterable(map(text_fields, sources)))
         if documents.count(cluster, covered) > most:
             ids = set(map(_identity, tagged))
             others = (hit for hit in chosen if _identity(hit) not in ids)
@@ -44,7 +46,7 @@ def learning_sample(
     return (profile.text(hit.get("_source", {})) for hit in chosen)
 
 
-def _tagged(cluster: Cluster, covered: Sequence[Index], field: str, most: int) -> list[Json]:
+def tagged_hits(cluster: Cluster, covered: Sequence[Index], field: str, most: int) -> list[Json]:
     """Returns up to `most` hits that have a tag in the field, drawn at random."""
     # The engine knows which documents have the field only if it is indexed, and not nested.
     exists = {"exists": {"field": field}}
@@ -52,11 +54,7 @@ def _tagged(cluster: Cluster, covered: Sequence[Index], field: str, most: int) -
     if documents.count(cluster, covered, exists):
         searched = [replace(each, filter=documents.all_of(each.filter, exists)) for each in covered]
     hits = hits_across(cluster, searched, [field], _MOST_SEARCHED, _MOST_SEARCHED, lambda _: 1)
-    tagged = list(islice((h for h in hits if read_tags(h.get("_source", {}), field)), most))
-    if not tagged:
-        sources = sample(cluster, max(covered, key=lambda each: each.created), _SURVEYED, None)
-        raise no_tags_error(field, chain.from_iterable(map(text_fields, sources)))
-    return tagged
+    return list(islice((hit for hit in hits if read_tags(hit.get("_source", {}), field)), most))
 
 
 def _only(covered: Sequence[Index], hits: Sequence[Json]) -> list[Index]:

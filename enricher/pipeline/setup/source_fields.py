@@ -7,6 +7,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.indices import Index
 from enricher.engine.mappings import mapped_fields
 from enricher.engine.sampling import sample
+from enricher.enrichment.own_tags import check_tags_field
 from enricher.enrichment.profile import Profile
 from enricher.errors import UsageError
 from enricher.pipeline.state.profiles import UnfitIndexError
@@ -64,6 +65,8 @@ class FieldSurvey:
 
     def check(self, profile: Profile, named: bool) -> None:
         """Raises if the profile's fields cannot be read, and warns of those that are missing."""
+        if tags_from := profile.drafting.tags_from:
+            check_tags_field(tags_from, profile.output)
         for field in profile.input_fields:
             self._check_form(profile, field)
         missing = [field for field in profile.fields if not self.has(field)]

@@ -161,13 +161,14 @@ class Worker:
         """Our fields, for those of the documents that are stale and ours to tag."""
         output, redo = profile.output, batch.redo
         stale = [
-            (each, text, fingerprint)
+            (each, text, profile.fingerprint(text))
             for each in present
             if not output.holds_user_value(each.source)
             for text in [profile.text(each.source)]
-            if output.are_stale(each.source, fingerprint := profile.fingerprint(text), redo)
+            if profile.is_stale(each.source, redo, text)
         ]
-        terms = f":{output}:{redo.generation}"
+        # An edit of a subject changes the digest, and may change no fingerprint.
+        terms = f":{output}:{redo.generation}:{profile.digest}"
         known = {key: fields for *_, key in stale if (fields := self._recent.get(key + terms))}
         new = {key: (each, text) for each, text, key in stale if key not in known}
         metrics.REPEATED.inc(len(stale) - len(new))

@@ -79,6 +79,11 @@ def index_routes(served: ServedIndices, access: Access) -> APIRouter:
         """The matches' commonest keyphrases, or their most distinctive."""
         return JsonResponse({"facets": served.index(index).facets(**_arguments(body))})
 
+    @routes.post("/indices/{index}/themes", response_model=responses.Themes)
+    def themes(index: IndexName, body: requests.ThemesRequest) -> JsonResponse:
+        """The matches' themes, each with its count, its chief subjects and some documents."""
+        return JsonResponse({"themes": served.index(index).themes(**_arguments(body))})
+
     @routes.post("/indices/{index}/clusters", response_model=responses.Clusters)
     def clusters(index: IndexName, body: requests.ClustersRequest) -> JsonResponse:
         """Labelled groups among the best matches, or among a sample if there is no query."""

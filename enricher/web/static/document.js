@@ -3,7 +3,7 @@
 import { call, onIndex } from "./api.js";
 import { byId, fill, html } from "./dom.js";
 import { heading, marked, marking } from "./hits.js";
-import { entityChip, subjectChip } from "./named.js";
+import { entityChip, subjectChip, themeChip } from "./named.js";
 import { link } from "./state.js";
 import { remember, tag, tagsOf } from "./tags.js";
 
@@ -56,6 +56,7 @@ export async function showDocument(state, signal, chooseIndex) {
       html(
         "aside",
         {},
+        found.theme && panel("Theme", html("div", { class: "chips" }, themeChip(found.theme, state))),
         found.subjects?.length > 0 && panel("Subjects", html("ul", { class: "reasons" }, found.subjects.map(subject))),
         found.entities?.length > 0 && panel("Names", html("div", { class: "chips" }, found.entities.map((each) => entityChip(each, state)))),
         panel("Why these keyphrases", reasons(found, state)),

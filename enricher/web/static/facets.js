@@ -41,8 +41,8 @@ export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.
 
 export function facetPanel(found, state) {
   const { related } = found;
-  // Fewer, where names or subjects follow.
-  const facets = found.facets.slice(0, found.people || found.subjects ? 10 : Infinity);
+  // Fewer, where names, subjects or themes follow.
+  const facets = found.facets.slice(0, found.people || found.subjects?.length || found.theme?.length ? 10 : Infinity);
   const most = Math.max(...facets.map((each) => each.count));
   const none = isNarrowed(state) && state.distinctive ? "Nothing stands out here." : "None here yet.";
   const panel = html(

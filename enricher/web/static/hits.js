@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { marker } from "./marks.js";
-import { subjectChip } from "./named.js";
+import { subjectChip, themeChip } from "./named.js";
 import { link } from "./state.js";
 import { chosenKeys, tag, tagsOf } from "./tags.js";
 
@@ -87,6 +87,6 @@ export function hitCard(hit, index, state, terms) {
       html("span", { class: "id", title: hit.id }, hit.id),
     ),
     text ? html("p", { dir: "auto" }, marked(text, marks, stretch(text, marks))) : null,
-    html("div", { class: "chips" }, hit.subjects?.map((each) => subjectChip(each, state)), tags.length ? tags : html("span", { class: "quiet" }, "No keyphrases")),
+    html("div", { class: "chips" }, hit.theme && themeChip(hit.theme, state), hit.subjects?.map((each) => subjectChip(each, state)), tags.length ? tags : html("span", { class: "quiet" }, "No keyphrases")),
   );
 }

@@ -1,12 +1,13 @@
-// People, organisations, places and subjects: their chips on a hit, and their facets.
+// People, organisations, places, subjects and themes: their chips on a hit, and their facets.
 
 import { button, html, number } from "./dom.js";
 import { current, refine } from "./state.js";
 import { once, remember, toggled } from "./tags.js";
 
-const TITLES = { subjects: "Subjects", people: "People", organizations: "Organisations", places: "Places" };
+const TITLES = { theme: "Themes", subjects: "Subjects", people: "People", organizations: "Organisations", places: "Places" };
 const FIELDS = { person: "people", organization: "organizations", place: "places" };
 const SHOWN = 8;
+const MOST_THEMES = 40;
 const DEEPEST = 12;
 
 // The branches that the reader has opened.
@@ -37,6 +38,9 @@ function choice(filter, state, attributes, ...more) {
 
 export const subjectChip = ({ id, label, reason }, state) =>
   choice(filterOf("subjects", { key: id, label }), state, { class: "chip subject", title: reason });
+
+export const themeChip = ({ id, label }, state) =>
+  choice(filterOf("theme", { key: id, label }), state, { class: "chip subject theme", title: "Theme" });
 
 export const entityChip = (entity, state) =>
   choice(filterOf(FIELDS[entity.type], entity), state, { class: "chip", title: entity.type });
@@ -78,7 +82,7 @@ export function namedFacets(found, state) {
     const facets = found[field] ?? [];
     remember(facets.map((each) => filterOf(field, each)));
     if (!facets.length) return null;
-    const flat = () => html("ul", {}, facets.slice(0, SHOWN).map((each) => html("li", {}, row(field, each, facets[0].count, state))));
+    const flat = () => html("ul", {}, facets.slice(0, field === "theme" ? MOST_THEMES : SHOWN).map((each) => html("li", {}, row(field, each, facets[0].count, state))));
     return html("section", { id: field }, html("h2", {}, title), field === "subjects" ? tree(facets, state) : flat());
   });
 }
