@@ -35,6 +35,7 @@ class Grammar:
     model_sizes: tuple[str, ...]
     markers: frozenset[str]
     lends_phrases: bool
+    conjunction: str
     links: frozenset[str]
     name_links: frozenset[str]
     particles: frozenset[str]
