@@ -1,23 +1,123 @@
-"""Keeps what themes are found from, while the collection is read."""
+"""Keeps what themes are found from while the collection is read, and then finds them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
+import numpy as np
+
+from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
+from enricher.learning.themes.dividing import centres_of, divide, sample_vectors, term_table
+from enricher.learning.themes.identity import Found, heirs, named
+from enricher.learning.themes.labels import Labeller
+from enricher.learning.themes.sample import Sample, Sampled
 from enricher.learnt import LearntKeys
-from enricher.options import Options
+from enricher.options import AUTO_THEMES, NO_THEMES, Options
+from enricher.subjects.encoders.choice import available_folder, recorded
+from enricher.subjects.encoders.openings import are_short, opening_vectors
+from enricher.subjects.themes.centres import Centres
+from enricher.subjects.themes.stored import LanguageThemes, read_themes, theme_labels, to_json
+from enricher.subjects.themes.terms import joined
 from enricher.text.documents import CleanText
+from enricher.threads import one_thread
 from enricher.types import Json
+
+# The most themes that are found unless a user asks for more, and the most that a user may ask for.
+MOST_THEMES, MOST_WANTED = 40, 200
+# A language with fewer documents than this gets no themes.
+LEAST_DOCUMENTS = 50
+# The most terms that are stored, for all languages together. Each takes about eight bytes.
+_MOST_TERMS = 20_000
+
+
+class _Division(NamedTuple):
+    """One language's themes, before they have their ids and labels."""
+
+    language: str
+    encoder: str
+    centres: Centres
+    themes: Sequence[Found]
 
 
 class ThemeSurvey:
     """Reads documents of any language. `wanted` is a number of themes, or `AUTO_THEMES`."""
 
     def __init__(self, options: Options, wanted: int | str) -> None:
-        self._options, self._wanted = options, wanted
+        if wanted != AUTO_THEMES and not (type(wanted) is int and 1 <= wanted <= MOST_WANTED):
+            raise UsageError(
+                f"themes is {wanted!r}. Use {AUTO_THEMES}, {NO_THEMES}, "
+                f"or a number from 1 to {MOST_WANTED}."
+            )
+        self._encoder, self._sample = options.encoder, Sample()
+        self._wanted = wanted if isinstance(wanted, int) else None
+        self._earlier: Mapping[str, LanguageThemes] = {}
+        self._earlier_labels: Mapping[str, str] = {}
+        with suppress(UsageError):  # Learning again is the remedy for damaged themes.
+            self._earlier = read_themes(options.themes or {})
+            self._earlier_labels = theme_labels(options.themes or {})
 
     def add(self, ranking: Ranking, documents: Sequence[CleanText]) -> None:
         """Reads a group of documents."""
+        self._sample.add(ranking, documents)
 
     def themes(self, keys: Mapping[str, LearntKeys]) -> Json:
         """Returns the themes as they are stored. `keys` is what was learnt of each language."""
-        return {"labels": []}
+        with one_thread():
+            divisions = list(self._divisions(keys))
+        names = named([theme for each in divisions for theme in each.themes], self._earlier_labels)
+        languages = {}
+        for language, encoder, centres, themes in divisions:
+            if kept := [theme for theme in themes if theme in names]:
+                ids = [names[theme].id for theme in kept]
+                centres = centres.only([theme.number for theme in kept])
+                languages[language] = LanguageThemes(ids, encoder, centres)
+        return to_json(dict(names.values()), languages)
+
+    def _divisions(self, keys: Mapping[str, LearntKeys]) -> Iterator[_Division]:
+        """Yields each language's themes. The languages share the room by their sizes."""
+        samples = [each for each in self._sample.by_language() if len(each) >= LEAST_DOCUMENTS]
+        room = self._wanted or MOST_THEMES
+        samples = samples[:room]
+        left = total = sum(map(len, samples))
+        # The smallest go first, and leave the room that they do not need to the larger.
+        for larger, documents in reversed(list(enumerate(samples))):
+            most = min(max(1, round(room * len(documents) / left)), room - larger)
+            learnt, most_terms = keys[documents[0].language], _MOST_TERMS * len(documents) // total
+            if division := self._division(documents, learnt, most, most_terms):
+                room -= len(division.themes)
+                yield division
+            left -= len(documents)
+
+    def _division(
+        self, documents: Sequence[Sampled], learnt: LearntKeys, most: int, most_terms: int
+    ) -> _Division | None:
+        """Returns the themes of one language's documents, unless they have too little in common."""
+        language, terms = documents[0].language, joined([each.terms for each in documents])
+        lexicon, table = self._sample.lexicons[language], term_table(terms, most_terms)
+        if not len(table.checksums):
+            return None
+        is_short = are_short([each.size for each in documents])
+        folder = available_folder(self._encoder, language) if is_short else None
+        encoded = opening_vectors(folder, [each.opening for each in documents])
+        vectors = sample_vectors(terms, table, lexicon.vectors, encoded)
+        members = divide(vectors, is_short, most if self._wanted else 1, most)
+        if members.max() < 0:
+            return None
+        centres = centres_of(members, vectors, table)
+        owners, _ = centres.choose(vectors)
+        inherited = {}
+        if earlier := self._earlier.get(language):
+            # They are assigned by words alone, as their encoder may be gone.
+            by_words = sample_vectors(terms, earlier.centres.table, lexicon.vectors, encoded[:, :0])
+            before, _ = earlier.centres.choose(by_words)
+            inherited = {theme: earlier.ids[old] for theme, old in heirs(before, owners).items()}
+        mentions = [each.mentions for each in documents]
+        labeller = Labeller(mentions, owners, centres.words, learnt, lexicon)
+        numbers, sizes = (each.tolist() for each in np.unique(owners, return_counts=True))
+        themes = [
+            Found(language, number, size, labeller.labels(number), inherited.get(number))
+            for number, size in zip(numbers, sizes, strict=True)
+            if number >= 0
+        ]
+        return _Division(language, recorded(folder, language) if folder else "", centres, themes)

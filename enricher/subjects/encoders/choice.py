@@ -31,6 +31,7 @@ _LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenize
 # A profile that version 0.1.0 stored has the path alone.
 _PINNED = re.compile(r"(?P<folder>.*?)(@(?P<digest>[0-9a-f]{16}))?", re.DOTALL)
 _OR_LABELS_ALONE = f"Or assign subjects by their labels alone, with --encoder {NO_ENCODER}."
+_OR_WORDS_ALONE = f"Or assign themes by words alone, with --encoder {NO_ENCODER}."
 
 
 def has_libraries() -> bool:
@@ -70,12 +71,7 @@ def encoder_folders(options: Options) -> dict[str, Path]:
     """
     if options.taxonomy is None or options.encoder == NO_ENCODER:
         return {}
-    if not has_libraries():
-        raise MissingModelError(
-            "Subjects by meaning need the extra `meaning`. Run: pip install "
-            "'keyphrase-enricher[meaning]', and then `enricher models install CODE`. "
-            f"{_OR_LABELS_ALONE}"
-        )
+    _check_libraries("Subjects by meaning need", _OR_LABELS_ALONE)
     if options.encoder not in NAMED_ENCODERS:
         return dict.fromkeys(options.languages, _checked_folder(options.encoder))
     codes = options.languages
@@ -89,6 +85,58 @@ def encoder_folders(options: Options) -> dict[str, Path]:
                 f"{_OR_LABELS_ALONE}"
             )
     return folders
+
+
+def available_folder(encoder: str, language: str) -> Path | None:
+    """Returns the folder of the encoder that the option allows for a language, if it is installed.
+
+    Raises MissingModelError only if the option names a folder that cannot be used.
+    """
+    if encoder in NAMED_ENCODERS:
+        folder = usual_folder(language)
+        return (
+            folder if encoder != NO_ENCODER and is_installed(folder) and has_libraries() else None
+        )
+    _check_libraries("An encoder needs", f"Or do without, with --encoder {NO_ENCODER}.")
+    return _checked_folder(encoder)
+
+
+def recorded(folder: Path, language: str) -> str:
+    """Returns what themes record of their encoder: a usual one's name, or a folder and digest."""
+    if folder == usual_folder(language):
+        return folder.name
+    return f"{folder.absolute()}@{encoder_digest(folder)}"
+
+
+def recorded_folder(record: str, language: str, encoder: str) -> Path:
+    """Returns the folder of the encoder that themes have recorded. Raises MissingModelError.
+
+    A user's folder may have moved to the place that the option `encoder` names.
+    """
+    _check_libraries("The themes were found with an encoder, which needs", _OR_WORDS_ALONE)
+    folder, digest = _folder_and_digest(record)
+    if not digest:
+        if is_installed(folder := usual_folder(language)):
+            return folder
+        raise MissingModelError(
+            f"The themes were found with the encoder {record}, which is not installed. "
+            f"Run: enricher models install {language}. {_OR_WORDS_ALONE}"
+        )
+    for place in (_folder_and_digest(encoder)[0], folder):
+        if is_installed(place) and encoder_digest(place) == digest:
+            return place
+    raise MissingModelError(
+        f"The themes were found with an encoder that is no longer in {folder}. Put it there, name "
+        f"its new place with --encoder, or learn again. {_OR_WORDS_ALONE}"
+    )
+
+
+def _check_libraries(who_needs: str, other_way: str) -> None:
+    if not has_libraries():
+        raise MissingModelError(
+            f"{who_needs} the extra `meaning`. Run: pip install 'keyphrase-enricher[meaning]', "
+            f"and then `enricher models install CODE`. {other_way}"
+        )
 
 
 def pinned_encoder(given: str, saved: str) -> str:

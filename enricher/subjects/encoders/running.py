@@ -93,6 +93,11 @@ class Encoder:
         parts = [self._encode([window.ids])[0] / place for place, window in enumerate(windows, 1)]
         return _normalised(np.sum(parts, axis=0))
 
+    def opening_vector(self, text: str, pieces: int) -> Floats:
+        """Returns the vector of a text's first word pieces, at most so many."""
+        *ids, end_mark = self._tokenizer.encode(text).ids or [0]
+        return _normalised(self._encode([[*ids[: pieces - 1], end_mark]])[0])
+
     def concept_vectors(self, taxonomy: Taxonomy, language: str) -> Floats:
         """Returns each concept's vector. They are made once, and then read from the cache."""
         file = cache_folder() / "taxonomies" / f"{taxonomy.digest}-{language}-{self._digest}.npy"

@@ -1,0 +1,91 @@
+"""Gives themes their ids, which links and saved searches hold, and so must outlast learning."""
+
+import re
+import unicodedata
+from collections.abc import Container, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from enricher.arrays import Indices
+from enricher.languages.grammar import grammar_for
+from enricher.subjects.themes.centres import NO_THEME
+
+# A theme goes on as another only if this share of the documents of either is in both. Below a half,
+# as a theme that is split three ways should still go on. Set by hand.
+_LEAST_SHARED = 0.4
+
+
+class Found(NamedTuple):
+    """A theme of `size` documents, which has this `number` among those of its language."""
+
+    language: str
+    number: int
+    size: int
+    # The labels that fit it, the best first.
+    labels: tuple[str, ...]
+    # The id of the earlier theme that it goes on from.
+    inherited: str | None
+
+
+class Name(NamedTuple):
+    """What a theme is known by."""
+
+    id: str
+    label: str
+
+
+def named(themes: Sequence[Found], earlier_labels: Mapping[str, str]) -> dict[Found, Name]:
+    """Returns each theme's id and label, the largest first. No two have the same of either.
+
+    A theme keeps its earlier label while that fits. One for which no label is left is left out.
+    """
+    themes = sorted(themes, key=lambda theme: -theme.size)
+    ids = {theme.inherited for theme in themes}
+    labels: dict[Found, str] = {}
+    taken: set[frozenset[str]] = set()
+    kept = [(theme, earlier_labels[theme.inherited]) for theme in themes if theme.inherited]
+    proposed = [(theme, label) for theme in themes for label in theme.labels]
+    for theme, label in kept + proposed:
+        # "Top-up and fees" would be taken for "fees and top up".
+        words = frozenset(label.casefold().replace("-", " ").split())
+        if theme not in labels and label in theme.labels and words not in taken:
+            labels[theme] = label
+            taken.add(words)
+    names = {}
+    for theme in filter(labels.__contains__, themes):
+        id = theme.inherited or _new_id(labels[theme], grammar_for(theme.language).conjunction, ids)
+        names[theme] = Name(id, labels[theme])
+        ids.add(id)
+    return names
+
+
+def heirs(earlier: Indices, now: Indices) -> dict[int, int]:
+    """Returns, for each theme that goes on from an earlier one, the number of that one.
+
+    Both arrays give the same documents' themes. Of a theme that was split, the largest part goes
+    on, and of themes that were joined, the largest.
+    """
+    shared = np.zeros((earlier.max() + 2, now.max() + 2))
+    np.add.at(shared, (earlier, now), 1)  # `NO_THEME` is counted in the last row and column.
+    smaller = np.minimum(shared.sum(axis=1, keepdims=True), shared.sum(axis=0))
+    shared[shared < _LEAST_SHARED * smaller] = 0
+    shared[NO_THEME] = shared[:, NO_THEME] = 0
+    found = {}
+    while shared.any():
+        before, after = np.unravel_index(shared.argmax(), shared.shape)
+        found[int(after)] = int(before)
+        shared[before] = shared[:, after] = 0
+    return found
+
+
+def _new_id(label: str, conjunction: str, taken: Container[str | None]) -> str:
+    """Returns an id that is not taken, made of a label's words: "bread-dough"."""
+    words = label.replace(f" {conjunction} ", " ").casefold()
+    # Only Latin letters lose their accents, as the marks of other scripts are parts of letters.
+    plain = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", words))
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
+    stem = "-".join(unicodedata.normalize("NFC", kept).split()) or "theme"
+    numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(id for id in numbered if id not in taken)

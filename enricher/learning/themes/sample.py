@@ -1,0 +1,130 @@
+"""The documents that themes are found from, and what is kept of each."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import blake2b
+from sys import intern
+from typing import NamedTuple
+
+import numpy as np
+
+from enricher.arrays import Codes, Flags, Indices, count_within
+from enricher.extraction.ranking import Ranking
+from enricher.keys.group import DocumentGroup
+from enricher.keys.lexicon import Lexicon
+from enricher.subjects.encoders.openings import opening_of
+from enricher.subjects.themes.terms import TOKENS_READ, Terms, terms_of
+from enricher.text.documents import CleanText
+from enricher.text.tokens import PLURAL, Pos
+
+# The most documents that are kept, in all languages together. That is 150 for each of the most
+# themes, and time grows with the square of it.
+MOST_DOCUMENTS = 6000
+# The most tokens in a key that may be part of a label.
+_LONGEST_KEY = 3
+
+
+class Mentions(NamedTuple):
+    """The short keys that one document mentions. Each field has an item for each."""
+
+    keys: Sequence[str]
+    # Whether it is one of the document's keyphrases, or of the keys that come next.
+    is_chosen: Flags
+    # Its `NameType`, or `NO_NAME`.
+    name_types: Codes
+    # Whether it holds a noun or a name, and a word that is not vague or general.
+    is_telling: Flags
+    # Whether it is used as a thing that can be counted: in the plural, or after "a".
+    is_counted: Flags
+    # The keys that it has in the plural, each with the way in which it writes that.
+    plurals: Sequence[tuple[str, str]]
+
+
+class Sampled(NamedTuple):
+    """One document. `draw` is a hash of its text, and those with the highest are kept."""
+
+    draw: bytes
+    language: str
+    size: int
+    opening: str
+    terms: Terms
+    mentions: Mentions
+
+
+class Sample:
+    """An even sample of the documents that it is shown, which does not depend on their order."""
+
+    def __init__(self) -> None:
+        self._heap: list[Sampled] = []
+        self._draws: set[bytes] = set()
+        self.lexicons: dict[str, Lexicon] = {}
+
+    def add(self, ranking: Ranking, documents: Sequence[CleanText]) -> None:
+        """Reads a group of documents."""
+        group, heap = ranking.phrases.group, self._heap
+        self.lexicons[group.language] = group.lexicon
+        terms, mentions = terms_of(group), _GroupMentions(ranking)
+        for number, document in enumerate(documents):
+            text = "\n".join(document.passages).encode(errors="replace")
+            draw = blake2b(text, digest_size=16).digest()
+            if draw in self._draws or (len(heap) == MOST_DOCUMENTS and draw < heap[0].draw):
+                continue
+            if len((own := terms.documents(number, number + 1)).counts):
+                kept = document.size, opening_of(document), own, mentions.of(number)
+                heapq.heappush(heap, Sampled(draw, group.language, *kept))
+                self._draws.add(draw)
+            if len(heap) > MOST_DOCUMENTS:
+                self._draws.remove(heapq.heappop(heap).draw)
+
+    def by_language(self) -> list[list[Sampled]]:
+        """Returns each language's documents, the language that has the most first."""
+        documents = sorted(self._heap)
+        sizes = Counter(each.language for each in documents)
+        return [
+            [each for each in documents if each.language == language]
+            for language, _ in sizes.most_common()
+        ]
+
+
+class _GroupMentions:
+    """The facts about all of a group's phrases, from which each document's are taken."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._phrases = phrases = ranking.phrases
+        group, tokens = phrases.group, phrases.group.tokens
+        starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
+        self._is_chosen = np.zeros(len(phrases.keys), np.bool_)
+        self._is_chosen[ranking.chosen] = True
+        self._name_types = np.minimum(tokens.name_type[starts], tokens.name_type[ends - 1])
+        is_noun = (tokens.pos == Pos.NOUN) | (tokens.pos == Pos.PROPN)
+        is_plain = ~(group.is_vague | group.is_general | group.is_joiner)
+        self._is_telling = (count_within(is_noun, starts, ends) > 0) & (
+            count_within(is_plain, starts, ends) > 0
+        )
+        is_plural = (tokens.pos == Pos.NOUN) & (tokens.morphology & PLURAL > 0)
+        self._is_plural = count_within(is_plural, starts, ends) > 0
+        self._is_counted = self._is_plural | _follow_indefinite(group, starts) & ~is_noun[ends]
+        places = starts - group.document_bounds[phrases.documents]
+        self._is_kept = (ends - starts <= _LONGEST_KEY) & (places < TOKENS_READ)
+
+    def of(self, document: int) -> Mentions:
+        phrases, (start, end) = self._phrases, self._phrases.bounds[document : document + 2]
+        kept = start + self._is_kept[start:end].nonzero()[0]
+        return Mentions(
+            [intern(phrases.keys[at]) for at in kept.tolist()],
+            self._is_chosen[kept],
+            self._name_types[kept],
+            self._is_telling[kept],
+            self._is_counted[kept],
+            [
+                (intern(phrases.keys[at]), intern(phrases.written(at).lower()))
+                for at in kept[self._is_plural[kept]].tolist()
+            ],
+        )
+
+
+def _follow_indefinite(group: DocumentGroup, tokens: Indices) -> Flags:
+    """Whether each of these tokens comes straight after an indefinite article."""
+    before = map(group.tokens.words.__getitem__, (tokens - 1).tolist())
+    return np.fromiter(map(group.grammar.indefinite.__contains__, before), np.bool_, len(tokens))
