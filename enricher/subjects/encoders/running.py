@@ -16,7 +16,7 @@ import numpy as np
 from enricher.arrays import Floats
 from enricher.cache import cache_folder
 from enricher.errors import MissingModelError
-from enricher.subjects.concepts import HIDDEN, Concept, Taxonomy
+from enricher.subjects.concepts import HIDDEN, PREFERRED, Concept, Label, Taxonomy
 from enricher.subjects.encoders.folders import TOKENIZER, model_file
 from enricher.subjects.encoders.pooling import read_pooling
 from enricher.telemetry import NO_TELEMETRY
@@ -118,7 +118,7 @@ class Encoder:
         weights: list[float] = []
         starts = []
         for concept in concepts:
-            first, *others = concept.labels_in(language)
+            first, *others = _readable_labels(concept, language)
             synonyms = [label.text for label in others if label.kind != HIDDEN]
             synonyms = synonyms[: _LABELS_PER_CONCEPT - 1]
             starts.append(len(texts))
@@ -155,6 +155,15 @@ class Encoder:
         output: Floats = self._session.run(None, inputs)[0].astype(np.float32)
         # Most models give a vector for each piece, but some have pooled those already.
         return self._pooling(output) if output.ndim == 3 else output
+
+
+def _readable_labels(concept: Concept, language: str) -> list[Label]:
+    """Returns a concept's labels in a language, less another language's that is only for show."""
+    shown, *others = labels = concept.labels_in(language)
+    stated = {each.text: each.language for each in concept.labels if each.kind == PREFERRED}
+    is_foreign = not shown.language and stated.get(shown.text) not in ("", language, None)
+    has_own = bool(others) and others[0].kind == PREFERRED and others[0].text != shown.text
+    return others if is_foreign and has_own else labels
 
 
 def _normalised(vectors: Floats) -> Floats:
