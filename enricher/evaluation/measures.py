@@ -24,14 +24,14 @@ class Scores(NamedTuple):
 
 
 @cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    """Returns NLTK's stemmer, on which pre-stemmed gold and published figures depend."""
+def _stemmer(language: str, as_published: bool = True) -> Callable[[str], str]:
+    """Returns NLTK's stemmer. Pre-stemmed gold and published figures use Porter's for English."""
     from nltk.stem import PorterStemmer, SnowballStemmer
 
     name = LANGUAGE_NAMES.get(language, language).lower().split()[0]
     if name not in SnowballStemmer.languages:
         return str
-    stemmer = PorterStemmer() if language == "en" else SnowballStemmer(name)
+    stemmer = PorterStemmer() if language == "en" and as_published else SnowballStemmer(name)
     return lru_cache(_CACHED_STEMS)(stemmer.stem)
 
 
@@ -42,6 +42,11 @@ def _words(phrase: str) -> Stems:
 def stems_of(phrase: str, language: str) -> Stems:
     """A phrase's stems. Two phrases match when these are equal."""
     return tuple(map(_stemmer(language), _words(phrase)))
+
+
+def tag_stems(tag: str, language: str) -> Stems:
+    """A tag's stems. A hyphen divides words, as many sites write "food-safety"."""
+    return tuple(map(_stemmer(language, as_published=False), re.findall(r"\w+", tag.lower())))
 
 
 def gold_stems(document: Labelled, language: str) -> list[set[Stems]]:
