@@ -1,10 +1,7 @@
 """The keys that a label may be made of: which documents each describes, and how it is shown."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 from itertools import chain
 
 import numpy as np
@@ -36,7 +33,7 @@ class LabelKeys:
     """The keys that several of a language's documents share. A key is known by its number."""
 
     def __init__(self, mentions: Sequence[Mentions], learnt: LearntKeys, grammar: Grammar) -> None:
-        self._grammar, headings = grammar, _headings(grammar.language)
+        self._grammar, headings = grammar, grammar.headings
         self._labels = {key: shared.label for key, shared in learnt.shared.items() if shared.about}
         self.keys = sorted(self._labels)
         numbers = {key: number for number, key in enumerate(self.keys)}
@@ -95,9 +92,3 @@ class LabelKeys:
             "".join(c.upper() if model[at : at + 1].isupper() else c for at, c in enumerate(word))
             for word, model in zip(words, label.split(), strict=True)
         )
-
-
-@cache
-def _headings(language: str) -> frozenset[str]:
-    listed = tomllib.loads(files(__package__).joinpath("data/headings.toml").read_text("utf-8"))
-    return frozenset(word.replace("_", " ") for word in listed.get(language, "").split())
