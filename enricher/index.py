@@ -175,9 +175,8 @@ class KeyphraseIndex:
         checked_number("examples", examples, 0, MAX_EXAMPLES)
         view = self._view()
         tag_fields.path(view, THEME)  # It refuses a profile that has no themes.
-        return self._run(view, selection, None, partial(themes.described, view, examples=examples))[
-            1
-        ]
+        describe = partial(themes.described, view, examples=examples)
+        return self._run(view, selection, None, describe)[1]
 
     def related(
         self,

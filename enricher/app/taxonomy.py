@@ -21,7 +21,7 @@ def listed(cluster: Cluster, name: str) -> list[Json]:
 
 def export(cluster: Cluster, name: str, path: Path) -> None:
     """Writes the subjects without the vocabulary's edits, which hold for the file's too."""
-    from enricher.files.taxonomy_export import write_taxonomy  # type: ignore[import-not-found,unused-ignore]
+    from enricher.files.taxonomy_export import write_taxonomy
 
     view = _with_subjects(cluster, name)
     if view.is_tenant:

@@ -126,7 +126,8 @@ class TextFlags:
         return given | ({"vocabulary": read_vocabulary(self.vocabulary)} if self.vocabulary else {})
 
     def _read_taxonomy(self, path: str) -> Json:
-        return enricher.read_taxonomy(path)
+        without = self.without_branch or ()
+        return enricher.read_taxonomy(path, without=without, label_language=self.label_language)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from enricher.cli.commands.extract import extract
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError, UsageError
 from tests.learning.stories import story
+from tests.subjects.topics import written
 
 PROGRAM = "import sys; from enricher.cli.main import main; sys.argv[1:1] = ['extract']; main()"
 
@@ -107,3 +108,15 @@ def test_importing_the_command_loads_nothing_heavy():
     program = "import sys, enricher.cli.commands.extract; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"numpy", "spacy", "py3langid"} & set(loaded)
+
+
+def test_a_branch_is_left_out_and_the_labels_language_is_chosen(tmp_path):
+    table = "id,label_en,label_fr,parent\n1,Sport,Sport,\n2,Football,Foot,1\n3,Bread,Pain,\n"
+    flags = ("--taxonomy", str(written(tmp_path, table)), "--encoder", "none")
+
+    def labels(*more):
+        _, printed = run(*flags, *more, lines=[{"text": "Football"}, {"text": "Fresh bread"}])
+        return [subject["label"] for each in printed for subject in each["subjects"]]
+
+    assert labels() == ["Football", "Bread"]
+    assert labels("--without-branch", "Sport", "--label-language", "fr") == ["Pain"]

@@ -8,7 +8,8 @@ from enricher import Extractor
 from tests.faults.spelling import loads
 
 _TYPES = {"people": "person", "organizations": "organization", "places": "place"}
-OURS = ("keyphrases", *(f"keyphrases_{e}" for e in ("meta", *_TYPES, "subjects", "subject_labels")))
+_EXTRAS = ("meta", *_TYPES, "subjects", "subject_labels", "theme")
+OURS = ("keyphrases", *(f"keyphrases_{each}" for each in _EXTRAS))
 
 _MOST_PAGES = 1000
 
@@ -80,9 +81,11 @@ def _fields(found):
         for name, kind in _TYPES.items():
             fields[f"keyphrases_{name}"] = [e.key for e in found.entities if e.type == kind]
     if found.subjects is not None:
-        fields["keyphrases_subjects"] = [e.id for e in found.subjects] + [
-            e[0] for e in found.broader
-        ]
+        concepts = [*((each.id, each.label) for each in found.subjects), *found.broader]
+        fields["keyphrases_subjects"] = [id for id, _ in concepts]
+        fields["keyphrases_subject_labels"] = list(dict.fromkeys(label for _, label in concepts))
+    if found.has_themes:
+        fields["keyphrases_theme"] = found.theme and found.theme.label
     return fields
 
 

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
 
+from tests.pipeline.forum import MAPPINGS, posts
 from tests.web.conftest import refusal
 
 ANYTHING = st.recursive(
@@ -20,6 +21,18 @@ ANYTHING = st.recursive(
 @pytest.fixture(scope="module")
 def description(server):
     return server.http.get("/openapi.json").json()
+
+
+@pytest.fixture(scope="module")
+def names(world):
+    """The index to try each route on. Some routes need one that has learnt its themes."""
+    forum = world.site.create("forum", mappings=MAPPINGS)
+    world.site.put(forum, posts(60))
+    world.rig.init(forum, learn=True, options={"encoder": "none"})
+    world.rig.backfill(forum)
+    world.site.ask("POST", f"/{forum}/_refresh")
+    yield lambda path: path.format(index=forum if path.endswith("/themes") else world.docs)
+    world.site.enricher("remove", forum, "--yes")
 
 
 def operations(description, method):
@@ -45,7 +58,7 @@ def check(description, operation, response):
     jsonschema.Draft202012Validator(schema_of(description, promised)).validate(response.json())
 
 
-def test_each_routes_example_works_and_answers_as_described(server, world, description):
+def test_each_routes_example_works_and_answers_as_described(server, names, description):
     server.extractor()
     for path, operation in operations(description, "post").items():
         schema = body_schema(description, operation)
@@ -54,24 +67,24 @@ def test_each_routes_example_works_and_answers_as_described(server, world, descr
         example = {name: each["examples"][0] for name, each in members if "examples" in each}
         bodies = [{}, *schema.get("examples", [example])]
         for body in [{"id": "heating-01"}] if path.endswith("/document") else bodies:
-            response = server.http.post(path.format(index=world.docs), json=body)
+            response = server.http.post(names(path), json=body)
             expected = 403 if path.endswith("/vocabulary") else 200  # It has no --edit.
             assert response.status_code == expected, response.text
             check(description, operation, response)
     for path, operation in operations(description, "get").items():
-        response = server.http.get(path.format(index=world.docs))
+        response = server.http.get(names(path))
         expected = 422 if path.endswith("/token") else 200  # It has no ENRICHER_TOKEN.
         assert response.status_code == expected, response.text
         if path != "/metrics":
             check(description, operation, response)
 
 
-def test_no_body_is_a_fault_of_the_server(server, world, description):
+def test_no_body_is_a_fault_of_the_server(server, names, description):
     for path, operation in operations(description, "post").items():
         schema = body_schema(description, operation)
-        names = st.sampled_from([*schema.get("properties", ["text", "keyphrases"]), "\ud800"])
-        bodies = from_schema(schema) | st.dictionaries(names, ANYTHING, max_size=2) | ANYTHING
-        fuzz(server, path.format(index=world.docs), description, operation, bodies)
+        members = st.sampled_from([*schema.get("properties", ["text", "keyphrases"]), "\ud800"])
+        bodies = from_schema(schema) | st.dictionaries(members, ANYTHING, max_size=2) | ANYTHING
+        fuzz(server, names(path), description, operation, bodies)
 
 
 def fuzz(server, path, description, operation, bodies):

@@ -42,8 +42,9 @@ def requests_for(name):
         yield f"{at}/search", {"keyphrases": [q], "filters": {"people": [q]}}
         yield f"{at}/expand", {"q": q}
         yield f"{at}/clusters", {"q": q}
+        yield f"{at}/themes", {"q": q, "examples": 20}
         yield f"{at}/related", {"key": q}
-        for field in ("keyphrases", "people", "organizations"):
+        for field in ("keyphrases", "people", "organizations", "theme"):
             for distinctive in (False, True):
                 yield f"{at}/facets", {"q": q, "field": field, "distinctive": distinctive}
     yield from ((f"{at}/complete", {"prefix": prefix}) for prefix in ("", "z", "qu", "x", "m", "o"))
