@@ -27,7 +27,7 @@ from enricher.pipeline.setup import init
 from enricher.pipeline.watch.index_watcher import WatchContext
 from enricher.pipeline.watch.watcher import Watcher
 from enricher.settings import Settings
-from enricher.subjects.encoders.choice import encoder_folders
+from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.fields import prose_values
 from enricher.text.models import resolve_languages
 from enricher.types import Json, OnError, Progress
@@ -81,7 +81,7 @@ def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
     for code in dict.fromkeys(["en", options.language, *options.languages]):
         if code != "auto":
             install_model(code)
-    encoder_folders(resolve_languages(options))  # A missing one fails now.
+    needed_folders(resolve_languages(options))  # A missing one fails now.
     log.info("Starting a private OpenSearch.")
     with private_cluster() as (settings, cluster):
         fields = choices.config().fields

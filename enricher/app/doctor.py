@@ -22,7 +22,7 @@ from enricher.options import Options
 from enricher.pipeline.setup import init, learning, preflight, tenants, writers
 from enricher.pipeline.state import profiles, stamps
 from enricher.settings import Settings
-from enricher.subjects.encoders.choice import encoder_folders
+from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.models import resolve_languages
 
 Status = Literal["ok", "warning", "failed"]
@@ -211,7 +211,7 @@ def _watching(cluster: Cluster, settings: Settings, scope: profiles.Scope) -> Ve
 
 def _models(options: Options) -> Verdict:
     options = resolve_languages(options)
-    encoders = {each.name for each in encoder_folders(options).values()}
+    encoders = {each.name for each in needed_folders(options)}
     return "ok", f"Installed: {', '.join([*options.languages, *sorted(encoders)])}."
 
 

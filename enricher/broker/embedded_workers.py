@@ -19,7 +19,7 @@ from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
-from enricher.subjects.encoders.choice import encoder_folders
+from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.models import resolve_languages
 
 log = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def embedded_workers(
     """Yields a queue with workers for these profiles, and stops them on the way out."""
     for profile in profiles:
         # A missing model stops the command now, not later.
-        encoder_folders(resolve_languages(profile.options))
+        needed_folders(resolve_languages(profile.options))
     with tempfile.TemporaryDirectory(prefix="enricher-", ignore_cleanup_errors=True) as folder:
         for name in ("queued", "written", "control"):
             Path(folder, name).mkdir()

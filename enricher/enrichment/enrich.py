@@ -18,6 +18,7 @@ from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError, UsageError
 from enricher.options import NO_ENCODER, Options
 from enricher.results import Extraction
+from enricher.subjects.encoders.choice import subjects_use_encoder
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
@@ -91,8 +92,7 @@ def extract_isolated(
     The watchdog starts anew for each long text, or for a few short ones, so that any number of
     texts has the time that it needs.
     """
-    has_encoder = extractor.options.taxonomy and extractor.options.encoder != NO_ENCODER
-    encoding = _ENCODER_CHARACTERS if has_encoder else 0
+    encoding = _ENCODER_CHARACTERS if subjects_use_encoder(extractor.options) else 0
     parts = batched(texts, lambda text: text.size + encoding, _PART_DOCUMENTS, _PART_CHARACTERS)
     results = [each for part in parts for each in _extract_part(extractor, part, watchdog)]
     return [

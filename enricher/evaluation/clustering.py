@@ -3,10 +3,13 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
 
 from enricher.errors import EnricherError
 from enricher.evaluation.beir import text_only
@@ -89,3 +92,28 @@ def nmi(pairs: Sequence[tuple[Hashable, Hashable]]) -> float:
 def _entropy(values: Sequence[Hashable]) -> float:
     shares = [count / len(values) for count in Counter(values).values()]
     return -sum(share * math.log(share) for share in shares)
+
+
+def ami(pairs: Sequence[tuple[Hashable, Hashable]]) -> float:
+    """The adjusted mutual information of two partitions (Vinh et al. 2010).
+
+    It is 1 if they are the same, and 0 if they agree as by chance, however many parts they have.
+    """
+    firsts, seconds = zip(*pairs, strict=True)
+    most = (_entropy(firsts) + _entropy(seconds)) / 2
+    shared = 2 * most - _entropy(pairs)
+    by_chance = _expected_information(Counter(firsts).values(), Counter(seconds).values())
+    return 1.0 if math.isclose(most, by_chance) else (shared - by_chance) / (most - by_chance)
+
+
+def _expected_information(first_sizes: Collection[int], second_sizes: Collection[int]) -> float:
+    """The mean mutual information of all partitions whose parts have these sizes."""
+    from scipy.stats import hypergeom  # It takes half a second to import.
+
+    total, expected = sum(first_sizes), 0.0
+    sizes = product(Counter(first_sizes).items(), Counter(second_sizes).items())
+    for (first, firsts), (second, seconds) in sizes:
+        both = np.arange(1, min(first, second) + 1)
+        information = both / total * np.log(total * both / (first * second))
+        expected += firsts * seconds * hypergeom.pmf(both, total, first, second) @ information
+    return float(expected)

@@ -61,6 +61,7 @@ class Grammar:
     troubles: frozenset[str]
     negations: frozenset[str]
     headings: frozenset[str]
+    broad_headings: Mapping[str, tuple[str, ...]]
     no_subjects: frozenset[str]
     twins: frozenset[str]
     verb_particles: frozenset[str]

@@ -16,7 +16,7 @@ from enricher.engine.cluster import Cluster, connect
 from enricher.enrichment.tagging_config import TaggingConfig
 from enricher.errors import EnricherError, OutageError
 from enricher.settings import Settings
-from enricher.subjects.encoders.choice import encoder_folders
+from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.models import resolve_languages
 from enricher.web.access import Access
 from enricher.web.app import application
@@ -32,7 +32,7 @@ def serve(
     """Serves until interrupted. `default` shapes the extractions that name no index."""
     access = access_for(settings)
     default = replace(default, options=resolve_languages(default.options))
-    encoder_folders(default.options)  # A missing one fails now.
+    needed_folders(default.options)  # A missing one fails now.
     with listen(access, settings.http_port if port is None else port) as listener:
         cluster = _connection(settings)
         rewriter = Rewriter(settings, cluster) if edit and cluster else None

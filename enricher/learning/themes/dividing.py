@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from enricher.arrays import Floats, Indices
+from enricher.arrays import Floats, Indices, runs_of
 from enricher.learning.communities.louvain import communities, membership
 from enricher.learning.communities.neighbours import neighbour_graph
 from enricher.subjects.themes.centres import NO_THEME, Centres, Middles, Vectors, view_weights
@@ -27,6 +27,8 @@ _DIMENSIONS = 100
 _NEIGHBOURS_OF_SHORT, _NEIGHBOURS_OF_LONG = 12, 35
 # A small sample gets one neighbour for this many documents, or it would be one community.
 _DOCUMENTS_PER_NEIGHBOUR = 25
+# A link counts this many times if earlier learning gave both its documents one theme.
+_LOYALTY = 2
 # The resolutions that are tried in turn, until there are as many communities as a user wants.
 _RESOLUTIONS = (1, 1.5, 2.5, 4, 8, 16, 32)
 # A document needs this share of the likeness that the median document has to its theme.
@@ -55,12 +57,17 @@ def sample_vectors(
     return Vectors(csr_array(vstack(of_terms)), np.vstack(of_words), encoded)
 
 
-def divide(vectors: Vectors, is_short: bool, least: int, most: int) -> Indices:
-    """Returns each document's community, or `NO_THEME`. It seeks from `least` to `most`."""
-    points, size = _points(vectors), vectors.terms.shape[0]
+def divide(points: Floats, earlier: Indices, is_short: bool, least: int, most: int) -> Indices:
+    """Returns each document's community, or `NO_THEME`. It seeks from `least` to `most`.
+
+    `earlier` has each document's theme by earlier learning, which decides where the case is close.
+    """
+    size = len(points)
     room = max(LEAST_MEMBERS - 1, size // max(least, _DOCUMENTS_PER_NEIGHBOUR))
     neighbours = min(room, _NEIGHBOURS_OF_SHORT if is_short else _NEIGHBOURS_OF_LONG)
     links = neighbour_graph(lambda rows: points[rows] @ points.T, size, neighbours)
+    own, other = earlier[runs_of(links.indptr)], earlier[links.indices]
+    links.data[(own == other) & (own != NO_THEME)] *= _LOYALTY
     tried = []
     for resolution in _RESOLUTIONS:
         tried.append(_without_small(communities(links, resolution)))
@@ -97,7 +104,7 @@ def centres_of(owners: Indices, vectors: Vectors, table: TermTable) -> Centres:
     return replace(centres, floors=(round(without_encoder, 4), round(with_encoder, 4)))
 
 
-def _points(vectors: Vectors) -> Floats:
+def points_of(vectors: Vectors) -> Floats:
     """Returns one dense vector for each document, of all the views that count."""
     dense = (apart_from(view.mean(axis=0), view) for view in (vectors.words, vectors.encoded))
     views = zip((unit(_latent(vectors.terms)), *dense), view_weights(vectors), strict=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from enricher.arrays import Indices
 from enricher.languages.grammar import grammar_for
+from enricher.learning.themes.labels import Label
 from enricher.subjects.themes.centres import NO_THEME
 
 # A theme goes on as another only if this share of the documents of either is in both. Below a half,
@@ -24,7 +25,7 @@ class Found(NamedTuple):
     number: int
     size: int
     # The labels that fit it, the best first.
-    labels: tuple[str, ...]
+    labels: tuple[Label, ...]
     # The id of the earlier theme that it goes on from.
     inherited: str | None
 
@@ -43,22 +44,38 @@ def named(themes: Sequence[Found], earlier_labels: Mapping[str, str]) -> dict[Fo
     """
     themes = sorted(themes, key=lambda theme: -theme.size)
     ids = {theme.inherited for theme in themes}
-    labels: dict[Found, str] = {}
+    chosen: dict[Found, str] = {}
     taken: set[frozenset[str]] = set()
-    kept = [(theme, earlier_labels[theme.inherited]) for theme in themes if theme.inherited]
+    taken_keys: set[frozenset[str]] = set()
     proposed = [(theme, label) for theme in themes for label in theme.labels]
+    kept = [
+        (theme, label)
+        for theme, label in proposed
+        if theme.inherited and _written(theme, label) == earlier_labels[theme.inherited]
+    ]
     for theme, label in kept + proposed:
-        # "Top-up and fees" would be taken for "fees and top up".
-        words = frozenset(label.casefold().replace("-", " ").split())
-        if theme not in labels and label in theme.labels and words not in taken:
-            labels[theme] = label
+        words = _words(" ".join(label))
+        # A second key is there to tell the theme from others, so it must not be another's.
+        is_borrowed = len(label) > 1 and _words(label[1]) in taken_keys
+        if theme not in chosen and words not in taken and not is_borrowed:
+            chosen[theme] = _written(theme, label)
             taken.add(words)
+            taken_keys.update(map(_words, label))
     names = {}
-    for theme in filter(labels.__contains__, themes):
-        id = theme.inherited or _new_id(labels[theme], grammar_for(theme.language).conjunction, ids)
-        names[theme] = Name(id, labels[theme])
+    for theme in filter(chosen.__contains__, themes):
+        id = theme.inherited or _new_id(chosen[theme], grammar_for(theme.language).conjunction, ids)
+        names[theme] = Name(id, chosen[theme])
         ids.add(id)
     return names
+
+
+def _written(theme: Found, label: Label) -> str:
+    return f" {grammar_for(theme.language).conjunction} ".join(label)
+
+
+def _words(text: str) -> frozenset[str]:
+    """Returns what labels are compared by. "Top-up and fees" would pass for "fees and top up"."""
+    return frozenset(text.casefold().replace("-", " ").split())
 
 
 def heirs(earlier: Indices, now: Indices) -> dict[int, int]:

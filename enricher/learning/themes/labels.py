@@ -1,29 +1,34 @@
 """Labels a theme with one or two keys that describe most of its documents, and few others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice, product
+from typing import NamedTuple
 
 import numpy as np
 
-from enricher.arrays import Doubles, Floats, Indices
+from enricher.arrays import Doubles, Flags, Floats, Indices
 from enricher.keys.lexicon import Lexicon
 from enricher.learning.communities.naming import merits
 from enricher.learning.themes.label_keys import LabelKeys
-from enricher.learning.themes.sample import Mentions
-from enricher.learnt import LearntKeys
-from enricher.subjects.themes.centres import Middles
 from enricher.subjects.themes.vectors import unit
 
-# The constants here were set by reading the labels of ten collections.
-# This many of a theme's keys have their meaning compared with the theme's.
+# The constants here were set by reading the labels of eleven collections.
+# This many of a theme's keys have their documents compared with the theme's.
 _CANDIDATES = 100
-# A key's merit is multiplied by e to the power of this, times its closeness to the theme's centre.
-_CLOSENESS = 6
-# A heading's merit is multiplied by up to this, as more of its uses are inside the theme. It gains
-# nothing unless the theme has this share of its uses, and it describes this share of the theme.
-_HEADING_BONUS, _LEAST_INSIDE, _LEAST_DESCRIBED = 12, 0.35, 0.05
+# A key's merit is multiplied by this power of the cosine of its documents' mean with the theme's.
+# So a key that runs through the whole theme beats one that names a corner of it.
+_TYPICAL_POWER = 3
+# A heading's merit is multiplied by up to this, as more of its uses are inside the theme. It is
+# multiplied again if it is a broad one.
+_HEADING_BONUS, _BROAD_BONUS = 12, 2
+# It gains nothing unless the theme has this share of its uses, and this share of the theme uses it.
+_LEAST_INSIDE, _LEAST_USING = 0.4, 0.1
+# Its vector needs this cosine with the theme's words too: "cluster health" is not about health.
+_LEAST_RELATED = 0.23
 # A second key needs this share of the merit of the first, for the documents that it adds.
-_LEAST_SECOND = 0.12
+_LEAST_SECOND = 0.35
+# It must describe this many of them, or it may be there by chance.
+_LEAST_DESCRIBED = 6
 # Two keys whose vectors have this cosine say the same, as "children" and "kids" do.
 _SAME_MEANING = 0.62
 # A key fits a theme if it has this share of the merit of the best one.
@@ -31,70 +36,93 @@ _LEAST_FITTING = 0.1
 # The most labels that are proposed for a theme.
 _MOST_LABELS = 200
 
+# A label is one key or two, as they are shown.
+Label = tuple[str, ...]
+
+
+class _Fitting(NamedTuple):
+    """The keys that fit a theme, the best first."""
+
+    keys: Indices
+    merits: Doubles
+    is_heading: Flags
+
 
 class Labeller:
-    """Proposes labels for the themes of one language. `owners` has each document's theme."""
+    """Proposes labels for the themes of one language.
+
+    `owners` has each document's theme, `points` its vector, and `meanings` each theme's word vector.
+    """
 
     def __init__(
-        self,
-        mentions: Sequence[Mentions],
-        owners: Indices,
-        middles: Middles,
-        learnt: LearntKeys,
-        lexicon: Lexicon,
+        self, keys: LabelKeys, owners: Indices, points: Floats, meanings: Floats, lexicon: Lexicon
     ) -> None:
-        self._owners, self._middles, self._lexicon = owners, middles, lexicon
-        self._keys = LabelKeys(mentions, learnt, lexicon.grammar)
-        self._anywhere = self._keys.fits.sum(axis=0)
+        self._keys, self._owners, self._lexicon = keys, owners, lexicon
+        self._points, self._meanings = points - points.mean(axis=0), meanings
+        self._anywhere = keys.fits.sum(axis=0)
 
-    def labels(self, theme: int) -> tuple[str, ...]:
-        """Returns the labels that fit a theme, the best first. There may be none."""
-        return tuple(islice(self._labels(theme), _MOST_LABELS))
+    def labels(self, theme: int, earlier: str | None) -> tuple[Label, ...]:
+        """Returns the labels that fit a theme, if any: its earlier one, and then the best first."""
+        fitting = self._fitting(theme)
+        parts = tuple((earlier or "").split(f" {self._lexicon.grammar.conjunction} "))
+        known = {self._stems(self._keys.shown(key)) for key in fitting.keys}
+        kept = [parts] if known.issuperset(map(self._stems, parts)) else []
+        return (*kept, *islice(self._labels(theme, fitting), _MOST_LABELS))
 
-    def _labels(self, theme: int) -> Iterator[str]:
-        keys, rated, is_heading = self._best_keys(theme)
-        shown, conjunction = self._keys.shown, self._lexicon.grammar.conjunction
+    def _labels(self, theme: int, fitting: _Fitting) -> Iterator[Label]:
+        (keys, rated, is_heading), shown = fitting, self._keys.shown
         fits = self._keys.fits[self._owners == theme][:, keys].toarray()
-        vectors = unit(self._vectors(keys))
+        vectors, worth = self._vectors(keys), np.maximum(self._keys.worth[keys], is_heading)
         for first, key in enumerate(keys):
-            if rated[first] < _LEAST_FITTING * rated[0]:
-                return
             added = (1 - fits[:, first]) @ fits / fits.sum(axis=0)
-            gains = rated * added**0.5 * (vectors @ vectors[first] < _SAME_MEANING)
+            gains = rated * worth * added**0.5 * (vectors @ vectors[first] < _SAME_MEANING)
             # "Football" says all that "football and strikers" does.
             is_second = (gains >= _LEAST_SECOND * rated[first]) & (is_heading >= is_heading[first])
+            is_second &= is_heading | (fits.sum(axis=0) >= _LEAST_DESCRIBED)
             order = np.argsort(-gains, kind="stable")
             for second in keys[order[is_second[order]]]:
                 if not self._overlap(key, second):
-                    yield f"{shown(key)} {conjunction} {shown(second)}"
-            yield shown(key)
+                    yield shown(key), shown(second)
+            yield (shown(key),)
 
-    def _best_keys(self, theme: int) -> tuple[Indices, Doubles, Indices]:
-        """Returns a theme's best keys in order, their merits, and whether each is its heading."""
-        fits = self._keys.fits[self._owners == theme]
+    def _fitting(self, theme: int) -> _Fitting:
+        is_member = self._owners == theme
+        fits = self._keys.fits[is_member]
         (keys,) = (sums := fits.sum(axis=0)).nonzero()
         inside, anywhere = sums[keys], self._anywhere[keys]
-        rated = merits([self._keys.keys[key] for key in keys], inside, anywhere)
         is_heading = self._keys.is_heading[keys] & (inside >= _LEAST_INSIDE * anywhere)
-        is_heading &= inside >= max(1, _LEAST_DESCRIBED * fits.shape[0])
-        rated *= np.where(is_heading, _HEADING_BONUS * inside / anywhere, self._keys.worth[keys])
+        is_heading &= (fits > 0).sum(axis=0)[keys] >= max(2, _LEAST_USING * is_member.sum())
+        if self._lexicon.vectors:
+            related = self._vectors(keys[is_heading]) @ self._meanings[theme]
+            is_heading[is_heading.nonzero()] = related >= _LEAST_RELATED
+        bonuses = _HEADING_BONUS * inside / anywhere * _BROAD_BONUS ** self._keys.is_broad[keys]
+        rated = merits([self._keys.keys[key] for key in keys], inside, anywhere)
+        rated *= np.where(is_heading, bonuses, self._keys.worth[keys])
         best = np.argsort(-rated, kind="stable")[:_CANDIDATES]
-        rated[best] *= np.exp(_CLOSENESS * self._vectors(keys[best]) @ self._middles.themes[theme])
+        middle = unit(self._points[is_member].sum(axis=0, keepdims=True))[0]
+        typical = unit(self._keys.fits[:, keys[best]].T @ self._points) @ middle
+        # A theme that is the whole collection has no direction, and then all keys are alike.
+        rated[best] *= typical.clip(0.01) ** _TYPICAL_POWER if not is_member.all() else 1
         best = best[np.argsort(-rated[best], kind="stable")]
-        return keys[best], rated[best], is_heading[best]
+        best = best[rated[best] > _LEAST_FITTING * rated[best].max(initial=0)]
+        return _Fitting(keys[best], rated[best], is_heading[best])
 
-    def _overlap(self, *keys: int) -> bool:
-        """Whether a stem of one key is in the other, as "mail" is in "email"."""
-        words = (self._keys.keys[key].replace("-", " ").split() for key in keys)
-        stems = ([self._lexicon.stems[word] for word in each] for each in words)
+    def _overlap(self, one: int, other: int) -> bool:
+        """Whether one key comes under the other, or holds its stem, as "email" holds "mail"."""
+        stems = (self._stems(self._keys.keys[key]) for key in (one, other))
         pairs = (sorted(pair, key=len) for pair in product(*stems))
-        return any(short == long or (len(short) > 3 and short in long) for short, long in pairs)
+        return self._keys.are_nested(one, other) or any(
+            short == long or (len(short) > 3 and short in long) for short, long in pairs
+        )
+
+    def _stems(self, phrase: str) -> tuple[str, ...]:
+        return tuple(map(self._lexicon.stems.__getitem__, phrase.replace("-", " ").split()))
 
     def _vectors(self, keys: Indices) -> Floats:
-        """Returns the mean of the vectors of each key's words, or no columns if there are none."""
-        means = np.zeros((len(keys), len(self._middles.mean)), np.float32)
+        """Returns each key's direction among the word vectors, or no columns if there are none."""
+        means = np.zeros((len(keys), self._meanings.shape[1]), np.float32)
         if vectors := self._lexicon.vectors:
             for row, key in enumerate(keys):
                 pieces = [vectors.pieces[word] for word in self._keys.keys[key].split()]
                 means[row] = unit(vectors.means(pieces)).mean(axis=0)
-        return means
+        return unit(means)

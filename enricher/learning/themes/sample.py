@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from enricher.arrays import Codes, Flags, Indices, count_within
+from enricher.arrays import Codes, Flags, Floats, Indices, count_within
+from enricher.extraction.candidates.phrases import Phrases
+from enricher.extraction.key_weights import TITLE_TOKENS
 from enricher.extraction.ranking import Ranking
 from enricher.keys.group import DocumentGroup
 from enricher.keys.lexicon import Lexicon
@@ -29,8 +31,10 @@ class Mentions(NamedTuple):
     """The short keys that one document mentions. Each field has an item for each."""
 
     keys: Sequence[str]
-    # Whether it is one of the document's keyphrases, or of the keys that come next.
-    is_chosen: Flags
+    # Its score as a keyphrase, beside the document's best. It is 0 for a key that was not chosen.
+    scores: Floats
+    # Whether it stands in the title, or in the first words of a text that has none.
+    is_in_title: Flags
     # Its `NameType`, or `NO_NAME`.
     name_types: Codes
     # Whether it holds a noun or a name, and a word that is not vague or general.
@@ -94,8 +98,11 @@ class _GroupMentions:
         self._phrases = phrases = ranking.phrases
         group, tokens = phrases.group, phrases.group.tokens
         starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-        self._is_chosen = np.zeros(len(phrases.keys), np.bool_)
-        self._is_chosen[ranking.chosen] = True
+        owners = phrases.documents[ranking.chosen]
+        self._scores = np.zeros(len(phrases.keys), np.float32)
+        scores = ranking.scores.clip(1e-9)
+        self._scores[ranking.chosen] = scores / scores[owners.searchsorted(owners)]
+        self._is_in_title = _are_in_titles(phrases)
         self._name_types = np.minimum(tokens.name_type[starts], tokens.name_type[ends - 1])
         is_noun = (tokens.pos == Pos.NOUN) | (tokens.pos == Pos.PROPN)
         is_plain = ~(group.is_vague | group.is_general | group.is_joiner)
@@ -113,7 +120,8 @@ class _GroupMentions:
         kept = start + self._is_kept[start:end].nonzero()[0]
         return Mentions(
             [intern(phrases.keys[at]) for at in kept.tolist()],
-            self._is_chosen[kept],
+            self._scores[kept],
+            self._is_in_title[kept],
             self._name_types[kept],
             self._is_telling[kept],
             self._is_counted[kept],
@@ -122,6 +130,14 @@ class _GroupMentions:
                 for at in kept[self._is_plural[kept]].tolist()
             ],
         )
+
+
+def _are_in_titles(phrases: Phrases) -> Flags:
+    """Whether each phrase stands in its document's first passage, and early in a long one."""
+    words, starts = phrases.group.tokens.words, phrases.group.document_bounds[:-1].tolist()
+    ends = np.array([min(words.index("\n", start), start + TITLE_TOKENS) for start in starts])
+    is_early = phrases.starts < ends[phrases.group.documents[phrases.starts]]
+    return np.bincount(phrases.phrase_of[is_early], minlength=len(phrases.keys)) > 0
 
 
 def _follow_indefinite(group: DocumentGroup, tokens: Indices) -> Flags:

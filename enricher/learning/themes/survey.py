@@ -1,24 +1,27 @@
 """Keeps what themes are found from while the collection is read, and then finds them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
 from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
-from enricher.learning.themes.dividing import centres_of, divide, sample_vectors, term_table
+from enricher.learning.themes.dividing import centres_of, divide, points_of, sample_vectors, term_table
 from enricher.learning.themes.identity import Found, heirs, named
+from enricher.learning.themes.label_keys import LabelKeys
 from enricher.learning.themes.labels import Labeller
 from enricher.learning.themes.sample import Sample, Sampled
 from enricher.learnt import LearntKeys
 from enricher.options import AUTO_THEMES, NO_THEMES, Options
 from enricher.subjects.encoders.choice import available_folder, recorded
 from enricher.subjects.encoders.openings import are_short, opening_vectors
-from enricher.subjects.themes.centres import Centres
+from enricher.subjects.themes.centres import NO_THEME, Centres
 from enricher.subjects.themes.stored import LanguageThemes, read_themes, theme_labels, to_json
-from enricher.subjects.themes.terms import joined
+from enricher.subjects.themes.terms import Terms, joined
 from enricher.text.documents import CleanText
 from enricher.threads import one_thread
 from enricher.types import Json
@@ -37,6 +40,7 @@ class _Division(NamedTuple):
     language: str
     encoder: str
     centres: Centres
+    basis: str
     themes: Sequence[Found]
 
 
@@ -67,11 +71,11 @@ class ThemeSurvey:
             divisions = list(self._divisions(keys))
         names = named([theme for each in divisions for theme in each.themes], self._earlier_labels)
         languages = {}
-        for language, encoder, centres, themes in divisions:
+        for language, encoder, centres, basis, themes in divisions:
             if kept := [theme for theme in themes if theme in names]:
                 ids = [names[theme].id for theme in kept]
                 centres = centres.only([theme.number for theme in kept])
-                languages[language] = LanguageThemes(ids, encoder, centres)
+                languages[language] = LanguageThemes(ids, encoder, centres, basis)
         return to_json(dict(names.values()), languages)
 
     def _divisions(self, keys: Mapping[str, LearntKeys]) -> Iterator[_Division]:
@@ -99,25 +103,39 @@ class ThemeSurvey:
             return None
         is_short = are_short([each.size for each in documents])
         folder = available_folder(self._encoder, language) if is_short else None
+        encoder = recorded(folder, language) if folder else ""
         encoded = opening_vectors(folder, [each.opening for each in documents])
         vectors = sample_vectors(terms, table, lexicon.vectors, encoded)
-        members = divide(vectors, is_short, most if self._wanted else 1, most)
-        if members.max() < 0:
-            return None
-        centres = centres_of(members, vectors, table)
-        owners, _ = centres.choose(vectors)
-        inherited = {}
-        if earlier := self._earlier.get(language):
-            # They are assigned by words alone, as their encoder may be gone.
-            by_words = sample_vectors(terms, earlier.centres.table, lexicon.vectors, encoded[:, :0])
-            before, _ = earlier.centres.choose(by_words)
-            inherited = {theme: earlier.ids[old] for theme, old in heirs(before, owners).items()}
-        mentions = [each.mentions for each in documents]
-        labeller = Labeller(mentions, owners, centres.words, learnt, lexicon)
-        numbers, sizes = (each.tolist() for each in np.unique(owners, return_counts=True))
-        themes = [
-            Found(language, number, size, labeller.labels(number), inherited.get(number))
-            for number, size in zip(numbers, sizes, strict=True)
-            if number >= 0
-        ]
-        return _Division(language, recorded(folder, language) if folder else "", centres, themes)
+        points = points_of(vectors)
+        earlier, before = self._earlier.get(language), np.full(len(documents), NO_THEME)
+        if earlier:
+            # Their encoder may be gone, and then they are assigned by words alone.
+            usable = encoded if earlier.encoder == encoder else encoded[:, :0]
+            before, _ = earlier.centres.choose(
+                sample_vectors(terms, earlier.centres.table, lexicon.vectors, usable)
+            )
+        basis = _digest(terms, encoder, most, self._wanted)
+        if earlier and earlier.basis == basis:
+            centres, owners = earlier.centres, before  # So learning again rewrites no document.
+        else:
+            members = divide(points, before, is_short, most if self._wanted else 1, most)
+            if members.max() < 0:
+                return None
+            centres = centres_of(members, vectors, table)
+            owners, _ = centres.choose(vectors)
+        heir_of = heirs(before, owners)
+        inherited = {new: earlier.ids[old] for new, old in heir_of.items()} if earlier else {}
+        keys = LabelKeys([each.mentions for each in documents], learnt, lexicon.grammar)
+        labeller = Labeller(keys, owners, points, centres.words.themes, lexicon)
+        themes = []
+        for number, size in sorted(Counter(owners[owners != NO_THEME].tolist()).items()):
+            id = inherited.get(number)
+            labels = labeller.labels(number, self._earlier_labels[id] if id else None)
+            themes.append(Found(language, number, size, labels, id))
+        return _Division(language, encoder, centres, basis, themes)
+
+
+def _digest(terms: Terms, *choices: object) -> str:
+    """Returns a hash of all that themes are found from."""
+    parts = (repr(choices).encode(), *(column.tobytes() for column in terms))
+    return blake2b(b"".join(parts), digest_size=8).hexdigest()

@@ -39,13 +39,19 @@ def has_libraries() -> bool:
     return all(map(find_spec, _LIBRARIES))
 
 
+def subjects_use_encoder(options: Options) -> bool:
+    """Returns whether subjects are assigned by meaning. Those that learning made never are."""
+    taxonomy = options.taxonomy
+    return bool(taxonomy and options.encoder != NO_ENCODER and not taxonomy_of(taxonomy).is_learnt)
+
+
 def resolve_encoder(options: Options) -> Options:
     """Returns the options with the encoder `auto` decided, so that all workers do the same.
 
     It becomes `all`, under which every language has an encoder, or `own`, under which only the
     taxonomy's own languages do. Training decides that if there was any, and else what is installed.
     """
-    if options.taxonomy is None or options.encoder != AUTO_ENCODER:
+    if not options.taxonomy or options.encoder != AUTO_ENCODER or not subjects_use_encoder(options):
         return options
     labelled = taxonomy_of(options.taxonomy).among(options.languages)
     unlabelled = [code for code in options.languages if code not in labelled]
@@ -65,11 +71,11 @@ def resolve_encoder(options: Options) -> Options:
 
 
 def encoder_folders(options: Options) -> dict[str, Path]:
-    """Returns the encoder's folder for each language that uses one.
+    """Returns the encoder's folder for each language whose subjects use one.
 
     Raises MissingModelError if an encoder or its libraries are not installed.
     """
-    if options.taxonomy is None or options.encoder == NO_ENCODER:
+    if not options.taxonomy or not subjects_use_encoder(options):
         return {}
     _check_libraries("Subjects by meaning need", _OR_LABELS_ALONE)
     if options.encoder not in NAMED_ENCODERS:
@@ -85,6 +91,28 @@ def encoder_folders(options: Options) -> dict[str, Path]:
                 f"{_OR_LABELS_ALONE}"
             )
     return folders
+
+
+def theme_folders(options: Options) -> dict[str, Path]:
+    """Returns the encoder's folder for each language whose themes were found with one.
+
+    Raises MissingModelError if it is missing or has changed, as the themes would then be others.
+    """
+    if options.themes is None or options.encoder == NO_ENCODER:
+        return {}
+    # The arrays' libraries are slow to import, and most commands do without them.
+    from enricher.subjects.themes.stored import read_themes
+
+    return {
+        language: _recorded_folder(themes.encoder, language, options.encoder)
+        for language, themes in read_themes(options.themes).items()
+        if themes.encoder and language in options.languages
+    }
+
+
+def needed_folders(options: Options) -> set[Path]:
+    """Returns the folders of all the encoders that tagging needs. Raises MissingModelError."""
+    return {*encoder_folders(options).values(), *theme_folders(options).values()}
 
 
 def available_folder(encoder: str, language: str) -> Path | None:
@@ -108,7 +136,7 @@ def recorded(folder: Path, language: str) -> str:
     return f"{folder.absolute()}@{encoder_digest(folder)}"
 
 
-def recorded_folder(record: str, language: str, encoder: str) -> Path:
+def _recorded_folder(record: str, language: str, encoder: str) -> Path:
     """Returns the folder of the encoder that themes have recorded. Raises MissingModelError.
 
     A user's folder may have moved to the place that the option `encoder` names.

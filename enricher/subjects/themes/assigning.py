@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from enricher.keys.group import DocumentGroup
-from enricher.options import NO_ENCODER, Options
+from enricher.options import Options
 from enricher.results import Theme
-from enricher.subjects.encoders.choice import recorded_folder
+from enricher.subjects.encoders.choice import theme_folders
 from enricher.subjects.encoders.openings import load_encoder, opening_of, opening_vectors
 from enricher.subjects.themes.centres import NO_THEME, Vectors
 from enricher.subjects.themes.stored import read_themes, theme_labels
@@ -24,11 +24,7 @@ class ThemeAssigner:
     def __init__(self, options: Options) -> None:
         stored = options.themes or {}
         self._languages, self._labels = read_themes(stored), theme_labels(stored)
-        self._encoders = {
-            language: recorded_folder(themes.encoder, language, options.encoder)
-            for language, themes in self._languages.items()
-            if themes.encoder and options.encoder != NO_ENCODER and language in options.languages
-        }
+        self._encoders = theme_folders(options)
 
     def load(self) -> None:
         """Loads any encoder now."""
@@ -39,7 +35,7 @@ class ThemeAssigner:
         """Returns the theme of each of a group's documents."""
         if group.language not in self._languages:
             return [None] * len(documents)
-        ids, _, centres = self._languages[group.language]
+        ids, _, centres, _ = self._languages[group.language]
         vectors = Vectors(
             *term_vectors(terms_of(group), centres.table, group.lexicon.vectors),
             opening_vectors(self._encoders.get(group.language), list(map(opening_of, documents))),

@@ -30,16 +30,13 @@ class LanguageThemes(NamedTuple):
     ids: Sequence[str]
     encoder: str
     centres: Centres
+    # A hash of the documents and the options that they were found from.
+    basis: str = ""
 
 
 def theme_labels(stored: Mapping[str, Any]) -> dict[str, str]:
     """Returns each theme's label by its id, the largest theme first."""
     return dict(stored["labels"])
-
-
-def uses_encoder(stored: Mapping[str, Any]) -> bool:
-    """Returns whether the themes of any language were found with an encoder."""
-    return any(each["encoder"] for each in stored.get("languages", {}).values())
 
 
 def to_json(labels: Mapping[str, str], languages: Mapping[str, LanguageThemes]) -> Json:
@@ -48,8 +45,8 @@ def to_json(labels: Mapping[str, str], languages: Mapping[str, LanguageThemes]) 
         "format": FORMAT,
         "labels": [[id, label] for id, label in labels.items()],
         "languages": {
-            language: {"ids": list(ids), "encoder": encoder, "centres": _packed(centres)}
-            for language, (ids, encoder, centres) in languages.items()
+            language: each._asdict() | {"ids": list(each.ids), "centres": _packed(each.centres)}
+            for language, each in languages.items()
         },
     }
 
@@ -60,12 +57,12 @@ def read_themes(stored: Mapping[str, Any]) -> dict[str, LanguageThemes]:
         if stored["format"] == FORMAT:
             labels = theme_labels(stored)
             found = {
-                language: LanguageThemes(each["ids"], each["encoder"], _unpacked(each["centres"]))
+                language: LanguageThemes(**{**each, "centres": _unpacked(each["centres"])})
                 for language, each in stored["languages"].items()
             }
             if all(
                 labels.keys() >= set(ids) and len(ids) == centres.terms.shape[1]
-                for ids, _, centres in found.values()
+                for ids, _, centres, _ in found.values()
             ):
                 return found
     except (
