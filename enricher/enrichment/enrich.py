@@ -16,7 +16,7 @@ from enricher.enrichment.own_tags import with_own_tags
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError, UsageError
-from enricher.options import NO_ENCODER, Options
+from enricher.options import Options
 from enricher.results import Extraction
 from enricher.subjects.encoders.choice import subjects_use_encoder
 from enricher.types import Json

@@ -48,7 +48,9 @@ class LabelKeys:
         bounds = bounds_of(is_kept)[bounds_of(np.array([len(each.keys) for each in mentions]))]
         columns = columns[is_kept]
         _, *facts, _ = zip(*mentions, strict=True)
-        scores, is_in_title, name_types, is_telling, is_counted = (np.concatenate(f)[is_kept] for f in facts)
+        scores, is_in_title, name_types, is_telling, is_counted = (
+            np.concatenate(f)[is_kept] for f in facts
+        )
         holders = np.bincount(columns, minlength=len(numbers)).clip(1)
 
         self.is_heading: Flags = np.array([key in headings for key in self.keys], np.bool_)
@@ -73,7 +75,9 @@ class LabelKeys:
         if not grammar.nouns_capitalised:
             # The tagger misses many names of products, but their capitals show them.
             ends_as_name = [self._labels[key].split()[-1][0].isupper() for key in self.keys]
-            self.worth[ends_as_name] = self.worth[ends_as_name].clip(max=_WORTH_OF_NAMES[NameType.OTHER])
+            self.worth[ends_as_name] = self.worth[ends_as_name].clip(
+                max=_WORTH_OF_NAMES[NameType.OTHER]
+            )
         self._is_name = 2 * np.bincount(columns, name_types != NO_NAME, len(numbers)) > holders
 
         least = np.where(self.is_heading, _LEAST_COUNTED_OF_HEADING, _LEAST_COUNTED)

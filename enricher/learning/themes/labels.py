@@ -51,7 +51,8 @@ class _Fitting(NamedTuple):
 class Labeller:
     """Proposes labels for the themes of one language.
 
-    `owners` has each document's theme, `points` its vector, and `meanings` each theme's word vector.
+    `owners` has each document's theme, `points` its vector, and `meanings` each theme's word
+    vector.
     """
 
     def __init__(

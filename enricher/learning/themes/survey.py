@@ -10,7 +10,13 @@ import numpy as np
 
 from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
-from enricher.learning.themes.dividing import centres_of, divide, points_of, sample_vectors, term_table
+from enricher.learning.themes.dividing import (
+    centres_of,
+    divide,
+    points_of,
+    sample_vectors,
+    term_table,
+)
 from enricher.learning.themes.identity import Found, heirs, named
 from enricher.learning.themes.label_keys import LabelKeys
 from enricher.learning.themes.labels import Labeller
