@@ -38,8 +38,7 @@ class LabelKeys:
         self._grammar, headings = grammar, grammar.headings
         self._labels = {key: shared.label for key, shared in learnt.shared.items() if shared.about}
         # A heading may label a theme whose documents only use the narrower ones.
-        written = str.capitalize if grammar.nouns_capitalised else str
-        self._labels |= {key: written(key) for key in headings}
+        self._labels |= {k: k.capitalize() if grammar.nouns_capitalised else k for k in headings}
         self.keys = sorted(self._labels)
         self._numbers = numbers = {key: number for number, key in enumerate(self.keys)}
         mentioned = (numbers.get(key, -1) for each in mentions for key in each.keys)

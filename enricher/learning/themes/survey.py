@@ -22,7 +22,7 @@ from enricher.learning.themes.label_keys import LabelKeys
 from enricher.learning.themes.labels import Labeller
 from enricher.learning.themes.sample import Sample, Sampled
 from enricher.learnt import LearntKeys
-from enricher.options import AUTO_THEMES, NO_THEMES, Options
+from enricher.options import AUTO_THEMES, MAX_THEMES, NO_THEMES, Options
 from enricher.subjects.encoders.choice import available_folder, recorded
 from enricher.subjects.encoders.openings import are_short, opening_vectors
 from enricher.subjects.themes.centres import NO_THEME, Centres
@@ -32,8 +32,8 @@ from enricher.text.documents import CleanText
 from enricher.threads import one_thread
 from enricher.types import Json
 
-# The most themes that are found unless a user asks for more, and the most that a user may ask for.
-MOST_THEMES, MOST_WANTED = 40, 200
+# The most themes that are found unless a user asks for more.
+MOST_THEMES = 40
 # A language with fewer documents than this gets no themes.
 LEAST_DOCUMENTS = 50
 # The most terms that are stored, for all languages together. Each takes about eight bytes.
@@ -54,10 +54,10 @@ class ThemeSurvey:
     """Reads documents of any language. `wanted` is a number of themes, or `AUTO_THEMES`."""
 
     def __init__(self, options: Options, wanted: int | str) -> None:
-        if wanted != AUTO_THEMES and not (type(wanted) is int and 1 <= wanted <= MOST_WANTED):
+        if wanted != AUTO_THEMES and not (type(wanted) is int and 2 <= wanted <= MAX_THEMES):
             raise UsageError(
                 f"themes is {wanted!r}. Use {AUTO_THEMES}, {NO_THEMES}, "
-                f"or a number from 1 to {MOST_WANTED}."
+                f"or a number from 2 to {MAX_THEMES}."
             )
         self._encoder, self._sample = options.encoder, Sample()
         self._wanted = wanted if isinstance(wanted, int) else None
