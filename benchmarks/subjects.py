@@ -16,6 +16,7 @@ from enricher.batching import batched
 from enricher.evaluation import subjects
 from enricher.evaluation.datasets import Labelled, Layout, read_labelled
 from enricher.options import AUTO_ENCODER, NO_ENCODER
+from enricher.subjects import quality
 from enricher.subjects.assigning import Assigner
 from enricher.subjects.concepts import MAX_CONCEPTS
 from enricher.subjects.encoders.folders import usual_folder
@@ -75,7 +76,7 @@ def _quality(file: Path, train: list[Labelled], dev: list[Labelled]) -> Iterator
 
 
 def _f1(what: str, least: int, assigner: Assigner, documents: list[Judged]) -> Figure:
-    mean = subjects.mean(subjects.qualities(assigner, documents))
+    mean = quality.mean(subjects.qualities(assigner, documents))
     return Figure(
         f"subjects on Inspec dev, F1 at 5: {what}",
         f"at least {least}",

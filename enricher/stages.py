@@ -81,28 +81,32 @@ class Stages:
             outcomes = [Outcome(self._nothing_found(language)) for language in languages]
             for positions, group in self.tag(documents, languages):
                 ranking = self.rank(group)
-                keyphrases = ranking.results(self.options.top, self._labels)
-                entities = self._entities(group)
-                themes = self._themes_of(group, [documents[at] for at in positions])
-                for position, (best, further), named, theme in zip(
-                    positions, keyphrases, entities, themes, strict=True
-                ):
-                    extraction = replace(
-                        outcomes[position].extraction,
-                        keyphrases=best,
-                        further=further,
-                        entities=named,
-                        theme=theme,
-                    )
-                    if self.options.taxonomy_in_use:
-                        extraction = self.assigner(group.language).assign(
-                            documents[position], extraction
-                        )
+                in_group = [documents[at] for at in positions]
+                found = self._found(group, ranking, in_group)
+                for position, extraction in zip(positions, found, strict=True):
                     outcomes[position] = Outcome(self.edits.applied(extraction), ranking)
         return [
             Outcome(self._with_status(extraction, document), ranking)
             for (extraction, ranking), document in zip(outcomes, documents, strict=True)
         ]
+
+    def _found(
+        self, group: DocumentGroup, ranking: Ranking, documents: Sequence[CleanText]
+    ) -> Iterable[Extraction]:
+        """Returns what the stages find in each of a group's documents, before any edit."""
+        nothing = self._nothing_found(group.language)
+        results = [
+            replace(nothing, keyphrases=best, further=further, entities=named, theme=theme)
+            for (best, further), named, theme in zip(
+                ranking.results(self.options.top, self._labels),
+                self._entities(group),
+                self._themes_of(group, documents),
+                strict=True,
+            )
+        ]
+        if not self.options.taxonomy_in_use:
+            return results
+        return self.assigner(group.language).assign(group, documents, results)
 
     def clean(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None

@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
     documents = read_labelled([arguments.documents], print, Layout(labels=["subjects"]))
-    weights = {
+    weights = json.loads(SHIPPED.read_text()) | {
         "labels": fit(arguments.taxonomy, documents, NO_ENCODER),
         "meaning": fit(arguments.taxonomy, documents, arguments.encoder) | {"stray": _STRAY_WEIGHT},
     }

@@ -11,6 +11,7 @@ from enricher.evaluation import subjects
 from enricher.evaluation.datasets import Labelled, Layout, read_labelled
 from enricher.extractor import Extractor
 from enricher.options import Options
+from enricher.subjects.quality import Quality, mean
 from enricher.types import Json, ProgressBar
 
 log = logging.getLogger(__name__)
@@ -32,9 +33,8 @@ def evaluate(task: Task, labels: Sequence[str]) -> Iterator[Json]:
             for quality in subjects.qualities(extractor.stages.assigner(code), judged)
         ]
         # A document that could not be read counts as wrong.
-        qualities += [subjects.Quality(0, 0, 0)] * (len(documents) - len(qualities))
-        mean = subjects.mean(qualities)
-        measures = {name: round(value, 2) for name, value in mean._asdict().items()}
+        qualities += [Quality(0, 0, 0)] * (len(documents) - len(qualities))
+        measures = {name: round(value, 2) for name, value in mean(qualities)._asdict().items()}
         yield {"file": str(Path(file)), "documents": len(documents), **measures}
 
 

@@ -4,8 +4,6 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
-from typing import NamedTuple
 
 from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
@@ -15,7 +13,9 @@ from enricher.subjects.assigning import Assigner, Reading
 from enricher.subjects.concepts import Taxonomy
 from enricher.subjects.examples import MAX_EXAMPLES
 from enricher.subjects.model import Model
+from enricher.subjects.quality import Quality, mean, quality_of
 from enricher.subjects.training import Judged, train_model
+from enricher.text.documents import grouped
 from enricher.threads import one_thread
 from enricher.types import Progress
 
@@ -25,14 +25,6 @@ log = logging.getLogger(__name__)
 FEWEST_DOCUMENTS = 20
 # The share of the documents on which the gain from training is measured.
 _HELD_OUT_SHARE = 0.25
-
-
-class Quality(NamedTuple):
-    """Precision, recall and F1, in percent. Precision divides by the subjects that were given."""
-
-    precision: float
-    recall: float
-    f1: float
 
 
 @dataclass(frozen=True)
@@ -52,8 +44,9 @@ def read_judged(
     """Returns the documents that have words, by language. They name subjects by id or by label."""
     by_language: dict[str, list[Judged]] = {}
     unknown: list[str] = []
-    for done, document in enumerate(documents, 1):
-        if read := _read(extractor.stages, document):
+    readings = _read(extractor.stages, documents)
+    for done, (document, read) in enumerate(zip(documents, readings, strict=True), 1):
+        if read:
             language, reading = read
             taxonomy = extractor.stages.assigner(language).taxonomy
             subjects = set()
@@ -76,14 +69,20 @@ def read_judged(
     return by_language
 
 
-def _read(stages: Stages, document: Labelled) -> tuple[str, Reading] | None:
-    """Returns a document's language and what its assigner reads in it, if it has any words."""
-    (clean,) = stages.clean([document.values], [document.language])
-    with one_thread():
-        language = stages.language_of(clean)
-        if language is None or language not in stages.options.languages or not clean.passages:
-            return None
-        return language, stages.assigner(language).read(clean)
+def _read(stages: Stages, documents: Sequence[Labelled]) -> Iterator[tuple[str, Reading] | None]:
+    """Yields each document's language and what its assigner reads in it, if it has any words."""
+    texts, languages = [each.values for each in documents], [each.language for each in documents]
+    for some in grouped(stages.clean(texts, languages)):
+        read: dict[int, tuple[str, Reading]] = {}
+        with one_thread():
+            for positions, group in stages.tag(some, list(map(stages.language_of, some))):
+                readings = stages.assigner(group.language).read(
+                    group, [some[at] for at in positions]
+                )
+                read |= {
+                    at: (group.language, each) for at, each in zip(positions, readings, strict=True)
+                }
+        yield from map(read.get, range(len(some)))
 
 
 def _subject_names(document: Labelled, taxonomy: Taxonomy) -> Iterator[str]:
@@ -100,24 +99,9 @@ def qualities(assigner: Assigner, documents: Sequence[Judged]) -> list[Quality]:
     """Returns the quality of each document's assigned subjects."""
     numbers = assigner.taxonomy.numbers
     return [
-        _quality({numbers[subject.id] for subject in assigner.subjects(reading)}, set(expected))
+        quality_of({numbers[subject.id] for subject in assigner.subjects(reading)}, set(expected))
         for reading, expected in documents
     ]
-
-
-def _quality(assigned: set[int], expected: set[int]) -> Quality:
-    if not assigned and not expected:
-        return Quality(100, 100, 100)
-    right = len(assigned & expected)
-    return Quality(
-        precision=100 * right / max(len(assigned), 1),
-        recall=100 * right / max(len(expected), 1),
-        f1=200 * right / (len(assigned) + len(expected)),
-    )
-
-
-def mean(by_document: Sequence[Quality]) -> Quality:
-    return Quality(*map(fmean, zip(*by_document, strict=True)))
 
 
 def train_and_measure(

@@ -68,6 +68,8 @@ class Grammar:
     notices: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
+    heads_lead: bool
+    action_endings: tuple[str, ...]
     degrees: tuple[tuple[str, str], ...]
     numbers: frozenset[str]
     adjectives_agree: bool

@@ -1,9 +1,10 @@
 """Gives a document its subjects: finds candidate concepts, scores them, and keeps the best."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,16 +12,19 @@ import numpy as np
 
 from enricher.arrays import Floats, Indices
 from enricher.errors import UsageError
+from enricher.keys.group import DocumentGroup
 from enricher.keys.lexicon import Lexicon
 from enricher.options import MAX_SUBJECTS
 from enricher.results import Extraction, Subject
-from enricher.subjects.concepts import taxonomy_of
+from enricher.subjects.concepts import Taxonomy, taxonomy_of
 from enricher.subjects.encoders.folders import encoder_digest, encoder_name
-from enricher.subjects.features import FEATURES, Meaning, Precedents, best_matches, feature_table
-from enricher.subjects.label_matches import LabelIndex, LabelMatch
+from enricher.subjects.evidence import Evidence, Reader, Said
+from enricher.subjects.features import COLUMN, FEATURES, FeatureTable, Meaning, Precedents
 from enricher.subjects.model import Model, shipped_model
-from enricher.subjects.reasons import reasons
+from enricher.subjects.reading.opening import Opening, opening_of
+from enricher.subjects.reasons import reason_for_learnt, reasons
 from enricher.text.documents import CleanText
+from enricher.text.memo import Memo
 
 if TYPE_CHECKING:
     from enricher.subjects.encoders.running import Encoder
@@ -34,19 +38,38 @@ _LEAST_BEST_SCORE = 0.17
 # A subject also needs this share of the square of the best score, so that a document with one sure
 # subject gets fewer doubtful ones. Set by hand.
 _LEAST_SHARE_OF_BEST = 0.35
+# The least score of a learnt subject, and its least share of the best one's. Both were chosen by F1
+# beside people's tags, with `python -m fitting.learnt_subjects --validate`.
+LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE = 0.08, 0.27
 # This many of the concepts that are closest in meaning are candidates. Set by hand.
 _CLOSEST_CONCEPTS = 40
 # The encoder reads only a text's start, so no more passages than this are joined for it.
 _PASSAGES_ENCODED = 200
+_NO_VECTOR = np.zeros(0, np.float32)
 
 
 class Reading(NamedTuple):
     """What is kept of a text for assigning its subjects. It does not depend on the model."""
 
-    # The best match of each concept that has one, by the concept's number.
-    matches: Mapping[int, LabelMatch]
+    # The evidence of the text's group, and the pairs in it that are this text's.
+    evidence: Evidence
+    pairs: slice
     # It is empty if there is no encoder.
     vector: Floats
+
+    @property
+    def concepts(self) -> Indices:
+        """The numbers of the concepts that its words say anything of, in order."""
+        return self.evidence.concepts[self.pairs]
+
+    @property
+    def concepts_said(self) -> Indices:
+        return self.concepts[self.evidence.mention_of[self.pairs] >= 0]
+
+    def said(self, concept: int) -> Said | None:
+        at = int(self.concepts.searchsorted(concept))
+        is_found = at < len(self.concepts) and self.concepts[at] == concept
+        return self.evidence.said(self.pairs.start + at) if is_found else None
 
 
 class Candidates(NamedTuple):
@@ -72,9 +95,10 @@ class Assigner:
         folder: Path | None,
     ) -> None:
         self.taxonomy = taxonomy_of(stored)
+        folder = None if self.taxonomy.is_learnt else folder
         self.encoder_name = encoder_name(folder) if folder else ""
-        self._languages = languages
-        self._labels = _label_index(self.taxonomy, language, lexicon)
+        self._labels: Memo[str, str] = Memo(lambda id: self.taxonomy.label(id, languages))
+        self._reader = _reader(self.taxonomy, language, lexicon)
         concept_count = len(self.taxonomy.concepts)
         self._encoder = _encoder(folder, encoder_digest(folder)) if folder else None
         self._concept_vectors = (
@@ -86,7 +110,7 @@ class Assigner:
             self.model = Model.from_json(training, concept_count)
             self._check_trained_with(training["encoder"], folder)
         else:
-            self.model = shipped_model(concept_count, has_encoder=folder is not None)
+            self.model = shipped_model(self.taxonomy, has_encoder=folder is not None)
 
     def _check_trained_with(self, name: str, folder: Path | None) -> None:
         """Raises UsageError unless the model's examples have this encoder's vectors."""
@@ -105,74 +129,106 @@ class Assigner:
         other.model = model
         return other
 
-    def assign(self, document: CleanText, result: Extraction) -> Extraction:
-        """Returns a document's result with its subjects, and their ancestors, added."""
-        subjects = self.subjects(self.read(document))
-        ids = self.taxonomy.with_ancestors(subject.id for subject in subjects)
-        broader = tuple((id, self._label(id)) for id in ids[len(subjects) :])
-        return replace(result, subjects=subjects, broader=broader)
+    def assign(
+        self, group: DocumentGroup, documents: Sequence[CleanText], results: Sequence[Extraction]
+    ) -> Iterator[Extraction]:
+        """Yields the results of a group's documents with their subjects, and their ancestors."""
+        for reading, result in zip(self.read(group, documents), results, strict=True):
+            subjects = self.subjects(reading)
+            ids = self.taxonomy.with_ancestors(subject.id for subject in subjects)
+            broader = tuple((id, self._labels[id]) for id in ids[len(subjects) :])
+            yield replace(result, subjects=subjects, broader=broader)
 
-    def read(self, document: CleanText) -> Reading:
-        """Returns a document's label matches and its vector. This is the costly step."""
-        matches = best_matches(self._labels.matches(document.passages, document.titled))
+    def read(self, group: DocumentGroup, documents: Sequence[CleanText]) -> list[Reading]:
+        """Returns what a group's words say, and each document's vector. This is the costly step."""
+        readings = self.read_words(opening_of(group, [each.titled for each in documents]))
         if not self._encoder:
-            return Reading(matches, np.zeros(0, np.float32))
-        text = " ".join(document.passages[:_PASSAGES_ENCODED])
-        return Reading(matches, self._encoder.text_vector(text))
+            return readings
+        texts = (" ".join(each.passages[:_PASSAGES_ENCODED]) for each in documents)
+        vectors = map(self._encoder.text_vector, texts)
+        return [
+            each._replace(vector=vector) for each, vector in zip(readings, vectors, strict=True)
+        ]
+
+    def read_words(self, opening: Opening) -> list[Reading]:
+        """Returns each document's reading, which has no vector."""
+        evidence = self._reader.read(opening)
+        return [
+            Reading(evidence, slice(*each), _NO_VECTOR)
+            for each in pairwise(evidence.bounds.tolist())
+        ]
 
     def candidates(self, reading: Reading, left_out: int | None = None) -> Candidates:
         """Returns a text's candidates. In training, its own example is the one `left_out`.
 
-        They are the concepts with a label whose words the text all has, those that are closest in
-        meaning, and the subjects of the nearest training documents.
+        They are the concepts with a label whose words the text all has, those that its cues point
+        to, those that are closest in meaning, and the subjects of the nearest training documents.
         """
-        chosen = {concept for concept, match in reading.matches.items() if match.has_all_words}
+        known, features = reading.concepts, reading.evidence.features[reading.pairs]
+        examples = self.model.examples
+        if self.taxonomy.is_learnt and not examples:
+            return Candidates(known, features)
+        chosen = set(
+            known[features[:, COLUMN["all_words"]] >= (not self.taxonomy.is_learnt)].tolist()
+        )
         if self._encoder:
             closeness = self._encoder.closeness(self._concept_vectors @ reading.vector)
             count = min(_CLOSEST_CONCEPTS, len(closeness))
             closest = np.argpartition(-closeness, count - 1)[:count]
             chosen.update(closest.tolist())
-        if examples := self.model.examples:
+        if examples:
             neighbourhood = examples.around(reading.vector, left_out)
             chosen.update(examples.subjects_of(neighbourhood.neighbours))
         concepts = np.array(sorted(chosen), np.intp)
 
-        matches = [reading.matches.get(concept) for concept in concepts.tolist()]
-        meaning = Meaning(closeness[concepts], closeness[closest]) if self._encoder else None
-        precedents = None
-        if examples:
-            precedents = Precedents(examples.tables.rows(concepts), examples.vectors, neighbourhood)
-        return Candidates(concepts, feature_table(matches, meaning, precedents))
+        table = FeatureTable(len(concepts))
+        _, rows, known_rows = np.intersect1d(concepts, known, True, return_indices=True)
+        table.rows[rows] = features[known_rows]
+        if self._encoder:
+            table.add_meaning(Meaning(closeness[concepts], closeness[closest]))
+        if examples and len(concepts):
+            tables = examples.tables.rows(concepts)
+            table.add_precedents(Precedents(tables, examples.vectors, neighbourhood))
+        return Candidates(concepts, table.rows)
 
     def subjects(self, reading: Reading) -> tuple[Subject, ...]:
         """Returns a text's subjects, the best first. Each has a high enough score, and a reason."""
         concepts, table = self.candidates(reading)
         scores = self.model.scores(table)
-        best_score = scores.max(initial=0)
-        if self._encoder and best_score < _LEAST_BEST_SCORE:
-            return ()
-        least_score = max(
-            _LEAST_SCORE_WITH_MEANING if self._encoder else _LEAST_SCORE_BY_LABELS,
-            _LEAST_SHARE_OF_BEST * best_score**2,
-        )
-        subjects = []
-        for row in np.argsort(-scores, kind="stable")[:MAX_SUBJECTS]:
-            concept, score = concepts[row], scores[row]
-            if score < least_score:
+        rows = np.argsort(-scores, kind="stable").tolist()
+        subjects: list[Subject] = []
+        for row in rows:
+            score = scores.item(row)
+            if len(subjects) == MAX_SUBJECTS or score < self._least_score(subjects):
                 break
-            features = dict(zip(FEATURES, table[row], strict=True))
-            match = reading.matches.get(concept)
-            if reason := " ".join(reasons(features, match, score == best_score, self._encoder)):
+            concept = concepts.item(row)
+            if reason := self._reason(reading, concept, table[row], is_best=row == rows[0]):
                 id = self.taxonomy.concepts[concept].id
-                subjects.append(Subject(id, self._label(id), round(float(score), 4), reason))
+                subjects.append(Subject(id, self._labels[id], round(score, 4), reason))
         return tuple(subjects)
 
-    def _label(self, id: str) -> str:
-        return self.taxonomy.label(id, self._languages)
+    def _least_score(self, better: Sequence[Subject]) -> float:
+        """Returns the score that a subject needs, after those that are better."""
+        best = better[0].score if better else 0
+        if self.taxonomy.is_learnt:
+            return max(LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE * best)
+        if not self._encoder:
+            return max(_LEAST_SCORE_BY_LABELS, _LEAST_SHARE_OF_BEST * best**2)
+        least = _LEAST_SCORE_WITH_MEANING if better else _LEAST_BEST_SCORE
+        return max(least, _LEAST_SHARE_OF_BEST * best**2)
+
+    def _reason(self, reading: Reading, concept: int, row: Floats, is_best: bool) -> str:
+        said = reading.said(concept)
+        if self.taxonomy.is_learnt:
+            return reason_for_learnt(said)
+        features = dict(zip(FEATURES, row, strict=True))
+        return " ".join(reasons(features, said, is_best, self._encoder))
 
 
-# Each vocabulary makes a new extractor, and at 100,000 concepts an index takes 300 MB.
-_label_index = lru_cache(8)(LabelIndex)
+# Each vocabulary makes a new extractor, and at 100,000 concepts a reader takes 300 MB.
+@lru_cache(8)
+def _reader(taxonomy: Taxonomy, language: str, lexicon: Lexicon) -> Reader:
+    return Reader(taxonomy.concepts, taxonomy.is_learnt, language, lexicon)
 
 
 @lru_cache(8)

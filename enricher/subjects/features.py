@@ -6,16 +6,17 @@ ignores it. Weights are stored under the functions' names, in users' trained tax
 never rename a feature or change what it means.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import log1p
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from enricher.arrays import Floats
+from enricher.arrays import Doubles, Floats, Indices
 from enricher.subjects.examples import ConceptTables, Neighbourhood
-from enricher.subjects.label_matches import OPENING_WORDS, LabelMatch, Uses
+from enricher.subjects.reading.cues import Support
+from enricher.subjects.reading.mentions import Mentions
+from enricher.subjects.reading.scattered import OPENING_WORDS, Shares
 
 # The values of the features that come earlier in this file, by name, for all candidates.
 Columns = Mapping[str, Floats]
@@ -51,10 +52,10 @@ class _Formulas(Generic[_Formula]):
         return formula
 
 
-# A feature is 0 where its evidence is missing. The first two kinds give one candidate's value,
-# and the other two give the values of all of a text's candidates.
-_if_said = _Formulas[Callable[[LabelMatch, Uses], float]]()
-_if_matched = _Formulas[Callable[[LabelMatch], float]]()
+# A feature is 0 where its evidence is missing. Each gives the values of many candidates at once.
+_if_said = _Formulas[Callable[[Mentions], ArrayLike]]()
+_if_matched = _Formulas[Callable[[Shares], ArrayLike]]()
+_if_learnt = _Formulas[Callable[[Support, Columns], ArrayLike]]()
 _with_encoder = _Formulas[Callable[[Meaning, Columns], ArrayLike]]()
 _if_trained = _Formulas[Callable[[Precedents, Columns], ArrayLike]]()
 
@@ -69,79 +70,149 @@ _PASSING_EXPONENT = 0.35
 _HALF_EARLY_WORDS = 30
 
 
-def _emphasis(uses: Uses) -> float:
+def _emphasis(said: Mentions) -> Doubles:
     """Returns 1 for a label in the title or a short text, and less for a rare one in a long one."""
-    per_use: float = (_ABSTRACT_WORDS / uses.words_in_text) ** _PASSING_EXPONENT
-    return min(1, uses.times * per_use + uses.is_in_title)
+    per_use = (_ABSTRACT_WORDS / said.words_in_text) ** _PASSING_EXPONENT
+    emphasis: Doubles = np.minimum(1, said.times * per_use + said.is_in_title)
+    return emphasis
+
+
+def _scaled(times: Indices, said: Mentions) -> Doubles:
+    """Returns the logarithm of a number of uses. A use counts for less in a long text."""
+    scaled: Doubles = np.log1p(times * np.minimum(1, OPENING_WORDS / said.words_in_text) ** 0.5)
+    return scaled
 
 
 @_if_said
-def said(match: LabelMatch, uses: Uses) -> float:
+def said(said: Mentions) -> ArrayLike:
     """It is 1 for every label that the text says."""
     return 1
 
 
 @_if_said
-def said_exactly(match: LabelMatch, uses: Uses) -> float:
+def said_exactly(said: Mentions) -> ArrayLike:
     """The label's emphasis, if the text has its very words and not only their stems."""
-    return _emphasis(uses) * uses.is_exact
+    return _emphasis(said) * (said.exact_times > 0)
 
 
 @_if_said
-def times(match: LabelMatch, uses: Uses) -> float:
-    """The logarithm of how often the label is said. A use counts for less in a long text."""
-    return log1p(uses.times * min(1, OPENING_WORDS / uses.words_in_text) ** 0.5)
+def times(said: Mentions) -> ArrayLike:
+    """How often the label is said."""
+    return _scaled(said.times, said)
 
 
 @_if_said
-def in_title(match: LabelMatch, uses: Uses) -> float:
+def in_title(said: Mentions) -> ArrayLike:
     """Whether the title says the label."""
-    return uses.is_in_title
+    return said.is_in_title
 
 
 @_if_said
-def earliness(match: LabelMatch, uses: Uses) -> float:
+def earliness(said: Mentions) -> ArrayLike:
     """How early the label is first said: 1 at the first word, and falling towards 0."""
-    return 1 / (1 + uses.position / _HALF_EARLY_WORDS)
+    return 1 / (1 + said.places / _HALF_EARLY_WORDS)
 
 
 @_if_said
-def said_at_length(match: LabelMatch, uses: Uses) -> float:
+def said_at_length(said: Mentions) -> ArrayLike:
     """The label's emphasis, if it has several words that are not stop words."""
-    return _emphasis(uses) * (len(match.label.content_stems) > 1)
+    return _emphasis(said) * said.is_phrase
 
 
 @_if_said
-def said_alone(match: LabelMatch, uses: Uses) -> float:
+def said_alone(said: Mentions) -> ArrayLike:
     """The label's emphasis, if it is ever said outside a longer label."""
-    return _emphasis(uses) * uses.is_alone
+    return _emphasis(said) * (said.times_alone > 0)
+
+
+@_if_said
+def exact_times(said: Mentions) -> ArrayLike:
+    """How often the label's very words are said."""
+    return _scaled(said.exact_times, said)
+
+
+@_if_said
+def share_as_noun(said: Mentions) -> ArrayLike:
+    """The share of the label's uses that are nouns, and not verbs or adjectives."""
+    return said.times_as_noun / said.times
+
+
+@_if_said
+def in_lead(said: Mentions) -> ArrayLike:
+    """Whether the title says the label, or the first words do where there is no title."""
+    return said.is_in_lead
+
+
+@_if_said
+def exactly_in_lead(said: Mentions) -> ArrayLike:
+    """The same as `in_lead`, for the label's very words."""
+    return said.is_exactly_in_lead
+
+
+@_if_said
+def length_of_lead(said: Mentions) -> ArrayLike:
+    """The logarithm of the lead's length, if it says the label."""
+    return np.log(said.words_in_lead) * said.is_in_lead
+
+
+@_if_said
+def length_of_text(said: Mentions) -> ArrayLike:
+    """The logarithm of the text's length, beside an abstract's."""
+    return np.log(said.words_in_text / _ABSTRACT_WORDS)
 
 
 # The text has at least half of the label's words.
 
 
 @_if_matched
-def share_of_words(match: LabelMatch) -> float:
+def share_of_words(shares: Shares) -> ArrayLike:
     """The share of the label's words that the text has."""
-    return match.share_of_words
+    return shares.in_opening
 
 
 @_if_matched
-def share_in_title(match: LabelMatch) -> float:
+def share_in_title(shares: Shares) -> ArrayLike:
     """The share of the label's words that the title has."""
-    return match.share_in_title
+    return shares.in_title
 
 
 @_if_matched
-def all_words(match: LabelMatch) -> float:
+def all_words(shares: Shares) -> ArrayLike:
     """Whether the text has all of the label's words, together or apart."""
-    return match.has_all_words
+    return shares.have_all_words
 
 
 @_if_matched
-def commonness(match: LabelMatch) -> float:
+def words_together(shares: Shares) -> ArrayLike:
+    """Whether one sentence has all of the label's words, close together."""
+    return shares.are_together
+
+
+@_if_matched
+def commonness(shares: Shares) -> ArrayLike:
     """How common the label's rarest word is in the language, if the text has all its words."""
-    return match.label.commonness * match.has_all_words
+    return shares.commonness * shares.have_all_words
+
+
+# Learning made the taxonomy.
+
+
+@_if_learnt
+def learnt_weight(support: Support, columns: Columns) -> ArrayLike:
+    """How far saying this concept's label makes it a subject, if the text says it."""
+    return support.weights * columns["said"]
+
+
+@_if_learnt
+def cues(support: Support, columns: Columns) -> ArrayLike:
+    """The root of what the text's other words say for the concept, or against it."""
+    return np.sign(support.cues) * np.sqrt(np.abs(support.cues))
+
+
+@_if_learnt
+def cues_if_said(support: Support, columns: Columns) -> ArrayLike:
+    """The same as `cues`, if the text says the label."""
+    return columns["cues"] * columns["said"]
 
 
 # The language has an encoder.
@@ -259,51 +330,38 @@ def likeness(precedents: Precedents, columns: Columns) -> ArrayLike:
 
 # The regression's intercept, as a feature that is always 1.
 OFFSET = "offset"
-_ALL_FORMULAS = (_if_said, _if_matched, _with_encoder, _if_trained)
+_ALL_FORMULAS = (_if_said, _if_matched, _if_learnt, _with_encoder, _if_trained)
 FEATURES = (OFFSET, *(name for declared in _ALL_FORMULAS for name in declared.formulas))
+# The features that need nothing but the uses of a label.
+OF_MENTIONS = tuple(_if_said.formulas)
+COLUMN = {name: column for column, name in enumerate(FEATURES)}
 
 
-def feature_table(
-    matches: Sequence[LabelMatch | None], meaning: Meaning | None, precedents: Precedents | None
-) -> Floats:
-    """Returns a row of `FEATURES` for each candidate. `matches` has an item for each."""
-    table = np.zeros((len(matches), len(FEATURES)), np.float32)
-    if not matches:
-        return table
-    # These are views, so what is written to a column is in the table.
-    columns = dict(zip(FEATURES, table.T, strict=True))
-    columns[OFFSET][:] = 1
-    for row, match in enumerate(matches):
-        if match:
-            for name, value in _label_values(match).items():
-                columns[name][row] = value
-    if meaning:
-        for name, of_meaning in _with_encoder.formulas.items():
-            columns[name][:] = of_meaning(meaning, columns)
-    if precedents:
-        for name, of_precedents in _if_trained.formulas.items():
-            columns[name][:] = of_precedents(precedents, columns)
-    return table
+class FeatureTable:
+    """A row of `FEATURES` for each of some candidates, which is filled in as evidence comes."""
 
+    def __init__(self, row_count: int) -> None:
+        self.rows: Floats = np.zeros((row_count, len(FEATURES)), np.float32)
+        self.rows[:, COLUMN[OFFSET]] = 1
+        # These are views, so what is written to a column is in the rows.
+        self._columns = dict(zip(FEATURES, self.rows.T, strict=True))
 
-def best_matches(matches: Iterable[LabelMatch]) -> dict[int, LabelMatch]:
-    """Returns each concept's best match. Features decide that, in the order of this file."""
-    best: dict[int, LabelMatch] = {}
-    for match in matches:
-        rival = best.get(match.label.concept)
-        if rival is None or _merit(match) > _merit(rival):
-            best[match.label.concept] = match
-    return best
+    def add_mentions(self, rows: Indices, mentions: Mentions) -> None:
+        for name, formula in _if_said.formulas.items():
+            self._columns[name][rows] = formula(mentions)
 
+    def add_shares(self, rows: Indices, shares: Shares) -> None:
+        for name, formula in _if_matched.formulas.items():
+            self._columns[name][rows] = formula(shares)
 
-def _merit(match: LabelMatch) -> tuple[bool, list[float], str]:
-    """Returns a match's sort key. Its wording settles a tie, so that every process agrees."""
-    written = match.uses.written if match.uses else ""
-    return bool(match.uses), list(_label_values(match).values()), written
+    def add_support(self, support: Support) -> None:
+        for name, formula in _if_learnt.formulas.items():
+            self._columns[name][:] = formula(support, self._columns)
 
+    def add_meaning(self, meaning: Meaning) -> None:
+        for name, formula in _with_encoder.formulas.items():
+            self._columns[name][:] = formula(meaning, self._columns)
 
-def _label_values(match: LabelMatch) -> dict[str, float]:
-    values = {}
-    if match.uses:
-        values = {name: formula(match, match.uses) for name, formula in _if_said.formulas.items()}
-    return values | {name: formula(match) for name, formula in _if_matched.formulas.items()}
+    def add_precedents(self, precedents: Precedents) -> None:
+        for name, formula in _if_trained.formulas.items():
+            self._columns[name][:] = formula(precedents, self._columns)

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.special import expit
 
 from enricher.arrays import Floats
+from enricher.subjects.concepts import Taxonomy
 from enricher.subjects.examples import Examples
-from enricher.subjects.features import FEATURES, OFFSET
+from enricher.subjects.features import COLUMN, FEATURES, OFFSET
 from enricher.types import Json
 
 # The shipped weights suit this many concepts, as they were fitted on Inspec's 2,059.
@@ -45,16 +46,23 @@ class Model:
         return cls(weights_in_order(stored["weights"]), Examples.from_json(stored, concept_count))
 
 
-def shipped_model(concept_count: int, has_encoder: bool) -> Model:
+def shipped_model(taxonomy: Taxonomy, has_encoder: bool) -> Model:
     """Returns the model for a taxonomy that was not trained."""
-    weights = weights_in_order(_shipped_weights()["meaning" if has_encoder else "labels"])
-    weights[FEATURES.index(OFFSET)] += _SIZE_EFFECT * max(0, log(_USUAL_SIZE / concept_count))
+    if taxonomy.is_learnt:
+        return Model(shipped_weights("learnt"))
+    weights = shipped_weights("meaning" if has_encoder else "labels")
+    weights[COLUMN[OFFSET]] += _SIZE_EFFECT * max(0, log(_USUAL_SIZE / len(taxonomy.concepts)))
     return Model(weights)
+
+
+def shipped_weights(name: str) -> Floats:
+    """Returns one of the shipped sets of weights, in the order of `FEATURES`."""
+    return weights_in_order(_shipped_weights()[name])
 
 
 @cache
 def _shipped_weights() -> Json:
-    """Returns the file that `python -m fitting.subjects` writes."""
+    """Returns the file that `fitting.subjects` and `fitting.learnt_subjects` write."""
     return dict(json.loads(files("enricher.subjects").joinpath("data/weights.json").read_bytes()))
 
 

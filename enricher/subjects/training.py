@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from enricher.arrays import Floats
+from enricher.arrays import Doubles, Flags, Floats
 from enricher.subjects.assigning import Assigner, Reading
 from enricher.subjects.examples import Examples
 from enricher.subjects.features import FEATURES
@@ -40,10 +40,7 @@ def _as_examples(documents: Sequence[Judged], concept_count: int) -> Examples:
     exact = Examples(
         vectors=np.array([document.reading.vector for document in documents]),
         subjects=[document.subjects for document in documents],
-        said=[
-            sorted(concept for concept, match in document.reading.matches.items() if match.uses)
-            for document in documents
-        ],
+        said=[document.reading.concepts_said.tolist() for document in documents],
         concept_count=concept_count,
     )
     # Storing rounds the vectors, and the weights must suit those that will be used.
@@ -63,7 +60,7 @@ def fit_weights(
         candidates = assigner.candidates(document.reading, left_out=number)
         tables.append(candidates.features)
         answers.append(np.isin(candidates.concepts, document.subjects))
-    features, is_subject = np.concatenate(tables).astype(np.float64), np.concatenate(answers)
+    features, is_subject = np.concatenate(tables), np.concatenate(answers)
 
     start = assigner.model.weights.copy()
     stiffness = np.full(len(start), _STIFFNESS)
@@ -71,12 +68,19 @@ def fit_weights(
         start[FEATURES.index(name)] = weight
         stiffness[FEATURES.index(name)] = _FIXED_STIFFNESS
 
-    # Logistic regression by Newton's method. No step moves a weight by more than 1.
-    weights = start.astype(np.float64)
+    return fit_logistic(features, is_subject, start, stiffness).astype(np.float32)
+
+
+def fit_logistic(
+    features: Floats | Doubles, is_true: Flags, start: Floats | Doubles, stiffness: Doubles
+) -> Doubles:
+    """Returns a logistic regression's weights. Each is held near its `start` by its `stiffness`."""
+    table, weights = np.asarray(features, np.float64), np.array(start, np.float64)
+    # This is Newton's method, but no step moves a weight by more than 1.
     for _ in range(_NEWTON_STEPS):
-        chances = expit(features @ weights)
-        gradient = features.T @ (chances - is_subject) + stiffness * (weights - start)
-        hessian = (features.T * (chances * (1 - chances))) @ features + np.diag(stiffness)
+        chances = expit(table @ weights)
+        gradient = table.T @ (chances - is_true) + stiffness * (weights - start)
+        hessian = (table.T * (chances * (1 - chances))) @ table + np.diag(stiffness)
         step = np.linalg.solve(hessian, gradient)
         weights -= step / max(1, np.abs(step).max())
-    return weights.astype(np.float32)
+    return weights

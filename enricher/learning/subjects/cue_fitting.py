@@ -1,0 +1,73 @@
+"""Fits each concept's cues: the words, other than its own, that speak for it or against it.
+
+It is a ridge regression of the documents' subjects on their terms, for all concepts at once.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from enricher.arrays import Floats
+
+# How hard a strength is held at 0, beside a document's squared length. Chosen by F1 on held-out
+# documents, as the next three were.
+_STIFFNESS = 1.0
+_STEPS = 12
+# A concept keeps this many cues, and none that is weaker than this.
+MOST_CUES = 60
+_LEAST_STRENGTH = 0.02
+# This many concepts are fitted at a time, which bounds the memory.
+_AT_ONCE = 200
+
+
+def fit_cues(
+    terms: csr_array, rarity: Floats, subjects: csr_array, own: csr_array, most: int = MOST_CUES
+) -> csr_array:
+    """Returns a row for each term, with its strength for each concept.
+
+    `terms` and `subjects` have a row for each document. `own` has a row for each concept, with the
+    terms that may not be its cues. A term's `rarity` lets its strength go further from 0.
+    """
+    scaled = csr_array(terms * rarity, dtype=np.float32)
+    stiffness = _STIFFNESS * float((scaled.data**2).sum()) / max(1, terms.shape[0])
+    usefulness = np.sqrt(np.asarray((terms * terms).sum(axis=0)))[:, None]
+    strengths = np.zeros((terms.shape[1], subjects.shape[1]), np.float32)
+    for start in range(0, subjects.shape[1], _AT_ONCE):
+        some = slice(start, start + _AT_ONCE)
+        answers, is_allowed = subjects[:, some].toarray(), own[some].toarray().T == 0
+        first = _ridge(scaled, answers, is_allowed, stiffness) * rarity[:, None]
+        # The cues that move the most scores are kept, and fitted again without the others.
+        effects = np.abs(first) * usefulness
+        least = np.sort(effects, axis=0)[-min(most, len(effects))]
+        strengths[:, some] = (
+            _ridge(scaled, answers, is_allowed & (effects >= least), stiffness) * rarity[:, None]
+        )
+    strengths[np.abs(strengths) < _LEAST_STRENGTH] = 0
+    return csr_array(strengths.round(2))
+
+
+def _ridge(table: csr_array, answers: Floats, is_allowed: np.ndarray, stiffness: float) -> Floats:
+    """Returns a column of weights for each column of answers, by the conjugate gradient method."""
+    transposed = csr_array(table.T)
+    residual = (transposed @ answers.astype(np.float32)) * is_allowed
+    weights: Floats = np.zeros_like(residual)
+    direction = residual.copy()
+    size = (residual * residual).sum(axis=0)
+    for _ in range(_STEPS):
+        image = (transposed @ (table @ direction)) * is_allowed + stiffness * direction
+        step = size / (direction * image).sum(axis=0).clip(1e-20)
+        weights += step * direction
+        residual -= step * image
+        size, size_before = (residual * residual).sum(axis=0), size
+        direction = residual + size / size_before.clip(1e-20) * direction
+    return weights
+
+
+def cues_of(strengths: csr_array, words: list[str]) -> list[tuple[tuple[str, float], ...]]:
+    """Returns each concept's cues, the strongest first. `words` has one for each term."""
+    by_concept = csr_array(strengths.T)
+    cues = []
+    for start, end in zip(by_concept.indptr[:-1], by_concept.indptr[1:], strict=True):
+        terms, values = by_concept.indices[start:end].tolist(), by_concept.data[start:end].tolist()
+        pairs = ((words[term], round(value, 2)) for term, value in zip(terms, values, strict=True))
+        cues.append(tuple(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))))
+    return cues

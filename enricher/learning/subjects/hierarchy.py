@@ -1,0 +1,68 @@
+"""Puts a narrower subject under a broader one, where the collection shows that it is a kind of it.
+
+A wrong parent files documents where they do not belong, so words alone are not enough: a sea lion
+is no lion. The narrower subject's documents must be like the broader one's, and speak of it too.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from enricher.arrays import Indices
+from enricher.keys.compounds import parts_of
+from enricher.learning.subjects.likeness import Likeness
+from enricher.learning.subjects.traits import Candidates
+from enricher.subjects.reading.words import WORD
+
+# These were set by reading the pairs in ten collections.
+# This share of a phrase's documents must also use its head alone, as "the oil" follows "olive oil".
+_LEAST_SHARE_WITH_HEAD = 0.15
+# At most this share of all candidates may be more like the phrase than its head is.
+_MOST_CLOSER = 0.08
+
+
+def find_parents(candidates: Candidates, chosen: Indices) -> list[list[str]]:
+    """Returns, for each chosen candidate, the chief key of its parent if it has one."""
+    usage, documents, likeness = candidates.usage, candidates.documents, Likeness(candidates)
+    says_alone = csr_array(usage.table(usage.mentions.times_alone > 0).T)
+
+    def is_under(narrower: int, broader: int) -> bool:
+        # "New York" is no kind of "York".
+        if candidates.is_name[broader] or documents[broader] <= documents[narrower]:
+            return False
+        with_head = (candidates.holders[[narrower]] * says_alone[[broader]]).sum()
+        has_head = with_head >= _LEAST_SHARE_WITH_HEAD * documents[narrower]
+        return bool(has_head) and likeness.share_closer(narrower, broader) <= _MOST_CLOSER
+
+    by_words = {_words(candidates.listed[at].keys[0]): at for at in chosen.tolist()}
+    parents = []
+    for narrower in chosen.tolist():
+        heads = (by_words[head] for head in _heads(candidates, narrower) if head in by_words)
+        found = [candidates.listed[at].keys[0] for at in heads if is_under(narrower, at)]
+        parents.append(found[:1])
+    return parents
+
+
+def _heads(candidates: Candidates, number: int) -> Iterator[tuple[str, ...]]:
+    """Yields the words that name what a candidate is a kind of, the longest first."""
+    lexicon, words = candidates.sample.lexicon, _words(candidates.listed[number].keys[0])
+    grammar = lexicon.grammar
+    has_link = not (grammar.links | grammar.name_links).isdisjoint(words)
+    for length in range(len(words) - 1, 0, -1):
+        yield words[:length] if has_link or grammar.heads_lead else words[-length:]
+    if len(words) == 1 and (parts := parts_of(words[0], lexicon.bases)):
+        yield parts[1:]
+
+
+def phrases_holding(candidates: Candidates) -> Iterator[tuple[int, int]]:
+    """Yields each pair of candidates in which the second's words include the first's."""
+    by_words = {_words(each.keys[0]): at for at, each in enumerate(candidates.listed)}
+    for words, phrase in by_words.items():
+        for start, end in zip(*np.triu_indices(len(words) + 1, 1), strict=True):
+            if (part := by_words.get(words[start:end], phrase)) != phrase:
+                yield part, phrase
+
+
+def _words(key: str) -> tuple[str, ...]:
+    return tuple(WORD.findall(key))

@@ -1,0 +1,63 @@
+"""What is kept of one language's documents, so that they can be read again without tagging."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+from sys import intern
+
+import numpy as np
+
+from enricher.arrays import runs_of
+from enricher.extraction.ranking import Ranking
+from enricher.keys.lexicon import Lexicon
+from enricher.name_types import NO_NAME, NameType
+from enricher.subjects.reading.opening import Opening, only, opening_of
+from enricher.text.tokens import Pos
+
+# This many of a document's tokens are kept. With the next, it bounds learning's memory and time.
+_TOKENS_OF_DOCUMENT = 1500
+MOST_TOKENS = 3_000_000
+# The most tokens in a key that may be a subject.
+_LONGEST_KEY = 3
+
+
+class Sample:
+    """The documents' first tokens, and counts of their short keys. Every count is of documents."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.language = lexicon, lexicon.grammar.language
+        self.openings: list[Opening] = []
+        self.token_count = self.document_count = 0
+        self.mentions: Counter[str] = Counter()
+        # The sum of the key's scores as a keyphrase.
+        self.scores: Counter[str] = Counter()
+        # Where the key is a name of any kind, and where it is a person's.
+        self.as_name: Counter[str] = Counter()
+        self.as_person: Counter[str] = Counter()
+
+    def add(self, ranking: Ranking, titled: Sequence[bool], is_wanted: Sequence[bool]) -> None:
+        """Keeps those of a group's documents that are wanted."""
+        phrases, wanted = ranking.phrases, np.array(is_wanted, np.bool_)
+        opening = opening_of(phrases.group, titled, _TOKENS_OF_DOCUMENT)
+        opening = only(opening, wanted[runs_of(opening.bounds)])
+        bounds = np.append(0, opening.bounds[1:][wanted])
+        self.openings.append(
+            opening._replace(bounds=bounds, words=list(map(intern, opening.words)))
+        )
+        self.token_count += len(opening.words)
+        self.document_count += len(bounds) - 1
+
+        tokens, keys = phrases.group.tokens, phrases.keys
+        starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
+        is_kept = wanted[phrases.documents] & (ends - starts <= _LONGEST_KEY)
+        is_kept &= starts - phrases.group.document_bounds[phrases.documents] < _TOKENS_OF_DOCUMENT
+        self.mentions.update(compress(keys, is_kept.tolist()))
+        name_types = tokens.name_type[ends - 1]
+        is_name = (name_types != NO_NAME) | (tokens.pos[ends - 1] == Pos.PROPN)
+        self.as_name.update(compress(keys, (is_kept & is_name).tolist()))
+        self.as_person.update(compress(keys, (is_kept & (name_types == NameType.PERSON)).tolist()))
+        is_scored = is_kept[ranking.chosen]
+        for phrase, score in zip(
+            ranking.chosen[is_scored].tolist(), ranking.scores[is_scored].tolist(), strict=True
+        ):
+            self.scores[keys[phrase]] += score

@@ -1,0 +1,211 @@
+"""What a collection shows of each candidate subject, as numbers, each beside its formula.
+
+To add one, write a function under the decorator, and run `python -m fitting.learnt_subjects`.
+Only differences between one collection's candidates count, so a trait's scale may vary by text.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from enricher.arrays import Doubles, Flags
+from enricher.learning.subjects.candidates import Candidate
+from enricher.learning.subjects.sample import Sample
+from enricher.learning.subjects.usage import Terms, Usage, read_usage
+from enricher.subjects.reading.words import WORD
+
+# A candidate's shares are found as if it had this many more documents, which were like the rest.
+_USUAL_DOCUMENTS = 4
+# Focus is found for this many candidates at a time, which bounds its memory.
+_AT_ONCE = 250
+
+
+class Candidates:
+    """Some candidates, and what a sample shows of them. Each array has an item for each."""
+
+    def __init__(self, listed: Sequence[Candidate], sample: Sample, terms: Terms) -> None:
+        self.listed, self.sample, self.terms = listed, sample, terms
+        self.concepts = [each.concept(sample.language) for each in listed]
+        self.usage: Usage = read_usage(sample, self.concepts)
+        # How many documents say it.
+        self.documents = self.usage.total()
+        # A row for each candidate, with 1 for each of those documents.
+        self.holders = csr_array(self.usage.table(self.usage.mentions.times > 0).T)
+        actions = sample.lexicon.grammar.action_endings
+        self.is_action: Flags = self.of_key(lambda key: key.endswith(actions)) > 0
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def mean(self, values: Doubles | Flags) -> Doubles:
+        """Returns the mean of a value over the documents that say each candidate."""
+        return _smoothed(self.usage.total(values), self.documents)
+
+    def as_key(self, counts: dict[str, int]) -> Doubles:
+        """Returns the sum of one of the sample's counts over each candidate's keys."""
+        return np.array([sum(counts[key] for key in each.keys) for each in self.listed], np.float64)
+
+    def of_key(self, formula: Callable[[str], float]) -> Doubles:
+        return np.array([formula(each.keys[0]) for each in self.listed], np.float64)
+
+    @cached_property
+    def share_as_name(self) -> Doubles:
+        """Of the documents that have it as a key, the share in which it is a name."""
+        return _shares(self.as_key(self.sample.as_name), self.as_key(self.sample.mentions))
+
+    @cached_property
+    def is_name(self) -> Flags:
+        return self.share_as_name > 0.5
+
+    @cached_property
+    def share_as_noun(self) -> Doubles:
+        """The share of its uses that are nouns."""
+        mentions = self.usage.mentions
+        return _shares(self.usage.total(mentions.times_as_noun / mentions.times), self.documents)
+
+    @cached_property
+    def share_as_whole(self) -> Doubles:
+        """The share of its uses that are nouns with no other noun beside them."""
+        mentions = self.usage.mentions
+        return _shares(self.usage.total(mentions.times_as_whole / mentions.times), self.documents)
+
+    @cached_property
+    def focus(self) -> Doubles:
+        """How many times as alike two of its documents are as any two, leaving out its own words.
+
+        It is about 1 for a word that says nothing of what else a document holds.
+        """
+        directions, own = self.terms.directions, self.terms.of_labels(self.concepts)
+        squares, holders = csr_array(directions * directions), self.holders
+        count = directions.shape[0]
+        usual = ((directions.sum(axis=0) ** 2).sum() - squares.sum()) / max(1, count * (count - 1))
+        products = []
+        for start in range(0, len(self), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            sums = holders[some] @ directions
+            by_term = sums * sums - holders[some] @ squares
+            products.append(by_term.sum(axis=1) - (by_term * own[some]).sum(axis=1))
+        pairs = (self.documents * (self.documents - 1)).clip(1)
+        ratios = np.concatenate(products) / pairs / max(usual, 1e-9)
+        focus: Doubles = (ratios * self.documents + _USUAL_DOCUMENTS) / (
+            self.documents + _USUAL_DOCUMENTS
+        )
+        return focus
+
+
+def _shares(parts: Doubles, wholes: Doubles) -> Doubles:
+    shares: Doubles = parts / wholes.clip(1)
+    return shares
+
+
+def _smoothed(sums: Doubles, counts: Doubles) -> Doubles:
+    usual = sums.sum() / max(1, counts.sum())
+    means: Doubles = (sums + _USUAL_DOCUMENTS * usual) / (counts + _USUAL_DOCUMENTS)
+    return means
+
+
+TRAITS: dict[str, Callable[[Candidates], ArrayLike]] = {}
+
+
+def trait(formula: Callable[[Candidates], ArrayLike]) -> Callable[[Candidates], ArrayLike]:
+    TRAITS[formula.__name__] = formula
+    return formula
+
+
+def _standardised(values: Doubles) -> Doubles:
+    standardised: Doubles = (values - values.mean()) / max(values.std(), 1e-9)
+    return standardised
+
+
+@trait
+def documents(candidates: Candidates) -> ArrayLike:
+    """The logarithm of how many documents say it."""
+    return np.log1p(candidates.documents)
+
+
+@trait
+def ubiquity(candidates: Candidates) -> ArrayLike:
+    """The share of all documents that say it."""
+    return candidates.documents / candidates.usage.document_count
+
+
+@trait
+def share_in_leads(candidates: Candidates) -> ArrayLike:
+    """Of the documents that say it, the share that do so in their title or first words."""
+    return _standardised(candidates.mean(candidates.usage.mentions.is_in_lead))
+
+
+@trait
+def repetition(candidates: Candidates) -> ArrayLike:
+    """How often a document that says it does so."""
+    return _standardised(candidates.mean(np.log(candidates.usage.mentions.times)))
+
+
+@trait
+def mean_score(candidates: Candidates) -> ArrayLike:
+    """Its mean score as a keyphrase, beside that of other names, or of other common nouns."""
+    sums = candidates.as_key(candidates.sample.scores)
+    scores = np.log(_smoothed(sums, candidates.documents).clip(1e-9))
+    for kind in filter(np.any, (candidates.is_name, ~candidates.is_name)):
+        scores[kind] -= scores[kind].mean()
+    return _standardised(scores)
+
+
+@trait
+def focus(candidates: Candidates) -> ArrayLike:
+    """How alike its documents are."""
+    return _standardised(np.log(candidates.focus.clip(0.5)))
+
+
+@trait
+def commonness(candidates: Candidates) -> ArrayLike:
+    """How common its rarest word is in the language."""
+    lexicon = candidates.sample.lexicon
+    return candidates.of_key(lambda key: min(map(lexicon.commonness, WORD.findall(key))))
+
+
+@trait
+def is_phrase(candidates: Candidates) -> ArrayLike:
+    """Whether it has several words."""
+    return candidates.of_key(lambda key: len(WORD.findall(key)) > 1)
+
+
+@trait
+def is_heading(candidates: Candidates) -> ArrayLike:
+    """Whether it is on the language's list of usual headings."""
+    return candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__)
+
+
+@trait
+def share_as_name(candidates: Candidates) -> ArrayLike:
+    """Of the documents that have it as a key, the share in which it is a name."""
+    return candidates.share_as_name
+
+
+@trait
+def share_as_noun(candidates: Candidates) -> ArrayLike:
+    """The share of its uses that are nouns."""
+    return candidates.share_as_noun
+
+
+@trait
+def share_as_whole(candidates: Candidates) -> ArrayLike:
+    """The share of its uses that have no other noun beside them."""
+    return candidates.share_as_whole
+
+
+@trait
+def share_alone(candidates: Candidates) -> ArrayLike:
+    """The share of its uses that are outside any longer candidate."""
+    mentions = candidates.usage.mentions
+    return candidates.mean(mentions.times_alone / mentions.times)
+
+
+def trait_table(candidates: Candidates) -> Doubles:
+    """Returns a row of `TRAITS` for each candidate, each as its difference from the mean."""
+    table = np.array([formula(candidates) for formula in TRAITS.values()], np.float64).T
+    centred: Doubles = table - table.mean(axis=0)
+    return centred

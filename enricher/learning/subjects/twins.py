@@ -1,0 +1,60 @@
+"""Finds the candidates that are one subject under two names, as "fridge" and "refrigerator" are."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from enricher.arrays import Flags
+from enricher.learning.subjects.candidates import Candidate
+from enricher.learning.subjects.likeness import Likeness
+from enricher.learning.subjects.traits import Candidates
+
+
+class _Rule(NamedTuple):
+    """What makes twins of a pair that is proposed."""
+
+    # At most this share of all candidates may be more like the rarer one than its twin is.
+    most_closer: float
+    # The first of the pair gives the label, unless the second is this many times as common.
+    favour_of_first: float
+
+
+# Both were set by reading the pairs in ten collections. Words that only share a stem, as "ice" and
+# "icing" do, need more evidence than those that the language lists.
+_LISTED, _OF_ONE_STEM = _Rule(0.25, 4), _Rule(0.04, 1.5)
+
+
+def with_twins_joined(candidates: Candidates, is_chosen: Flags) -> list[Candidate]:
+    """Returns the candidates, with the twins of each chosen one joined to it."""
+    leaders, likeness = np.arange(len(candidates)), Likeness(candidates)
+    counts = candidates.as_key(candidates.sample.mentions)
+    for pair, rule in _proposed(candidates):
+        first, second = leaders[list(pair)]
+        if first == second or not is_chosen[list(pair)].any():
+            continue
+        if likeness.share_closer(*sorted(pair, key=candidates.documents.item)) <= rule.most_closer:
+            if counts[second] > rule.favour_of_first * counts[first]:
+                first, second = second, first
+            leaders[leaders == second] = first
+    joined = {leader: candidates.listed[leader] for leader in np.unique(leaders).tolist()}
+    for number, leader in enumerate(leaders.tolist()):
+        if leader != number:
+            joined[leader] = joined[leader].plus(candidates.listed[number])
+    return list(joined.values())
+
+
+def _proposed(candidates: Candidates) -> Iterator[tuple[tuple[int, int], _Rule]]:
+    """Yields the pairs that the language lists, and each action's noun with others of its stem."""
+    lexicon = candidates.sample.lexicon
+    numbers = {key: at for at, each in enumerate(candidates.listed) for key in each.keys}
+    for listed in sorted(lexicon.grammar.twins):
+        found = dict.fromkeys(numbers[key] for key in listed.split("|") if key in numbers)
+        yield from ((pair, _LISTED) for pair in combinations(found, 2))
+    by_stem: dict[str, list[int]] = {}
+    for number, candidate in enumerate(candidates.listed):
+        by_stem.setdefault(lexicon.stems[candidate.keys[0]], []).append(number)
+    for kin in by_stem.values():
+        for action in filter(candidates.is_action.item, kin):
+            yield from (((action, other), _OF_ONE_STEM) for other in kin if other != action)

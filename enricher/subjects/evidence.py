@@ -1,0 +1,109 @@
+"""Gathers what a group's words say of a taxonomy's concepts, as a table of features."""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from enricher.arrays import Doubles, Floats, Indices
+from enricher.keys.lexicon import Lexicon
+from enricher.subjects.concepts import Concept
+from enricher.subjects.features import FeatureTable
+from enricher.subjects.reading.cues import Support, cue_table, term_weights
+from enricher.subjects.reading.labels import LabelIndex, spelt_labels
+from enricher.subjects.reading.mentions import Mentions, mentions_of
+from enricher.subjects.reading.opening import Opening
+from enricher.subjects.reading.scattered import ScatteredLabels
+from enricher.subjects.reading.words import Numbering, Words
+
+# A concept that a text does not say is a candidate if its cues sum to this. A smaller sum never
+# gives a high enough score.
+LEAST_CUES = 0.03
+
+
+class Said(NamedTuple):
+    """How one text says one concept. `Mentions` describes the fields."""
+
+    written: str
+    times: int
+    plain_times: int
+    is_in_title: bool
+    places: int
+
+
+class Evidence(NamedTuple):
+    """Pairs of a document and a concept, in that order, and their features."""
+
+    words: Words
+    # Document d has the pairs from `bounds[d]` up to `bounds[d + 1]`.
+    bounds: Indices
+    concepts: Indices
+    features: Floats
+    mentions: Mentions
+    # Each pair's place in `mentions`, or -1 if its document does not say its concept.
+    mention_of: Indices
+
+    def said(self, pair: int) -> Said | None:
+        if (at := self.mention_of.item(pair)) < 0:
+            return None
+        mentions = self.mentions
+        return Said(
+            self.words.written(mentions.starts.item(at), mentions.ends.item(at)),
+            mentions.times.item(at),
+            mentions.plain_times.item(at),
+            mentions.is_in_title.item(at),
+            mentions.places.item(at),
+        )
+
+
+class Reader:
+    """Reads one language's texts for some concepts, which `are_learnt` or are a user's own."""
+
+    def __init__(
+        self, concepts: Sequence[Concept], are_learnt: bool, language: str, lexicon: Lexicon
+    ) -> None:
+        labels = spelt_labels(concepts, language, lexicon)
+        in_language = sorted({label.concept for label in labels})
+        words = [word for label in labels for word in label.words]
+        words += [word for at in in_language for word, _ in concepts[at].cues]
+        self._numbering, self._concept_count = Numbering(words, lexicon), max(len(concepts), 1)
+        self._labels = LabelIndex(labels, self._numbering)
+        # Cues do for a learnt concept what its label's scattered words do for another.
+        self._scattered = (
+            None if are_learnt else ScatteredLabels(self._labels, len(self._numbering))
+        )
+        self._cues = cue_table(concepts, in_language, self._numbering)
+        self._weights = _weights_of(concepts)
+
+    def read(self, opening: Opening) -> Evidence:
+        words, count = self._numbering.read(opening), self._concept_count
+        uses = self._labels.uses(words, in_compounds=not self._scattered)
+        mentions = mentions_of(words, uses, self._labels, count)
+        said = mentions.documents * count + mentions.concepts
+        if self._scattered:
+            shares = self._scattered.shares(words, uses)
+            pairs = shares.documents * count + shares.concepts
+            table = FeatureTable(len(pairs))
+            table.add_mentions(pairs.searchsorted(said), mentions)
+            table.add_shares(np.arange(len(pairs)), shares)
+        else:
+            sums = (term_weights(words, len(self._numbering)) @ self._cues).toarray().ravel()
+            is_candidate = sums >= LEAST_CUES
+            is_candidate[said] = True
+            (pairs,) = is_candidate.nonzero()
+            table = FeatureTable(len(pairs))
+            table.add_mentions(pairs.searchsorted(said), mentions)
+            table.add_support(Support(sums[pairs], self._weights[pairs % count]))
+        mention_of = np.full(len(pairs), -1)
+        mention_of[pairs.searchsorted(said)] = np.arange(len(said))
+        bounds = pairs.searchsorted(np.arange(len(words) + 1) * count)
+        return Evidence(words, bounds, pairs % count, table.rows, mentions, mention_of)
+
+
+def _weights_of(concepts: Sequence[Concept]) -> Doubles:
+    """Returns each concept's weight. One that an editor added has the usual weight."""
+    usual = median([each.weight for each in concepts if each.weight is not None] or [0])
+    return np.array(
+        [usual if each.weight is None else each.weight for each in concepts], np.float64
+    )
