@@ -309,7 +309,8 @@ def _clustered(view: View, hits: list[Json], shown_hits: list[Json]) -> list[Jso
     profile, labels = view.profile, tag_fields.hits_labels(shown_hits)
     sources = enumerate(hit.get("_source", {}) for hit in hits)
     groups = cluster(
-        [member(profile, str(at), group, tags_of(profile, group)) for at, group in sources]
+        [member(profile, str(at), group, tags_of(profile, group)) for at, group in sources],
+        profile.options.encoder,
     )
     for number, group in enumerate(groups):
         members = [shown_hits[int(at)] for at in group["ids"]]

@@ -5,6 +5,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from enricher.enrichment.choices import Choices
+from enricher.enrichment.drafting import Drafting
 from enricher.enrichment.enrich import sampled, with_learnt
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import UsageError
@@ -14,10 +15,12 @@ from enricher.evaluation.comparison import compare
 from enricher.evaluation.contenders import ABLATIONS, Contender
 from enricher.evaluation.datasets import LABEL_FIELDS, Layout, read_labelled
 from enricher.files import read_documents
+from enricher.options import NO_THEMES
 from enricher.types import Json, OnError, ProgressBar
 
 # How many of a file's first documents are read to tell what it is labelled for.
 _LOOKED_AT = 20
+_KEYS_ALONE = Drafting(subjects=False, themes=NO_THEMES)
 
 
 def measure_for(
@@ -31,7 +34,6 @@ def measure_for(
 
 
 def _measure_for_file(file: Path, classes: str | None, labels_named: bool, encoding: str) -> str:
-
     if is_collection(file):
         return "expansion"
     if classes:
@@ -71,10 +73,13 @@ def keyphrases(
                 SourceText(d.values, d.language if choices.language_field else None)
                 for d in documents
             ]
+            learnt = options
+            if choices.learn:
+                learnt = with_learnt(options, sampled(texts), len(texts), _KEYS_ALONE)
             measured = compare(
                 documents,
                 wanted,
-                with_learnt(options, sampled(texts), len(texts)) if choices.learn else options,
+                learnt,
                 detect=not choices.language_field,
                 on_tagged=lambda _: show(next(done), total),
             )

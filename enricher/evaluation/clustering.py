@@ -1,4 +1,4 @@
-"""How well clusters match the classes that people gave: NMI over seeded draws."""
+"""How well clusters and themes match the classes that people gave."""
 
 import math
 import random
@@ -14,6 +14,7 @@ import numpy as np
 from enricher.errors import EnricherError
 from enricher.evaluation.beir import text_only
 from enricher.files import Record
+from enricher.results import Theme
 from enricher.types import Json
 
 CLASS_FIELD = "label"
@@ -36,6 +37,14 @@ class Agreement(NamedTuple):
 
     nmi: float
     clusters: float
+
+
+class ThemeAgreement(NamedTuple):
+    """The adjusted mutual information, the number of themes, and the percentage that has none."""
+
+    ami: float
+    themes: int
+    without: float
 
 
 def class_of(source: Json, field: str) -> str | None:
@@ -81,6 +90,16 @@ def agreement(classes: Mapping[str, str], clusterings: Iterable[list[Json]]) -> 
         scores.append(nmi([(at, classes[id]) for at, c in enumerate(clusters) for id in c["ids"]]))
         counts.append(len(clusters))
     return Agreement(fmean(scores), fmean(counts))
+
+
+def theme_agreement(classes: Iterable[str], themes: Iterable[Theme | None]) -> ThemeAgreement:
+    """Compares each document's class with its theme. Those with no theme count as one more."""
+    ids = [theme and theme.id for theme in themes]
+    return ThemeAgreement(
+        ami(list(zip(ids, classes, strict=True))),
+        len(set(ids) - {None}),
+        100 * ids.count(None) / len(ids),
+    )
 
 
 def nmi(pairs: Sequence[tuple[Hashable, Hashable]]) -> float:

@@ -3,17 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from enricher.arrays import Floats
 from enricher.enrichment.tagging_config import TaggingConfig
+from enricher.errors import MissingModelError
+from enricher.learning.communities.louvain import communities
+from enricher.learning.communities.neighbours import neighbour_graph
+from enricher.options import NO_ENCODER
 from enricher.search.labels import labels
-from enricher.search.louvain import communities
 from enricher.search.tags import Tags, prose_stems
+from enricher.subjects.encoders.choice import available_folder
+from enricher.subjects.encoders.openings import are_short, opening_vectors
+from enricher.subjects.themes.centres import ENCODER_WEIGHT
+from enricher.subjects.themes.vectors import apart_from, tf_idf
 from enricher.text.fields import prose_values
 from enricher.types import Json
 
@@ -27,6 +35,11 @@ REST_LABEL = "other"
 # short page would be one community.
 _HITS_PER_NEIGHBOUR = 6
 _FEWEST_NEIGHBOURS = 2
+# A page with more characters than this is not encoded, as a search must answer at once.
+# It is room for 100 one-line texts, and takes a third of a second.
+_MOST_ENCODED = 8000
+# Texts whose encoded vectors have a lower cosine are unrelated, so a stray hit joins no cluster.
+_LEAST_RELATED = 0.35
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;")
 
 
@@ -44,8 +57,11 @@ def member(config: TaggingConfig, id: str, source: Json, tags: Tags) -> Member:
     return Member(id, tags, " ".join(values)[:OPENING_CHARACTERS])
 
 
-def cluster(members: Sequence[Member]) -> list[Json]:
-    """The clusters, largest first, with ids in the order given; then the rest, if any."""
+def cluster(members: Sequence[Member], encoder: str = NO_ENCODER) -> list[Json]:
+    """The clusters, largest first, with ids in the order given; then the rest, if any.
+
+    `encoder` is the profile's option. Short hits are compared by it too, if it is installed.
+    """
     # Tags alone share too few stems to link documents.
     texts = [
         prose_stems(
@@ -55,7 +71,7 @@ def cluster(members: Sequence[Member]) -> list[Json]:
         for each in members
     ]
     counts = list(map(Counter, texts))
-    groups = [group for group in _communities(counts) if len(group) > 1]
+    groups = [group for group in _communities(counts, _encoded(members, encoder)) if len(group) > 1]
     groups.sort(key=lambda group: (-len(group), group))
     named = labels(groups, [each.tags for each in members], texts)
     labelled = [(group, keys) for group, keys in zip(groups, named, strict=True) if keys]
@@ -69,19 +85,31 @@ def cluster(members: Sequence[Member]) -> list[Json]:
     return clusters
 
 
-def _communities(counts: Sequence[Counter[str]]) -> list[list[int]]:
+def _encoded(members: Sequence[Member], encoder: str) -> Floats:
+    """Returns each hit's vector from the encoder, or no columns where that would not pay."""
+    openings, folder = [_MARKUP.sub(" ", each.opening) for each in members], None
+    if 0 < sum(map(len, openings)) <= _MOST_ENCODED and are_short(list(map(len, openings))):
+        # The encoder of any other language reads English too.
+        language = min({each.tags.language or "en" for each in members} - {"en"}, default="en")
+        with suppress(MissingModelError):  # A machine that only searches need not have the folder.
+            folder = available_folder(encoder, language)
+    return opening_vectors(folder, openings)
+
+
+def _communities(counts: Sequence[Counter[str]], encoded: Floats) -> list[list[int]]:
     if not any(counts):
         return []
     similar = _similarities(counts)
+    if encoded.shape[1]:
+        apart = apart_from(encoded.mean(axis=0), encoded)
+        in_meaning = np.where(encoded @ encoded.T < _LEAST_RELATED, 0, apart @ apart.T)
+        similar = (1 - ENCODER_WEIGHT) * similar + ENCODER_WEIGHT * in_meaning
     most = min(NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(counts) // _HITS_PER_NEIGHBOUR))
-    nearest = np.argsort(-similar, axis=1, kind="stable")[:, :most]
-    links = np.zeros_like(similar)
-    np.put_along_axis(links, nearest, np.take_along_axis(similar, nearest, axis=1), axis=1)
-    # Neighbours of each other count twice.
-    return communities(links + links.T)
+    owners = communities(neighbour_graph(lambda rows: similar[rows].copy(), len(counts), most))
+    return [(owners == each).nonzero()[0].tolist() for each in np.unique(owners)]
 
 
-def _similarities(counts: Sequence[Counter[str]]) -> NDArray[np.float64]:
+def _similarities(counts: Sequence[Counter[str]]) -> Floats:
     """Cosines of sublinear TF-IDF vectors, with document frequencies from these hits alone."""
     every = list(chain.from_iterable(counts))
     # A stem's column is the place where it first stands.
@@ -89,13 +117,11 @@ def _similarities(counts: Sequence[Counter[str]]) -> NDArray[np.float64]:
     columns = np.fromiter(map(firsts.setdefault, every, count()), np.intp, len(every))
     rows = np.repeat(np.arange(len(counts)), [len(each) for each in counts])
     holders = np.bincount(columns)[columns]
-    weights = 1 + np.log(np.fromiter(chain.from_iterable(c.values() for c in counts), float))
-    weights *= np.log((1 + len(counts)) / holders)
-    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    uses = np.fromiter(chain.from_iterable(each.values() for each in counts), np.intp)
+    weights = tf_idf(uses, holders, rows, len(counts))
     shared = holders > 1
     vectors = sparse.csr_array(
         (weights[shared], (rows[shared], columns[shared])), shape=(len(counts), len(every))
     )
-    similar: NDArray[np.float64] = (vectors @ vectors.T).toarray()
-    np.fill_diagonal(similar, 0)
+    similar: Floats = (vectors @ vectors.T).toarray()
     return similar

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
+from enricher.learning.communities.naming import merits
 from enricher.search.tags import Tags, prose_stems, stemmed
 
 # How many keys name a cluster.
 PER_CLUSTER = 3
 
-# A key of several words is favoured by this factor: "gas boiler" tells more than "gas".
-_PHRASE_BONUS = 1.3
 # How far a key describes a document that has it beyond the indexed ones, or only mentions it.
 _FURTHER, _MENTIONED = 0.7, 0.5
 # Describing the cluster counts for more than describing nothing else.
@@ -35,23 +36,23 @@ def labels(
         languages = {key: tags[at].language for at in group for key in tags[at].keys}
         # Both sorts are stable, so a tie goes to the better hit's better key.
         counts = Counter(key for at in group for key in tags[at].keys if key not in taken)
-        merits = {}
-        for key, _ in counts.most_common(_CANDIDATES):
+        candidates = [key for key, _ in counts.most_common(_CANDIDATES)]
+        fits = np.zeros((len(candidates), len(tags)))
+        for row, key in enumerate(candidates):
             key_stems = prose_stems(key, languages[key])
             # What is left of "US court" without its short word would be found too often.
             first = (
                 key_stems[0] if len(key_stems) >= len(stemmed(key, languages[key])) > 0 else None
             )
             phrase = f" {' '.join(key_stems)} "
-            fits = [
+            fits[row] = [
                 keys.get(key) or _MENTIONED * (first in known and phrase in text)
                 for keys, known, text in zip(held, words, texts, strict=True)
             ]
-            inside = sum(fits[at] for at in group)
-            merits[key] = (
-                inside ** (1 + _COVERAGE) / sum(fits) * (_PHRASE_BONUS if " " in key else 1)
-            )
-        named.append(_varied(sorted(merits, key=merits.__getitem__, reverse=True), languages))
+        rated = merits(candidates, fits[:, group].sum(axis=1), fits.sum(axis=1), _COVERAGE)
+        named.append(
+            _varied([candidates[at] for at in np.argsort(-rated, kind="stable")], languages)
+        )
         taken.update(named[-1][:1])
     return named
 

@@ -1,8 +1,11 @@
-"""The agreement of a facet with people's tags."""
+"""The agreement of a facet with people's tags, and of themes with their classes."""
+
+import random
 
 import pytest
 
 from enricher.evaluation.agreement import tag_agreement
+from enricher.evaluation.clustering import ami, nmi
 
 
 def test_each_measure_on_a_worked_example():
@@ -25,3 +28,15 @@ def test_only_the_fifty_commonest_count():
 
 def test_documents_with_no_tags_and_no_values_score_nothing():
     assert not any(tag_agreement([[]], [[]]))
+
+
+def test_adjusted_mutual_information_is_as_scikit_learn_gives_it():
+    assert ami(list(zip("aaabbbccdd", "xxyyyyzzzx", strict=True))) == pytest.approx(0.4057782)
+    assert ami([(1, "a"), (1, "a"), (2, "b")]) == pytest.approx(1)
+    assert ami([(1, "a"), (1, "a")]) == 1
+
+
+def test_many_themes_earn_nothing_by_chance():
+    draw = random.Random(0)
+    pairs = [(draw.randrange(100), draw.randrange(20)) for _ in range(500)]
+    assert abs(ami(pairs)) < 0.02 < 0.3 < nmi(pairs)

@@ -3,6 +3,7 @@ import json
 from enricher import Keyphrase
 from enricher.evaluation import facets
 from enricher.evaluation.facets import TaggedDocument, measure_facets
+from tests.learning.boards import ENGLISH, posts
 from tests.learning.stories import story
 from tests.support.in_process import run_in_process
 
@@ -29,3 +30,33 @@ def test_evaluate_shows_what_learning_does(tmp_path):
     )
     assert "privacy policy (12)" in run("evaluate", file, "--facets")
     assert "privacy policy" not in run("evaluate", file, "--facets", "--learn")
+
+
+def evaluated(tmp_path, *flags, code=0):
+    file, boards = tmp_path / "posts.jsonl", ENGLISH * 25
+    sources = [
+        {"title": title, "text": text, "label": board, "tags": [board]}
+        for (title, text), board in zip(posts(), boards, strict=True)
+    ]
+    file.write_text("".join(json.dumps(each) + "\n" for each in sources))
+    arguments = ["evaluate", str(file), "--language", "en", "--encoder", "none", *flags]
+    done = run_in_process(arguments, "", {}, timeout=100)
+    assert done.returncode == code, done.stderr
+    return done.stderr if code else done.stdout
+
+
+def test_evaluate_measures_themes_against_classes(tmp_path):
+    flags = ("--classes", "label")
+    assert "AMI" not in evaluated(tmp_path, *flags)
+    assert evaluated(tmp_path, *flags, "--learn").split()[-3:] == ["4", "1.000", "0.0%"]
+    (row,) = json.loads(evaluated(tmp_path, *flags, "--themes", "2", "--json"))["results"]
+    assert row["themes"]["themes"] == 2 and 0.3 < row["themes"]["ami"] < 0.7
+
+
+def test_evaluate_measures_facets_beside_peoples_tags(tmp_path):
+    (row,) = json.loads(evaluated(tmp_path, "--facets", "--json"))["results"]
+    assert list(row["agreement"]) == ["keyphrases"]
+    # Three titles in four name their board, of which the first 25 posts have 18.
+    assert row["agreement"]["keyphrases"]["found"] == 72
+    assert "beside its tags" in evaluated(tmp_path, "--facets")
+    assert "no tags in 'topics'" in evaluated(tmp_path, "--facets", "--labels", "topics", code=1)

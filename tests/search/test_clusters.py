@@ -2,12 +2,11 @@ import json
 from dataclasses import replace
 from importlib.resources import files
 
-import numpy as np
 import pytest
 
+from enricher.search import clusters as clustering
 from enricher.search.clusters import Member, cluster
 from enricher.search.labels import labels
-from enricher.search.louvain import communities
 from enricher.search.tags import Tags, prose_stems
 from tests.search.library import DOCUMENTS, MAPPINGS, opened
 
@@ -71,9 +70,28 @@ def test_with_no_query_a_clustered_search_takes_the_same_sample_as_clusters(libr
     assert index.search(size=6, clusters=True)["clusters"] == index.clusters(size=6)
 
 
-def test_communities_join_what_is_densely_linked():
-    ring = np.kron(np.eye(4), np.ones((3, 3))) - np.eye(12)
-    for at in range(0, 12, 3):
-        ring[at, at - 1] = ring[at - 1, at] = 1
-    assert sorted(communities(ring)) == [[0, 1, 2], [3, 4, 5], [6, 7, 8], [9, 10, 11]]
-    assert communities(np.zeros((2, 2))) == [[0], [1]]
+UNLIKE_WORDS = {
+    "pet": ["My puppy barks.", "A dog bit him.", "Her spaniel has fleas.", "Walking two poodles"],
+    "money": ["Refund, please!", "I was overcharged.", "Reimburse my payment.", "A wrong invoice"],
+}
+
+
+def one_liners():
+    return [
+        Member(text, Tags([text.lower()], [1], language="en"), text)
+        for texts in UNLIKE_WORDS.values()
+        for text in texts
+    ]
+
+
+def test_an_encoder_groups_short_hits_that_share_no_word(encoder):
+    found = cluster(one_liners(), "auto")
+    assert sorted(each["ids"] for each in found) == sorted(UNLIKE_WORDS.values())
+
+
+def test_clusters_do_without_an_encoder_that_is_off_missing_or_too_slow(encoder, monkeypatch):
+    (rest,) = by_words = cluster(one_liners(), "none")
+    assert rest["rest"]
+    assert cluster(one_liners(), str(encoder / "nowhere")) == by_words
+    monkeypatch.setattr(clustering, "_MOST_ENCODED", 100)
+    assert cluster(one_liners(), "auto") == by_words

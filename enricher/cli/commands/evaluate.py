@@ -31,7 +31,7 @@ Files = Annotated[
     files_argument(
         "Labelled documents in JSON, JSON Lines, CSV or TSV, gzipped or not. Each file or "
         "folder is measured by itself; - is standard input. A BEIR folder measures query "
-        "expansion, and documents with a `label` measure clusters.",
+        "expansion, and documents with a `label` measure clusters, and with --learn themes too.",
         "FILE...",
     ),
 ]
@@ -73,7 +73,7 @@ def evaluate(
         str | None,
         option(
             "NAME",
-            "Measure clusters against the class in this field.",
+            "Measure clusters and themes against the class in this field.",
             "label, in a file without keyphrases",
         ),
     ] = None,
@@ -81,13 +81,19 @@ def evaluate(
         str, option("NAME", "The engine's analyzer for a BEIR folder's text.")
     ] = "english",
     facets: Annotated[
-        bool, typer.Option("--facets", help="Measure the tags as facets, which needs no labels.")
+        bool,
+        typer.Option(
+            "--facets",
+            help="Measure the facets, which needs no labels. Where documents have `tags`, also "
+            "measure how well keyphrases and subjects agree with those. --tags-from implies it.",
+        ),
     ] = False,
     encoding: Encoding = "UTF-8",
     as_json: AsJson = False,
 ) -> None:
-    """Measure the methods' F1 side by side, subjects, query expansion, clusters or facets."""
-    if flags.taxonomy and not facets:
+    """Measure the methods' F1 side by side, subjects, facets, themes, clusters or expansion."""
+    facets = facets or bool(flags.tags_from) or flags.taxonomy == "auto"
+    if flags.taxonomy not in (None, "none") and not facets:
         with Problems() as problems:
             task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
             _print_subjects(
@@ -108,7 +114,7 @@ def evaluate(
             return
         task = app.evaluate_search.Task(files, flags.choices(), encoding, problems, progress)
         if measure == "facets":
-            rows = list(app.evaluate_facets.facets(task))
+            rows = list(app.evaluate_facets.facets(task, split_names(labels, "--labels")))
             print_json({"results": rows}) if as_json else _print_facets(rows)
         elif measure == "expansion":
             rows = list(app.evaluate_search.expansion(task, analyzer, _cluster(connection)))
@@ -183,6 +189,12 @@ def _print_clusters(rows: Sequence[Json]) -> None:
         [*counts, "NMI", "clusters found"],
         ([*(r[name] for name in counts), f"{r['nmi']:.3f}", f"{r['clusters']:.1f}"] for r in rows),
     )
+    if themes := [(row["file"], row["themes"]) for row in rows if "themes" in row]:
+        say("")
+        print_table(
+            ["file", "themes", "AMI", "with no theme"],
+            ([file, t["themes"], f"{t['ami']:.3f}", f"{t['without']:.1f}%"] for file, t in themes),
+        )
 
 
 def _print_facets(rows: Sequence[Json]) -> None:
@@ -195,3 +207,14 @@ def _print_facets(rows: Sequence[Json]) -> None:
     )
     for row in rows:
         say(f"{row['file']}: " + ", ".join(f"{label} ({count:,})" for label, count in row["top"]))
+    measures = ("f1", "real", "found", "right", "reach")
+    agreeing = [
+        [row["file"], field, a["documents"], a["distinct"], *(f"{a[m]:.1f}" for m in measures)]
+        for row in rows
+        for field, a in row.get("agreement", {}).items()
+    ]
+    if agreeing:
+        say("")
+        print_table(
+            ["file", "beside its tags", "documents", "values", "F1@3", *measures[1:]], agreeing
+        )

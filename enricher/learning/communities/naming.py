@@ -6,8 +6,6 @@ import numpy as np
 
 from enricher.arrays import Doubles
 
-# How far a key describes a document that only mentions it, beside one that has it as a keyphrase.
-MENTIONED = 0.5
 # A key of several words is favoured by this factor: "gas boiler" tells more than "gas".
 _PHRASE_BONUS = 1.5
 

@@ -31,8 +31,11 @@ _DOCUMENTS_PER_NEIGHBOUR = 25
 _LOYALTY = 2
 # The resolutions that are tried in turn, until there are as many communities as a user wants.
 _RESOLUTIONS = (1, 1.5, 2.5, 4, 8, 16, 32)
-# A document needs this share of the likeness that the median document has to its theme.
-_LEAST_SHARE_OF_USUAL = 0.35
+# Two centres that are this alike are one theme's. Football's and rugby's reach 0.5.
+_TWINS = 0.6
+# A document needs this share of the evidence that the median document has for its theme, but never
+# more than this. Then a few in a hundred have no theme, as have most texts on another matter.
+_LEAST_SHARE_OF_USUAL, _AMPLE = 0.3, 0.2
 # The word vectors of this many documents are held at once.
 _BLOCK = 200
 
@@ -79,6 +82,23 @@ def divide(points: Floats, earlier: Indices, is_short: bool, least: int, most: i
     return owners
 
 
+def without_twins(owners: Indices, vectors: Vectors, table: TermTable) -> Indices:
+    """Returns the owners, with the communities joined that are one theme.
+
+    A graph of neighbours divides even a group of like documents, where chance has left it thin.
+    """
+    while owners.max() > 0:
+        centres = centres_of(owners, vectors, table)
+        views = (centres.terms.T, centres.words.themes, centres.encoded.themes)
+        weighted = zip(views, view_weights(vectors), strict=True)
+        alike = np.triu(np.sum([weight * view @ view.T for view, weight in weighted], axis=0), 1)
+        if alike.max() < _TWINS:
+            break
+        kept, merged = np.unravel_index(alike.argmax(), alike.shape)
+        owners = _without_small(np.where(owners == merged, kept, owners))
+    return owners
+
+
 def _without_small(owners: Indices) -> Indices:
     """Returns the communities that are large enough, numbered from the largest."""
     sizes = np.bincount(owners + 1)
@@ -97,11 +117,12 @@ def centres_of(owners: Indices, vectors: Vectors, table: TermTable) -> Centres:
         for view in (vectors.words, vectors.encoded)
     )
     centres = as_stored(Centres(table, unit(terms).T, words, encoded))
-    without_encoder, with_encoder = (
-        max(0, _LEAST_SHARE_OF_USUAL * float(np.median(centres.likeness(each).max(axis=1))))
+    usual = (
+        np.median(centres.nearest(each)[2])
         for each in (vectors._replace(encoded=vectors.encoded[:, :0]), vectors)
     )
-    return replace(centres, floors=(round(without_encoder, 4), round(with_encoder, 4)))
+    floors = np.clip([_LEAST_SHARE_OF_USUAL * float(each) for each in usual], 0, _AMPLE).round(4)
+    return replace(centres, floors=tuple(floors.tolist()))
 
 
 def points_of(vectors: Vectors) -> Floats:

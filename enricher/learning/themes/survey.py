@@ -16,6 +16,7 @@ from enricher.learning.themes.dividing import (
     points_of,
     sample_vectors,
     term_table,
+    without_twins,
 )
 from enricher.learning.themes.identity import Found, heirs, named
 from enricher.learning.themes.label_keys import LabelKeys
@@ -127,6 +128,8 @@ class ThemeSurvey:
             members = divide(points, before, is_short, most if self._wanted else 1, most)
             if members.max() < 0:
                 return None
+            if not self._wanted:
+                members = without_twins(members, vectors, table)
             centres = centres_of(members, vectors, table)
             owners, _ = centres.choose(vectors)
         heir_of = heirs(before, owners)

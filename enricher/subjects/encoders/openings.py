@@ -41,7 +41,13 @@ def opening_vectors(folder: Path | None, openings: Sequence[str]) -> Floats:
     if folder is None:
         return np.zeros((len(openings), 0), np.float32)
     encoder = load_encoder(folder)
-    return np.array([encoder.opening_vector(each, _PIECES) for each in openings])
+    return np.array([_vector(encoder, each) for each in openings])
+
+
+# A search that is narrowed or repeated finds the same hits again.
+@lru_cache(4096)
+def _vector(encoder: "Encoder", opening: str) -> Floats:
+    return encoder.opening_vector(opening, _PIECES)
 
 
 def load_encoder(folder: Path) -> "Encoder":

@@ -11,6 +11,9 @@ from enricher.arrays import Floats, Indices
 from enricher.subjects.themes.vectors import TermTable, apart_from
 
 NO_THEME = -1
+# How much an encoder counts beside the terms, and how much word vectors do where there is none.
+# Each was chosen from a few on the labelled sets.
+ENCODER_WEIGHT, _WORDS_WEIGHT = 0.7, 0.3
 
 
 class Vectors(NamedTuple):
@@ -34,10 +37,10 @@ class Middles(NamedTuple):
 
 
 def view_weights(vectors: Vectors) -> tuple[float, float, float]:
-    """Returns how much each view counts. They were chosen from a few on the labelled sets."""
+    """Returns how much each view counts."""
     if vectors.encoded.shape[1]:
-        return 0.3, 0, 0.7
-    return (0.7, 0.3, 0) if vectors.words.shape[1] else (1, 0, 0)
+        return 1 - ENCODER_WEIGHT, 0, ENCODER_WEIGHT
+    return (1 - _WORDS_WEIGHT, _WORDS_WEIGHT, 0) if vectors.words.shape[1] else (1, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Centres:
     terms: Floats
     words: Middles
     encoded: Middles
-    # The likeness that a document needs to have a theme: without the encoder, and with it.
+    # The evidence that a document needs to have a theme: without the encoder, and with it.
     floors: tuple[float, float] = (0, 0)
 
     def only(self, themes: Sequence[int]) -> "Centres":
@@ -67,8 +70,20 @@ class Centres:
             likeness += of_encoded * self.encoded.cosines(vectors.encoded)
         return likeness
 
+    def nearest(self, vectors: Vectors) -> tuple[Indices, Floats, Floats]:
+        """Returns each document's likeliest theme, its likeness to it, and the evidence for it.
+
+        With no encoder, only shared terms are evidence. By its word vectors, a text on any other
+        matter is like the most general theme.
+        """
+        likeness = self.likeness(vectors)
+        themes, best = likeness.argmax(axis=1), likeness.max(axis=1)
+        if vectors.encoded.shape[1]:
+            return themes, best, best
+        return themes, best, (vectors.terms @ self.terms)[np.arange(len(themes)), themes]
+
     def choose(self, vectors: Vectors) -> tuple[Indices, Floats]:
         """Returns the number of each document's theme, or `NO_THEME`, and its likeness to it."""
-        likeness = self.likeness(vectors)
-        best, floor = likeness.max(axis=1), self.floors[bool(vectors.encoded.shape[1])]
-        return np.where(best > floor, likeness.argmax(axis=1), NO_THEME), best
+        themes, likeness, evidence = self.nearest(vectors)
+        is_fit = (evidence > self.floors[bool(vectors.encoded.shape[1])]) & (likeness > 0)
+        return np.where(is_fit, themes, NO_THEME), likeness
