@@ -21,7 +21,7 @@ NAMES = (
     "startup",
     *("pipeline", "backfill_scale", "many_indices", "rewrites", "http_load"),
     *("search_quality", "results_page", "subjects", "large_profile", "large_vocabulary"),
-    "tickets",
+    *("tickets", "themes"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")
 _VERDICTS = {True: "yes", False: "**no**", None: ""}

@@ -43,6 +43,7 @@ KEPT_LINES = {
     "tickets/*": 10,
     "tags/robotics.*": 200,
     "clusters/bbc.*": None,
+    "clusters/banking.*": None,
     "retrieval/cranfield/corpus.*": 60,
     "retrieval/cranfield/q*": None,
     "treebanks/*": None,

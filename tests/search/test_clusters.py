@@ -71,8 +71,13 @@ def test_with_no_query_a_clustered_search_takes_the_same_sample_as_clusters(libr
 
 
 UNLIKE_WORDS = {
-    "pet": ["My puppy barks.", "A dog bit him.", "Her spaniel has fleas.", "Walking two poodles"],
-    "money": ["Refund, please!", "I was overcharged.", "Reimburse my payment.", "A wrong invoice"],
+    "pet": ["My puppy barks.", "A dog bit him.", "Her spaniel has fleas.", "The hound growls."],
+    "money": [
+        "Refund, please!",
+        "I was overcharged.",
+        "Reimburse my payment.",
+        "You billed twice.",
+    ],
 }
 
 

@@ -1,15 +1,13 @@
 """Gives themes their ids, which links and saved searches hold, and so must outlast learning."""
 
-import re
-import unicodedata
-from collections.abc import Container, Mapping, Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from enricher.arrays import Indices
 from enricher.languages.grammar import grammar_for
+from enricher.learning.slugs import new_id
 from enricher.learning.themes.labels import Label
 from enricher.subjects.themes.centres import NO_THEME
 
@@ -63,7 +61,8 @@ def named(themes: Sequence[Found], earlier_labels: Mapping[str, str]) -> dict[Fo
             taken_keys.update(map(_words, label))
     names = {}
     for theme in filter(chosen.__contains__, themes):
-        id = theme.inherited or _new_id(chosen[theme], grammar_for(theme.language).conjunction, ids)
+        keys = chosen[theme].replace(f" {grammar_for(theme.language).conjunction} ", " ")
+        id = theme.inherited or new_id(keys, ids, "theme")
         names[theme] = Name(id, chosen[theme])
         ids.add(id)
     return names
@@ -95,14 +94,3 @@ def heirs(earlier: Indices, now: Indices) -> dict[int, int]:
         found[int(after)] = int(before)
         shared[before] = shared[:, after] = 0
     return found
-
-
-def _new_id(label: str, conjunction: str, taken: Container[str | None]) -> str:
-    """Returns an id that is not taken, made of a label's words: "bread-dough"."""
-    words = label.replace(f" {conjunction} ", " ").casefold()
-    # Only Latin letters lose their accents, as the marks of other scripts are parts of letters.
-    plain = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", words))
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
-    stem = "-".join(unicodedata.normalize("NFC", kept).split()) or "theme"
-    numbered = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(id for id in numbered if id not in taken)
