@@ -1,6 +1,6 @@
 import json
 
-from enricher import Keyphrase
+from enricher import Extractor, Keyphrase
 from enricher.evaluation import facets
 from enricher.evaluation.facets import TaggedDocument, measure_facets
 from tests.learning.boards import ENGLISH, posts
@@ -60,3 +60,16 @@ def test_evaluate_measures_facets_beside_peoples_tags(tmp_path):
     assert row["agreement"]["keyphrases"]["found"] == 72
     assert "beside its tags" in evaluated(tmp_path, "--facets")
     assert "no tags in 'topics'" in evaluated(tmp_path, "--facets", "--labels", "topics", code=1)
+
+
+def test_tags_that_teach_the_subjects_are_hidden_where_they_are_measured(tmp_path, monkeypatch):
+    taught, learn = [], Extractor.learn
+
+    def spy(self, texts, languages, tags, **others):
+        taught.extend(tags := list(tags))
+        return learn(self, texts, languages, tags=tags, **others)
+
+    monkeypatch.setattr(Extractor, "learn", spy)
+    (row,) = json.loads(evaluated(tmp_path, "--tags-from", "tags", "--json"))["results"]
+    assert (sum(map(bool, taught)), row["agreement"]["subjects"]["documents"]) == (66, 34)
+    assert row["agreement"]["subjects"]["found"] > row["agreement"]["keyphrases"]["found"]

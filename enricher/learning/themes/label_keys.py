@@ -7,7 +7,7 @@ from itertools import chain, islice, takewhile
 import numpy as np
 from scipy.sparse import csr_array, dok_array
 
-from enricher.arrays import Doubles, Flags, bounds_of
+from enricher.arrays import Doubles, Flags, Indices, bounds_of
 from enricher.languages.grammar import Grammar
 from enricher.learning.themes.sample import Mentions
 from enricher.learnt import LearntKeys
@@ -96,6 +96,11 @@ class LabelKeys:
         for key, heading in pairs:
             links[self._numbers[key], self._numbers[heading]] = 1
         self.fits = self.fits.maximum((self.fits @ links.tocsr()).minimum(_MENTIONED_HEADING))
+
+    def with_narrower(self, number: int) -> Indices:
+        """Returns a key, and any headings that come under it."""
+        under = (key for key, broad in self._broader.items() if broad == self.keys[number])
+        return np.array([number, *map(self._numbers.__getitem__, under)])
 
     def are_nested(self, one: int, other: int) -> bool:
         """Whether either of two keys is a heading that comes under the other."""

@@ -23,7 +23,8 @@ _TYPICAL_POWER = 3
 _HEADING_BONUS, _BROAD_BONUS = 12, 2
 # It gains nothing unless the theme has this share of its uses, and this share of the theme uses it.
 _LEAST_INSIDE, _LEAST_USING = 0.4, 0.1
-# Its vector needs this cosine with the theme's words too: "cluster health" is not about health.
+# Its vector, with those of its narrower headings, needs this cosine with the theme's words too:
+# "cluster health" is not about health.
 _LEAST_RELATED = 0.23
 # A second key needs this share of the merit of the first, for the documents that it adds.
 _LEAST_SECOND = 0.35
@@ -33,6 +34,8 @@ _LEAST_DESCRIBED = 6
 _SAME_MEANING = 0.62
 # A key fits a theme if it has this share of the merit of the best one.
 _LEAST_FITTING = 0.1
+# An earlier label stays while its keys fit, and one of them has this share.
+_LEAST_KEPT = 0.3
 # The most labels that are proposed for a theme.
 _MOST_LABELS = 200
 
@@ -66,8 +69,10 @@ class Labeller:
         """Returns the labels that fit a theme, if any: its earlier one, and then the best first."""
         fitting = self._fitting(theme)
         parts = tuple((earlier or "").split(f" {self._lexicon.grammar.conjunction} "))
-        known = {self._stems(self._keys.shown(key)) for key in fitting.keys}
-        kept = [parts] if known.issuperset(map(self._stems, parts)) else []
+        shown = (self._stems(self._keys.shown(key)) for key in fitting.keys[::-1])
+        known = dict(zip(shown, fitting.merits[::-1], strict=True))
+        rated = [known.get(self._stems(part), 0) for part in parts]
+        kept = [parts] if all(rated) and max(rated) >= _LEAST_KEPT * fitting.merits[0] else []
         return (*kept, *islice(self._labels(theme, fitting), _MOST_LABELS))
 
     def _labels(self, theme: int, fitting: _Fitting) -> Iterator[Label]:
@@ -94,8 +99,10 @@ class Labeller:
         is_heading = self._keys.is_heading[keys] & (inside >= _LEAST_INSIDE * anywhere)
         is_heading &= (fits > 0).sum(axis=0)[keys] >= max(2, _LEAST_USING * is_member.sum())
         if self._lexicon.vectors:
-            related = self._vectors(keys[is_heading]) @ self._meanings[theme]
-            is_heading[is_heading.nonzero()] = related >= _LEAST_RELATED
+            for at in is_heading.nonzero()[0]:
+                family = self._vectors(self._keys.with_narrower(keys[at]))
+                related = unit(family.sum(axis=0, keepdims=True))[0] @ self._meanings[theme]
+                is_heading[at] = related >= _LEAST_RELATED
         bonuses = _HEADING_BONUS * inside / anywhere * _BROAD_BONUS ** self._keys.is_broad[keys]
         rated = merits([self._keys.keys[key] for key in keys], inside, anywhere)
         rated *= np.where(is_heading, bonuses, self._keys.worth[keys])
