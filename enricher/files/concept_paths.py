@@ -7,7 +7,7 @@ from typing import NamedTuple
 from enricher.subjects.concepts import PREFERRED, Concept, Label
 
 _STEP = " > "
-_LINE = re.compile(r"(?:(?P<id>\S+)\s+[-:]\s+)?(?P<path>.*)")
+_LINE = re.compile(r"(?:(?P<id>\S+)\s+[-:\N{EN DASH}\N{EM DASH}]\s+)?(?P<path>.*)")
 _GOOGLE = "# Google_Product_Taxonomy_Version"
 
 

@@ -60,7 +60,11 @@ def read_taxonomy(
         problem = "the gzip data is damaged or cut short. Copy or compress it again."
     except OSError as error:
         problem = f"{error.strerror}. Check the path."
-    except (json.JSONDecodeError, RecursionError):
+    except json.JSONDecodeError as error:
+        problem = (
+            f"line {error.lineno}: not valid JSON: {error.msg}. Correct it, or export it again."
+        )
+    except RecursionError:
         problem = _NOT_OURS
     except ValueError as error:
         problem = str(error)

@@ -168,7 +168,7 @@ def test_nothing_that_a_file_names_is_fetched(tmp_path):
         ('{"format": 1}', "damaged"),
         ('{"@graph": []}', "holds no concepts"),
         ('{"concepts": []}', "neither JSON-LD nor"),
-        ('[{"@id": 1', "neither JSON-LD nor"),
+        ('[\n{"@id": 1', "line 2: not valid JSON"),
         ("Tier 1,Tier 2\nFood,\n,Bread\n", "line 3: a tier above its label is empty"),
         ("id,path\n1,Food\n2,Food > Bread\n", "no column is named label"),
         ("id,label,weight,cues\n1,Oil,heavy,\n", "line 2: the weight 'heavy' is no number"),

@@ -1,6 +1,7 @@
 """Taxonomies as they are published, with their faults, and the parts that a user chooses."""
 
 import json
+import re
 
 import pytest
 
@@ -40,6 +41,8 @@ def test_googles_product_taxonomy_with_and_without_ids(tmp_path):
     found = read(tmp_path, GOOGLE, "taxonomy-with-ids.en-US.txt")
     assert outline(found)["168"] == ('12" Fans - Folding', "167")
     assert paths(found) == sorted(expected)
+    typeset = re.sub(r"(?m)^(\d+) - ", "\\1 \N{EN DASH} ", GOOGLE)
+    assert outline(read(tmp_path, typeset, "taxonomy.txt")) == outline(found)
     leaves = [expected[2], expected[5]]
     for others in ([lines[0], *expected], expected, lines[1:], leaves):
         assert paths(read(tmp_path, "\r\n".join(others), "taxonomy.txt")) == sorted(expected)
