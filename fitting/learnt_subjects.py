@@ -1,17 +1,19 @@
-"""Fits the shipped weights for learnt subjects to the tags that people gave.
+"""Fits the shipped weights for learnt subjects to people's tags, and to labelled candidates.
 
-    python -m fitting.learnt_subjects ../shared/data/tags/*.jsonl.gz
+    python -m fitting.learnt_subjects ../shared/data
 
 It writes two sets. Those in `enricher/learning/subjects/data/weights.json` choose a draft's
 subjects and give each its weight. Those under `learnt` in `enricher/subjects/data/weights.json`
 score a document's subjects, whether they were drafted or taught by tags.
 
-With `--validate` it writes nothing. It measures each file under weights that the others gave.
+With `--validate` it writes nothing. It measures each site under weights that the others gave.
 """
 
 import argparse
+import gzip
 import json
 import random
+import tomllib
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
@@ -23,7 +25,6 @@ import numpy as np
 import enricher.learning.subjects
 from enricher.arrays import Doubles, Flags, Floats
 from enricher.evaluation.agreement import TagAgreement, tag_agreement
-from enricher.evaluation.datasets import Layout, read_labelled
 from enricher.evaluation.measures import tag_stems
 from enricher.extractor import Extractor
 from enricher.learning.reader import CollectionReader
@@ -31,18 +32,20 @@ from enricher.learning.subjects.candidates import find_candidates
 from enricher.learning.subjects.drafting import are_fit, draft, weighable
 from enricher.learning.subjects.from_tags import Teacher, join_spellings
 from enricher.learning.subjects.sample import Sample
-from enricher.learning.subjects.traits import TRAITS, Candidates, trait_table
+from enricher.learning.subjects.traits import TRAITS, Candidates
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weights
 from enricher.learnt import LearntKeys
 from enricher.subjects.assigning import Assigner, Reading
 from enricher.subjects.concepts import Concept, stored_taxonomy
-from enricher.subjects.features import OF_MENTIONS
+from enricher.subjects.features import OF_MENTIONS, OFFSET
 from enricher.subjects.model import Model, weights_by_name
 from enricher.subjects.training import fit_logistic
 from fitting.subjects import SHIPPED as SHIPPED_FOR_SCORING
 
 SHIPPED_FOR_DRAFTING = Path(enricher.learning.subjects.__file__).with_name("data") / "weights.json"
+LABELS = Path(__file__).with_name("data") / "subject_labels.toml"
+FOLDOC = Path(__file__).parents[1] / "docs/foldoc/entries.ndjson.gz"
 LANGUAGE = "en"
 # How hard each weight is held at 0. It only keeps the fit steady, as there are many examples.
 _STIFFNESS = 1.0
@@ -60,6 +63,14 @@ class Site(NamedTuple):
     tags: Sequence[Sequence[str]]
 
 
+class Judged(NamedTuple):
+    """A collection's labelled candidates: 1 and the traits of each, and whether it is fit."""
+
+    name: str
+    traits: Doubles
+    is_fit: Flags
+
+
 class Trial(NamedTuple):
     """Some concepts, and the readings and tags of the documents that they are tried on."""
 
@@ -68,19 +79,22 @@ class Trial(NamedTuple):
     tags: Sequence[Sequence[str]]
 
 
-def read_site(file: Path) -> Site:
-    documents = read_labelled([file], print, Layout(labels=["tags"]))
+def read_site(file: Path, language: str = LANGUAGE) -> Site:
+    with gzip.open(file, "rt", encoding="utf-8") as lines:
+        documents = [each for each in map(json.loads, lines) if "text" in each]
     random.Random(0).shuffle(documents)
-    extractor, tags = Extractor(language=LANGUAGE), list[Sequence[str]]()
-    given = ([spellings[0] for spellings in each.gold] for each in documents)
-    reader = CollectionReader(extractor.options, (each.values for each in documents), None, given)
-    sample = Sample(extractor.stages.lexicon(LANGUAGE))
+    extractor, tags = Extractor(language=language), list[Sequence[str]]()
+    texts = ([each[name] for name in ("title", "text") if each.get(name)] for each in documents)
+    reader = CollectionReader(
+        extractor.options, texts, None, (each.get("tags", ()) for each in documents)
+    )
+    sample = Sample(extractor.stages.lexicon(language))
     for group in reader.groups():
         sample.add(
             group.ranking, [each.titled for each in group.documents], [True] * len(group.tags)
         )
         tags += group.tags
-    return Site(file.name.partition(".")[0], sample, reader.keys()[LANGUAGE], Terms(sample), tags)
+    return Site(file.name.partition(".")[0], sample, reader.keys()[language], Terms(sample), tags)
 
 
 def _are_tags(
@@ -101,16 +115,35 @@ def _fitted(tables: Sequence[Doubles | Floats], answers: Sequence[Flags]) -> Dou
     )
 
 
-def fit_drafting(sites: Sequence[Site]) -> Weights:
+def read_judged(data: Path) -> Iterator[Judged]:
+    """Yields the traits of each collection's labelled candidates, and whether each is fit."""
+    for name, labels in tomllib.loads(LABELS.read_text("utf-8")).items():
+        file = FOLDOC if name == "foldoc" else data / name
+        site = read_site(file, labels.get("language", LANGUAGE))
+        candidates = Candidates(find_candidates(site.sample, site.keys), site.sample, site.terms)
+        is_fit = {
+            key.replace("_", " "): each == "fit"
+            for each in ("fit", "unfit")
+            for key in labels[each].split()
+        }
+        keys = [each.keys[0] for each in candidates.listed]
+        rows = [at for at, key in enumerate(keys) if key in is_fit]
+        table = np.c_[np.ones(len(rows)), candidates.traits[rows]]
+        yield Judged(site.name, table, np.array([is_fit[keys[at]] for at in rows], np.bool_))
+
+
+def fit_fitness(judged: Sequence[Judged]) -> Doubles:
+    return _fitted([each.traits for each in judged], [each.is_fit for each in judged])
+
+
+def fit_drafting(sites: Sequence[Site], of_fitness: Doubles) -> Weights:
     """Returns the weights for drafting. Each site has an intercept of its own, which is dropped."""
     tables, answers, rates = [], [], []
     for number, site in enumerate(sites):
         candidates = Candidates(find_candidates(site.sample, site.keys), site.sample, site.terms)
         mentions = candidates.usage.mentions
         intercepts = np.tile(np.eye(len(sites))[number], (len(mentions.concepts), 1))
-        table = np.c_[
-            candidates.usage.features, trait_table(candidates)[mentions.concepts], intercepts
-        ]
+        table = np.c_[candidates.usage.features, candidates.traits[mentions.concepts], intercepts]
         is_tag = _are_tags(
             candidates.concepts, zip(mentions.documents, mentions.concepts, strict=True), site.tags
         )
@@ -121,7 +154,7 @@ def fit_drafting(sites: Sequence[Site]) -> Weights:
     of_mentions, of_traits, _ = np.split(
         _fitted(tables, answers), np.cumsum([len(OF_MENTIONS), len(TRAITS)])
     )
-    return Weights(of_mentions, of_traits, fmean(rates))
+    return Weights(of_fitness, of_mentions, of_traits, fmean(rates))
 
 
 def _trial(site: Site, concepts: Sequence[Concept], is_tried: Sequence[bool]) -> Trial:
@@ -157,11 +190,9 @@ def fit_scoring(trials: Sequence[Trial]) -> Floats:
     return _fitted(tables, answers).astype(np.float32)
 
 
-def fit(sites: Sequence[Site]) -> tuple[Weights, Floats]:
-    drafting = fit_drafting(sites)
-    return drafting, fit_scoring(
-        [way(site, drafting) for site in sites for way in (drafted, taught)]
-    )
+def fit(sites: Sequence[Site], judged: Sequence[Judged]) -> tuple[Weights, Floats]:
+    drafting = fit_drafting(sites, fit_fitness(judged))
+    return drafting, fit_scoring([taught(site, drafting) for site in sites])
 
 
 def measure(trial: Trial, scoring: Floats) -> TagAgreement:
@@ -170,10 +201,13 @@ def measure(trial: Trial, scoring: Floats) -> TagAgreement:
     return tag_agreement(trial.tags, labels, LANGUAGE)
 
 
-def validate(sites: Sequence[Site]) -> None:
+def validate(sites: Sequence[Site], judged: Sequence[Judged]) -> None:
     rows: dict[str, list[TagAgreement]] = {"drafted": [], "taught": []}
     for site in sites:
-        drafting, scoring = fit([each for each in sites if each is not site])
+        drafting, scoring = fit(
+            [each for each in sites if each is not site],
+            [each for each in judged if each.name != site.name],
+        )
         for way in (drafted, taught):
             rows[way.__name__].append(measure(way(site, drafting), scoring))
     for name, measured in rows.items():
@@ -188,6 +222,7 @@ def validate(sites: Sequence[Site]) -> None:
 
 def write(drafting: Weights, scoring: Floats) -> None:
     stored = {
+        "fitness": dict(zip((OFFSET, *TRAITS), drafting.of_fitness.round(4).tolist(), strict=True)),
         "mentions": dict(zip(OF_MENTIONS, drafting.of_mentions.round(4).tolist(), strict=True)),
         "traits": dict(zip(TRAITS, drafting.of_traits.round(4).tolist(), strict=True)),
         "subjects_by_root": round(drafting.subjects_by_root, 4),
@@ -203,14 +238,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("files", type=Path, nargs="+", help="English documents with their `tags`")
+    parser.add_argument("data", type=Path, help="the folder of public data sets")
     parser.add_argument("--validate", action="store_true")
     arguments = parser.parse_args()
-    sites = list(map(read_site, arguments.files))
+    sites = list(map(read_site, sorted(arguments.data.glob("tags/*.jsonl.gz"))))
+    judged = list(read_judged(arguments.data))
     if arguments.validate:
-        validate(sites)
+        validate(sites, judged)
     else:
-        write(*fit(sites))
+        write(*fit(sites, judged))
 
 
 if __name__ == "__main__":

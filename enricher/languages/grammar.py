@@ -103,6 +103,11 @@ class Grammar:
         return self.legal_forms | self.generations
 
     @cached_property
+    def empty_words(self) -> frozenset[str]:
+        """The words that name no subject by themselves."""
+        return (self.vague | self.general | self.no_subjects) - self.headings
+
+    @cached_property
     def invariable_ends(self) -> frozenset[str]:
         """The last words of the phrases that keep their number."""
         return frozenset(each.rpartition(" ")[2] for each in self.invariable)

@@ -40,7 +40,7 @@ _LEAST_BEST_SCORE = 0.17
 _LEAST_SHARE_OF_BEST = 0.35
 # The least score of a learnt subject, and its least share of the best one's. Both were chosen by F1
 # beside people's tags, with `python -m fitting.learnt_subjects --validate`.
-LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE = 0.08, 0.27
+LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE = 0.02, 0.25
 # This many of the concepts that are closest in meaning are candidates. Set by hand.
 _CLOSEST_CONCEPTS = 40
 # The encoder reads only a text's start, so no more passages than this are joined for it.

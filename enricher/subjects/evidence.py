@@ -10,16 +10,12 @@ from enricher.arrays import Doubles, Floats, Indices
 from enricher.keys.lexicon import Lexicon
 from enricher.subjects.concepts import Concept
 from enricher.subjects.features import FeatureTable
-from enricher.subjects.reading.cues import Support, cue_table, term_weights
+from enricher.subjects.reading.cues import Cues, Support
 from enricher.subjects.reading.labels import LabelIndex, spelt_labels
 from enricher.subjects.reading.mentions import Mentions, mentions_of
 from enricher.subjects.reading.opening import Opening
 from enricher.subjects.reading.scattered import ScatteredLabels
 from enricher.subjects.reading.words import Numbering, Words
-
-# A concept that a text does not say is a candidate if its cues sum to this. A smaller sum never
-# gives a high enough score.
-LEAST_CUES = 0.03
 
 
 class Said(NamedTuple):
@@ -66,14 +62,17 @@ class Reader:
         labels = spelt_labels(concepts, language, lexicon)
         in_language = sorted({label.concept for label in labels})
         words = [word for label in labels for word in label.words]
-        words += [word for at in in_language for word, _ in concepts[at].cues]
-        self._numbering, self._concept_count = Numbering(words, lexicon), max(len(concepts), 1)
+        cues = [word for at in in_language for word, _ in concepts[at].cues]
+        self._numbering, self._concept_count = (
+            Numbering(words, cues, lexicon),
+            max(len(concepts), 1),
+        )
         self._labels = LabelIndex(labels, self._numbering)
         # Cues do for a learnt concept what its label's scattered words do for another.
         self._scattered = (
             None if are_learnt else ScatteredLabels(self._labels, len(self._numbering))
         )
-        self._cues = cue_table(concepts, in_language, self._numbering)
+        self._cues = Cues(concepts, labels if are_learnt else [], self._numbering)
         self._weights = _weights_of(concepts)
 
     def read(self, opening: Opening) -> Evidence:
@@ -88,13 +87,10 @@ class Reader:
             table.add_mentions(pairs.searchsorted(said), mentions)
             table.add_shares(np.arange(len(pairs)), shares)
         else:
-            sums = (term_weights(words, len(self._numbering)) @ self._cues).toarray().ravel()
-            is_candidate = sums >= LEAST_CUES
-            is_candidate[said] = True
-            (pairs,) = is_candidate.nonzero()
+            pairs, sums = self._cues.read(words, said)
             table = FeatureTable(len(pairs))
             table.add_mentions(pairs.searchsorted(said), mentions)
-            table.add_support(Support(sums[pairs], self._weights[pairs % count]))
+            table.add_support(Support(sums, self._weights[pairs % count]))
         mention_of = np.full(len(pairs), -1)
         mention_of[pairs.searchsorted(said)] = np.arange(len(said))
         bounds = pairs.searchsorted(np.arange(len(words) + 1) * count)

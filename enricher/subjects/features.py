@@ -205,7 +205,7 @@ def learnt_weight(support: Support, columns: Columns) -> ArrayLike:
 
 @_if_learnt
 def cues(support: Support, columns: Columns) -> ArrayLike:
-    """The root of what the text's other words say for the concept, or against it."""
+    """The root of what the text's words say for the concept, or against it."""
     return np.sign(support.cues) * np.sqrt(np.abs(support.cues))
 
 

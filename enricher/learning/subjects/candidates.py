@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from enricher.keys.compounds import parts_of
 from enricher.keys.lexicon import Lexicon
+from enricher.languages.grammar import Grammar
 from enricher.learning.subjects.sample import Sample
 from enricher.learnt import LearntKeys, VariantKind
 from enricher.name_types import NameType
@@ -35,42 +37,73 @@ class Candidate(NamedTuple):
 
 def find_candidates(sample: Sample, learnt: LearntKeys) -> list[Candidate]:
     """Returns the candidates. A person is none, as people have a field of their own."""
-    forms: dict[str, list[str]] = {}
-    for form, key, kind in learnt.variants:
-        if kind in (VariantKind.SPELLING, VariantKind.ACRONYM) and len(learnt.meanings[form]) == 1:
-            forms.setdefault(key, []).append(form)
-    is_form = {form for listed in forms.values() for form in listed}
-    surnames = {form for form, _, kind in learnt.variants if kind == VariantKind.SURNAME}
+    lexicon, mentions, forms = sample.lexicon, sample.mentions, _other_forms(learnt)
+    taken = {form for listed in forms.values() for form in listed}
+    taken |= {form for form, _, kind in learnt.variants if kind == VariantKind.SURNAME}
     candidates: dict[tuple[str, ...], Candidate] = {}
-    for key in sorted(
-        learnt.shared.keys() - is_form - surnames, key=lambda k: (-sample.mentions[k], k)
-    ):
-        others = (form for form in sorted(forms.get(key, ())) if sample.mentions[form] > 1)
-        read = _as_read(key, sample.lexicon)
-        keys = (key, *(form for form in others if _as_read(form, sample.lexicon) != read))
-        mentions = sum(map(sample.mentions.__getitem__, keys))
-        is_person = (
-            learnt.types.get(key) == NameType.PERSON
-            and 2 * sample.as_name[key] > sample.mentions[key]
-        )
-        is_person |= 2 * sample.as_person[key] > sample.mentions[key]
-        if mentions >= LEAST_DOCUMENTS and not is_person and can_be_subject(key, sample.lexicon):
-            candidate = Candidate(keys, tuple(_labels(keys, learnt)))
+    for key in sorted(learnt.shared.keys() - taken, key=lambda key: (-mentions[key], key)):
+        others = [form for form in forms.get(key, ()) if mentions[form] > 1]
+        if sum(map(mentions.__getitem__, (key, *others))) < LEAST_DOCUMENTS:
+            continue
+        if can_be_subject(key, lexicon) and not _is_person(key, sample, learnt):
+            read = _as_read(key, lexicon)
+            keys = (key, *(form for form in others if _as_read(form, lexicon) != read))
             # Keys that are read alike, as "robot arm" and "robotic arm" are, are one candidate.
-            candidates.setdefault(read, candidate)
+            if not any((base,) in candidates for base in lexicon.bases.guesses[key]):
+                candidates.setdefault(read, Candidate(keys, tuple(_labels(keys, learnt))))
     best = sorted(candidates.values(), key=lambda each: -sum(sample.scores[k] for k in each.keys))
     return best[:_MOST_CANDIDATES]
 
 
+def _other_forms(learnt: LearntKeys) -> dict[str, list[str]]:
+    """Returns each key's other spellings and its acronyms, but none that could be another's."""
+    forms: dict[str, list[str]] = {}
+    for form, key, kind in sorted(learnt.variants):
+        if kind in (VariantKind.SPELLING, VariantKind.ACRONYM) and len(learnt.meanings[form]) == 1:
+            forms.setdefault(key, []).append(form)
+    return forms
+
+
+def _is_person(key: str, sample: Sample, learnt: LearntKeys) -> bool:
+    is_usually_one = learnt.types.get(key) == NameType.PERSON
+    return 2 * (sample.as_name if is_usually_one else sample.as_person)[key] > sample.mentions[key]
+
+
 def can_be_subject(key: str, lexicon: Lexicon) -> bool:
     """Whether a key names a thing that documents are about, as far as its words alone show."""
-    grammar, words = lexicon.grammar, WORD.findall(key)
-    if key in grammar.headings:
+    if key in lexicon.grammar.headings or _is_phrasal_noun(key, lexicon.grammar):
         return True
-    if key in grammar.no_subjects or len(key) < 2 or not any(map(str.isalpha, key)):
+    # A role, such as "England captain", stands for a person.
+    heads = {key, *(" ".join(head) for head in heads_of(key, lexicon))}
+    if heads & lexicon.grammar.roles or lexicon.grammar.conjunction in key.split():
         return False
-    empty = grammar.vague, grammar.general, grammar.no_subjects, lexicon.stop_words
-    return not all(word.isdigit() or any(word in listed for listed in empty) for word in words)
+    if lexicon.stems[key] in map(lexicon.stems.__getitem__, lexicon.grammar.light_verbs):
+        return False
+    empty = lexicon.grammar.empty_words
+    telling = (
+        word for word in WORD.findall(key) if word not in empty and word not in lexicon.stop_words
+    )
+    return len(key) > 1 and key not in empty and not all(map(str.isdigit, telling))
+
+
+def names_action(key: str, grammar: Grammar) -> bool:
+    """Whether a key is the noun for what a verb does: "baking", or "top up"."""
+    return key.endswith(grammar.action_endings) or _is_phrasal_noun(key, grammar)
+
+
+def _is_phrasal_noun(key: str, grammar: Grammar) -> bool:
+    verb, _, particle = key.replace("-", " ").partition(" ")
+    return particle in grammar.phrasal_nouns.get(verb, ())
+
+
+def heads_of(key: str, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
+    """Yields the words that name what a key is a kind of, the longest first."""
+    grammar, words = lexicon.grammar, tuple(WORD.findall(key))
+    has_link = not (grammar.links | grammar.name_links).isdisjoint(words)
+    for length in range(len(words) - 1, 0, -1):
+        yield words[:length] if has_link or grammar.heads_lead else words[-length:]
+    if len(words) == 1 and (parts := parts_of(words[0], lexicon.bases)):
+        yield parts[1:]
 
 
 def _labels(keys: Sequence[str], learnt: LearntKeys) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Fits each concept's cues: the words, other than its own, that speak for it or against it.
+"""Fits each concept's cues: the words that speak for it or against it.
 
 It is a ridge regression of the documents' subjects on their terms, for all concepts at once.
 """
@@ -6,46 +6,46 @@ It is a ridge regression of the documents' subjects on their terms, for all conc
 import numpy as np
 from scipy.sparse import csr_array
 
-from enricher.arrays import Floats
+from enricher.arrays import Flags, Floats
 
 # How hard a strength is held at 0, beside a document's squared length. Chosen by F1 on held-out
 # documents, as the next three were.
-_STIFFNESS = 1.0
+_STIFFNESS = 1.5
 _STEPS = 12
-# A concept keeps this many cues, and none that is weaker than this.
-MOST_CUES = 60
-_LEAST_STRENGTH = 0.02
+# The concepts share this many cues, so that each of a few broad ones gets more. None gets fewer
+# than the second number, and no cue is weaker than the third.
+_CUES_IN_ALL, _LEAST_CUES, _LEAST_STRENGTH = 20_000, 40, 0.02
 # This many concepts are fitted at a time, which bounds the memory.
 _AT_ONCE = 200
 
 
-def fit_cues(
-    terms: csr_array, rarity: Floats, subjects: csr_array, own: csr_array, most: int = MOST_CUES
-) -> csr_array:
+def fit_cues(terms: csr_array, rarity: Floats, subjects: csr_array) -> csr_array:
     """Returns a row for each term, with its strength for each concept.
 
-    `terms` and `subjects` have a row for each document. `own` has a row for each concept, with the
-    terms that may not be its cues. A term's `rarity` lets its strength go further from 0.
+    `terms` and `subjects` have a row for each document. A rare term may get a greater strength.
     """
     scaled = csr_array(terms * rarity, dtype=np.float32)
     stiffness = _STIFFNESS * float((scaled.data**2).sum()) / max(1, terms.shape[0])
-    usefulness = np.sqrt(np.asarray((terms * terms).sum(axis=0)))[:, None]
+    usefulness = np.sqrt((terms * terms).sum(axis=0))[:, None]
+    most = min(max(_LEAST_CUES, _CUES_IN_ALL // max(1, subjects.shape[1])), terms.shape[1])
     strengths = np.zeros((terms.shape[1], subjects.shape[1]), np.float32)
-    for start in range(0, subjects.shape[1], _AT_ONCE):
+    for start in range(0, subjects.shape[1] if most else 0, _AT_ONCE):
         some = slice(start, start + _AT_ONCE)
-        answers, is_allowed = subjects[:, some].toarray(), own[some].toarray().T == 0
-        first = _ridge(scaled, answers, is_allowed, stiffness) * rarity[:, None]
-        # The cues that move the most scores are kept, and fitted again without the others.
-        effects = np.abs(first) * usefulness
-        least = np.sort(effects, axis=0)[-min(most, len(effects))]
-        strengths[:, some] = (
-            _ridge(scaled, answers, is_allowed & (effects >= least), stiffness) * rarity[:, None]
+        answers = subjects[:, some].toarray()
+        effects = (
+            np.abs(_ridge(scaled, answers, np.True_, stiffness)) * rarity[:, None] * usefulness
         )
+        # The cues that move the most scores are kept, and fitted again without the others.
+        is_kept = np.zeros(effects.shape, np.bool_)
+        np.put_along_axis(is_kept, np.argpartition(effects, -most, axis=0)[-most:], True, axis=0)
+        strengths[:, some] = _ridge(scaled, answers, is_kept, stiffness) * rarity[:, None]
     strengths[np.abs(strengths) < _LEAST_STRENGTH] = 0
     return csr_array(strengths.round(2))
 
 
-def _ridge(table: csr_array, answers: Floats, is_allowed: np.ndarray, stiffness: float) -> Floats:
+def _ridge(
+    table: csr_array, answers: Floats, is_allowed: Flags | np.bool_, stiffness: float
+) -> Floats:
     """Returns a column of weights for each column of answers, by the conjugate gradient method."""
     transposed = csr_array(table.T)
     residual = (transposed @ answers.astype(np.float32)) * is_allowed

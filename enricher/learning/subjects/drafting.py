@@ -1,21 +1,25 @@
 """Drafts one language's subjects: chooses among its candidates, and gives each its weight."""
 
+from collections import Counter
 from collections.abc import Set
+from itertools import combinations
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from enricher.arrays import Flags
-from enricher.learning.subjects.candidates import LEAST_DOCUMENTS, find_candidates
+from enricher.arrays import Doubles, Flags
+from enricher.learning.subjects.candidates import LEAST_DOCUMENTS, Candidate, find_candidates
 from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
-from enricher.learning.subjects.hierarchy import find_parents, phrases_holding
+from enricher.learning.subjects.hierarchy import find_parents
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.traits import Candidates
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
-from enricher.learning.subjects.weighing import Weighed, Weights, weigh
+from enricher.learning.subjects.weighing import Weighed, Weights, fitness, weigh
+from enricher.learning.subjects.wording import Wording
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
+from enricher.subjects.reading.words import WORD
 
 # The constants here were set by reading the subjects of ten collections.
 # A language has at most this many subjects, and at most this many times the root of its documents.
@@ -23,18 +27,27 @@ MOST_SUBJECTS = 400
 _SUBJECTS_BY_ROOT = 7
 # A subject is expected to be that of at least this many of the sample's documents.
 _LEAST_EXPECTED = 1.0
-# A candidate that is less often a noun than this is an adjective or a verb. A word such as
-# "freezing" is a fair subject though it is mostly a verb.
-_LEAST_SHARE_AS_NOUN, _LEAST_SHARE_OF_ACTION = 0.5, 0.1
+# A candidate that is less often a noun than this is an adjective or a verb, unless it names an
+# action: "freezing" is a fair subject, though it is mostly a verb.
+_LEAST_SHARE_AS_NOUN = 0.5
 # A name that stands by itself less often than this is a part of other names, as "Lib" is.
 _LEAST_SHARE_AS_WHOLE = 0.15
 # A candidate is the whole collection's subject if this share of all documents say it. A smaller
 # share is enough if its documents are hardly more alike than any others.
-_EVERYWHERE, _WIDESPREAD, _LEAST_FOCUS = 0.35, 0.15, 1.2
+_EVERYWHERE, _WIDESPREAD, _LEAST_FOCUS = 0.35, 0.15, 1.25
 # A word is only a part of a phrase that has this share of its documents, as "vide" is.
 _SHARE_OF_ONE_PHRASE = 0.7
 # What was a subject before counts this many times as much, so that links to it last.
 _FAVOUR_OF_EARLIER = 3
+# A candidate needs this `fitness`, which is a chance of about one in four.
+_LEAST_FITNESS = -1
+
+# People leave out many tags that would fit, but a facet must find its documents. These four make up
+# for that. They were chosen with `python -m fitting.learnt_subjects --validate`.
+# What is added to every weight, and what is added for each factor of e in a subject's documents.
+_LENIENCY, _FAVOUR_OF_LARGE = 1.5, 0.5
+# Cues are made this many times as strong. A heading, such as "music", is said least for its uses.
+_CUES_OF_HEADING, _CUES_OF_OTHER = 3, 1.6
 
 
 def weighable(
@@ -50,29 +63,44 @@ def weighable(
 
 
 def draft(candidates: Candidates, weights: Weights, earlier: Set[str]) -> list[Concept]:
-    """Returns the subjects, each with its chief key for an id. `earlier` has case-folded labels."""
+    """Returns the subjects, each with its chief key for an id. `earlier` has case-folded labels.
+
+    The documents that surely have a subject teach its cues, as tagged ones would.
+    """
     is_chosen, weighed = choose(candidates, weights, earlier)
-    (chosen,), terms = is_chosen.nonzero(), candidates.terms
-    concepts = [candidates.concepts[at] for at in chosen.tolist()]
-    chances = csr_array(candidates.usage.table(weighed.chances)[:, chosen])
-    cues = fit_cues(terms.table, terms.rarity, chances, terms.of_labels(concepts, only_single=True))
-    parents = find_parents(candidates, chosen)
-    return [
-        concept._replace(parents=above, weight=round(weight, 2), cues=its_cues)
-        for concept, above, weight, its_cues in zip(
-            concepts,
-            parents,
-            weighed.weights[chosen].tolist(),
-            cues_of(cues, terms.words),
-            strict=True,
-        )
-    ]
+    (chosen,), usage, terms = is_chosen.nonzero(), candidates.usage, candidates.terms
+    if not len(chosen):
+        return []
+    sizes = np.log(usage.total(weighed.chances)[chosen].clip(1))
+    final_weights = weighed.weights[chosen] + _LENIENCY + _FAVOUR_OF_LARGE * (sizes - sizes.mean())
+    is_heading = candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__) > 0
+    scales = np.where(is_heading, _CUES_OF_HEADING, _CUES_OF_OTHER)[usage.mentions.concepts]
+    taught = csr_array(usage.table(weighed.chances * scales)[:, chosen])
+    cues = cues_of(fit_cues(terms.table, terms.rarity, taught), terms.words)
+    wording, language = (
+        Wording(terms.token_counts, candidates.sample.lexicon),
+        candidates.sample.language,
+    )
+    concepts = []
+    for at, parents, weight, its_cues in zip(
+        chosen.tolist(), find_parents(candidates, chosen), final_weights.tolist(), cues, strict=True
+    ):
+        keys, (first, *others) = candidates.listed[at]
+        concept = Candidate(keys, (wording.shown(first), *others)).concept(language)
+        concepts.append(concept._replace(parents=parents, weight=round(weight, 2), cues=its_cues))
+    return concepts
 
 
 def choose(candidates: Candidates, weights: Weights, earlier: Set[str]) -> tuple[Flags, Weighed]:
     """Returns which candidates become subjects: those that the most documents are about."""
     usage = candidates.usage
-    expected = usage.total(weigh(candidates, weights, are_fit(candidates)).chances)
+    expected = usage.total(
+        weigh(
+            candidates,
+            weights,
+            are_fit(candidates) & (fitness(candidates, weights) >= _LEAST_FITNESS),
+        ).chances
+    )
     was_subject = [
         not earlier.isdisjoint(map(str.casefold, each.labels)) for each in candidates.listed
     ]
@@ -86,14 +114,30 @@ def choose(candidates: Candidates, weights: Weights, earlier: Set[str]) -> tuple
 def are_fit(candidates: Candidates) -> Flags:
     """Whether the collection uses each candidate as a thing that some documents are about."""
     share = candidates.documents / candidates.usage.document_count
-    is_fit = (candidates.documents >= LEAST_DOCUMENTS) & (share < _EVERYWHERE)
-    is_fit &= (share < _WIDESPREAD) | (candidates.focus >= _LEAST_FOCUS)
-    least_share_as_noun = np.where(
-        candidates.is_action, _LEAST_SHARE_OF_ACTION, _LEAST_SHARE_AS_NOUN
+    is_everywhere = (share >= _EVERYWHERE) | (
+        (share >= _WIDESPREAD) & (candidates.focus < _LEAST_FOCUS)
     )
-    is_fit &= candidates.share_as_noun >= least_share_as_noun
+    # Where "robot" is everywhere, "robotics" is the whole collection's subject too.
+    stems = np.array([candidates.sample.lexicon.stems[each.keys[0]] for each in candidates.listed])
+    is_fit: Flags = (candidates.documents >= LEAST_DOCUMENTS) & ~np.isin(
+        stems, stems[is_everywhere]
+    )
+    is_fit &= (
+        (candidates.share_as_noun >= _LEAST_SHARE_AS_NOUN)
+        | candidates.is_action
+        | candidates.is_name
+    )
     is_fit &= ~candidates.is_name | (candidates.share_as_whole >= _LEAST_SHARE_AS_WHOLE)
-    for part, phrase in phrases_holding(candidates):
-        if candidates.documents[phrase] >= _SHARE_OF_ONE_PHRASE * candidates.documents[part]:
-            is_fit[part] = False
+    is_fit &= _in_one_phrase(candidates) < _SHARE_OF_ONE_PHRASE * candidates.documents
     return is_fit
+
+
+def _in_one_phrase(candidates: Candidates) -> Doubles:
+    """Returns, for each candidate, the most documents that have one longer key with its words."""
+    most: Counter[tuple[str, ...]] = Counter()
+    for key, count in candidates.sample.mentions.items():
+        if count >= LEAST_DOCUMENTS - 1 and len(words := tuple(WORD.findall(key))) > 1:
+            for start, end in combinations(range(len(words) + 1), 2):
+                if end - start < len(words):
+                    most[words[start:end]] = max(most[words[start:end]], count)
+    return candidates.of_key(lambda key: most[tuple(WORD.findall(key))])

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from enricher.arrays import Doubles, Flags, bounds_of
 from enricher.keys.lexicon import Lexicon
-from enricher.learning.subjects.cue_fitting import MOST_CUES, cues_of, fit_cues
+from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.usage import Terms, Usage, read_usage
 from enricher.learning.subjects.weighing import Weights
@@ -22,8 +22,6 @@ from enricher.subjects.training import fit_logistic
 LEAST_TAGGED = 3
 # Only the commonest tags are learnt, which bounds the time and the profile's size.
 MOST_TAGS = 1000
-# The tags share this many cues, so that each of a few broad ones gets more.
-_CUES_IN_ALL = 20_000
 # How hard a tag's weight is held near the usual one. Chosen by F1 on held-out documents.
 _STIFFNESS = 0.7
 _STEPS = 8
@@ -92,14 +90,7 @@ class Teacher:
     def taught(self, is_used: Flags) -> list[Concept]:
         """Returns the concepts with the weights and cues that some of the documents teach."""
         terms, concepts = self._terms, self._concepts
-        most = max(MOST_CUES, _CUES_IN_ALL // len(concepts))
-        strengths = fit_cues(
-            terms.table[is_used],
-            terms.rarity,
-            self._tagged[is_used],
-            terms.of_labels(concepts, only_single=True),
-            most,
-        )
+        strengths = fit_cues(terms.table[is_used], terms.rarity, self._tagged[is_used])
         return [
             concept._replace(weight=round(weight, 2), cues=cues)
             for concept, weight, cues in zip(

@@ -4,13 +4,10 @@ A wrong parent files documents where they do not belong, so words alone are not 
 is no lion. The narrower subject's documents must be like the broader one's, and speak of it too.
 """
 
-from collections.abc import Iterator
-
-import numpy as np
 from scipy.sparse import csr_array
 
 from enricher.arrays import Indices
-from enricher.keys.compounds import parts_of
+from enricher.learning.subjects.candidates import heads_of
 from enricher.learning.subjects.likeness import Likeness
 from enricher.learning.subjects.traits import Candidates
 from enricher.subjects.reading.words import WORD
@@ -19,7 +16,7 @@ from enricher.subjects.reading.words import WORD
 # This share of a phrase's documents must also use its head alone, as "the oil" follows "olive oil".
 _LEAST_SHARE_WITH_HEAD = 0.15
 # At most this share of all candidates may be more like the phrase than its head is.
-_MOST_CLOSER = 0.08
+_MOST_CLOSER = 0.04
 
 
 def find_parents(candidates: Candidates, chosen: Indices) -> list[list[str]]:
@@ -38,30 +35,14 @@ def find_parents(candidates: Candidates, chosen: Indices) -> list[list[str]]:
     by_words = {_words(candidates.listed[at].keys[0]): at for at in chosen.tolist()}
     parents = []
     for narrower in chosen.tolist():
-        heads = (by_words[head] for head in _heads(candidates, narrower) if head in by_words)
+        heads = (
+            by_words[head]
+            for head in heads_of(candidates.listed[narrower].keys[0], candidates.sample.lexicon)
+            if head in by_words
+        )
         found = [candidates.listed[at].keys[0] for at in heads if is_under(narrower, at)]
         parents.append(found[:1])
     return parents
-
-
-def _heads(candidates: Candidates, number: int) -> Iterator[tuple[str, ...]]:
-    """Yields the words that name what a candidate is a kind of, the longest first."""
-    lexicon, words = candidates.sample.lexicon, _words(candidates.listed[number].keys[0])
-    grammar = lexicon.grammar
-    has_link = not (grammar.links | grammar.name_links).isdisjoint(words)
-    for length in range(len(words) - 1, 0, -1):
-        yield words[:length] if has_link or grammar.heads_lead else words[-length:]
-    if len(words) == 1 and (parts := parts_of(words[0], lexicon.bases)):
-        yield parts[1:]
-
-
-def phrases_holding(candidates: Candidates) -> Iterator[tuple[int, int]]:
-    """Yields each pair of candidates in which the second's words include the first's."""
-    by_words = {_words(each.keys[0]): at for at, each in enumerate(candidates.listed)}
-    for words, phrase in by_words.items():
-        for start, end in zip(*np.triu_indices(len(words) + 1, 1), strict=True):
-            if (part := by_words.get(words[start:end], phrase)) != phrase:
-                yield part, phrase
 
 
 def _words(key: str) -> tuple[str, ...]:

@@ -1,10 +1,9 @@
 """What a collection shows of each candidate subject, as numbers, each beside its formula.
 
 To add one, write a function under the decorator, and run `python -m fitting.learnt_subjects`.
-Only differences between one collection's candidates count, so a trait's scale may vary by text.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,13 +11,15 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from enricher.arrays import Doubles, Flags
-from enricher.learning.subjects.candidates import Candidate
+from enricher.learning.subjects.candidates import Candidate, names_action
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.usage import Terms, Usage, read_usage
 from enricher.subjects.reading.words import WORD
 
 # A candidate's shares are found as if it had this many more documents, which were like the rest.
 _USUAL_DOCUMENTS = 4
+# Where all candidates differ by less than this, their differences are mostly chance.
+_LEAST_DEVIATION = 0.1
 # Focus is found for this many candidates at a time, which bounds its memory.
 _AT_ONCE = 250
 
@@ -34,8 +35,8 @@ class Candidates:
         self.documents = self.usage.total()
         # A row for each candidate, with 1 for each of those documents.
         self.holders = csr_array(self.usage.table(self.usage.mentions.times > 0).T)
-        actions = sample.lexicon.grammar.action_endings
-        self.is_action: Flags = self.of_key(lambda key: key.endswith(actions)) > 0
+        grammar = sample.lexicon.grammar
+        self.is_action: Flags = self.of_key(lambda key: names_action(key, grammar)) > 0
 
     def __len__(self) -> int:
         return len(self.listed)
@@ -50,6 +51,11 @@ class Candidates:
 
     def of_key(self, formula: Callable[[str], float]) -> Doubles:
         return np.array([formula(each.keys[0]) for each in self.listed], np.float64)
+
+    @cached_property
+    def traits(self) -> Doubles:
+        """A row of `TRAITS` for each candidate."""
+        return np.array([formula(self) for formula in TRAITS.values()], np.float64).T
 
     @cached_property
     def share_as_name(self) -> Doubles:
@@ -116,14 +122,17 @@ def trait(formula: Callable[[Candidates], ArrayLike]) -> Callable[[Candidates], 
 
 
 def _standardised(values: Doubles) -> Doubles:
-    standardised: Doubles = (values - values.mean()) / max(values.std(), 1e-9)
+    """Returns values on a scale that all kinds of text share: as deviations from their mean."""
+    standardised: Doubles = (values - values.mean()) / max(values.std(), _LEAST_DEVIATION)
     return standardised
 
 
 @trait
 def documents(candidates: Candidates) -> ArrayLike:
-    """The logarithm of how many documents say it."""
-    return np.log1p(candidates.documents)
+    """The logarithm of how many documents say it, beside the other candidates."""
+    logarithms: Doubles = np.log1p(candidates.documents)
+    logarithms -= logarithms.mean()
+    return logarithms
 
 
 @trait
@@ -148,7 +157,12 @@ def repetition(candidates: Candidates) -> ArrayLike:
 def mean_score(candidates: Candidates) -> ArrayLike:
     """Its mean score as a keyphrase, beside that of other names, or of other common nouns."""
     sums = candidates.as_key(candidates.sample.scores)
-    scores = np.log(_smoothed(sums, candidates.documents).clip(1e-9))
+    as_noun = candidates.usage.total(candidates.usage.mentions.times_as_noun > 0)
+    scores = np.log(
+        _smoothed(sums, np.maximum(as_noun, candidates.as_key(candidates.sample.mentions))).clip(
+            1e-9
+        )
+    )
     for kind in filter(np.any, (candidates.is_name, ~candidates.is_name)):
         scores[kind] -= scores[kind].mean()
     return _standardised(scores)
@@ -174,9 +188,41 @@ def is_phrase(candidates: Candidates) -> ArrayLike:
 
 
 @trait
+def is_action(candidates: Candidates) -> ArrayLike:
+    """Whether it is the noun for an action, so that its verb says it too."""
+    return candidates.is_action
+
+
+@trait
 def is_heading(candidates: Candidates) -> ArrayLike:
     """Whether it is on the language's list of usual headings."""
     return candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__)
+
+
+@trait
+def has_empty_word(candidates: Candidates) -> ArrayLike:
+    """Whether any of its words is on the language's lists of words that say little."""
+    empty = candidates.sample.lexicon.grammar.empty_words
+    return candidates.of_key(lambda key: not empty.isdisjoint(WORD.findall(key)))
+
+
+@trait
+def vagueness(candidates: Candidates) -> ArrayLike:
+    """How close one word's vector is to those of the words that say little. It may have none."""
+    lexicon = candidates.sample.lexicon
+    if not (vectors := lexicon.vectors):
+        return np.zeros(len(candidates))
+    usual = vectors.table.mean(axis=0)
+
+    def directions(words: Iterable[str]) -> Doubles:
+        means = vectors.means([vectors.pieces[word] for word in words]) - usual
+        scaled: Doubles = means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-9)
+        return scaled
+
+    vague = directions(sorted(lexicon.grammar.empty_words)).mean(axis=0)
+    cosines = directions(each.keys[0] for each in candidates.listed) @ vague / np.linalg.norm(vague)
+    vagueness: Doubles = _standardised(cosines) * np.logical_not(is_phrase(candidates))
+    return vagueness
 
 
 @trait
@@ -202,10 +248,3 @@ def share_alone(candidates: Candidates) -> ArrayLike:
     """The share of its uses that are outside any longer candidate."""
     mentions = candidates.usage.mentions
     return candidates.mean(mentions.times_alone / mentions.times)
-
-
-def trait_table(candidates: Candidates) -> Doubles:
-    """Returns a row of `TRAITS` for each candidate, each as its difference from the mean."""
-    table = np.array([formula(candidates) for formula in TRAITS.values()], np.float64).T
-    centred: Doubles = table - table.mean(axis=0)
-    return centred

@@ -24,6 +24,8 @@ class _Rule(NamedTuple):
 # Both were set by reading the pairs in ten collections. Words that only share a stem, as "ice" and
 # "icing" do, need more evidence than those that the language lists.
 _LISTED, _OF_ONE_STEM = _Rule(0.25, 4), _Rule(0.04, 1.5)
+# A pair are twins too if this share of the commoner one's documents say both.
+_LEAST_OVERLAP = 0.4
 
 
 def with_twins_joined(candidates: Candidates, is_chosen: Flags) -> list[Candidate]:
@@ -34,7 +36,10 @@ def with_twins_joined(candidates: Candidates, is_chosen: Flags) -> list[Candidat
         first, second = leaders[list(pair)]
         if first == second or not is_chosen[list(pair)].any():
             continue
-        if likeness.share_closer(*sorted(pair, key=candidates.documents.item)) <= rule.most_closer:
+        rarer, commoner = sorted(pair, key=candidates.documents.item)
+        shared = (candidates.holders[[rarer]] * candidates.holders[[commoner]]).sum()
+        is_overlapping = shared >= _LEAST_OVERLAP * candidates.documents[commoner]
+        if is_overlapping or likeness.share_closer(rarer, commoner) <= rule.most_closer:
             if counts[second] > rule.favour_of_first * counts[first]:
                 first, second = second, first
             leaders[leaders == second] = first

@@ -70,7 +70,7 @@ class Terms:
         # How often each token is written.
         self.token_counts = tokens
         words = sorted(counts, key=lambda word: (-counts[word], word))
-        numbering = Numbering(words, lexicon)
+        numbering = Numbering((), words, lexicon)
         parts = [term_weights(numbering.read(each), len(numbering)) for each in sample.openings]
         table = csr_array(vstack(parts), dtype=np.float32)
         holders = np.bincount(table.indices, minlength=len(numbering))
@@ -85,14 +85,13 @@ class Terms:
         self._lexicon = lexicon
         self._columns = {lexicon.stems[word]: column for column, word in enumerate(self.words)}
 
-    def of_labels(self, concepts: Sequence[Concept], only_single: bool = False) -> csr_array:
-        """Returns a row for each concept, with 1 for each term in its labels, or one-word ones."""
+    def of_labels(self, concepts: Sequence[Concept]) -> csr_array:
+        """Returns a row for each concept, with 1 for each term in its labels."""
         pairs = {
             (number, column)
             for number, concept in enumerate(concepts)
             for label in concept.labels
-            if len(words := WORD.findall(label.text)) == 1 or not only_single
-            for word in words
+            for word in WORD.findall(label.text)
             if (column := self._columns.get(self._lexicon.stems[word])) is not None
         }
         places = np.array(sorted(pairs), np.intp).reshape(-1, 2).T

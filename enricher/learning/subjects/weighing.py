@@ -1,7 +1,7 @@
 """The chance that a document's use of a candidate makes that its subject, by fitted weights.
 
-The weights were fitted to the tags that people gave questions on three Stack Exchange sites.
-They name no word and no tag.
+One set of weights was fitted to the tags that people gave questions on three Stack Exchange sites,
+and another to model-labelled candidates from fourteen collections. They name no word and no tag.
 """
 
 import json
@@ -14,9 +14,12 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from enricher.arrays import Doubles, Flags
-from enricher.learning.subjects.traits import TRAITS, Candidates, trait_table
-from enricher.subjects.features import OF_MENTIONS
+from enricher.learning.subjects.traits import TRAITS, Candidates
+from enricher.subjects.features import OF_MENTIONS, OFFSET
 
+# A candidate's weight is this much its fitness, and the rest what people's tags taught. Tags alone
+# favour the words of a news story's headline, such as "comeback".
+_SHARE_OF_FITNESS = 0.4
 # The intercept is sought within this distance of 0.
 _FURTHEST_SHIFT = 50
 _HIGHEST_MEAN_CHANCE = 0.9
@@ -26,8 +29,11 @@ _MOST_SHARE_OF_NAMES = 0.2
 
 
 class Weights(NamedTuple):
-    """A weight for each of `OF_MENTIONS` and of `TRAITS`."""
+    """What `python -m fitting.learnt_subjects` fits."""
 
+    # For whether a candidate is fit to show: an intercept, and then a weight for each of `TRAITS`.
+    of_fitness: Doubles
+    # For whether it is a document's subject: a weight for each of `OF_MENTIONS`, and of `TRAITS`.
     of_mentions: Doubles
     of_traits: Doubles
     # A document has this many subjects, times the root of the number of candidates that it says.
@@ -36,11 +42,17 @@ class Weights(NamedTuple):
 
 @cache
 def shipped_weights() -> Weights:
-    """Returns the weights that `python -m fitting.learnt_subjects` writes."""
     stored = json.loads(files(__package__).joinpath("data/weights.json").read_bytes())
     of_mentions = np.array([stored["mentions"].get(name, 0) for name in OF_MENTIONS])
     of_traits = np.array([stored["traits"].get(name, 0) for name in TRAITS])
-    return Weights(of_mentions, of_traits, stored["subjects_by_root"])
+    of_fitness = np.array([stored["fitness"].get(name, 0) for name in (OFFSET, *TRAITS)])
+    return Weights(of_fitness, of_mentions, of_traits, stored["subjects_by_root"])
+
+
+def fitness(candidates: Candidates, weights: Weights) -> Doubles:
+    """Returns the log odds that the collection's owner would show each candidate as a facet."""
+    odds: Doubles = weights.of_fitness[0] + candidates.traits @ weights.of_fitness[1:]
+    return odds
 
 
 class Weighed(NamedTuple):
@@ -58,7 +70,8 @@ def weigh(candidates: Candidates, weights: Weights, is_kept: Flags) -> Weighed:
     """
     usage, mentions = candidates.usage, candidates.usage.mentions
     of_mentions = usage.features @ weights.of_mentions
-    of_candidates = trait_table(candidates) @ weights.of_traits
+    of_candidates = (1 - _SHARE_OF_FITNESS) * (candidates.traits @ weights.of_traits)
+    of_candidates += _SHARE_OF_FITNESS * fitness(candidates, weights)
     counts, is_name = is_kept[mentions.concepts], candidates.is_name[mentions.concepts]
     expected = weights.subjects_by_root * np.sqrt(np.bincount(mentions.documents[counts])).sum()
     odds = of_mentions + of_candidates[mentions.concepts]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from enricher.arrays import Doubles
+from enricher.arrays import Doubles, Indices
 from enricher.subjects.concepts import Concept
+from enricher.subjects.reading.labels import Spelt
 from enricher.subjects.reading.words import UNKNOWN, Numbering, Words
 
 # Stored cues were fitted with these two, so neither may change.
@@ -15,6 +16,13 @@ from enricher.subjects.reading.words import UNKNOWN, Numbering, Words
 _WORDS_READ = 400
 # A use in the lead counts as this many elsewhere.
 _USES_OF_LEAD = 3
+
+# A concept that a text does not say is a candidate if its cues sum to this. A smaller sum never
+# gives a high enough score.
+_LEAST_TAUGHT = 0.03
+# A drafted concept needs far more, as no person's tags stand behind its cues. Set by reading the
+# subjects of ten collections.
+_LEAST_DRAFTED = 0.3
 
 
 class Support(NamedTuple):
@@ -37,12 +45,49 @@ def term_weights(words: Words, stem_count: int) -> csr_array:
     return terms
 
 
-def cue_table(
-    concepts: Sequence[Concept], wanted: Sequence[int], numbering: Numbering
-) -> csr_array:
-    """Returns a row for each stem, with its strength for each of the `wanted` concepts."""
-    cues = [(word, at, strength) for at in wanted for word, strength in concepts[at].cues]
-    stems = np.array([numbering.stem(word) for word, _, _ in cues], np.intp)
-    columns = np.array([concept for _, concept, _ in cues], np.intp)
-    strengths = np.array([strength for _, _, strength in cues], np.float64)
-    return csr_array((strengths, (stems, columns)), (len(numbering), len(concepts)))
+class Cues:
+    """The cues of the concepts that have `labels` in a language."""
+
+    def __init__(
+        self, concepts: Sequence[Concept], labels: Sequence[Spelt], numbering: Numbering
+    ) -> None:
+        # The stems of each concept's first label.
+        self._label_stems = {
+            each.concept: set(map(numbering.stem, each.words)) for each in reversed(labels)
+        }
+        cues = [
+            (word, at, strength)
+            for at in sorted(self._label_stems)
+            for word, strength in concepts[at].cues
+        ]
+        stems = np.array([numbering.stem(word) for word, _, _ in cues], np.intp)
+        columns = np.array([concept for _, concept, _ in cues], np.intp)
+        strengths = np.array([strength for _, _, strength in cues], np.float64)
+        # A row for each stem, with its strength for each concept.
+        self._strengths = csr_array((strengths, (stems, columns)), (len(numbering), len(concepts)))
+        self._is_drafted = any(label.is_drafted for label in labels)
+
+    def read(self, words: Words, said: Indices) -> tuple[Indices, Doubles]:
+        """Returns the pairs that are candidates, with the sum of the cues for each.
+
+        A pair is a document's number times the number of concepts, plus a concept's number. Those
+        that are `said` are always candidates.
+        """
+        terms = term_weights(words, self._strengths.shape[0])
+        sums = (terms @ self._strengths).toarray().ravel()
+        is_candidate = sums >= (_LEAST_DRAFTED if self._is_drafted else _LEAST_TAUGHT)
+        is_candidate[said] = False
+        for pair in is_candidate.nonzero()[0].tolist() if self._is_drafted else ():
+            is_candidate[pair] = self._is_well_founded(terms, pair, sums.item(pair))
+        is_candidate[said] = True
+        (pairs,) = is_candidate.nonzero()
+        return pairs, sums[pairs]
+
+    def _is_well_founded(self, terms: csr_array, pair: int, total: float) -> bool:
+        """Whether the cues suffice without any mere part of the label: olives are no olive oil."""
+        document, concept = divmod(pair, self._strengths.shape[1])
+        row = slice(*terms.indptr[document : document + 2])
+        weights = dict(zip(terms.indices[row].tolist(), terms.data[row].tolist(), strict=True))
+        held = self._label_stems[concept] & weights.keys()
+        of_label = sum(weights[stem] * self._strengths[stem, concept] for stem in sorted(held))
+        return held == self._label_stems[concept] or bool(total - of_label >= _LEAST_DRAFTED)

@@ -174,8 +174,11 @@ def _is_name(label: Spelt, lexicon: Lexicon) -> bool:
 def _least_case(label: Spelt, lexicon: Lexicon) -> Case:
     """Returns the capitals that tell a label from an ordinary word: "IT" from "it", say."""
     known = [word for word in label.words if not lexicon.is_unlisted(word)]
-    if any(case_of(word) == Case.UPPER and len(word) <= _LONGEST_ACRONYM for word in known):
-        return Case.UPPER
+    acronyms = [w for w in known if case_of(w) == Case.UPPER and len(w) <= _LONGEST_ACRONYM]
+    if acronyms:
+        # A draft has "PIN" only if that is what the collection mostly means by "pin".
+        is_safe = label.is_drafted and lexicon.stop_words.isdisjoint(map(str.lower, acronyms))
+        return Case.LOWER if is_safe else Case.UPPER
     if label.is_drafted and lexicon.grammar.nouns_capitalised and len(label.words) == 1:
         return Case.CAPITALISED
     is_also_a_word = _is_name(label, lexicon) and len(label.words) == 1 and bool(known)

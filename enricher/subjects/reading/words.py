@@ -117,12 +117,14 @@ class Words:
 
 
 class Numbering:
-    """Numbers for some words' stems and forms. A form is a word less its case and number."""
+    """Numbers for the stems of some words, and for the forms of those that are in labels.
 
-    def __init__(self, words: Iterable[str], lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        distinct = dict.fromkeys(words)
-        self._stems = _numbered(map(lexicon.stems.__getitem__, distinct))
+    A form is a word less its case and number.
+    """
+
+    def __init__(self, in_labels: Iterable[str], others: Iterable[str], lexicon: Lexicon) -> None:
+        self.lexicon, distinct = lexicon, dict.fromkeys(in_labels)
+        self._stems = _numbered(map(lexicon.stems.__getitem__, (*distinct, *others)))
         self._forms = _numbered(map(self._singular, distinct))
         self._records: Memo[str, bytes] = Memo(self._records_of)
 
@@ -156,7 +158,7 @@ class Numbering:
         )
 
     def _parts(self, word: str) -> tuple[int, ...]:
-        parts = parts_of(word.lower(), self.lexicon.bases)
+        parts = parts_of(word.lower(), self.lexicon.bases) if self._forms else None
         return tuple(map(self.form, parts)) if parts else (UNKNOWN, UNKNOWN)
 
     def _role(self, token: str) -> Role:
