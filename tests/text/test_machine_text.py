@@ -78,6 +78,21 @@ make: *** [Makefile:4: all] Error 1""",
 if (copies > limit) {
     return false;
 }""",
+    "block comment": """/*
+ * Returns the width of the widest label in the tray.
+ */
+int widest(Tray tray);""",
+    "comments in a script": """import serial  # the port's library
+# open the connection
+port = serial.open(device)
+    # See if it is truly open
+port.write(label)""",
+    "declarations": "float width;\nofstream report;\nint copies, trays;",
+    "environment": "export SPOOL_PATH=[...]/spool:$SPOOL_PATH",
+    "command": "quayctl spool_daemon --restart",
+    "listing": "drwxrwxr-x 2 dock staff 4096 Dec  9 12:57 labels",
+    "epoch": "1932883701220 Board is connecting to the printer",
+    "place in a source": "Error [spool.cc:278] Unable to parse the old layout file",
     "diff": """diff --git a/spool.py b/spool.py
 @@ -1,2 +1,2 @@
 -tray = open_tray()
@@ -137,6 +152,21 @@ def test_a_stretch_inside_a_sentence_leaves_a_gap(text, expected):
 )
 def test_prose_keeps_every_word(text):
     assert " ".join(passages(text)).split() == text.split()
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "You will need:\nfresh apples;\nbrown sugar;\nplain flour;\nand some patience.",
+        "please raise max_size soon",
+        "9780140449136 Crime and Punishment",
+        "import duties rose again",
+    ],
+)
+def test_lists_and_chat_that_resemble_code_stay(prose):
+    assert " ".join(passages(f"{BEFORE}\n\n{prose}\n\n{AFTER}")).split() == (
+        f"{BEFORE} {prose} {AFTER}".split()
+    )
 
 
 def test_a_table_of_words_stays():

@@ -40,13 +40,19 @@ _MARKS = tuple(
         (b"(", rb"(?<=\w\w\()"),
         (b"[", rb"(?<=\w\[)|[A-Z ]{4}| *+0++[.s]"),
         (b"$", rb"[ A-Za-z]"),
-        (b"\n", rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT )|[A-Z][a-z]++-[A-Z][a-z]++: "),
+        (
+            b"\n",
+            rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT |import |#[di][efn]|[-d]rw)"
+            rb"|[A-Z][a-z]++-[A-Z][a-z]++: ",
+        ),
+        (b";", rb"(?<! ;)\n(?:[ \t]*+[\w ,]{1,40}+;)"),
         (b"@", rb"@"),
         (b"!", rb"(?<=RR!)"),
     )
 )
 # So many lines on each side of a mark are weighed with it.
 _REACH = 3
+_BLOCK_COMMENT = re.compile(r"/\*(?<![^\s;{]..)[\s*!](?:[^*/]++|\*(?!/)|/(?!\*))*+\*/")
 _IS_OPAQUE = attrgetter("is_opaque")
 _LABEL = re.compile(rf"\W*+(?:\w++[ /-]*+){{1,3}}+\**:[\W{GAP}]*+")
 
@@ -56,6 +62,8 @@ def without_machine_text(text: str, *, is_title: bool = False) -> str:
 
     A person chose a title's words, even if they quote an error, so it is read as mid-sentence.
     """
+    if "*/" in text and not is_title:
+        text = _BLOCK_COMMENT.sub("/* */", text)
     outline = text.encode(errors="replace").translate(_OUTLINE)
     marks = [
         mark.start()

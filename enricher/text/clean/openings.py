@@ -21,6 +21,8 @@ _CERTAIN = Opening(5, 0)
 # Prose can begin so too, so such a line goes only in company.
 _LIKELY = Opening(2, 0.35)
 _POSSIBLE = Opening(0.7, 0.6)
+# A comment looks like a heading, so it goes only where it stands amid code or straight above it.
+_COMMENT = Opening(-0.1, 0)
 # Patterns see this many characters of a line, which keeps their time bounded.
 _LINE_CHARACTERS = 300
 
@@ -28,7 +30,9 @@ _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL
 _CLOCK = r"\d\d?:\d\d:\d\d"
 _DATE = r"(?:\d{2,4}[-/.]\d\d(?:[-/.]\d{2,4})?|(?:[A-Z][a-z]{2} ){1,2} ?\d\d?)"
 _ELAPSED = r"(?:\d++:\d\d\.\d\d|\d{13})"
-_TYPE = "(?:static|unsigned|const|void|int|double|float|char|byte|bool|var|let|public|private)"
+_TYPE = (
+    "(?:static|unsigned|const|void|int|double|float|char|byte|bool|var|let|public|private|final)"
+)
 
 _LOG_RECORDS = (
     rf"\[?{_DATE}[T ]{_CLOCK}(?:[.,]\d{{3}}|Z| [a-z\[])",  # 2031-04-02T08:15:01Z
@@ -37,12 +41,17 @@ _LOG_RECORDS = (
     rf"\[ ?{_LEVEL} *+\]|\[[^\]]{{1,40}}+\] ?\[[\w:. ]*?(?i:{_LEVEL})",  # [WARN]
     rf"(?:[a-z]{{2,8}} )?{_LEVEL}(?:!|:\w| ++[\[\d]| ++\w++[.:]\w)",  # WARN [main]
     rf"[VDIWEF](?:/[\w.]++ *+[(:]|\d{{4}} {_CLOCK})",  # W/Camera:
+    r"[A-Za-z]++ \[[\w./-]++:\d++\]",  # Error [spool.cc:12]
+    r"\[[\w./-]++\] (?:Error|Warning|Info|Debug): ",  # [spool] Error:
+    r"1[3-9]\d{8}(?:\d{3}|\.\d{3,}+) ",  # seconds or milliseconds since 1970
+    r"[-dlcbps](?:[-r][-w][-xsStT]){3}[.+@]? ++\d",  # a folder's listing
     r"\[ *+\d++(?:\.\d{3,}+|s)\]",  # [ 12.004511]
     r"(?:\d{1,3}\.){3}\d{1,3} \S++ \S++ \[",  # 192.0.2.7 - - [
     r"[\w+.-]++(?:\[\d++\]: |: \*\*\*)|[a-z][\w./-]*+: [\w./-]++: [A-Za-z]",  # program[412]:
 )
 _DIAGNOSTICS = (
     r"[^\s:]++(?:(?<![\d.]):\d++(?::\d++)?:|(?<=\d\)): (?:error|warning))",  # spool.c:12:5:
+    r"\w++ (?:Error|Warning) at \S+?:\d|what\(\): |\[\d++\][+-]? ++\d{3,}+ ",
     r"\w++\.[a-z]{1,3}: In |(?:ERROR|FATAL|DEBUG|error|fatal): ",
     r"(?i:(?:\w++ )?fatal error:|error ?\[?[a-z]{1,3}\d{3})",  # error C2065
     r"\d++ ++\|(?: [^|]*+)?$|\| ++[~^-]*?\^",  # a quoted line of source, and the mark under it
@@ -65,7 +74,10 @@ _CODE = (
     r"(?=.*(?:[=*_;(]|\w\.\w|FROM))",
     r"@@ -|diff -|(?:---|\+\+\+) \S*?/",
     r'# ?(?:include ?[<"]|(?:define|ifn?def) [A-Z_]|endif|pragma)|(?://|/\*).*[^/]',
-    r"from [\w.]++ import [\w*]|import [\w.]++(?:;| as \w++)?$|(?:def|func|fn|function) \w++\(",
+    r"from [\w.]++ import [\w*]|(?:def|func|fn|function) \w++\(",
+    r"import [\w.]++(?:;| as \w++)?(?: *+#.*)?$|(?:export|set) [A-Z_][A-Z\d_]++=",
+    r"(?:for|while|(?:else )?if) ?\([^()]*?(?:;|[=!<>]=|&&|\|\|)",
+    rf"{_TYPE} ++\w++(?:, ?\w++)*+;",
     rf"{_TYPE} (?:[\w<>*&\[\],]++ ){{0,3}}[\w*&\[\]]++ ?(?:= ?\S|\(.*[){{;,]$|;)",
 )
 # A label with nothing after it but an address, a long number or a time to the second.
@@ -79,11 +91,17 @@ _STATEMENTS = (
     r"[-+]?\s*+[A-Za-z_][\w.\[\]-]*+ ?[-+:]?= ?\S",  # tray = 2
     r"\[[a-z][\w.-]*+\]$|[a-z]++[A-Z_.][\w.-]*+:(?: \S++)?$",  # [printer], or max_size: 2
 )
+# A command with no prompt: a few bare words, of which one is an option, a path or an identifier.
+_COMMAND = (
+    r"[a-z][\w.-]*+ (?:[a-z][a-z\d-]*+ ){0,2}(?:--?[a-z]|[a-z\d]*+_\w|[.~]?/\w)\S*+"
+    r"(?: [a-z\d]++)?(?: \S*?[-_/=.]\S++(?: [a-z\d]++)?)*+(?<![.,:?!])$"
+)
+_DECLARATION = r"[ \t]*+[a-z][\w:<>]*+ ++[\w*&]++;$"
 _INDENTED_KEY = r"[ \t]++(?:- )?[a-z][\w.-]*+:(?: \S++)?$"
 _STATEMENT_END = r".*+(?:(?<=\{)|(?<=[)\]\d];)|(?<=\*/))"
 _INDENTED = r"(?:\t|  )[ \t]*+(?![-*•] |\w[.)] )[^A-Z].{0,60}$"
 
-_BY_GROUP = {"certain": _CERTAIN, "likely": _LIKELY, "possible": _POSSIBLE}
+_BY_GROUP = {"certain": _CERTAIN, "likely": _LIKELY, "possible": _POSSIBLE, "comment": _COMMENT}
 
 
 def opening_of(line: str) -> Opening:
@@ -97,6 +115,8 @@ def _pattern() -> re.Pattern[str]:
     certain = "|".join((*_LOG_RECORDS, *_DIAGNOSTICS, *_TRACES, *_PROMPTS, *_CODE, _FIELD))
     return re.compile(
         rf"(?P<certain>[ \t>]*+(?:{_ELAPSED} ++)?(?:{certain}))"
-        rf"|(?P<likely>[ \t>]*+(?:{'|'.join(_STATEMENTS)})|{_INDENTED_KEY}|{_STATEMENT_END})"
-        rf"|(?P<possible> *+{_ELAPSED} |{_INDENTED})"
+        rf"|(?P<likely>[ \t>]*+(?:{'|'.join((*_STATEMENTS, _COMMAND))})"
+        rf"|{_INDENTED_KEY}|{_STATEMENT_END})"
+        r"|(?P<comment>[ \t]*+#(?: [a-z]|(?<=[ \t]#) |(?: \S++){6}))"
+        rf"|(?P<possible> *+{_ELAPSED} |{_DECLARATION}|{_INDENTED})"
     )
