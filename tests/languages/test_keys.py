@@ -35,6 +35,9 @@ CASES = {
             "",
         ),
         ("Die Bürger kaufen Brötchen im Biergarten.", "bürger, brötchen, biergarten", ""),
+        ("Die Halle hat elektrische Lichter.", "elektrisches licht", ""),
+        ("Sie lesen bei elektrischem Licht.", "elektrisches licht", ""),
+        ("Die Rebellen essen Sauerbraten.", "rebell, sauerbraten", "rebelle"),
         ("Die Zölle treffen vor allem elektrische Autos.", "zoll, elektrisches auto", ""),
         (
             "Die Kölner Brauereien klagen über den happigen Strompreis.",
@@ -72,6 +75,11 @@ CASES = {
         ("Österreichs Bauern klagen. In Österreich fehlt der Regen.", "österreich", "österreichs"),
     ],
     "nl": [
+        (
+            "De militairen en de katholieken komen uit buurlanden.",
+            "militair, katholiek, buurland",
+            "",
+        ),
         (
             "De gemeente koopt windmolens, warmtepompen en elektrische bussen.",
             "windmolen, warmtepomp, elektrische bus",
