@@ -44,6 +44,17 @@ class SharedKey(NamedTuple):
     label: str
 
 
+class KeyUse(NamedTuple):
+    """Of the documents that mention a shared key, how many have it in the title, and repeat it.
+
+    `usual_percent` is its mean score where it is among a document's best. It is 0 if unknown.
+    """
+
+    titled: int
+    repeated: int
+    usual_percent: int
+
+
 @dataclass(frozen=True)
 class LearntKeys:
     """What was learnt of the keys of one language."""
@@ -55,6 +66,11 @@ class LearntKeys:
     types: Mapping[str, NameType] = field(default_factory=dict)
     # Words with their forms in keys, where no rule leads from one to the other.
     irregular: Sequence[tuple[str, str]] = ()
+    # How the shared keys are used, and what shares of all their mentions are titled and repeated.
+    # Format 1 has none of these.
+    uses: Mapping[str, KeyUse] = field(default_factory=dict)
+    titled_share: float = 0.0
+    repeated_share: float = 0.0
 
     @cached_property
     def meanings(self) -> dict[str, list[Variant]]:
@@ -93,12 +109,14 @@ class Learnt:
                 "documents": keys.documents,
                 # The shared keys, under the name that the format gave them.
                 "subjects": _table(
-                    (key, about, mention, "" if label == key else label)
+                    (key, about, mention, "" if label == key else label, *keys.uses.get(key, ()))
                     for key, about, mention, label in keys.shared.values()
                 ),
                 "variants": _table(keys.variants),
                 "types": _table((key, name_type.name) for key, name_type in keys.types.items()),
                 "irregular": _table(keys.irregular),
+                "titled_share": keys.titled_share,
+                "repeated_share": keys.repeated_share,
             }
             for language, keys in self.languages.items()
         }
@@ -147,17 +165,27 @@ def read_learnt(stored: Mapping[str, Any] | None) -> Learnt:
 
 @lru_cache(maxsize=16)
 def _keys(
-    documents: int, subjects: str, variants: str, types: str = "", irregular: str = ""
+    documents: int,
+    subjects: str,
+    variants: str,
+    types: str = "",
+    irregular: str = "",
+    titled_share: float = 0.0,
+    repeated_share: float = 0.0,
 ) -> LearntKeys:
+    shared = list(_rows(subjects))
     return LearntKeys(
         documents,
         {
             key: SharedKey(key, int(about), int(mention), label or key)
-            for key, about, mention, label in _rows(subjects)
+            for key, about, mention, label, *_ in shared
         },
         [Variant(form, key, VariantKind(kind)) for form, key, kind in _rows(variants)],
         {key: NameType[name] for key, name in _rows(types)},
         [(word, base) for word, base in _rows(irregular)],
+        {row[0]: KeyUse(*map(int, use)) for row in shared if (use := row[4:])},
+        float(titled_share),
+        float(repeated_share),
     )
 
 

@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from enricher.extraction.key_weights import key_weights
+from enricher.extraction.key_weights import KeyWeights
 from enricher.extraction.ranking import Context, RankFunction, Ranking
 from enricher.extraction.scoring.scorer import read_scorers
 from enricher.extraction.word_counts import Frequencies, read_counts
@@ -252,7 +252,7 @@ class Stages:
                 KeyRules(self.options.vocabulary, self.lexicon(language), learnt),
                 self._scorers.get(language),
                 self._frequencies.get(language, Frequencies()),
-                key_weights(learnt) if learnt else None,
+                KeyWeights(learnt) if learnt else None,
             )
         return self._contexts[language]
 

@@ -61,7 +61,7 @@ def scorer_reasons(
     pool: Pool, features: Floats, choices: Sequence[Choice], scorer: Scorer, context: Context
 ) -> Iterator[Reason]:
     """Yields why each phrase was chosen by a scorer."""
-    phrases, selection, key_weights = pool.phrases, context.options.selection, context.key_weights
+    phrases, selection = pool.phrases, context.options.selection
     ranks, effects = _ranks(pool.ranked), scorer.effects(features) @ _FAMILIES
     rule = "" if selection == "first" else f"The {_SELECTIONS[selection]} phrase of its topic."
     for phrase, _, rival in choices:
@@ -81,12 +81,17 @@ def scorer_reasons(
             f"It occurs {times}{', at the head of the text' if values['in_title'] else ''}.",
             f"Its topic ranks {ranks[topic]} of {len(ranks)}.",
             _merits(effects[phrase], is_true),
-            "Other documents are about it too." if (key_weights or {}).get(key, 0) > 1 else "",
+            "Other documents are about it too." if _is_shared(key, context) else "",
             ""
             if rival is None
             else f"Its score is lowered for resembling “{phrases.keys[rival]}”.",
         )
         yield topic, " ".join(filter(None, sentences))
+
+
+def _is_shared(key: str, context: Context) -> bool:
+    shared = context.key_weights and context.key_weights.learnt.shared.get(key)
+    return bool(shared and shared.about > 1)
 
 
 def _origin(pool: Pool, phrase: int) -> str:

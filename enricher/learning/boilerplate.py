@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from typing import NamedTuple
 
 from enricher.learning.furniture import Line, is_furniture
 from enricher.learning.templates import Templates
@@ -15,20 +16,28 @@ _LEAST_SHARE = 0.02
 _VOTE_SHARE = 0.25
 
 
-def find_boilerplate(documents: Iterable[Sequence[str]], notices: Set[str]) -> set[str]:
-    """Returns the forms of the sentences that many documents share, less a template's alternatives.
+class Repeated(NamedTuple):
+    """The forms of the sentences that many documents share."""
+
+    boilerplate: set[str]
+    # A template's alternatives, and the sentences of a story that has many copies.
+    content: set[str]
+
+
+def find_repeated(documents: Iterable[Sequence[str]], notices: Set[str]) -> Repeated:
+    """Returns the sentences that many documents share.
 
     Each document is its passages. `notices` are the phrases that are typical of a footer.
     """
     # Sorted, so that the order of the documents makes no difference.
     lines = [list(_lines(passages)) for passages in sorted(map(tuple, documents))]
-    repeated = _repeated([frozenset(line.form for line in each) for each in lines])
+    common, repeated = _repeated([frozenset(line.form for line in each) for each in lines])
     templates, found = Templates(lines), set[str]()
     for form in repeated[:MOST_KEPT]:
         others = [templates.blocks[each] for each in templates.alternatives(form, found)]
         if not others or is_furniture(templates.blocks[form], others, notices):
             found.add(form)
-    return found
+    return Repeated(found, common - found)
 
 
 def _lines(passages: Sequence[str]) -> Iterable[Line]:
@@ -38,8 +47,8 @@ def _lines(passages: Sequence[str]) -> Iterable[Line]:
                 yield Line(form, sentence.rstrip(), opens_passage=not at)
 
 
-def _repeated(documents: Sequence[Set[str]]) -> list[str]:
-    """Returns the forms that documents about different things share, the commonest first.
+def _repeated(documents: Sequence[Set[str]]) -> tuple[set[str], list[str]]:
+    """Returns the common forms, and those that documents about different things share, by count.
 
     Copies of one story share sentences too, and those are no boilerplate. So each document that is
     no mere copy votes for its repeated sentences, and a sentence needs a share of the votes.
@@ -56,7 +65,8 @@ def _repeated(documents: Sequence[Set[str]]) -> list[str]:
         }
         votes.update(form for form in forms if counts[form] in voted)
     found = (form for form, n in votes.items() if n >= max(least, _VOTE_SHARE * counts[form]))
-    return sorted(found, key=lambda form: (-counts[form], form))
+    common = {form for form, count in counts.items() if count >= least}
+    return common, sorted(found, key=lambda form: (-counts[form], form))
 
 
 def _is_no_copy(sizes: Counter[int], count: int, documents: int) -> bool:

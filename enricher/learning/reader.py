@@ -9,8 +9,9 @@ from enricher.batching import batched
 from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
 from enricher.languages.grammar import grammar_for
-from enricher.learning.boilerplate import find_boilerplate
+from enricher.learning.boilerplate import Repeated, find_repeated
 from enricher.learning.survey import Survey
+from enricher.learning.uses import UseCounts
 from enricher.learnt import LearntKeys, sentence_hash
 from enricher.options import Options, Vocabulary
 from enricher.stages import Stages
@@ -48,7 +49,8 @@ class CollectionReader:
         documents = self._stages.clean(texts, languages)
         parts = batched(documents, lambda each: each.size, _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS)
         sample = next(parts, [])
-        self.boilerplate = _boilerplate(sample, self._stages.options.languages)
+        boilerplate, self._stock = _repeated(sample, self._stages.options.languages)
+        self.boilerplate = set(map(sentence_hash, boilerplate))
         self._prose = (
             each.without(self.boilerplate) for part in chain([sample], parts) for each in part
         )
@@ -85,8 +87,10 @@ class CollectionReader:
         stages = self._stages
         for positions, group in stages.tag(documents, list(map(stages.language_of, documents))):
             ranking = stages.rank(group)
-            survey = self._surveys.setdefault(group.language, Survey(group.grammar))
-            survey.add(ranking, stages.recognise_names(group))
+            if group.language not in self._surveys:
+                uses = UseCounts(stages.options.method, self._stock, group.lexicon)
+                self._surveys[group.language] = Survey(group.grammar, uses)
+            self._surveys[group.language].add(ranking, stages.recognise_names(group))
             yield RankedGroup(
                 ranking, [documents[at] for at in positions], [tags[at] for at in positions]
             )
@@ -103,8 +107,8 @@ def _checked(tags: Sequence[str] | None) -> Sequence[str]:
     return [trimmed for tag in tags or () if (trimmed := " ".join(encodable(tag).split()))]
 
 
-def _boilerplate(sample: Sequence[CleanText], languages: Sequence[str]) -> set[str]:
-    """Returns the hashes of the sentences that the sample repeats."""
+def _repeated(sample: Sequence[CleanText], languages: Sequence[str]) -> Repeated:
+    """Returns the sentences that the sample repeats."""
     bodies = {tuple(document.passages): document.body for document in sample}
     notices = {phrase for language in languages for phrase in grammar_for(language).notices}
-    return set(map(sentence_hash, find_boilerplate(bodies.values(), notices)))
+    return find_repeated(bodies.values(), notices)

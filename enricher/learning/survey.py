@@ -8,13 +8,14 @@ import numpy as np
 
 from enricher.arrays import Flags
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.key_weights import are_central
 from enricher.extraction.ranking import Ranking
+from enricher.extraction.stress import stress_of
 from enricher.keys.acronyms import Pair, initials, is_acronym
 from enricher.keys.roots import WORD, Roots, has_word_lists
 from enricher.keys.surnames import are_full_names
 from enricher.keys.word_kinds import WordKind
 from enricher.languages.grammar import Grammar
+from enricher.learning.uses import UseCounts
 from enricher.learning.variants import Evidence, find_variants
 from enricher.learnt import LearntKeys, SharedKey, Variant, VariantKind
 from enricher.name_types import NO_NAME, NameType
@@ -25,7 +26,7 @@ from enricher.text.tokens import PLURAL, Pos, Tokens
 MOST_SHARED_KEYS = 40_000
 MOST_NAMES = 20_000
 MOST_IRREGULAR = 40_000
-# A document is about its central phrases, and this many of its best. Tuned with `key_weights`.
+# A document is about its central phrases, and this many of its best. Set by judgement.
 _BEST_KEYS = 15
 # A key that few documents are about is kept if this many mention it, so that it can be marked down.
 _LEAST_MENTIONS = 5
@@ -38,10 +39,11 @@ _TIE_ORDER = (NameType.OTHER, NameType.PERSON, NameType.ORGANIZATION, NameType.P
 class Survey:
     """The evidence in one language. Every count is of documents, but that of respelt words."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, uses: UseCounts) -> None:
         self._grammar, self._documents = grammar, 0
         self._seen = Evidence()
         self._about: Counter[str] = Counter()
+        self._uses = uses
         self._labels: Counter[tuple[str, str]] = Counter()
         # A name's type is NO_NAME where a document takes it for a person, and has no reason to.
         self._types: Counter[tuple[str, int]] = Counter()
@@ -54,7 +56,11 @@ class Survey:
         seen.mentions.update(keys)
         if len(seen.mentions) > _MOST_COUNTED:
             self._forget_singles()
-        about = _phrases_about(ranking)
+        stress, is_best = stress_of(phrases), _are_best(ranking)
+        self._uses.add(ranking, stress, is_best)
+        about = sorted(
+            {*ranking.chosen[is_best].tolist(), *stress.is_central.nonzero()[0].tolist()}
+        )
         self._about.update(map(keys.__getitem__, about))
         self._labels.update((keys[p], label) for p in about if (label := phrases.label(p)))
         starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
@@ -78,12 +84,14 @@ class Survey:
         for counts in (self._seen.mentions, self._about, self._labels, self._types):
             for key in [key for key, count in counts.items() if count == 1]:
                 del counts[key]
+        self._uses.keep_only(self._seen.mentions.keys())
 
     def learnt(self) -> LearntKeys:
         """Returns what the counts show."""
         variants = find_variants(self._seen, self._about, self._grammar)
         shared = {each.key: each for each in self._shared_keys(variants)}
-        return LearntKeys(self._documents, shared, variants, self._usual_types(), self._irregular())
+        keys = LearntKeys(self._documents, shared, variants, self._usual_types(), self._irregular())
+        return self._uses.added_to(keys)
 
     def _shared_keys(self, variants: Sequence[Variant]) -> list[SharedKey]:
         """Returns the keys worth keeping, each with the counts of its variants added."""
@@ -136,14 +144,11 @@ class Survey:
         return {key: types[key] for key, count in documents.most_common(MOST_NAMES) if count > 1}
 
 
-def _phrases_about(ranking: Ranking) -> list[int]:
-    """Returns the phrases that their documents are about."""
+def _are_best(ranking: Ranking) -> Flags:
+    """Whether each chosen phrase is among its document's best."""
     documents = ranking.phrases.documents[ranking.chosen]
-    ranks = np.arange(len(documents)) - documents.searchsorted(documents)
-    is_about = are_central(ranking.phrases)
-    is_about[ranking.chosen[ranks < _BEST_KEYS]] = True
-    about: list[int] = is_about.nonzero()[0].tolist()
-    return about
+    is_best: Flags = np.arange(len(documents)) - documents.searchsorted(documents) < _BEST_KEYS
+    return is_best
 
 
 def _end_in_surnames(phrases: Phrases) -> Flags:

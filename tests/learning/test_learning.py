@@ -45,9 +45,8 @@ def test_copies_of_a_story_are_no_boilerplate():
 
 def test_a_shared_subject_overtakes_a_word_that_is_everywhere():
     def rank(extractor):
-        return list(
-            labels(extractor, "The kettle is near the lantern, and the anvil is near the drum.")
-        ).index
+        found = extractor.extract("The kettle is near the lantern, and the anvil is near the drum.")
+        return [*(each.key for each in found.keyphrases), *found.further].index
 
     shared = [
         [f"The drum in {title}", f"{text} The drum {n}."]

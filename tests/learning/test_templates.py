@@ -8,7 +8,7 @@ import pytest
 from benchmarks.reports import CAUSES, FOOTER, FOOTER_KEYS, LAYOUTS, WORDINGS, Template, worded
 from enricher import Extractor
 from enricher.languages.grammar import grammar_for
-from enricher.learning.boilerplate import find_boilerplate
+from enricher.learning.boilerplate import find_repeated
 from enricher.text.documents import MAX_CHARACTERS, clean_texts
 from enricher.text.sentences import form_of
 from tests.learning.stories import texts
@@ -16,7 +16,7 @@ from tests.learning.stories import texts
 
 def boilerplate(documents):
     bodies = [each.body for each in clean_texts(documents, None, MAX_CHARACTERS)]
-    return find_boilerplate(bodies, grammar_for("en").notices)
+    return find_repeated(bodies, grammar_for("en").notices).boilerplate
 
 
 def boilerplate_of(template, count=400):

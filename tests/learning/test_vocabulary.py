@@ -15,6 +15,7 @@ from enricher.keys.vocabulary.changes import ChangedEntries
 from enricher.keys.vocabulary.edits import Edit, Entry, difference
 from enricher.languages.grammar import grammar_for
 from enricher.learning.survey import Survey
+from enricher.learning.uses import UseCounts
 from enricher.learnt import Learnt
 from enricher.options import Options
 from tests.extraction.built import lexicon_of, tokens_of
@@ -178,7 +179,8 @@ def test_a_text_reaches_an_entry_through_a_chain_of_merges():
 
 def test_an_irregular_plural_that_only_a_model_knows_is_reached_once_it_is_learnt():
     tokens = replace(tokens_of("die Museen/N schließen"), lemma=lambda at: "Museum")
-    group, survey = DocumentGroup(tokens, lexicon_of("de")), Survey(grammar_for("de"))
+    group = DocumentGroup(tokens, lexicon_of("de"))
+    survey = Survey(grammar_for("de"), UseCounts("topicrank", (), group.lexicon))
     context = Context(Options(), KeyRules(Vocabulary(), group.lexicon))
     survey.add(topicrank.rank(group, context), tokens)
     learnt = Learnt(1, 1, set(), {"de": survey.learnt()}).to_json()

@@ -10,6 +10,7 @@ from enricher.extraction.candidates.phrases import gather
 from enricher.extraction.candidates.requests import with_request_verbs
 from enricher.extraction.candidates.token_classes import token_classes
 from enricher.extraction.explanation import scorer_reasons
+from enricher.extraction.filler import without_filler
 from enricher.extraction.key_weights import weighed
 from enricher.extraction.methods.topicrank import rank_by_topics
 from enricher.extraction.ranking import KEYS_IN_ALL, Context, Ranking
@@ -28,13 +29,17 @@ def rank(group: DocumentGroup, context: Context) -> Ranking:
         return rank_by_topics(pool.ranked, context)
     features = feature_table(pool)
     ratings = scorer(features, pool.phrases.bounds.tolist())
-    ratings = weighed(ratings, pool.phrases, context.key_weights)
+    seen = context.key_weights.evidence(ratings, pool.phrases) if context.key_weights else None
+    ratings = weighed(ratings, pool.phrases, context.key_weights, seen)
     choices = choose_rated(pool, ratings, options.selection, max(options.top, KEYS_IN_ALL))
     chosen, scores = (np.array(column) for column in list(zip(*choices, strict=True))[:2])
+    eligible = worth_listing(pool, chosen, scores)
+    if seen:
+        eligible = without_filler(eligible, pool.phrases, seen, chosen)
+        order = np.lexsort((~eligible[chosen], pool.phrases.documents[chosen]))
+        chosen, scores, choices = chosen[order], scores[order], [choices[at] for at in order]
     reasons = partial(scorer_reasons, pool, features, choices, scorer, context)
-    return Ranking(
-        pool.phrases, chosen, scores, reasons, pool.ranked, worth_listing(pool, chosen, scores)
-    )
+    return Ranking(pool.phrases, chosen, scores, reasons, pool.ranked, eligible)
 
 
 def find_pool(group: DocumentGroup, context: Context) -> Pool:

@@ -11,8 +11,8 @@ import numpy as np
 
 from enricher.arrays import Codes, Flags, Floats, Indices, count_within
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.key_weights import TITLE_TOKENS
 from enricher.extraction.ranking import Ranking
+from enricher.extraction.stress import TITLE_TOKENS
 from enricher.keys.group import DocumentGroup
 from enricher.keys.lexicon import Lexicon
 from enricher.subjects.encoders.openings import opening_of

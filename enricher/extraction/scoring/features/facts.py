@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from enricher.arrays import Floats, Indices, bounds_of, runs_of
 from enricher.extraction.candidates.phrases import Phrases
-from enricher.extraction.key_weights import TITLE_TOKENS
 from enricher.extraction.scoring.features.phrase_vectors import PhraseVectors
 from enricher.extraction.scoring.pool import WHOLE, Pool
+from enricher.extraction.stress import TITLE_TOKENS
 from enricher.extraction.sums import summing_matrix
 from enricher.text.tokens import Tokens
 
