@@ -18,6 +18,9 @@ _CANDIDATES = 100
 # A key's merit is multiplied by this power of the cosine of its documents' mean with the theme's.
 # So a key that runs through the whole theme beats one that names a corner of it.
 _TYPICAL_POWER = 3
+# A key loses merit if the theme has less than this share of its uses, as with the subject of the
+# whole collection.
+_OWN_SHARE = 0.3
 # A heading's merit is multiplied by up to this, as more of its uses are inside the theme. It is
 # multiplied again if it is a broad one.
 _HEADING_BONUS, _BROAD_BONUS = 12, 2
@@ -87,7 +90,9 @@ class Labeller:
             is_second &= is_heading | (fits.sum(axis=0) >= _LEAST_DESCRIBED)
             order = np.argsort(-gains, kind="stable")
             for second in keys[order[is_second[order]]]:
-                if not self._overlap(key, second):
+                # "Build and error" says no more than "build".
+                is_telling = self._keys.keys[second] not in self._lexicon.grammar.no_subjects
+                if is_telling and not self._overlap(key, second):
                     yield shown(key), shown(second)
             yield (shown(key),)
 
@@ -106,6 +111,7 @@ class Labeller:
         bonuses = _HEADING_BONUS * inside / anywhere * _BROAD_BONUS ** self._keys.is_broad[keys]
         rated = merits([self._keys.keys[key] for key in keys], inside, anywhere)
         rated *= np.where(is_heading, bonuses, self._keys.worth[keys])
+        rated *= (inside / anywhere / _OWN_SHARE).clip(max=1) ** 2
         best = np.argsort(-rated, kind="stable")[:_CANDIDATES]
         middle = unit(self._points[is_member].sum(axis=0, keepdims=True))[0]
         typical = unit(self._keys.fits[:, keys[best]].T @ self._points) @ middle
