@@ -47,6 +47,8 @@ class DocumentGroup:
         # Whether it is on the grammar's lists of that name.
         self.is_vague: Flags = facts["is_vague"]
         self.is_general: Flags = facts["is_general"]
+        # Whether it could end an idiom, open a phrasal noun or be the particle of a name.
+        self.is_in_expression: Flags = facts["is_in_expression"]
         # The rows of its first three word pieces in the table of word vectors. A missing one is 0.
         self.word_pieces: NDArray[np.uint16] = facts["word_pieces"]
 

@@ -94,7 +94,10 @@ def label_in_text(
         return key
     if words[0][1:].islower() and _has_capital_by_place(group, start):
         words[0] = words[0].lower()
-    in_text, in_key = _letter_runs(" ".join(words)), _letter_runs(key)
+    written_out = " ".join(words)
+    if written_out.isascii() and written_out.lower() == key:
+        return written_out
+    in_text, in_key = _letter_runs(written_out), _letter_runs(key)
     if len(in_text) != len(in_key):
         # A rule of spelling may put a word in the place of a mark, as "and" for "&".
         spelt = (word if _LETTER.search(word) else group.lexicon.spelling(word) for word in words)

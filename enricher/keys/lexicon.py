@@ -30,7 +30,7 @@ _MOST_PIECES = 3
 # facts of a whole text are one join. `Lexicon._facts_of` lists them in this order.
 _FLAGS = (
     "changes_in_key", "is_capitalised", "has_hyphen", "is_plural", "is_unlisted", "could_be_verb",
-    "could_be_adjective", "is_vague", "is_general",
+    "could_be_adjective", "is_vague", "is_general", "is_in_expression",
 )  # fmt: skip
 _FACTS = np.dtype(
     [
@@ -65,6 +65,7 @@ class Lexicon:
         self._degree_endings = tuple(ending for ending, _ in grammar.degrees)
         self._phrase_enders = grammar.never or dictionary.stop_words
         self._listed = {*grammar.links, *grammar.name_links, *grammar.titles, *self._phrase_enders}
+        self._in_expressions = {*grammar.idioms, *grammar.phrasal_nouns, *grammar.particles}
         self._facts: Memo[str, bytes] = Memo(self._facts_of)
 
     def facts(self, words: Sequence[str]) -> NDArray[np.void]:
@@ -138,5 +139,6 @@ class Lexicon:
             singular in dictionary.adjectives,  # could_be_adjective
             is_vague,
             is_general,
+            word in self._in_expressions,  # is_in_expression
             *(*pieces, 0, 0, 0)[:_MOST_PIECES],
         )

@@ -7,7 +7,7 @@ from enricher.languages.endings import Rules
 # The French endings go while a text is cleaned, before its language is known. They must stay there,
 # because stored fingerprints and boilerplate were made from the clean text.
 _INCLUSIVE = re.compile(
-    r"(?:[·⋅]|[.-](?=\w{1,5}[.-]s\b)|\((?=\w{1,5}\)))(?<=[a-zà-ÿ]{3}.)"
+    r"[·⋅.(-](?<=[a-zà-ÿ]{3}.)(?:(?<=[·⋅])|(?<=[.-])(?=\w{1,5}[.-]s\b)|(?<=\()(?=\w{1,5}\)))"
     r"(?:[lnstv]?e|euse|t?rice|ère|i?enne)\)?(?:[·⋅.-]?(s))?(?!\w)"
 )
 

@@ -182,3 +182,13 @@ def test_a_batch_is_freed_without_the_garbage_collector():
         ]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        Extractor(language="en").extract("The heat pump hums.")
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()

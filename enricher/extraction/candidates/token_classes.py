@@ -1,7 +1,7 @@
 """Gives each token a class, as one letter, so that regular expressions can find the phrases."""
 
 import re
-from itertools import compress, count
+from collections.abc import Container
 
 import numpy as np
 
@@ -113,10 +113,16 @@ def _divide_verbs(classes: Codes, group: DocumentGroup) -> None:
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = OUTSIDE
 
 
+def _tokens_among(listed: Container[str], group: DocumentGroup) -> list[int]:
+    """Returns the tokens whose words are on one of the grammar's lists for expressions."""
+    words = group.tokens.words
+    return [at for at in np.flatnonzero(group.is_in_expression).tolist() if words[at] in listed]
+
+
 def _join_phrasal_nouns(classes: Codes, group: DocumentGroup) -> None:
     """Keeps a noun that is a verb and its particle in one piece: "my top up"."""
     words, pos, phrasal = group.tokens.words, group.tokens.pos, group.grammar.phrasal_nouns
-    for first in compress(count(), map(phrasal.__contains__, words)):
+    for first in _tokens_among(phrasal, group):
         # In "the sign in the window" and "to top up", they are no such noun.
         is_noun = pos.item(first) != Pos.VERB or pos.item(first - 1) == Pos.DET
         if is_noun and words[first + 1] in phrasal[words[first]] and pos.item(first + 2) != Pos.DET:
@@ -136,9 +142,9 @@ def _divide_adjectives(classes: Codes, group: DocumentGroup) -> None:
 def _leave_out_idioms(classes: Codes, group: DocumentGroup) -> None:
     """Leaves out the nouns inside expressions such as "in fact"."""
     words, idioms = group.tokens.words, group.grammar.idioms
-    for end in compress(count(1), map(idioms.__contains__, words)):
-        for idiom in idioms[words[end - 1]]:
-            start = max(end - len(idiom), 0)
+    for last in _tokens_among(idioms, group):
+        for idiom in idioms[words[last]]:
+            start, end = max(last + 1 - len(idiom), 0), last + 1
             if tuple(map(str.lower, words[start:end])) == idiom:
                 classes[start:end] = OUTSIDE
 
@@ -156,7 +162,7 @@ def _join_particles(classes: Codes, group: DocumentGroup) -> None:
     """Joins a name across its particles: "Rio de Janeiro", not "the recycling bin Ada bought"."""
     tokens, particles = group.tokens, group.grammar.particles
     # From the right, so that the "van" of "van der Waals" finds a name after it.
-    for token in reversed(list(compress(count(), map(particles.__contains__, tokens.words)))):
+    for token in reversed(_tokens_among(particles, group)):
         first = token - (token > 0 and tokens.words[token - 1] in particles)
         follows_name = first > 0 and classes.item(first - 1) in _NAME_CLASSES
         is_foreign = tokens.pos.item(token) in (Pos.PROPN, Pos.X)

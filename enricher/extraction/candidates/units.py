@@ -27,6 +27,8 @@ def _marks(language: str) -> Memo[str, int]:
     units = in_language("units", language)
 
     def mark(word: str) -> int:
+        if word.isalpha() and len(word) > 1 and word not in units:
+            return ord(".")
         amount = _AMOUNT.match(word)
         unit, slash, per = word[amount.end() if amount else 0 :].partition("/")
         if amount:

@@ -7,6 +7,7 @@ _WORD = re.compile(r"\w++(?:-\w++)*+")
 # Starts at the hyphen, which the scanner finds quickly; the word before it is read backwards.
 _BROKEN = re.compile(r"-(?<=\w-)[ \t]*+\n[ \t]*+(?=(\w++)(-\w)?)")
 _UNWRAPPED = re.compile(r"(?<![\w-])([^\W\d_]{2,40}+)- ([a-zà-ÿ]{2,40}+)(?![\w-])")
+_HYPHEN_AND_WORD = re.compile(r"- [a-zà-ÿ](?<=[^\W\d_]...)")
 _LONGEST_HALF = 40
 _UNSPACED = r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _UNSPACED_BREAK = re.compile(rf"\n(?<={_UNSPACED}\n)[ \t]*+(?={_UNSPACED})")
@@ -50,7 +51,7 @@ def rejoin_unwrapped(passage: str, is_word: Callable[[str], bool]) -> str:
         whole = found[1] + found[2]
         return whole if found[2] not in _CONJUNCTIONS and is_word(whole) else found[0]
 
-    return _UNWRAPPED.sub(joined, passage) if "- " in passage else passage
+    return _UNWRAPPED.sub(joined, passage) if _HYPHEN_AND_WORD.search(passage) else passage
 
 
 def _joint(left: str, right: str, goes_on: bool, whole_words: frozenset[str]) -> str:

@@ -25,7 +25,7 @@ _CAPITALS_RUN = re.compile(
     rf"[{_CAPITAL}](?<!\w.)[{_CAPITAL}'-]{{1,40}}(?:,? [{_CAPITAL}'-]{{1,40}}){{2,}}(?!\w)"
 )
 # A word that follows a lower-case one, so that its own case is the writer's choice.
-_MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ,][ '(])[^\W\d_]+|(?<= \()[^\W\d_]+")
+_MID_SENTENCE = re.compile(r"[ '(](?:(?<=[a-zà-ÿ,].)|(?<= \())([^\W\d_]++)")
 
 
 class Recaser:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from enricher.arrays import Codes, Floats, Indices
+from enricher.arrays import Codes, Flags, Floats, Indices
 from enricher.text.tagger.model import TaggerOutput
 from enricher.text.tagger.word_features import WordReader
 from enricher.text.tokens import BOUNDARY, Pos, Token
 
-# Each layer reads a token, and the two at this distance from it.
+# Each layer reads a token, and the two at this distance from it. The first distance must be 1.
 DISTANCES = (1, 1, 2, 4)
 # So a token's tag depends on this many tokens to either side.
 CONTEXT = sum(DISTANCES)
@@ -24,7 +24,7 @@ CONTEXT = sum(DISTANCES)
 LARGEST, UNIT = 127, 16
 CACHED_WORDS = 60_000
 # The tokens that go through the layers together, which keeps their rows in the processor's cache.
-_BLOCK = 384
+_BLOCK = 768
 
 
 class Layer(NamedTuple):
@@ -73,10 +73,10 @@ class DistilledTagger:
         tokens = chain(gap, *(part for document in documents for part in (document, gap)))
         words = list(map(itemgetter(0), tokens))
         step = len(self._vectors) // 4
-        parts = [self._embedded(words[at : at + step]) for at in range(0, len(words), step)]
-        labels, name_labels = self._labels(np.concatenate(parts))
+        firsts = range(0, len(words) - 2 * CONTEXT, step)
+        parts = [self._labels(words[at : at + step + 2 * CONTEXT]) for at in firsts or [0]]
+        labels, name_labels, breaks = map(np.concatenate, zip(*parts, strict=True))
         pos, morphology = self._pos[labels], self._morphology[labels]
-        breaks = np.frombuffer(bytes(map("\n".__eq__, words[CONTEXT:-CONTEXT])), np.bool_)
         pos[pos == Pos.SPACE], name_labels[breaks] = Pos.PUNCT, 0
         pos[breaks] = Pos.SPACE
         starts = np.cumsum([0, *(len(document) + CONTEXT for document in documents)]).tolist()
@@ -85,17 +85,29 @@ class DistilledTagger:
             TaggerOutput(pos[span], morphology[span], None, name_labels[span]) for span in spans
         ]
 
-    def _labels(self, vectors: Codes) -> tuple[Indices, Codes]:
-        """Returns each word's label, and its name label.
+    def _labels(self, words: Sequence[str]) -> tuple[Indices, Codes, Flags]:
+        """Returns each word's label, its name label, and whether it is a line break.
 
         `CONTEXT` words at either end are only read, and get no labels.
         """
-        count, label_count = max(len(vectors) - 2 * CONTEXT, 0), len(self._pos)
+        slots = self._slots_of(words)
+        distinct, numbers = np.unique(slots, return_inverse=True)
+        vectors = self._vectors[distinct].astype(np.float32)
+        # The first layer reads words out of context, so each is multiplied once for each side.
+        first, *windows = self._windows
+        as_left, as_middle, as_right = vectors @ first.weights.reshape(3, -1, len(first.bias))
+        as_middle += first.bias
+        count, label_count = max(len(words) - 2 * CONTEXT, 0), len(self._pos)
         labels, name_labels = np.empty(count, np.intp), np.empty(count, np.uint8)
         for start in range(0, count, _BLOCK):
             block = slice(start, start + _BLOCK)
-            rows = vectors[start : block.stop + 2 * CONTEXT].astype(np.float32)
-            for distance, window in zip(DISTANCES, self._windows, strict=True):
+            some = numbers[start : block.stop + 2 * CONTEXT]
+            rows = as_left.take(some[:-2], axis=0)
+            rows += as_middle.take(some[1:-1], axis=0)
+            rows += as_right.take(some[2:], axis=0)
+            rows = _bounded(rows, 0)
+            rows += vectors.take(some[1:-1], axis=0)
+            for distance, window in zip(DISTANCES[1:], windows, strict=True):
                 left, middle = rows[: -2 * distance], rows[distance:-distance]
                 seen = np.concatenate([left, middle, rows[2 * distance :]], axis=1)
                 rows = _bounded(window(seen), 0)
@@ -103,10 +115,10 @@ class DistilledTagger:
             scores = self._head(rows)
             labels[block] = scores[:, :label_count].argmax(axis=1)
             name_labels[block] = scores[:, label_count:].argmax(axis=1)
-        return labels, name_labels
+        return labels, name_labels, slots[CONTEXT:-CONTEXT] == self._slots.get("\n", -1)
 
-    def _embedded(self, words: Sequence[str]) -> Any:
-        """Returns each word's vector out of context, from the cache where it is there."""
+    def _slots_of(self, words: Sequence[str]) -> Indices:
+        """Returns each word's row in the cache, which it fills with the new words' vectors."""
         distinct = set(words)
         if len(self._slots) + len(distinct) > len(self._vectors):
             self._slots = {}
@@ -119,4 +131,4 @@ class DistilledTagger:
             places = range(len(slots), len(slots) + len(new))
             self._vectors[places.start : places.stop] = _bounded(self._word(hidden), -LARGEST)
             slots.update(zip(new, places, strict=True))
-        return self._vectors[np.fromiter(map(slots.__getitem__, words), np.intp, len(words))]
+        return np.fromiter(map(slots.__getitem__, words), np.intp, len(words))
