@@ -34,9 +34,10 @@ from fitting.scorers import FILES
 
 SHIPPED = Path(extraction.__file__).with_name("data") / "key-weights.json"
 # The sites whose users tagged their questions. A tag is broader than a keyphrase, and is nearly
-# always shared, so a site weighs only this much beside a set of keyphrases.
+# always shared, so a site weighs only this much beside a set of keyphrases. With more, broad keys
+# overtake exact ones.
 SITES = ("cooking", "biology", "robotics")
-_WEIGHT_OF_SITE = 0.5
+_WEIGHT_OF_SITE = 0.2
 # Outside a title, a phrase with a lower score than this is never listed, and is not fitted to.
 _LEAST_SCORE = 0.02
 

@@ -9,6 +9,7 @@ import numpy as np
 from enricher.arrays import Flags, Indices
 from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.key_weights import Evidence
+from enricher.extraction.stress import LONG_TEXT
 from enricher.keys.vocabulary.listed import Listed
 
 # The limits were set by judgement, on bug reports and support requests.
@@ -18,8 +19,6 @@ _LEAST_MENTIONS = 8
 _LEAST_STRESS = 0.25
 # A word is weak if its usual score is below this, even in the documents that are about it.
 _WEAK_SCORE = 0.15
-# In a text of this many tokens, a weak word has had to beat others to be listed.
-_LONG_TEXT = 250
 
 
 def without_filler(eligible: Flags, phrases: Phrases, seen: Evidence, chosen: Indices) -> Flags:
@@ -47,6 +46,6 @@ def _are_weak(phrases: Phrases, seen: Evidence) -> Flags:
     is_word = np.diff(phrases.words[1]) == 1
     is_weak = is_word & (seen.usual_percent > 0) & (seen.usual_percent < 100 * _WEAK_SCORE)
     does_better = seen.scores >= np.where(seen.stress.is_central, _WEAK_SCORE, 2 * _WEAK_SCORE)
-    is_in_short_text = np.diff(phrases.group.document_bounds)[phrases.documents] < _LONG_TEXT
+    is_in_short_text = np.diff(phrases.group.document_bounds)[phrases.documents] < LONG_TEXT
     is_weak_here: Flags = is_weak & is_in_short_text & ~does_better
     return is_weak_here

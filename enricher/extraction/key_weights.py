@@ -140,19 +140,19 @@ def weighed(
     factors: Doubles = np.where(is_boosted, BOOST, 1.0)
     if weights is not None:
         seen = seen or weights.evidence(scores, phrases)
-        learnt, scores = weights.factors(seen), _with_chief_names_raised(phrases, seen)
+        learnt, scores = weights.factors(seen), _with_chief_words_raised(phrases, seen)
         # No penalty that was learnt may undo a boost.
         factors *= np.where(is_boosted, learnt.clip(1), learnt)
     return scores * factors / (1 + scores * (factors - 1))
 
 
-def _with_chief_names_raised(phrases: Phrases, seen: Evidence) -> Doubles:
-    """Returns the scores, with a shared chief name as good as the best phrase that holds it.
+def _with_chief_words_raised(phrases: Phrases, seen: Evidence) -> Doubles:
+    """Returns the scores, with a shared chief word as good as the best phrase that holds it.
 
     A text on the "iPod dock" and the "iPod case" is about the iPod, though it never says just that.
     """
     words, bounds = phrases.words
     stems, best = phrases.group.stems[words], np.zeros(len(phrases.group.stems))
     np.maximum.at(best, stems, seen.scores.repeat(np.diff(bounds)))
-    is_raised = seen.stress.is_chief_name & seen.is_shared
+    is_raised = seen.stress.is_chief_word & seen.is_shared
     return np.where(is_raised, best[stems[bounds[:-1]]], seen.scores)

@@ -12,10 +12,12 @@ from enricher.text.tokens import Pos
 
 # A first passage of more tokens than this is no title.
 TITLE_TOKENS = 25
-# A central phrase is used this often. A name outside the title must also be this share of the
-# tokens, since a long text repeats any name. Both were set by judgement, on news.
+# A central phrase is used this often. A chief word must also be this share of the tokens, since a
+# long text repeats any word. Both were set by judgement, on news.
 _CENTRAL_USES = 4
-_CENTRAL_SHARE = 0.008
+_CHIEF_SHARE = 0.008
+# A text of fewer tokens than this lists nearly every phrase that it has.
+LONG_TEXT = 250
 
 
 class Stress(NamedTuple):
@@ -23,9 +25,9 @@ class Stress(NamedTuple):
 
     in_title: Flags
     is_repeated: Flags
-    # Whether it is used often and is a one-word name, but no person's.
-    is_chief_name: Flags
-    # Whether it is such a name, or is used as often and is in the title.
+    # Whether it is one word that is used often: a name, but no person's, or in a long text's title.
+    is_chief_word: Flags
+    # Whether it is a chief word, or is used often and is in the title.
     is_central: Flags
 
 
@@ -36,20 +38,22 @@ def stress_of(phrases: Phrases) -> Stress:
     uses = np.where(is_word, np.bincount(group.stems)[group.stems[firsts]], phrases.counts)
     # A capital inside a word, as in "iPod", makes a name whatever the tagger says.
     is_name = (tokens.pos[firsts] == Pos.PROPN) | (group.kinds[firsts] == WordKind.TECHNICAL)
-    is_name &= is_word & (tokens.name_type[firsts] != NameType.PERSON)
-    is_name &= uses >= _CENTRAL_SHARE * np.diff(group.document_bounds)[phrases.documents]
+    is_name &= tokens.name_type[firsts] != NameType.PERSON
+    lengths = np.diff(group.document_bounds)[phrases.documents]
     in_title, is_frequent = _are_in_title(phrases), uses >= _CENTRAL_USES
-    return Stress(in_title, uses > 1, is_name & is_frequent, (in_title | is_name) & is_frequent)
+    is_chief = is_word & is_frequent & (uses >= _CHIEF_SHARE * lengths)
+    is_chief &= is_name | (in_title & (lengths >= LONG_TEXT))
+    return Stress(in_title, uses > 1, is_chief, is_chief | (in_title & is_frequent))
 
 
 def _are_in_title(phrases: Phrases) -> Flags:
-    """Whether the title has the stems of each phrase's first and last word."""
-    group = phrases.group
+    """Whether each phrase occurs in the title. Any word with its stem will do for a single word."""
+    group, starts, ends = phrases.group, phrases.starts, phrases.ends
     (breaks,) = np.nonzero(group.tokens.pos == Pos.SPACE)
-    starts = group.document_bounds[:-1]
-    ends = breaks[breaks.searchsorted(starts)]
-    title_has_stem = group.stems < np.where(ends - starts <= TITLE_TOKENS, ends, 0)[group.documents]
+    firsts = group.document_bounds[:-1]
+    title_ends = breaks[breaks.searchsorted(firsts)]
+    title_ends[title_ends - firsts > TITLE_TOKENS] = 0
+    earliest = np.where(ends - starts == 1, group.stems[starts], starts)
     in_title = np.zeros(len(phrases.keys), np.bool_)
-    has_both_ends = title_has_stem[phrases.starts] & title_has_stem[phrases.ends - 1]
-    in_title[phrases.phrase_of[has_both_ends]] = True
+    in_title[phrases.phrase_of[earliest < title_ends[group.documents[starts]]]] = True
     return in_title

@@ -112,9 +112,16 @@ class Survey:
         ]
         kept.sort(key=lambda key: (-about[key], -mentions[key], key))
         return [
-            SharedKey(key, about[key], mentions[key], labels.get(key, key))
+            SharedKey(
+                key, about[key], mentions[key], self._plain_if_seen(key, labels.get(key, key))
+            )
             for key in kept[:MOST_SHARED_KEYS]
         ]
+
+    def _plain_if_seen(self, key: str, label: str) -> str:
+        """Returns "dead link" for "dead Link", if any document writes it so."""
+        first, _, rest = label.partition(" ")
+        return key if first.islower() and rest.istitle() and self._labels[key, key] else label
 
     def _irregular(self) -> list[tuple[str, str]]:
         """Returns the words that the model respelt in a way that `Roots` could not have told."""

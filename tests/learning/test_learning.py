@@ -137,3 +137,10 @@ def test_tags_depend_on_the_text_alone_and_learning_on_no_order():
 def test_damage_names_the_remedy(stored):
     with pytest.raises(UsageError, match="enricher learn"):
         Extractor(learnt=stored)
+
+
+def test_a_stray_capital_in_a_label_gives_way_to_the_plain_spelling():
+    own = tagger(
+        mentioning(4, "A dead Link says that", 0), mentioning(1, "A dead link says that", 10)
+    )
+    assert labels(own, "It has a dead link.") == {"dead link": "dead link"}
