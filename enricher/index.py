@@ -8,31 +8,30 @@ from threading import Lock
 from typing import Any, TypeVar
 
 from enricher.engine.cluster import Cluster, connect
-from enricher.engine.sampling import shuffled
 from enricher.engine.text_fields import semantic_notice
-from enricher.enrichment.enrich import enrich
-from enricher.enrichment.output_fields import SUBJECTS, THEME
+from enricher.enrichment.enrich import enrich, extract_isolated, extractor_for
+from enricher.enrichment.output_fields import THEME
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
-from enricher.options import MAX_THEMES
 from enricher.pipeline.state.profiles import Scope
-from enricher.search import counts, expansion, facets, tag_fields, themes
+from enricher.results import Extraction
+from enricher.search import expansion, facets, tag_fields, themes
+from enricher.search.completion import completions, fields_to_complete
 from enricher.search.expanding import USUAL, Expanding
 from enricher.search.expansion import Expansion
-from enricher.search.hits import shown
+from enricher.search.period_names import AUTO_PERIOD
+from enricher.search.results import FACETS, Page, clusters_and_hits, results
 from enricher.search.selection import Selection, checked_keys, checked_number, checked_text, select
+from enricher.search.similar import like_document, like_text, pasted
 from enricher.search.tag_fields import KEYPHRASES
-from enricher.search.tags import tags_of
+from enricher.search.trends import Counting, trends
+from enricher.search.typed import AUTO
 from enricher.search.view import View, load_view
 from enricher.settings import load_settings
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
-# How many values a facet lists by default.
-FACETS = 20
-# Subjects come with their ancestors, so a tree needs more.
-_TREE = 200
 # How many documents of each theme are shown by default, and at most.
 EXAMPLES, MAX_EXAMPLES = 3, 20
 # The seconds for which the profile and the list of indices are used before being read again.
@@ -74,14 +73,17 @@ class KeyphraseIndex:
                 self._loaded = (time.monotonic(), load_view(self._cluster, self.name))
             return self._loaded[1]
 
+    def _settled(self, view: View, selection: Selection) -> Selection:
+        if selection.text and view.fields.semantic and not self._has_warned:
+            self._has_warned = True
+            log.warning("%s", semantic_notice(view.fields.semantic))
+        return selection.settled(view)
+
     def _run(
         self, view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json], T]
     ) -> tuple[Expansion, T]:
         """The expansion that was used, and what `ask` makes of its query."""
-        if selection.text and view.fields.semantic and not self._has_warned:
-            self._has_warned = True
-            log.warning("%s", semantic_notice(view.fields.semantic))
-        return expansion.run(view, selection, how, ask)
+        return expansion.run(view, self._settled(view, selection), how, lambda query, _: ask(query))
 
     @property
     def source_fields(self) -> tuple[str, ...]:
@@ -99,39 +101,22 @@ class KeyphraseIndex:
         expand: bool = False,
         clusters: bool = False,
         query: Query | None = None,
+        match: str = AUTO,
         text: bool = False,
+        highlight: bool = True,
         reach: str = USUAL.reach,
         terms: int = USUAL.terms,
         weight: float = USUAL.weight,
     ) -> Json:
         """Finds `total`, `hits` and `facets`; `expansion`, `clusters` and clean `text` if asked."""
-        selection, how = select(q, keyphrases, query, filters), Expanding(reach, terms, weight)
+        selection, how = (
+            select(q, keyphrases, query, filters, match),
+            Expanding(reach, terms, weight),
+        )
         checked_number("size", size, 0)
         view = self._view()
-        _check_page(view, size, offset)
-        sizes = {
-            field: {SUBJECTS: _TREE, THEME: MAX_THEMES}.get(field, FACETS)
-            for field in (KEYPHRASES, *tag_fields.in_use(view))
-        }
-        page: Json = {"size": size, "from": offset, "aggs": {}}
-        for field, most in sizes.items():
-            page["aggs"] |= counts.listing(view, field, most)
-
-        def ask(wanted: Json) -> tuple[Json, dict[str, list[Json]]]:
-            order = _fairly(view, selection, wanted) if clusters else wanted
-            answer = view.search(order, track_total_hits=True, **page)
-            return answer, facets.commonest(view, wanted, sizes, answer=answer)
-
-        widened, (answer, counted) = self._run(view, selection, how if expand else None, ask)
-        hits = answer["hits"]["hits"]
-        shown_hits = [shown(view, hit, widened.has_added(hit), text) for hit in hits]
-        return {
-            "total": answer["hits"]["total"]["value"],
-            "hits": shown_hits,
-            "facets": tag_fields.labelled_as(shown_hits, counted.pop(KEYPHRASES)),
-            "expansion": widened.listed(),
-            "clusters": _clustered(view, hits, shown_hits) if clusters else [],
-        } | counted
+        page = Page(size, offset, clusters, text, highlight)
+        return results(view, self._settled(view, selection), how if expand else None, page)
 
     def facets(
         self,
@@ -140,6 +125,7 @@ class KeyphraseIndex:
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
         size: int = FACETS,
         distinctive: bool = False,
         field: str = KEYPHRASES,
@@ -149,7 +135,10 @@ class KeyphraseIndex:
         weight: float = USUAL.weight,
     ) -> list[Json]:
         """The matches' commonest values of a `field`, or those that set them apart."""
-        selection, how = select(q, keyphrases, query, filters), Expanding(reach, terms, weight)
+        selection, how = (
+            select(q, keyphrases, query, filters, match),
+            Expanding(reach, terms, weight),
+        )
         checked_number("size", size, 1)
         view = self._view()
         tag_fields.path(view, field)  # It refuses a field that the profile lacks.
@@ -168,10 +157,11 @@ class KeyphraseIndex:
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
         examples: int = EXAMPLES,
     ) -> list[Json]:
         """The matches' themes, each with its `count`, chief `subjects` and some `examples`."""
-        selection = select(q, keyphrases, query, filters)
+        selection = select(q, keyphrases, query, filters, match)
         checked_number("examples", examples, 0, MAX_EXAMPLES)
         view = self._view()
         tag_fields.path(view, THEME)  # It refuses a profile that has no themes.
@@ -187,40 +177,102 @@ class KeyphraseIndex:
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
     ) -> list[Json]:
         """The keyphrases that are distinctive of the matches that are tagged with `key`."""
         keys = [*checked_keys(KEYPHRASES, keyphrases), key]
         return self.facets(
-            q, keyphrases=keys, filters=filters, query=query, size=size, distinctive=True
+            q,
+            keyphrases=keys,
+            filters=filters,
+            query=query,
+            match=match,
+            size=size,
+            distinctive=True,
         )
 
     def complete(
         self,
         prefix: str,
         *,
+        fields: Sequence[str] | None = None,
         size: int = 10,
         q: str = "",
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
     ) -> list[Json]:
-        """The matches' commonest keyphrases that have `prefix` at the start of a word."""
-        start, selection = checked_text("prefix", prefix), select(q, keyphrases, query, filters)
+        """The matches' commonest tags that `prefix` could become, each with its `field`."""
+        start = checked_text("prefix", prefix)
+        selection = select(q, keyphrases, query, filters, match)
         checked_number("size", size, 1)
         view = self._view()
-        return facets.completions(view, selection.as_query(view), start, size)
+        among = fields_to_complete(view, fields)
+        return completions(view, self._settled(view, selection), start, among, size)
+
+    def similar(
+        self,
+        id: str | None = None,
+        *,
+        text: str | None = None,
+        index: str | None = None,
+        size: int = 10,
+        q: str = "",
+        keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
+        query: Query | None = None,
+        match: str = AUTO,
+        _tags: Extraction | None = None,
+    ) -> list[Json]:
+        """The matches that are most like a document or a `text`, each with what it `shares`.
+
+        `index` is a hit's, where several indices use one id. Our service passes the text's `_tags`.
+        """
+        if (id is None) == (text is None):
+            raise UsageError("Give either a document's id or a text, to find what is like it.")
+        selection = select(q, keyphrases, query, filters, match)
+        checked_number("size", size, 1)
+        view = self._view()
+        within = self._settled(view, selection).as_query(view)
+        if text is None:
+            index = index and checked_text("index", index)
+            return like_document(view, checked_text("id", id), index, within, size)
+        values = pasted(text)
+        tags = _tags or extract_isolated(extractor_for(view.tagging.options), [values])[0]
+        return like_text(view, values, tags, within, size)
+
+    def trends(
+        self,
+        q: str = "",
+        *,
+        keyphrases: Sequence[str] = (),
+        filters: Filters | None = None,
+        query: Query | None = None,
+        match: str = AUTO,
+        field: str = KEYPHRASES,
+        date_field: str | None = None,
+        period: str = AUTO_PERIOD,
+        size: int = 10,
+    ) -> Json:
+        """The matches' `values` of a `field` by period, and those that `rose` or `fell`."""
+        selection = select(q, keyphrases, query, filters, match)
+        asked = Counting(field, date_field, period, checked_number("size", size, 1))
+        view = self._view()
+        return trends(view, self._settled(view, selection), asked)
 
     def expand(
         self,
         q: str = "",
         *,
         query: Query | None = None,
+        match: str = AUTO,
         reach: str = USUAL.reach,
         terms: int = USUAL.terms,
         weight: float = USUAL.weight,
     ) -> Json:
         """The `terms` that expansion adds, and the whole `query` as Query DSL."""
-        selection, how = select(q, (), query), Expanding(reach, terms, weight)
+        selection, how = select(q, (), query, None, match), Expanding(reach, terms, weight)
         view = self._view()
         widened, expanded = self._run(view, selection, how, dict)
         # The caller may send it under any name.
@@ -234,11 +286,12 @@ class KeyphraseIndex:
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
         size: int = 100,
     ) -> list[Json]:
         """Groups the best `size` matches; with nothing to rank them by, a sample of that size."""
         return self.clusters_and_hits(
-            q, keyphrases=keyphrases, filters=filters, query=query, size=size
+            q, keyphrases=keyphrases, filters=filters, query=query, match=match, size=size
         )[0]
 
     def clusters_and_hits(
@@ -248,22 +301,14 @@ class KeyphraseIndex:
         keyphrases: Sequence[str] = (),
         filters: Filters | None = None,
         query: Query | None = None,
+        match: str = AUTO,
         size: int,
     ) -> tuple[list[Json], list[Json]]:
         """For our own command, which takes the labels of the clusters' keys from their hits."""
-        selection = select(q, keyphrases, query, filters)
+        selection = select(q, keyphrases, query, filters, match)
         checked_number("size", size, 1)
         view = self._view()
-        _, wanted = self._run(view, selection, None, partial(_fairly, view, selection))
-        answer = view.search(
-            wanted,
-            size=min(size, view.result_window),
-            track_total_hits=False,
-            _source=view.profile.read_fields,
-        )
-        hits = answer["hits"]["hits"]
-        shown_hits = [shown(view, hit, False, False) for hit in hits]
-        return _clustered(view, hits, shown_hits), shown_hits
+        return clusters_and_hits(view, self._settled(view, selection), size)
 
     def enrich(self, source: Mapping[str, Any]) -> Json:
         """Our fields, to add to a document before it is indexed."""
@@ -280,42 +325,3 @@ class KeyphraseIndex:
     def _storing_scope(self) -> Scope:
         view = self._view()
         return Scope(view.name, view.storing, view.indices)
-
-
-def _check_page(view: View, size: int, offset: int) -> None:
-    checked_number("The offset", offset, 0, view.result_window)
-    if offset + size > view.result_window:
-        raise UsageError(
-            f"The index shows only the first {view.result_window:,} hits "
-            "(index.max_result_window). Ask for earlier ones, or narrow the search."
-        )
-
-
-def _fairly(view: View, selection: Selection, query: Json) -> Json:
-    """Returns the query, in random order if it has nothing to rank by.
-
-    The first hits would otherwise be the oldest, and only a sample speaks for all.
-    """
-    return query if selection.is_ranked else shuffled(query, view.indices)
-
-
-def _clustered(view: View, hits: list[Json], shown_hits: list[Json]) -> list[Json]:
-    """Returns the hits' clusters, and gives each shown hit the number of its `cluster`.
-
-    Hits are told apart by their places, as two indices can use one id.
-    """
-    from enricher.search.clusters import cluster, member
-
-    profile, labels = view.profile, tag_fields.hits_labels(shown_hits)
-    sources = enumerate(hit.get("_source", {}) for hit in hits)
-    groups = cluster(
-        [member(profile, str(at), group, tags_of(profile, group)) for at, group in sources],
-        profile.options.encoder,
-    )
-    for number, group in enumerate(groups):
-        members = [shown_hits[int(at)] for at in group["ids"]]
-        for hit in members:
-            hit["cluster"] = number
-        group["ids"] = [hit["id"] for hit in members]
-        group["label"] = labels[group["label"]] if group["keyphrases"] else group["label"]
-    return groups

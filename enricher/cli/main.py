@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from enricher.cli.commands import (
     backfill,
     demo,
+    discovery,
     doctor,
     evaluate,
     extract,
@@ -42,6 +43,9 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
         search.themes,
         search.clusters,
         search.expand,
+        discovery.similar,
+        discovery.trends,
+        discovery.complete,
         serve.serve,
     ],
     "Measure": [evaluate.evaluate, train.train],

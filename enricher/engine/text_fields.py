@@ -26,19 +26,35 @@ class TextFields:
     semantic: Sequence[str] = ()
 
     @property
+    def names(self) -> list[str]:
+        return [name for names in self.by_path.values() for name in names]
+
+    @property
     def count(self) -> int:
-        return sum(map(len, self.by_path.values()))
+        return len(self.names)
 
     def include(self, pattern: str) -> bool:
         """Whether a field as a query names it, with any boost or wildcard, holds source text."""
         name = pattern.partition("^")[0].replace("[", "[[]")
         return any(fnmatchcase(field, name) for field in self.analyzed)
 
-    def match(self, text: str) -> Json:
+    def match(self, text: str, boost: float = 1) -> Json:
         """A query for any of the words, by each field's own analyzer. Nothing is syntax here."""
         if not self.by_path:
             raise UsageError(semantic_notice(self.semantic))
-        return self._multi_match({"query": text, "type": "most_fields"})
+        return self._multi_match({"query": text, "type": "most_fields"} | _boosted(boost))
+
+    def match_best(self, text: str, boost: float) -> Json:
+        """A query for any of the words, of which each counts in its best field only."""
+        return self._multi_match({"query": text, "type": "cross_fields"} | _boosted(boost))
+
+    def has_all(self, text: str) -> Json:
+        """A query for the documents that have all the words in one field."""
+        return self._multi_match({"query": text, "operator": "and"})
+
+    def has_word(self, word: str) -> Json:
+        """A query for one word in any field. Every document has a word that an analyzer drops."""
+        return self._multi_match({"query": word, "operator": "and", "zero_terms_query": "all"})
 
     def match_term(self, word: str, boost: float) -> Json:
         """A query for one added word, which counts in its best field only and never twice."""
@@ -47,6 +63,11 @@ class TextFields:
     def match_phrase(self, phrase: str) -> Json:
         """A query for the words in their order. A field with no positions matches nothing."""
         return self._multi_match({"query": phrase, "type": "phrase", "lenient": True})
+
+    def match_near(self, words: str, distance: int, boost: float) -> Json:
+        """A query for words within a distance of each other. The nearer, the higher the score."""
+        phrase = {"query": words, "type": "phrase", "lenient": True}
+        return self._multi_match(phrase | {"slop": distance, "boost": boost})
 
     def _multi_match(self, options: Json) -> Json:
         options |= {"lenient": True} if self.lenient else {}
@@ -63,6 +84,10 @@ def semantic_notice(fields: Sequence[str]) -> str:
         "where it would run inference and match nearly everything. Give it a text multi-field, or "
         "pass a semantic query of your own."
     )
+
+
+def _boosted(boost: float) -> Json:
+    return {} if boost == 1 else {"boost": boost}
 
 
 def _within(path: str, query: Json) -> Json:

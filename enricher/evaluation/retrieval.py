@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -33,8 +32,12 @@ def measure(queries: Sequence[JudgedQuery], ranking: Callable[[str], Sequence[st
 
 def ranked_ids(view: View, expanded: bool, text: str) -> list[str]:
     """The ids as `KeyphraseIndex.search` ranks them, without the cost of their sources."""
-    ask = partial(view.search, size=DEPTH, _source=False)
-    _, answer = expansion.run(view, select(text), USUAL if expanded else None, ask)
+    _, answer = expansion.run(
+        view,
+        select(text).settled(view),
+        USUAL if expanded else None,
+        lambda query, _: view.search(query, size=DEPTH, _source=False),
+    )
     return [hit["_id"] for hit in answer["hits"]["hits"]]
 
 

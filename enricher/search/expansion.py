@@ -1,5 +1,9 @@
-"""Query expansion: the best hits' keyphrases reorder the matches, and admit a few more."""
+"""Query expansion: the best hits' keyphrases reorder the matches, and admit a few more.
 
+It also finds the documents that write the query in another form.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,12 +13,15 @@ from typing import TypeVar
 
 from enricher.engine.documents import all_of, any_of
 from enricher.enrichment.hashing import short_hash
-from enricher.search import feedback
+from enricher.enrichment.output_fields import THEME
+from enricher.search import feedback, matching, tag_fields
 from enricher.search.constraints import take_apart
 from enricher.search.expanding import Expanding
 from enricher.search.feedback import Word
+from enricher.search.other_forms import other_forms
 from enricher.search.selection import Selection
 from enricher.search.tags import stemmed, tags_of, words
+from enricher.search.typed import MOST
 from enricher.search.view import QueryTooLongError, View
 from enricher.types import Json
 
@@ -27,6 +34,10 @@ REORDERING, ADMITTING = (0.005, 0.04), (0.07, 0.4)
 CLOSENESS = 1 / 3
 # At most as many are admitted as match, but within these bounds.
 ADMITTED = (5, 20)
+# It must also be in a theme that has this share of the best hits.
+_CHIEF_THEME = 0.3
+# Where hits need most of a long query's words, up to this many that have fewer are admitted.
+NEAR_MISSES = 300
 # The name of the unexpanded query, which a hit's `matched_queries` holds unless it was added.
 PLAIN = "unexpanded"
 
@@ -57,65 +68,99 @@ class Expansion:
 
 
 def run(
-    view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json], T]
+    view: View, selection: Selection, how: Expanding | None, ask: Callable[[Json, list[str]], T]
 ) -> tuple[Expansion, T]:
-    """Returns the expansion that was used, and what `ask` answers to its query.
+    """Returns the expansion that was used, and what `ask` answers to its query and terms.
 
-    The query is expanded if `how` is given and the best hits have words to add. The selection's
-    keys only filter the result, so a facet's count is the total that choosing it gives.
+    The selection must be `settled`. The query is expanded if `how` is given and there are words to
+    add. The selection's keys only filter the result, so a facet's count is the total that choosing
+    it gives.
     """
     # An analyzer can make many clauses of one word, and a cluster can lower the limit.
     with suppress(QueryTooLongError):
         if how and how.weight and (expansion := _expanded(view, replace(selection, keys=()), how)):
-            return expansion, ask(selection.filtered(view, expansion.query))
+            ordered = selection.best_first(view, expansion.query)
+            return expansion, ask(selection.filtered(view, ordered), list(expansion.terms))
     plain = selection.as_query(view)
-    return Expansion(plain), ask(plain)
+    return Expansion(plain), ask(selection.best_first(view, plain), [])
 
 
 def _expanded(view: View, selection: Selection, how: Expanding) -> Expansion | None:
     """Returns the expanded query, or None if there is nothing to add."""
     parts = take_apart(selection.query, view.fields)
-    texts = [selection.text, *parts.texts]
-    length = max(len(words(text)) for text in texts)
-    room = _CLAUSES // max(view.fields.count, 1) - length
-    if not length or room <= 0:
-        return None
+    quoted = map(view.fields.match_phrase, selection.needed_phrases)
+    held = [*filter(None, [parts.constraint]), *quoted]
+    constraint = all_of(*held) if held else None
+    forms = other_forms(view, selection)[: how.terms] if how.reach != "reorder" else []
     plain = selection.as_query(view)
+    matches: Json = {"bool": {"must": plain, "_name": PLAIN}}
+    if forms:
+        others = [{"bool": {"must": f.query, "filter": all_of(selection.query)}} for f in forms]
+        matches = {"dis_max": {"queries": [matches, *others]}}
+    fewer = replace(how, terms=how.terms - len(forms))
+    texts = [selection.text, *parts.texts]
+    query, weights = _with_words(view, selection, texts, matches, constraint, fewer)
+    # Another form says as much as the best of the words.
+    weights = dict.fromkeys((f.text for f in forms), max(weights.values(), default=1)) | weights
+    total = sum(weights.values())
+    terms = {term: round(weight / total, 4) for term, weight in weights.items()}
+    return Expansion(query, dict(sorted(terms.items(), key=lambda e: -e[1]))) if terms else None
+
+
+def _with_words(
+    view: View,
+    selection: Selection,
+    texts: Sequence[str],
+    matches: Json,
+    constraint: Json | None,
+    how: Expanding,
+) -> tuple[Json, dict[str, float]]:
+    """Returns a query for the matches with the words of their best hits, and the new words."""
+    length, fields = max(len(words(text)) for text in texts), max(view.fields.count, 1)
+    room = (_CLAUSES - max(matching.clauses_of(view, selection.typed), length * fields)) // fields
+    if not length or room <= 0:
+        return matches, {}
     # Copies of a shard score differently, and the same words must always get the same expansion.
     search = partial(view.search, preference=short_hash(texts))
     best = search(
-        plain,
+        matches,
         size=min(FEEDBACK_HITS, view.result_window),
         track_total_hits=ADMITTED[1],
         _source=view.profile.output.names,
     )["hits"]
     suggested, hits = _suggested(view, best["hits"], texts)
     if not suggested:
-        return None
+        return matches, {}
     counted = _counted(view, search, _with_new(suggested, how.terms + _SPARE_WORDS))
     suggested = feedback.not_everywhere(suggested, *counted)
     agreement = feedback.agreement(suggested, hits)
     chosen = _with_new(feedback.by_rarity(suggested, *counted), how.terms)[:room]
     new, influence = [each for each in chosen if not each.asked], _ramp(agreement, *REORDERING)
     if not (new and influence):
-        return None
+        return matches, {}
     # A query's score grows with its length, and the added words must keep their share of it.
     scale = influence * length * how.weight / (1 - how.weight) / sum(each.weight for each in chosen)
     clauses = {w: view.fields.match_term(w.text, round(scale * w.weight, 4)) for w in chosen}
     added = list(clauses.values())
-    named = {"bool": {"must": plain, "_name": PLAIN}}
     if how.reach == "unbounded":
-        query = any_of([named, *added])
-        query["bool"] |= {"filter": parts.constraint} if parts.constraint else {}
+        query = any_of([matches, *added])
+        query["bool"] |= {"filter": constraint} if constraint else {}
     else:
-        trust = _ramp(agreement, *ADMITTING)
-        most = round(trust * max(best["total"]["value"], ADMITTED[0])) * (how.reach == "widen")
-        shared = [clauses[each] for each in new if each.hits >= min(hits, 2)]
-        close = _close(view, search, plain, parts.constraint, shared, best["hits"], most)
-        matches = any_of([named, all_of(_among(view, close), parts.constraint)]) if close else named
+        if how.reach == "reorder":
+            close = []
+        elif selection.rule == MOST:
+            close = _near_misses(view, search, selection, matches, constraint, added)
+        else:
+            most = round(_ramp(agreement, *ADMITTING) * max(best["total"]["value"], ADMITTED[0]))
+            shared = [clauses[each] for each in new if each.hits >= min(hits, 2)]
+            among = all_of(constraint, _in_themes_of(view, best["hits"]))
+            close = _close(view, search, matches, among, shared, best["hits"], most)
+        if close:
+            scored = [matching.scored(view, selection.typed)] if selection.rule == MOST else []
+            admitted = {"filter": all_of(_among(view, close), constraint), "should": scored}
+            matches = {"dis_max": {"queries": [matches, {"bool": admitted}]}}
         query = {"bool": {"must": matches, "should": added}}
-    total = sum(each.weight for each in new)
-    return Expansion(query, {each.text: round(each.weight / total, 4) for each in new})
+    return query, {each.text: each.weight for each in new}
 
 
 def _suggested(view: View, hits: Sequence[Json], texts: Sequence[str]) -> tuple[list[Word], int]:
@@ -179,6 +224,36 @@ def _close(
     scores |= {key: h["_score"] for h in hits if (key := (h["_index"], h["_id"])) in scores}
     least = CLOSENESS * median_low(scores.values())
     return [hit for hit in others if hit["_score"] >= least][:most]
+
+
+def _near_misses(
+    view: View,
+    search: Search,
+    selection: Selection,
+    plain: Json,
+    constraint: Json | None,
+    added: list[Json],
+) -> list[Json]:
+    """Returns the best hits, by the added words too, that have too few of a long query's words."""
+    some = {"must": matching.scored(view, selection.typed), "should": added}
+    answer = search(
+        {"bool": some | {"must_not": plain, "filter": all_of(constraint)}},
+        size=min(NEAR_MISSES, view.result_window),
+        track_total_hits=False,
+        _source=False,
+    )
+    return list(answer["hits"]["hits"])
+
+
+def _in_themes_of(view: View, hits: Sequence[Json]) -> Json | None:
+    """Returns a query for the documents in the hits' chief themes, or None if they have none."""
+    if THEME not in tag_fields.in_use(view):
+        return None
+    stored = (tag_fields.of_hit(view, hit.get("_source", {}))[THEME] for hit in hits)
+    counts = Counter(theme["id"] for theme in stored if theme)
+    chief = [id for id, count in counts.items() if count >= _CHIEF_THEME * counts.total()]
+    values = view.shown.theme_values(chief)
+    return tag_fields.having_any(view, {THEME: values}) if counts else None
 
 
 def _among(view: View, hits: Sequence[Json]) -> Json:

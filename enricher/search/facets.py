@@ -1,14 +1,8 @@
-"""Keyphrases counted over a result set: the commonest, the distinctive, and by prefix."""
+"""Keyphrases counted over a result set: the commonest, and the distinctive."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 
-from enricher.engine.documents import all_of, any_of
-from enricher.keys.roots import Roots
-from enricher.options import MAX_KEY
 from enricher.search import counts, tag_fields
-from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -16,8 +10,6 @@ from enricher.types import Json
 _LEAST_DISTINCTIVE = 2
 # The commonest keys of the matches that are compared first with the other documents.
 _FIRST_COMPARED = 500
-_GAP = r"[ \-]"
-_roots = cache(Roots)
 
 
 def commonest(
@@ -89,29 +81,3 @@ def _highest(values: Mapping[str, float], size: int) -> list[str]:
 def _to_beat(values: Mapping[str, float], best: Sequence[str], size: int) -> float:
     """The value that a further key would have to exceed to be among the best."""
     return values[best[-1]] if len(best) == size else 0
-
-
-def completions(view: View, query: Json, prefix: str, size: int) -> list[Json]:
-    """The matches' commonest keys in which a word starts as `prefix` does, in either number."""
-    typed = re.sub(r"\s+", " ", prefix.lower().replace("’", "'")).lstrip()
-    if len(typed) > MAX_KEY:
-        return []
-    roots = _roots(view.profile.options.languages)
-    spelt = (
-        f"({'|'.join(map(_literal, sorted(roots[word])))})" if word else ""
-        for word in re.split("[ -]", typed)
-    )
-    # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
-    pattern = f"(.+[ '\\-])?{_GAP.join(spelt)}.{{0,}}"
-    target, stand_ins = view.profile.output.target, counts.stand_ins(view, KEYPHRASES, pattern)
-    either: list[Json] = [{"regexp": {target: pattern}}, {"terms": {target: stand_ins}}]
-    holders = any_of(either) if typed else None
-    return commonest(view, all_of(query, holders), {KEYPHRASES: size}, pattern)[KEYPHRASES]
-
-
-def _literal(text: str) -> str:
-    """Returns a Lucene expression that matches the text, with "oe" also matching "œ".
-
-    Only signs are escaped, as a backslash before a letter would make it a class.
-    """
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("oe", "(oe|œ)")

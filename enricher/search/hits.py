@@ -1,6 +1,7 @@
 """An engine's hit as callers get it: with labels, and if asked the text that the tagger read."""
 
 import re
+from collections.abc import Sequence
 
 from enricher.search.tag_fields import of_hit
 from enricher.search.tags import tags_of
@@ -32,23 +33,30 @@ def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
             },
         }
         | of_hit(view, source)
-        | (_text(view, source) if with_text else {})
+        | (text_of(view, source) if with_text else {})
     )
 
 
-def title_of(view: View, source: Json) -> str:
-    """Returns a source's title, or else the start of its text."""
-    text = _text(view, source)
+def title_of(text: Json) -> str:
+    """Returns the `title` of a clean text, or else the start of its `passages`."""
     return str(text["title"] or "".join(text["passages"][:1]))[:TITLE_CHARACTERS]
 
 
-def _text(view: View, source: Json) -> Json:
-    """Returns a source's `title` and `passages`, cleaned as they were for tagging."""
+def text_of(view: View, source: Json, most: int | None = None) -> Json:
+    """Returns a source's `title` and `passages`, cleaned as they were for tagging.
+
+    Only the first `most` characters of each value are read.
+    """
     fields = view.profile.fields
     values = prose_values(source, fields)
+    titles = prose_values(source, list(filter(_TITLE_FIELD.search, fields)))
+    return clean_text(view, [value[:most] for value in values], may_be_title=values == titles)
+
+
+def clean_text(view: View, values: Sequence[str], may_be_title: bool = False) -> Json:
+    """Returns the `title` and `passages` of some values. One short passage `may_be_title`."""
     (clean,) = clean_texts([values], None, MAX_CHARACTERS)
     passages = clean.without(view.learnt.boilerplate).passages
-    titles = prose_values(source, list(filter(_TITLE_FIELD.search, fields)))
-    is_alone = values == titles and len(passages) == 1 and len(passages[0]) < TITLE_CHARACTERS
+    is_alone = may_be_title and len(passages) == 1 and len(passages[0]) < TITLE_CHARACTERS
     titled = bool(passages) and (clean.titled or is_alone)
     return {"title": passages[0] if titled else "", "passages": passages[titled:]}

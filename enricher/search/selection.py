@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from enricher.engine.documents import any_of
 from enricher.errors import UsageError
-from enricher.options import MAX_KEY
+from enricher.keys.roots import WORD
 from enricher.pipeline.setup.tenants import key_fields
+from enricher.search import matching
 from enricher.search.searched_fields import check_avoids
 from enricher.search.tag_fields import KEYPHRASES, filter_for
-from enricher.search.view import View
+from enricher.search.typed import ALL, ANY, AUTO, MATCHES, MOST, Typed, read_typed
+from enricher.search.view import QueryTooLongError, View
 from enricher.text.fields import encodable
 from enricher.types import Json
 
@@ -21,25 +22,83 @@ MAX_KEYPHRASES = 100
 MAX_DEPTH = 100
 
 
+# Few good hits have most of a description's words: wanting that lowers MAP by a third. So it is
+# given up where it leaves under `_FEW_HITS`, and under one in `_FEW_AMONG` of the documents that
+# have any word, if those are more than `_FEW_HITS`.
+_FEW_HITS, _FEW_AMONG = 200, 4
+
+
 @dataclass(frozen=True)
 class Selection:
     """The documents that a caller asks for.
 
-    They match `query`, and have a word of `text` or the whole of it as a tag. Each of `keys` is a
-    field of tags with a value that it must hold.
+    They match `query`, and have the words of `text` or the whole of it as a key. Each of `keys` is
+    a field of tags with a value that it must hold. `match` is how many of the words the caller
+    wants, and `rule` what that comes to. It `fell_back` if a stricter rule found too little.
     """
 
     text: str
     keys: tuple[tuple[str, str], ...]
     query: Json | None
+    match: str = AUTO
+    rule: str = ALL
+    fell_back: bool = False
+
+    @property
+    def typed(self) -> Typed:
+        return read_typed(self.text)
+
+    @property
+    def is_ranked(self) -> bool:
+        return bool(self.text or self.query)
+
+    @property
+    def needed_phrases(self) -> list[str]:
+        """The quoted phrases that every hit has. A description that falls back needs none."""
+        is_loose = self.match == ANY or (self.rule == ANY and self.typed.is_description)
+        return [] if is_loose else self.typed.phrases
+
+    def settled(self, view: View) -> "Selection":
+        """Returns the selection with its `rule`. Under `auto`, finding that can take requests.
+
+        The keys have no say, so a facet's count is the total that choosing it gives.
+        """
+        if self.match != AUTO:
+            return replace(self, rule=self.match)
+        words = self.typed.words
+        if not words or (len(self.text.split()) == 1 and WORD.fullmatch(self.text)):
+            return self
+        if matching.is_too_long(view, self.typed):
+            return replace(self, rule=ANY, fell_back=True)
+
+        def count(rule: str, most: int) -> int:
+            return view.count_up_to(most, replace(self, keys=(), rule=rule).as_query(view))
+
+        def finds_enough(rule: str) -> bool:
+            if not self.typed.is_description:
+                return count(rule, 1) > 0
+            found = count(rule, _FEW_HITS)
+            enough = max(found * _FEW_AMONG, _FEW_HITS)
+            return found == _FEW_HITS or (found > 0 and count(ANY, enough + 1) <= enough)
+
+        rules = [ALL] if self.typed.is_short else []
+        rules += [MOST] if len(words) > 2 else []  # Most of two words is both.
+        try:
+            rule = next(filter(finds_enough, rules), ANY)
+        except QueryTooLongError:  # An analyzer can make many clauses of one word.
+            rule = ANY
+        return replace(self, rule=rule, fell_back=rule != rules[0])
 
     def as_query(self, view: View) -> Json:
+        """Returns the query for a selection that is `settled`, or has no text."""
         if self.query and view.mask.keys:
             check_avoids(self.query, view.fields_with_tags)
         elif self.query and view.shown.hides_any:
             check_avoids(self.query, view.fields_with_tags - set(key_fields(view.profile)))
-        must = [self._words(view)] if self.text else []
-        must += [self.query] if self.query else []
+        must = [self.query] if self.query else []
+        if self.text:
+            needs_phrases = bool(self.needed_phrases)
+            must.insert(0, matching.words_query(view, self.typed, self.rule, needs_phrases))
         whole = {"bool": {"must": must}} if len(must) > 1 else next(iter(must), {"match_all": {}})
         return self.filtered(view, whole)
 
@@ -48,20 +107,9 @@ class Selection:
         filters = [filter_for(view, *each) for each in self.keys]
         return {"bool": {"must": query, "filter": filters}} if filters else query
 
-    @property
-    def is_ranked(self) -> bool:
-        return bool(self.text or self.query)
-
-    def _words(self, view: View) -> Json:
-        """Returns a query for the text's words, or for the whole text as a tag.
-
-        A tag finds its documents although their text may spell it otherwise.
-        """
-        matching = view.fields.match(self.text)
-        if len(self.text) > MAX_KEY:
-            return matching
-        tagged = {"terms": {view.profile.output.target: view.keys_in_query(self.text)}}
-        return any_of([matching, tagged])
+    def best_first(self, view: View, query: Json) -> Json:
+        """The query, with those matches first that have the text as a phrase or as a tag."""
+        return matching.best_first(view, self.typed, query) if self.text else query
 
 
 def select(
@@ -69,10 +117,13 @@ def select(
     keyphrases: Sequence[str] = (),
     query: Mapping[str, Any] | None = None,
     filters: Mapping[str, Sequence[str]] | None = None,
+    match: str = AUTO,
 ) -> Selection:
     """Returns the selection for a caller's arguments. Raises UsageError for one that is wrong."""
     if not isinstance(filters, Mapping | None):
         raise UsageError('filters must map fields to values, such as {"people": ["Ada Park"]}.')
+    if match not in MATCHES:
+        raise UsageError(f"match is {match!r:.60}. Use one of: {', '.join(MATCHES)}.")
     named = [(KEYPHRASES, keyphrases), *(filters or {}).items()]
     return Selection(
         checked_text("q", q).strip(),
@@ -80,6 +131,7 @@ def select(
             dict.fromkeys((name, key) for name, keys in named for key in checked_keys(name, keys))
         ),
         None if query is None else _checked_query(query),
+        match,
     )
 
 

@@ -59,8 +59,11 @@ def is_shown(view: View, field: str, stored: str) -> bool:
 
 def having(view: View, query: Json, keys: Mapping[str, Collection[str]]) -> Json:
     """Returns a query for the matches that have any of the keys, which are given by field."""
-    holders = ({"terms": {path(view, field): list(listed)}} for field, listed in keys.items())
-    return all_of(query, any_of(holders))
+    return all_of(query, having_any(view, keys))
+
+
+def having_any(view: View, keys: Mapping[str, Collection[str]]) -> Json:
+    return any_of({"terms": {path(view, field): list(listed)}} for field, listed in keys.items())
 
 
 def over_keys(view: View, field: str, keys: Collection[str]) -> Json:

@@ -5,7 +5,7 @@ from enricher.engine.sampling import shuffled
 from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.options import MAX_THEMES
 from enricher.search import facets, tag_fields
-from enricher.search.hits import title_of
+from enricher.search.hits import text_of, title_of
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -49,7 +49,7 @@ def _members(view: View, members: Json, examples: int) -> Json:
             {
                 "id": hit["_id"],
                 "index": hit["_index"],
-                "title": title_of(view, hit.get("_source", {})),
+                "title": title_of(text_of(view, hit.get("_source", {}))),
             }
             for hit in sorted(answer["hits"]["hits"], key=sureness, reverse=True)[:examples]
         ],

@@ -11,7 +11,7 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import search_as_one_shard
 from enricher.engine.errors import EngineError
 from enricher.engine.indices import Index
-from enricher.engine.mappings import read_mappings
+from enricher.engine.mappings import mapped_fields, read_mappings
 from enricher.engine.text_fields import TextFields, text_fields
 from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.profile import Profile
@@ -93,6 +93,7 @@ class View(Scope):
     has_source: bool
     is_tenant: bool
     fields_with_tags: frozenset[str]
+    date_fields: frozenset[str]
 
     @cached_property
     def _tenant(self) -> _Tenant:
@@ -149,6 +150,12 @@ class View(Scope):
     def learnt(self) -> Learnt:
         return read_learnt(self.profile.options.learnt)
 
+    @property
+    def language(self) -> str:
+        """The language that most documents have, or the profile's first until that is learnt."""
+        counts = {code: keys.documents for code, keys in self.learnt.languages.items()}
+        return max(self.profile.options.languages, key=lambda code: counts.get(code, 0))
+
     @cached_property
     def shown(self) -> Shown:
         """The subjects and themes. A tenant's are only those whose words its documents have."""
@@ -180,8 +187,12 @@ class View(Scope):
         ]
 
     def _has_tag(self, field: str, key: str) -> bool:
-        answer = self.search({"terms": {field: [key]}}, size=0, terminate_after=1)
-        return bool(answer["hits"]["total"]["value"])
+        return bool(self.count_up_to(1, {"terms": {field: [key]}}))
+
+    def count_up_to(self, most: int, query: Json) -> int:
+        """Returns how many documents match, but no more than `most`, which is quicker."""
+        answer = self.search(query, size=0, terminate_after=most, track_total_hits=True)
+        return min(most, int(answer["hits"]["total"]["value"]))
 
     @property
     def alias_filter(self) -> Json | None:
@@ -271,6 +282,11 @@ def load_view(cluster: Cluster, name: str) -> View:
     has_source = all(each.get("_source", {}).get("enabled", True) for _, each in mapped)
     is_tenant = tenants.is_tenant(cluster, scope)
     with_tags = fields_with_tags(profile.output, mappings.values())
-    return View(
-        name, profile, scope.indices, cluster, fields, clashing, has_source, is_tenant, with_tags
+    dates = frozenset(
+        path
+        for each in mappings.values()
+        for path, field in mapped_fields(each)
+        if field.get("type") in ("date", "date_nanos") and field.get("doc_values", True)
     )
+    said = fields, clashing, has_source, is_tenant, with_tags, dates
+    return View(name, profile, scope.indices, cluster, *said)

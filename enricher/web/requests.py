@@ -4,12 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from enricher.index import EXAMPLES, FACETS, MAX_EXAMPLES
+from enricher.index import EXAMPLES, MAX_EXAMPLES
 from enricher.keys.vocabulary.edits import KINDS, Edit, Entry
 from enricher.methods import METHODS
 from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
 from enricher.search.expanding import MAX_TERMS, MAX_WEIGHT, REACHES, USUAL
+from enricher.search.period_names import AUTO_PERIOD, PERIODS
+from enricher.search.results import FACETS
 from enricher.search.selection import MAX_KEYPHRASES, MAX_SIZE, MAX_TEXT
+from enricher.search.typed import AUTO, MATCHES
 from enricher.text.fields import encodable
 from enricher.web.allowed_queries import ALLOWED
 
@@ -75,7 +78,14 @@ class ExplainRequest(Shaping):
 
 class Querying(_Request):
     q: Words = Field(
-        default="", description="Matches any of its words; empty matches all.", examples=["heat"]
+        default="",
+        description="Words, and phrases in double quotes. Empty matches all.",
+        examples=["heat"],
+    )
+    match: Name = Field(
+        default=AUTO,
+        description="How many of the words a hit needs. `auto` is all of a few, and most of many.",
+        json_schema_extra={"enum": [*MATCHES]},
     )
     query: dict[str, Any] | None = Field(
         default=None,
@@ -113,6 +123,7 @@ class SearchRequest(_Selecting, ExpandRequest):
     expand: bool = False
     clusters: bool = False
     text: bool = Field(default=False, description="Give each hit the text that the tagger read.")
+    highlight: bool = Field(default=True, description="Give each hit its matching fragments.")
 
 
 class FacetsRequest(_Selecting, ExpandRequest):
@@ -139,7 +150,26 @@ class RelatedRequest(_Selecting):
 
 class CompleteRequest(_Selecting):
     prefix: Words = Field(default="", examples=["hea"])
+    fields: list[Name] = Field(
+        default=[],
+        max_length=_MOST_FIELDS,
+        description="What to offer, such as `keyphrases` or `people`. Empty offers every field.",
+    )
     size: Size = 10
+
+
+class SimilarRequest(_Selecting):
+    id: Words | None = Field(default=None, description="A document's id; or else give `text`.")
+    text: AnyString | None = Field(default=None, examples=["My heat pump is noisy."])
+    index: Name | None = Field(default=None, description="A hit's `index`, where ids repeat.")
+    size: Size = 10
+
+
+class TrendsRequest(_Selecting):
+    field: Name = Field(default="keyphrases", description="What to count, as named in `filters`.")
+    date_field: Name | None = Field(default=None, description="Needed where there are several.")
+    period: Name = Field(default=AUTO_PERIOD, json_schema_extra={"enum": [*PERIODS]})
+    size: Size = Field(default=10, description="The most values in each list.")
 
 
 class DocumentRequest(_Request):

@@ -104,7 +104,10 @@ class Explanation(Extras):
 
 
 class Hit(Extras):
-    """`added` if expansion found it. `title` and `passages` are what the tagger read."""
+    """`added` if expansion found it. `title` and `passages` are what the tagger read.
+
+    `highlights` has each field's matching fragments, as escaped HTML with `<mark>` around a match.
+    """
 
     id: str
     index: str
@@ -113,6 +116,7 @@ class Hit(Extras):
     keyphrases: list[str]
     labels: list[str]
     source: dict[str, Any]
+    highlights: NotRequired[dict[str, list[str]]]
     cluster: NotRequired[int]
     title: NotRequired[str]
     passages: NotRequired[list[str]]
@@ -154,7 +158,11 @@ class Clusters(TypedDict):
 
 
 class Found(Facets, Clusters):
+    """The hits have `all`, `most` or `any` of the words. It `fell_back` if too few had more."""
+
     total: int
+    match: str
+    fell_back: bool
     hits: list[Hit]
     expansion: list[Term]
     people: NotRequired[list[Facet]]
@@ -189,8 +197,64 @@ class Related(TypedDict):
     related: list[Facet]
 
 
+class Completion(Facet):
+    """A value of a `field` of tags. `q` has the typed words before those that it completes."""
+
+    field: str
+    q: str
+
+
 class Completions(TypedDict):
-    completions: list[Facet]
+    completions: list[Completion]
+
+
+class Shared(TypedDict):
+    """A tag of a `field`, or a word if the field is `words`."""
+
+    field: str
+    key: str
+    label: str
+
+
+class SimilarHit(Hit):
+    """Its `score` is from 0 to 1."""
+
+    shares: list[Shared]
+
+
+class Similar(TypedDict):
+    hits: list[SimilarHit]
+
+
+class Period(TypedDict):
+    """It has `documents` in all, of which `total` match."""
+
+    start: str
+    finished: bool
+    documents: int
+    total: int
+
+
+class Series(Facet):
+    counts: list[int]
+
+
+class Trend(Series):
+    """Its share of the documents `before` the period that starts on `since`, and `after`."""
+
+    since: str
+    before: float
+    after: float
+
+
+class Trends(TypedDict):
+    field: str
+    date_field: str
+    period: str
+    periods: list[Period]
+    values: list[Series]
+    rose: list[Trend]
+    fell: list[Trend]
 
 
 class Expansion(TypedDict):

@@ -35,7 +35,8 @@ def _document(number, tenant, extra):
     source = story(number)
     place = source["title"].lower()
     sentences = re.sub(r"\.( |$)", f" at {place}. ", extra)
-    return source | {"text": f"{sentences} {source['text']}", "tenant": tenant}
+    day = f"2020-01-{number % 28 + 1:02}"
+    return source | {"text": f"{sentences} {source['text']}", "tenant": tenant, "day": day}
 
 
 DOCUMENTS = {

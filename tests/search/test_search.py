@@ -23,9 +23,11 @@ def test_the_answer_has_the_contracts_shape(library):
         "keyphrases": ["heat pump", "radiator"],
         "labels": ["heat pump", "radiator"],
         "source": DOCUMENTS["radiator"],
+        "highlights": {"text": ["A heat pump feeds the <mark>radiators</mark>."]},
     }
     facets = [{"key": key, "count": 1, "label": key} for key in ("heat pump", "radiator")]
-    assert answer == {"total": 1, "facets": facets, "expansion": [], "clusters": []}
+    how = {"match": "all", "fell_back": False}
+    assert answer == {"total": 1, "facets": facets, "expansion": [], "clusters": [], **how}
 
 
 def test_pages_divide_all_the_matches(library):

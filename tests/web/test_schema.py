@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
 
-from tests.pipeline.forum import MAPPINGS, posts
+from tests.pipeline.forum import posts
 from tests.web.conftest import refusal
 
 ANYTHING = st.recursive(
@@ -25,13 +25,16 @@ def description(server):
 
 @pytest.fixture(scope="module")
 def names(world):
-    """The index to try each route on. Some routes need one that has learnt its themes."""
-    forum = world.site.create("forum", mappings=MAPPINGS)
-    world.site.put(forum, posts(60))
+    """The index to try each route on. Some routes need one with themes, or with dates."""
+    forum = world.site.create("forum")
+    dated = {id: each | {"day": f"{1950 + int(id)}-01-01"} for id, each in posts(60).items()}
+    world.site.put(forum, dated)
     world.rig.init(forum, learn=True, options={"encoder": "none"})
     world.rig.backfill(forum)
     world.site.ask("POST", f"/{forum}/_refresh")
-    yield lambda path: path.format(index=forum if path.endswith("/themes") else world.docs)
+    yield lambda path: path.format(
+        index=forum if path.endswith(("/themes", "/trends")) else world.docs
+    )
     world.site.enricher("remove", forum, "--yes")
 
 
@@ -66,7 +69,9 @@ def test_each_routes_example_works_and_answers_as_described(server, names, descr
         members = schema.get("properties", {}).items()
         example = {name: each["examples"][0] for name, each in members if "examples" in each}
         bodies = [{}, *schema.get("examples", [example])]
-        for body in [{"id": "heating-01"}] if path.endswith("/document") else bodies:
+        by_id = [{"id": "heating-01"}]
+        needing = {"document": by_id, "similar": [*by_id, example]}
+        for body in needing.get(path.rpartition("/")[2], bodies):
             response = server.http.post(names(path), json=body)
             expected = 403 if path.endswith("/vocabulary") else 200  # It has no --edit.
             assert response.status_code == expected, response.text

@@ -44,12 +44,17 @@ def requests_for(name):
         yield f"{at}/clusters", {"q": q}
         yield f"{at}/themes", {"q": q, "examples": 20}
         yield f"{at}/related", {"key": q}
+        yield f"{at}/similar", {"text": q}
+        yield f"{at}/trends", {"q": q, "size": 1000}
         for field in ("keyphrases", "people", "organizations", "theme"):
             for distinctive in (False, True):
                 yield f"{at}/facets", {"q": q, "field": field, "distinctive": distinctive}
-    yield from ((f"{at}/complete", {"prefix": prefix}) for prefix in ("", "z", "qu", "x", "m", "o"))
+    for prefix in ("", "z", "qu", "x", "m", "o", "zebluon", "ferry ma"):
+        yield f"{at}/complete", {"prefix": prefix}
     for id, text in [("a-0", SHORT_FORMS), ("a-4", MERGED)]:
         yield f"{at}/document", {"id": id}
+        yield f"{at}/similar", {"id": id}
+        yield f"{at}/similar", {"text": text}
         yield f"{at}/enrich", {"text": text}
         yield "/v1/extract", {"index": name, "documents": [text]}
         yield "/v1/explain", {"index": name, "text": text}
@@ -74,7 +79,7 @@ def test_the_requests_take_every_route_and_would_show_a_canary(served):
     assert described <= {path for path, _ in requests_for("{index}")}
     assert leaks(server, shared.index) >= {
         *("search", "expand", "clusters", "related", "facets", "complete", "document", "enrich"),
-        *("extract", "explain", "vocabulary", "suggestions", "preview"),
+        *("extract", "explain", "vocabulary", "suggestions", "preview", "similar", "trends"),
     }
 
 
@@ -90,11 +95,19 @@ def test_errors_name_no_entry_or_field_of_another_tenant(served):
         assert canaries_in(whole["error"]) and canaries_in(part) == []
 
 
+def test_nothing_is_similar_to_another_tenants_document(served):
+    server, _, alias = served
+    for id in ("narwhal-20", "no such"):
+        refusal(
+            server.http.post(f"/v1/indices/{alias}/similar", json={"id": id}), 404, "no_document"
+        )
+
+
 def test_a_tenants_query_can_match_its_own_fields_and_no_stored_tag(served):
     server, shared, alias = served
     spelling = {"prefix": {"keyphrases": "ze"}}
     assert server.post(f"/v1/indices/{shared.index}/search", {"query": spelling})["total"]
-    for route in ("search", "facets", "related", "complete", "clusters", "expand"):
+    for route in ("search", "facets", "related", "complete", "clusters", "expand", "trends"):
         answer = server.http.post(f"/v1/indices/{alias}/{route}", json={"query": spelling})
         refusal(answer, 422, "invalid_request")
         assert "`keyphrases` and `filters`" in answer.text
@@ -123,7 +136,12 @@ def test_every_route_shows_a_hidden_key_as_the_tenants_own_phrase(served, hidden
     found = ask("search", keyphrases=[label])
     assert sorted(each["id"] for each in found["hits"]) == ids and facet in found["facets"]
     assert facet in ask("facets", size=1000)["facets"]
-    assert facet in ask("complete", prefix=key[:3])["completions"]
+    completed = ask("complete", prefix=key[:3], fields=["keyphrases"])["completions"]
+    assert facet | {"field": "keyphrases", "q": ""} in completed
+    assert (
+        facet.items()
+        <= next(e for e in ask("trends", size=1000)["values"] if e["key"] == key).items()
+    )
     assert ask("search", keyphrases=[hidden])["total"] == 0
 
     hit, stored = ask("document", id=ids[0]), shared.stored(ids[0])

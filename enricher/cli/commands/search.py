@@ -13,17 +13,21 @@ from enricher.cli.output import print_json, print_table, say
 from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS, THEME
 from enricher.errors import UsageError
 from enricher.search.expanding import REACHES, USUAL
+from enricher.search.typed import ANY, AUTO, MATCHES, MOST
 from enricher.types import Json
+
+FIELD_NAMES = f"keyphrases, {', '.join(ENTITY_FIELDS)}, {SUBJECTS} or {THEME}"
 
 _KEYS_SHOWN = 5
 _IDS_SHOWN = 5
 _FACETS_SHOWN = 20
 _TEXT_SHOWN = 60
+_RULES = {MOST: "most", ANY: "some"}
 
 Words = Annotated[
     str,
     typer.Argument(
-        metavar="[QUERY]", help="Plain words, of which any may match.", show_default=False
+        metavar="[QUERY]", help="Words, and phrases in double quotes.", show_default=False
     ),
 ]
 KeyFilters = Annotated[
@@ -37,6 +41,13 @@ KeyFilters = Annotated[
 ]
 Dsl = Annotated[
     str | None, typer.Option("--dsl", metavar="JSON", help="A Query DSL clause of your own.")
+]
+Match = Annotated[
+    str,
+    option(
+        "|".join(MATCHES),
+        f"How many of the words a hit needs. {AUTO} is all of a few, and most of many.",
+    ),
 ]
 Expanded = Annotated[
     bool, typer.Option("--expand", help="Add the words of the best hits' keyphrases.")
@@ -89,6 +100,7 @@ def search(
     narrowing: Narrowing,
     expanding: ExpansionFlags,
     q: Words = "",
+    match: Match = AUTO,
     size: Annotated[int, _size("hits")] = 10,
     offset: Annotated[int, typer.Option("--from", metavar="N", help="Hits to skip.")] = 0,
     expanded: Expanded = False,
@@ -98,13 +110,15 @@ def search(
     """Search an index, and show each hit's keyphrases and the commonest of all."""
     how = expanding.arguments()
     arguments: Json = narrowing.arguments() | how | {"expand": expanded or bool(how)}
-    answer = _open(connection, index).search(
-        q, size=size, offset=offset, clusters=clustered, text=not as_json, **arguments
+    answer = open_index(connection, index).search(
+        q, match=match, size=size, offset=offset, clusters=clustered, text=not as_json, **arguments
     )
     if as_json:
         print_json(answer)
         return
     say(f"{answer['total']:,} {'document matches' if answer['total'] == 1 else 'documents match'}.")
+    if answer["fell_back"] and answer["total"]:
+        say(f"Too few have more of the words, so these have {_RULES[answer['match']]} of them.")
     if answer["expansion"]:
         say("Expanded with: " + ", ".join(each["term"] for each in answer["expansion"]))
     if answer["hits"]:
@@ -125,17 +139,13 @@ def facets(
     narrowing: Narrowing,
     expanding: ExpansionFlags,
     q: Words = "",
+    match: Match = AUTO,
     size: Annotated[int, _size("keyphrases")] = 20,
     expanded: Expanded = False,
     distinctive: Annotated[
         bool, typer.Option("--distinctive", help="Those that set the matches apart from the rest.")
     ] = False,
-    field: Annotated[
-        str,
-        option(
-            "NAME", f"What to count: keyphrases, {', '.join(ENTITY_FIELDS)}, {SUBJECTS} or {THEME}."
-        ),
-    ] = "keyphrases",
+    field: Annotated[str, option("NAME", f"What to count: {FIELD_NAMES}.")] = "keyphrases",
     related: Annotated[str | None, option("KEY", "Those that go with this keyphrase.")] = None,
     prefix: Annotated[str | None, option("TEXT", "Those with a word that starts so.")] = None,
     as_json: AsJson = False,
@@ -148,17 +158,17 @@ def facets(
     narrowed = bool(q.strip() or any(arguments.values()))
     how = expanding.arguments()
     expanded = expanded or bool(how)
-    if prefix is not None and (distinctive or expanded or field != "keyphrases"):
+    if prefix is not None and (distinctive or expanded):
         raise UsageError("--prefix lists the commonest keys. Give it with only a query or keys.")
     if distinctive and not narrowed:
         raise UsageError("--distinctive compares matches with the whole. Give a query or a key.")
-    opened = _open(connection, index)
+    opened, arguments = open_index(connection, index), arguments | {"match": match}
     listed = (
         opened.facets(
             q, size=size, distinctive=distinctive, field=field, expand=expanded, **arguments, **how
         )
         if prefix is None
-        else opened.complete(prefix, size=size, q=q, **arguments)
+        else opened.complete(prefix, fields=[field], size=size, q=q, **arguments)
     )
     if as_json:
         print_json({"facets": listed})
@@ -176,11 +186,14 @@ def themes(
     connection: Connection,
     narrowing: Narrowing,
     q: Words = "",
+    match: Match = AUTO,
     examples: Annotated[int, option("N", "How many documents to show of each, up to 20.")] = 3,
     as_json: AsJson = False,
 ) -> None:
     """List the themes that were learnt, each with its chief subjects and some documents."""
-    listed = _open(connection, index).themes(q, examples=examples, **narrowing.arguments())
+    listed = open_index(connection, index).themes(
+        q, match=match, examples=examples, **narrowing.arguments()
+    )
     if as_json:
         print_json({"themes": listed})
     elif listed:
@@ -190,12 +203,12 @@ def themes(
 
 
 def _theme_row(theme: Json) -> list[object]:
-    titles = (_shortened(each["title"]) or each["id"] for each in theme["examples"])
+    titles = (shortened(each["title"]) or each["id"] for each in theme["examples"])
     subjects = ", ".join(each["label"] for each in theme["subjects"])
     return [theme["label"], theme["count"], subjects, "; ".join(titles)]
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return textwrap.shorten(text[: 4 * _TEXT_SHOWN], _TEXT_SHOWN, placeholder="…")
 
 
@@ -204,12 +217,15 @@ def clusters(
     connection: Connection,
     narrowing: Narrowing,
     q: Words = "",
+    match: Match = AUTO,
     size: Annotated[int, _size("documents to group")] = 100,
     as_json: AsJson = False,
 ) -> None:
     """Group the best hits by what they are about; with no query, a sample of the index."""
     arguments = narrowing.arguments()
-    groups, hits = _open(connection, index).clusters_and_hits(q, size=size, **arguments)
+    groups, hits = open_index(connection, index).clusters_and_hits(
+        q, match=match, size=size, **arguments
+    )
     if as_json:
         print_json({"clusters": groups})
     elif groups:
@@ -223,6 +239,7 @@ def expand(
     connection: Connection,
     expanding: ExpansionFlags,
     q: Words = "",
+    match: Match = AUTO,
     dsl: Dsl = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the terms and the Query DSL as JSON.")
@@ -232,7 +249,9 @@ def expand(
     query = _parsed(dsl)
     if not (q.strip() or query):
         raise UsageError("There is nothing to expand. Give a query, or --dsl.")
-    expansion = _open(connection, index).expand(q, query=query, **expanding.arguments())
+    expansion = open_index(connection, index).expand(
+        q, query=query, match=match, **expanding.arguments()
+    )
     if as_json:
         print_json(expansion)
     elif expansion["terms"]:
@@ -243,7 +262,7 @@ def expand(
         say("No terms to add: expansion needs a text query whose best hits share keyphrases.")
 
 
-def _open(connection: Connection, name: str) -> "enricher.KeyphraseIndex":
+def open_index(connection: Connection, name: str) -> "enricher.KeyphraseIndex":
     return enricher.KeyphraseIndex.on(connection.open()[1], name)
 
 
@@ -256,7 +275,7 @@ def _parsed(dsl: str | None) -> Any:
 
 def _row(hit: Json) -> list[str]:
     score = f"{hit['score'] or 0:.2f}{' (added)' if hit['added'] else ''}"
-    text = _shortened(hit["title"] or " ".join(hit["passages"][:1]))
+    text = shortened(hit["title"] or " ".join(hit["passages"][:1]))
     return [hit["id"], score, text, ", ".join(hit["labels"][:_KEYS_SHOWN])]
 
 

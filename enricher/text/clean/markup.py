@@ -77,6 +77,11 @@ def without_markup(text: str) -> str:
     return text
 
 
+def has_markup(text: str) -> bool:
+    """Whether `text` has tags, unlike prose with a stray "<"."""
+    return "<" in text and _without_tags(text) != text
+
+
 def _character(entity: re.Match[str]) -> str:
     once = entity[0].replace("amp;", "") if entity[0].startswith("&amp;") else entity[0]
     if entity["name"] and entity["name"] not in html5:

@@ -15,6 +15,7 @@ from enricher.errors import UsageError
 from enricher.files.records import stated_id
 from enricher.languages.codes import language_code
 from enricher.methods import METHODS
+from enricher.search.similar import NoDocumentError, pasted
 from enricher.search.tenant_profile import TenantProfile
 from enricher.text.fields import has_field, text_fields
 from enricher.types import Json
@@ -22,7 +23,7 @@ from enricher.web import extraction_process, requests, responses
 from enricher.web.access import check_granted
 from enricher.web.errors import JsonResponse, RefusedError
 from enricher.web.processes import ExtractionProcesses
-from enricher.web.routes.indices import IndexName
+from enricher.web.routes.indices import IndexName, arguments_of
 from enricher.web.served import ServedIndices
 
 _MOST_SUGGESTED = 20
@@ -102,6 +103,21 @@ def extraction_routes(
         if isinstance(profile, TenantProfile):
             reasons = profile.reasons(text, reasons)
         return JsonResponse(hit | {"reasons": reasons})
+
+    @routes.post("/indices/{index}/similar", response_model=responses.Similar, tags=["indices"])
+    async def similar(
+        index: IndexName, body: requests.SimilarRequest, request: Request
+    ) -> JsonResponse:
+        """The matches that are most like a document or a text, each with what it shares."""
+        arguments, opened = arguments_of(body), await run_in_threadpool(served.index, index)
+        if body.text is not None and body.id is None:
+            options = (await run_in_threadpool(served.tagging, index)).options
+            job = partial(extraction_process.extract, options, [pasted(body.text)])
+            (arguments["_tags"],) = await processes.run(job, request.is_disconnected)
+        try:
+            return JsonResponse({"hits": await run_in_threadpool(opened.similar, **arguments)})
+        except NoDocumentError as error:
+            raise RefusedError(404, "no_document", str(error)) from None
 
     @routes.post("/indices/{index}/enrich", response_model=dict[str, Any])
     async def enrich(index: IndexName, source: Source, request: Request) -> JsonResponse:

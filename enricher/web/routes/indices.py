@@ -17,7 +17,7 @@ IndexName = Annotated[
 ]
 
 
-def _arguments(body: requests.Querying) -> Json:
+def arguments_of(body: requests.Querying) -> Json:
     """A body's fields, which are named as the arguments of `KeyphraseIndex`'s methods."""
     if body.query:
         check_query(body.query)
@@ -67,36 +67,41 @@ def index_routes(served: ServedIndices, access: Access) -> APIRouter:
     @routes.post("/indices/{index}/search", response_model=responses.Found)
     def search(index: IndexName, body: requests.SearchRequest) -> JsonResponse:
         """Hits and their facets; if asked, with the query expanded and the hits clustered."""
-        return JsonResponse(served.index(index).search(**_arguments(body)))
+        return JsonResponse(served.index(index).search(**arguments_of(body)))
 
     @routes.post("/indices/{index}/expand", response_model=responses.Expansion)
     def expand(index: IndexName, body: requests.ExpandRequest) -> JsonResponse:
         """The terms that expansion adds, and Query DSL for a search of your own."""
-        return JsonResponse(served.index(index).expand(**_arguments(body)))
+        return JsonResponse(served.index(index).expand(**arguments_of(body)))
 
     @routes.post("/indices/{index}/facets", response_model=responses.Facets)
     def facets(index: IndexName, body: requests.FacetsRequest) -> JsonResponse:
         """The matches' commonest keyphrases, or their most distinctive."""
-        return JsonResponse({"facets": served.index(index).facets(**_arguments(body))})
+        return JsonResponse({"facets": served.index(index).facets(**arguments_of(body))})
 
     @routes.post("/indices/{index}/themes", response_model=responses.Themes)
     def themes(index: IndexName, body: requests.ThemesRequest) -> JsonResponse:
         """The matches' themes, each with its count, its chief subjects and some documents."""
-        return JsonResponse({"themes": served.index(index).themes(**_arguments(body))})
+        return JsonResponse({"themes": served.index(index).themes(**arguments_of(body))})
 
     @routes.post("/indices/{index}/clusters", response_model=responses.Clusters)
     def clusters(index: IndexName, body: requests.ClustersRequest) -> JsonResponse:
         """Labelled groups among the best matches, or among a sample if there is no query."""
-        return JsonResponse({"clusters": served.index(index).clusters(**_arguments(body))})
+        return JsonResponse({"clusters": served.index(index).clusters(**arguments_of(body))})
 
     @routes.post("/indices/{index}/related", response_model=responses.Related)
     def related(index: IndexName, body: requests.RelatedRequest) -> JsonResponse:
         """The keyphrases that go with one key, among the matches."""
-        return JsonResponse({"related": served.index(index).related(**_arguments(body))})
+        return JsonResponse({"related": served.index(index).related(**arguments_of(body))})
 
     @routes.post("/indices/{index}/complete", response_model=responses.Completions)
     def complete(index: IndexName, body: requests.CompleteRequest) -> JsonResponse:
-        """The matches' commonest keyphrases that have a prefix at the start of a word."""
-        return JsonResponse({"completions": served.index(index).complete(**_arguments(body))})
+        """The keyphrases, names, subjects and themes that a prefix could become."""
+        return JsonResponse({"completions": served.index(index).complete(**arguments_of(body))})
+
+    @routes.post("/indices/{index}/trends", response_model=responses.Trends)
+    def trends(index: IndexName, body: requests.TrendsRequest) -> JsonResponse:
+        """The counts of a field's values by period, and those that rose or fell."""
+        return JsonResponse(served.index(index).trends(**arguments_of(body)))
 
     return routes

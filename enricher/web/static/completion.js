@@ -20,15 +20,15 @@ function highlight(position) {
   else input.setAttribute("aria-activedescendant", list.children[active].id);
 }
 
-function choose(key) {
-  refine({ q: "", keyphrases: [...new Set([...current().keyphrases, key])] });
+function choose(key, q) {
+  refine({ q, keyphrases: [...new Set([...current().keyphrases, key])] });
 }
 
 function offer(found) {
-  const option = ({ key, count, label }, at) =>
+  const option = ({ key, count, label, q }, at) =>
     html(
       "li",
-      { id: `completion-${at}`, role: "option", click: () => choose(key) },
+      { id: `completion-${at}`, role: "option", click: () => choose(key, q) },
       html("span", {}, label),
       html("span", { class: "count" }, number(count)),
     );
@@ -51,7 +51,8 @@ async function complete() {
   if (!prefix || !index) return offer([]);
   await pause(PAUSE);
   try {
-    const body = { prefix, keyphrases: current().keyphrases, filters: filtersOf(current()), size: 8 };
+    const within = { keyphrases: current().keyphrases, filters: filtersOf(current()) };
+    const body = { prefix, fields: ["keyphrases"], ...within, size: 8 };
     offer((await call(onIndex(index, "complete"), body, signal)).completions);
   } catch {
     // Completion is only a help: the search itself will say what is wrong.

@@ -1,0 +1,149 @@
+"""The tags that what has been typed so far could become.
+
+It sends no query that `search.allow_expensive_queries` forbids: each pattern only chooses among an
+aggregation's values. Lucene and Python must read a pattern alike.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from enricher.engine.documents import all_of
+from enricher.engine.errors import EngineError
+from enricher.enrichment.output_fields import SUBJECTS, THEME
+from enricher.errors import UsageError
+from enricher.keys.roots import Roots
+from enricher.options import MAX_KEY
+from enricher.search import counts, facets, tag_fields
+from enricher.search.selection import Selection, checked_keys
+from enricher.search.tag_fields import KEYPHRASES
+from enricher.search.typed import ALL
+from enricher.search.view import View
+from enricher.types import Json
+
+# The most words of a tag that are matched, which is as many as a phrase has.
+_MOST_WORDS = 8
+# Where the whole text completes to nothing, up to so many of its last words are tried.
+_LAST_WORDS = 3
+# A typo is forgiven in a word of this length. In a shorter one, any word would do.
+_TYPO_LENGTHS = range(4, 21)
+# The engines' default limit on the length of a pattern.
+_LONGEST_PATTERN = 1000
+# The most subjects that are counted, well within the engines' limit on buckets.
+_MOST_LABELS = 20_000
+# Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
+_EARLIER_WORDS, _GAP, _REST = r"(.+[ '\-])?", r"[^ \-]*[ \-](.*[ '\-])?", ".{0,}"
+_ANY_LETTER = r"[^ \-]"
+_TOO_COMPLEX = re.compile("determiniz", re.IGNORECASE)
+_roots = cache(Roots)
+
+
+def completions(
+    view: View, selection: Selection, prefix: str, fields: Sequence[str], size: int
+) -> list[Json]:
+    """Returns the matches' commonest tags in which words start as those of `prefix` do.
+
+    If there are none it forgives a typo, and then completes only the last words. The words before
+    those narrow the search, and each completion has them as its `q`.
+    """
+    typed = re.sub(r"\s+", " ", prefix.lower().replace("’", "'")).lstrip()
+    if len(typed) > MAX_KEY:
+        return []
+    matches, words = selection.as_query(view), typed.split(" ")
+    count = len(typed.split())
+    for start in dict.fromkeys([0, *range(max(count - _LAST_WORDS, 1), count)]):
+        before = " ".join(words[:start])
+        narrowing = replace(selection, text=before, keys=(), query=None, rule=ALL)
+        query = all_of(matches, narrowing.as_query(view))
+        if start and not view.count_up_to(1, query):
+            continue
+        for pattern in _patterns(view, " ".join(words[start:])):
+            if found := _commonest(view, query, pattern, fields, size):
+                return [each | {"q": before} for each in found]
+    return []
+
+
+def _patterns(view: View, typed: str) -> Iterator[str]:
+    """Yields a pattern for the typed words in their order, and then one for a typo in each."""
+    words, roots = re.split("[ -]", typed), _roots(view.profile.options.languages)
+    if len(words) > _MOST_WORDS:
+        return
+    exact = [f"({'|'.join(map(_literal, sorted(roots[word])))})" if word else "" for word in words]
+    yield _EARLIER_WORDS + _GAP.join(exact) + _REST
+    for at, word in reversed(list(enumerate(words))):
+        if len(word) in _TYPO_LENGTHS and word.isalpha():
+            mistyped = [*exact[:at], _with_typo(word), *exact[at + 1 :]]
+            yield _EARLIER_WORDS + _GAP.join(mistyped) + _REST
+
+
+def _with_typo(word: str) -> str:
+    """Returns a pattern for the word with one letter wrong, extra or missing, or two swapped."""
+    if len(word) == 1:
+        return ""  # Whatever follows the other letters will do.
+    first, second, rest = word[0], word[1], word[2:]
+    here = f"({_ANY_LETTER}{first}?)?{second}{rest}|{second}{first}{rest}"
+    return f"({first}{_with_typo(word[1:])}|{here})"
+
+
+def _literal(text: str) -> str:
+    """Returns a pattern that matches the text, with "oe" also matching "œ".
+
+    Only signs are escaped, as a backslash before a letter would make it a class.
+    """
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("oe", "(oe|œ)")
+
+
+def _commonest(
+    view: View, query: Json, pattern: str, fields: Sequence[str], size: int
+) -> list[Json]:
+    """Returns the commonest tags that match a pattern. Of those with one label, it keeps one."""
+    if len(pattern) > _LONGEST_PATTERN:
+        return []
+    keyed = {field: size for field in fields if field not in (SUBJECTS, THEME)}
+    aggs: Json = {}
+    for field in keyed:
+        aggs |= counts.listing(view, field, size, pattern)
+    for field in set(fields) - keyed.keys():
+        if values := _labelled_so(view, field, pattern):
+            aggs[field] = tag_fields.over_keys(view, field, values)
+    if not aggs:
+        return []
+    try:
+        answer = view.search(query, size=0, track_total_hits=True, aggs=aggs)
+    except (EngineError, UsageError) as error:
+        if not _TOO_COMPLEX.search(f"{getattr(error, 'kind', '')} {error}"):
+            raise
+        return []
+    assigned = {
+        field: {e["key"]: {"count": e["doc_count"]} for e in tag_fields.buckets(answer, field)}
+        for field in aggs.keys() - keyed.keys()
+    }
+    found = facets.commonest(view, query, keyed, pattern, answer)
+    found |= tag_fields.labelled(view, query, assigned)
+    listed: list[Json] = [
+        each | {"field": field} for field in fields for each in found.get(field, ())
+    ]
+    firsts: dict[str, Json] = {}
+    for each in sorted(listed, key=lambda each: -each["count"]):
+        firsts.setdefault(each["label"].casefold(), each)
+    return list(firsts.values())[:size]
+
+
+def _labelled_so(view: View, field: str, pattern: str) -> list[str]:
+    """Returns what documents store for the subjects, or themes, whose labels match a pattern."""
+    edits, matches = view.shown.edits, re.compile(pattern).fullmatch
+    edited, ids = edits.themes, list(edits.theme_labels)
+    if field == SUBJECTS:
+        edited, ids = edits.subjects, list(edits.taxonomy.numbers if edits.taxonomy else ())
+    ids = [id for id in ids if edited.target(id) == id and matches(edited.label(id).lower())]
+    return ids[:_MOST_LABELS] if field == SUBJECTS else view.shown.theme_values(ids)
+
+
+def fields_to_complete(view: View, named: Sequence[str] | None) -> list[str]:
+    """Returns the fields that a caller named, or all. Raises UsageError for one that is lacking."""
+    if not named:
+        return [KEYPHRASES, *tag_fields.in_use(view)]
+    for field in (fields := list(dict.fromkeys(checked_keys("fields", named)))):
+        tag_fields.path(view, field)
+    return fields
