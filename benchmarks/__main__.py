@@ -20,7 +20,15 @@ NAMES = (
     *("speed", "grammar", "forms", "learning", "tags", "ranking", "long_text", "memory"),
     "startup",
     *("pipeline", "backfill_scale", "many_indices", "rewrites", "http_load"),
-    *("search_quality", "results_page", "subjects", "large_profile", "large_vocabulary"),
+    *(
+        "search_quality",
+        "results_page",
+        "finding",
+        "search_scale",
+        "subjects",
+        "large_profile",
+        "large_vocabulary",
+    ),
     *("tickets", "themes"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")

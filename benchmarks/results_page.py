@@ -36,7 +36,8 @@ def run(data: Path, quick: bool) -> Iterator[Figure]:
                     subjects = subject_words(api, 3 if quick else _QUERIES)
                     yield from widening(api, "a one-word key", subjects, found.classes)
                     yield from widening(api, "any word of a title", queries, found.classes)
-                    yield from labelling(api, subjects)
+                    yield from labelling(api, "a one-word key", subjects)
+                    yield from labelling(api, "any word of a title", queries)
                 yield _classes(api, name, found.classes, 2 if quick else clustering.DRAWS)
 
 
@@ -59,7 +60,9 @@ def widening(
 ) -> Iterator[Figure]:
     growths, fitting, agreeing = [], [], []
     for q in queries:
-        plain, wide = (api.search(q=q, size=MAX_SIZE, expand=each) for each in (False, True))
+        plain, wide = (
+            api.search(q=q, size=MAX_SIZE, expand=each, highlight=False) for each in (False, True)
+        )
         if not plain["hits"]:
             continue
         growths.append(wide["total"] / plain["total"])
@@ -82,7 +85,7 @@ def widening(
     yield Figure("facet counts that equal the click's total", "100%", f"{agree:.0%}", agree == 1)
 
 
-def labelling(api: Api, queries: Sequence[str]) -> Iterator[Figure]:
+def labelling(api: Api, kind: str, queries: Sequence[str]) -> Iterator[Figure]:
     worded, tagged, times = [], [], []
     api.search(size=clustering.HITS, clusters=True)  # The first loads libraries.
     for q in queries:
@@ -98,10 +101,10 @@ def labelling(api: Api, queries: Sequence[str]) -> Iterator[Figure]:
                 tagged.append(key in hit["keyphrases"])
                 worded.append(tagged[-1] or _stems(key) in _stems(text))
     yield Figure(
-        "clustered stories that have their cluster's label, as a tag or in their text",
-        "60%",
+        f"bbc, {kind}: stories that have their cluster's label, as a tag or in their text",
+        "70%",
         f"{fmean(worded):.0%}; as a tag, {fmean(tagged):.0%}",
-        fmean(worded) >= 0.6,
+        fmean(worded) >= 0.7,
     )
     ratio = median(times)
     yield Figure(

@@ -67,7 +67,8 @@ def joined_bm25(
 
 
 def _ranking(api: Api, expand: bool, text: str) -> list[str]:
-    return [hit["id"] for hit in api.search(q=text, size=retrieval.DEPTH, expand=expand)["hits"]]
+    answer = api.search(q=text, size=retrieval.DEPTH, expand=expand, highlight=False)
+    return [hit["id"] for hit in answer["hits"]]
 
 
 def _latency(api: Api, name: str, queries: list[str]) -> Figure:

@@ -25,19 +25,21 @@ class Api:
     http: httpx.Client
     index: str
 
-    def timed(self, **asked: Any) -> tuple[Json, float]:
-        """A search's answer, and the milliseconds until its last byte."""
+    def timed(self, route: str = "search", **asked: Any) -> tuple[Json, float]:
+        """A route's answer, and the milliseconds until its last byte."""
         began = time.perf_counter()
-        response = self.http.post(f"/v1/indices/{self.index}/search", json=asked)
+        response = self.http.post(f"/v1/indices/{self.index}/{route}", json=asked)
         took = 1000 * (time.perf_counter() - began)
         return response.raise_for_status().json(), took
 
+    def ask(self, route: str, **asked: Any) -> Json:
+        return self.timed(route, **asked)[0]
+
     def search(self, **asked: Any) -> Json:
-        return self.timed(**asked)[0]
+        return self.ask("search", **asked)
 
     def facets(self, **asked: Any) -> list[Json]:
-        response = self.http.post(f"/v1/indices/{self.index}/facets", json=asked)
-        return list(response.raise_for_status().json()["facets"])
+        return list(self.ask("facets", **asked)["facets"])
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from enricher.errors import EnricherError, UsageError
 from enricher.options import Vocabulary
-from enricher.results import Entity, Extraction, Keyphrase, Subject
+from enricher.results import Entity, Extraction, Keyphrase, Offset, Subject, Theme
 
 if TYPE_CHECKING:
     from enricher.extractor import Extractor
@@ -26,7 +26,9 @@ __all__ = [
     "KeyphraseIndex",
     "NoIndexError",
     "NoProfileError",
+    "Offset",
     "Subject",
+    "Theme",
     "UsageError",
     "Vocabulary",
     "read_taxonomy",

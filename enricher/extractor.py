@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from enricher.extraction.explanation import explained
+from enricher.extraction.offsets import offsets_of
 from enricher.learning.counting import count_words
 from enricher.learning.learn import learn
 from enricher.methods import DEFAULT_METHOD
 from enricher.options import AUTO_ENCODER, AUTO_THEMES, Options, Vocabulary
-from enricher.results import Extraction
+from enricher.results import Extraction, Offset
 from enricher.stages import Stages
 from enricher.text.documents import Text, grouped
 from enricher.threads import one_thread
@@ -83,6 +84,19 @@ class Extractor:
         ((extraction, ranking),) = self.stages.run(list(self.stages.clean([text], [language])))
         with one_thread():
             return explained(extraction.to_json() | {"method": self.options.method}, ranking)
+
+    def offsets(
+        self, text: Text, language: str | None = None, *, within: Sequence[str] | None = None
+    ) -> dict[str, list[Offset]]:
+        """Returns each keyphrase's places in the text as it was given, by its key.
+
+        A place counts whatever form it has, such as a plural, a surname or a merged phrase. If the
+        text was put together from other strings, `within` has the places refer to those.
+        """
+        ((extraction, ranking),) = self.stages.run(list(self.stages.clean([text], [language])))
+        values = within or ([text] if isinstance(text, str) else text)
+        keys = [each.key for each in extraction.keyphrases]
+        return offsets_of(ranking, keys, values) if ranking else {}
 
     def count_words(
         self, texts: Iterable[Text], languages: Iterable[str | None] | None = None

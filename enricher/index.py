@@ -14,7 +14,6 @@ from enricher.enrichment.output_fields import THEME
 from enricher.errors import UsageError
 from enricher.ingest.actions import enriched
 from enricher.pipeline.state.profiles import Scope
-from enricher.results import Extraction
 from enricher.search import expansion, facets, tag_fields, themes
 from enricher.search.completion import completions, fields_to_complete
 from enricher.search.expanding import USUAL, Expanding
@@ -223,7 +222,7 @@ class KeyphraseIndex:
         filters: Filters | None = None,
         query: Query | None = None,
         match: str = AUTO,
-        _tags: Extraction | None = None,
+        _tags: Json | None = None,
     ) -> list[Json]:
         """The matches that are most like a document or a `text`, each with what it `shares`.
 
@@ -239,7 +238,7 @@ class KeyphraseIndex:
             index = index and checked_text("index", index)
             return like_document(view, checked_text("id", id), index, within, size)
         values = pasted(text)
-        tags = _tags or extract_isolated(extractor_for(view.tagging.options), [values])[0]
+        tags = _tags or extract_isolated(extractor_for(view.tagging.options), [values])[0].to_json()
         return like_text(view, values, tags, within, size)
 
     def trends(

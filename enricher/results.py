@@ -20,6 +20,15 @@ class Keyphrase:
 
 
 @dataclass(frozen=True, slots=True)
+class Offset:
+    """A phrase's place: the number of the text's `value`, and the slice of that string."""
+
+    value: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
 class Entity:
     """A person, organisation or place, as its `type` says. The rest is as for a keyphrase."""
 

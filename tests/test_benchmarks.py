@@ -15,7 +15,7 @@ from enricher.errors import EnricherError
 
 WITH_A_CLUSTER = (
     *("pipeline", "backfill_scale", "many_indices", "rewrites"),
-    *("search_quality", "results_page", "large_profile"),
+    *("search_quality", "results_page", "finding", "search_scale", "large_profile"),
 )
 # Even a quick run of these takes long, so each is run through its `figures`, on less.
 SMALLER_RUNS = {

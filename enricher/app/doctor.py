@@ -10,6 +10,7 @@ from enricher.broker.queue import CeleryQueue
 from enricher.engine import by_query, documents, state, writes
 from enricher.engine.cluster import Cluster, connect
 from enricher.engine.errors import DeniedError, EngineError, is_unoffered
+from enricher.engine.indexed_markup import fields_with_indexed_markup, markup_notice
 from enricher.engine.indices import Index
 from enricher.engine.mappings import read_mapping
 from enricher.engine.privileges import check_may_create, check_may_map
@@ -125,6 +126,10 @@ def _of_name(cluster: Cluster, settings: Settings, name: str) -> Iterator[Findin
             yield Finding("learning", name, "warning" if profile.has_learnt else "ok", advice)
         if advice := tenants.advice(cluster, profile):
             yield Finding("learning", name, "warning", advice)
+        for index in sorted(scope.indices, key=lambda each: each.created)[-1:]:
+            mapping = read_mapping(cluster, index.name)
+            for found in fields_with_indexed_markup(cluster, index, profile.fields, mapping):
+                yield Finding("analyzer", index.name, "warning", markup_notice(*found))
     if not profile.ingest_only:
         yield _finding("watching", name, partial(_watching, cluster, settings, scope))
         yield from _optional_rights(cluster, scope)

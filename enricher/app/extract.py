@@ -9,6 +9,7 @@ from enricher.app.spool import Named, Spool
 from enricher.batching import batched
 from enricher.enrichment.choices import Choices
 from enricher.enrichment.enrich import extract_isolated, with_counts, with_learnt
+from enricher.enrichment.offsets import text_with_origins, with_offsets
 from enricher.enrichment.output_fields import OutputFields
 from enricher.enrichment.own_tags import check_tags_field, held_out_report, no_tags_error
 from enricher.enrichment.tagging_config import SourceText, TaggingConfig
@@ -33,6 +34,7 @@ def extract(
     on_error: OnError,
     on_warning: OnError,
     on_report: OnError = lambda line: None,
+    offsets: bool = False,
 ) -> Iterator[list[Json]]:
     """Yields the results in chunks, in the order of the input. No path is standard input.
 
@@ -46,7 +48,7 @@ def extract(
     named = [config.language_field, tags_from if must_learn else None]
     check = FieldCheck(config.fields, [*choices.fields, *filter(None, named)])
     options = config.options
-    texts: Iterable[Named] = _texts(documents, config, check)
+    texts: Iterable[Named] = _texts(documents, config, check, offsets)
     with ExitStack() as stack:
         must_count = uses(options.method, "counts") and options.counts is None
         if must_count or must_learn:
@@ -69,6 +71,9 @@ def extract(
                 extracted = [
                     r.to_json() for r in extract_isolated(extractor, [t for _, t in chunk])
                 ]
+            if offsets:
+                pairs = zip(chunk, extracted, strict=True)
+                extracted = [with_offsets(extractor, text, each) for (_, text), each in pairs]
             results = [{"id": id, **each} for (id, _), each in zip(chunk, extracted, strict=True)]
             for each in results:
                 if each["status"] == "failed":
@@ -87,12 +92,14 @@ def _explained(extractor: Extractor, text: SourceText) -> Json:
 
 
 def _texts(
-    documents: Iterable[Record], config: TaggingConfig, check: FieldCheck
+    documents: Iterable[Record], config: TaggingConfig, check: FieldCheck, offsets: bool
 ) -> Iterator[Named]:
     # Until a source field turns up, the run may yet end in an error, and should print no results.
     held: list[Named] = []
     for document in documents:
-        text = config.text(document.source)
+        text = (
+            text_with_origins(config, document.source) if offsets else config.text(document.source)
+        )
         check.see(document, bool(text.values))
         held.append((document.id, text))
         if check.lacking < check.documents or len(held) == _MAX_HELD:

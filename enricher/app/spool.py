@@ -23,7 +23,9 @@ class Spool:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             for id, text in texts:
                 self._starts.append(self._file.tell())
-                line = json.dumps([id, text.values, text.language, text.tags])
+                strings = text.strings if text.origins else ()  # Only offsets need them.
+                parts = text.values, text.language, strings, text.tags, text.origins
+                line = json.dumps([id, *parts])
                 self._file.write(line.encode() + b"\n")
                 if text.tags:
                     self._tagged.append(len(self._starts) - 1)
@@ -60,5 +62,5 @@ class Spool:
 
     def _read(self, start: int) -> Named:
         self._file.seek(start)
-        id, values, language, tags = json.loads(self._file.readline())
-        return id, SourceText(values, language, (), tags)
+        id, *parts = json.loads(self._file.readline())
+        return id, SourceText(*parts)

@@ -17,13 +17,15 @@ class SourceText:
     """The text and stated language that are read from one document's source.
 
     Extraction reads `values`, which are the prose. The fingerprint hashes `strings`, which are all
-    the strings in the source fields. `tags` are those that people gave the document.
+    the strings in the source fields. `tags` are those that people gave the document. `origins`
+    has the field of each string, where offsets are wanted.
     """
 
     values: Sequence[str]
     language: str | None
     strings: Sequence[str] = ()
     tags: Sequence[str] = ()
+    origins: Sequence[str] = ()
 
     @property
     def size(self) -> int:

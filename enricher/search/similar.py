@@ -16,7 +16,6 @@ from enricher.engine.documents import all_of, any_of
 from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import UsageError
-from enricher.results import Extraction
 from enricher.search import matching, tag_fields
 from enricher.search.hits import clean_text, shown, text_of, title_of
 from enricher.search.tag_fields import KEYPHRASES
@@ -80,15 +79,13 @@ def pasted(text: str) -> SourceText:
     return SourceText([first, rest] if is_titled else [f"{first}\n{rest}".strip()], None)
 
 
-def like_text(
-    view: View, text: SourceText, tags: Extraction, within: Json, size: int
-) -> list[Json]:
-    """Returns the matches that are most like a text that has these tags."""
+def like_text(view: View, text: SourceText, tags: Json, within: Json, size: int) -> list[Json]:
+    """Returns the matches that are most like a text. `tags` is what `extract` prints for it."""
     keyphrases = {
-        "keyphrases": [each.key for each in tags.keyphrases],
-        "labels": [each.label for each in tags.keyphrases],
+        "keyphrases": [each["key"] for each in tags["keyphrases"]],
+        "labels": [each["label"] for each in tags["keyphrases"]],
     }
-    described = tags.to_json() | keyphrases | clean_text(view, text.values)
+    described = tags | keyphrases | clean_text(view, text.values)
     return _most_like(view, _likeness(view, described), within, size)
 
 

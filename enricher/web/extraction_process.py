@@ -11,7 +11,9 @@ from functools import partial
 from queue import SimpleQueue
 from typing import BinaryIO, cast
 
+import enricher
 from enricher.enrichment.enrich import extract_isolated, extractor_for, with_counts
+from enricher.enrichment.offsets import with_offsets
 from enricher.enrichment.profile import Profile
 from enricher.enrichment.tagging_config import SourceText
 from enricher.errors import EnricherError
@@ -49,11 +51,24 @@ def load(options: Options) -> None:
 
 
 def extract(options: Options, texts: Sequence[SourceText]) -> list[Extraction]:
+    return extract_isolated(_extractor(options, texts), texts, _step)
+
+
+def printed(options: Options, texts: Sequence[SourceText], offsets: bool = False) -> list[Json]:
+    """Returns each text's result as JSON, and if asked with its keyphrases' offsets."""
+    results = [each.to_json() for each in extract(options, texts)]
+    if not offsets:
+        return results
+    extractor, pairs = _extractor(options, texts), zip(_step_by_step(texts), results, strict=True)
+    return [with_offsets(extractor, text, result) for text, result in pairs]
+
+
+def _extractor(options: Options, texts: Sequence[SourceText]) -> "enricher.Extractor":
     extractor = extractor_for(options)
     if uses(options.method, "counts") and not options.counts:
         # As in `enricher extract`, the input is then its own corpus.
-        extractor = extractor.from_options(with_counts(options, _step_by_step(texts)))
-    return extract_isolated(extractor, texts, _step)
+        return extractor.from_options(with_counts(options, _step_by_step(texts)))
+    return extractor
 
 
 @contextmanager

@@ -70,6 +70,7 @@ class ExtractRequest(Shaping):
         json_schema_extra={"items": {"type": ["object", "string"]}},
     )
     fields: list[Name] | None = Field(default=None, min_length=1, max_length=_MOST_FIELDS)
+    offsets: bool = Field(default=False, description="Add where each keyphrase stands.")
 
 
 class ExplainRequest(Shaping):

@@ -20,11 +20,21 @@ class Health(TypedDict):
     status: str
 
 
+class Offset(TypedDict):
+    """A slice, in code points, of the `item`-th string in a field that is not blank."""
+
+    field: str
+    item: int
+    start: int
+    end: int
+
+
 class Keyphrase(TypedDict):
     phrase: str
     key: str
     score: float
     label: str
+    offsets: NotRequired[list[Offset]]
 
 
 class Entity(Keyphrase):

@@ -12,6 +12,7 @@ from enricher.pipeline.state import profiles
 from enricher.settings import Settings
 from tests.connections.services import articles
 from tests.support.gateway import denying, gateway
+from tests.support.modules import need_modules
 
 
 def settings(site, **given):
@@ -121,3 +122,28 @@ def test_the_command_goes_on_after_a_failure(site, index):
         ("models", "ok"),
         ("broker", "failed"),
     ]
+
+
+PAGE = {"title": "1 <b or c> 2", "text": '<p>A <a href="/pumps">heat pump</a> is quiet.</p>'}
+
+
+@pytest.mark.parametrize(
+    "text", [{"type": "text"}, {"type": "keyword", "fields": {"words": {"type": "text"}}}]
+)
+def test_it_says_when_html_is_indexed_as_words(site, text):
+    name = site.create(mappings={"properties": {"text": text}})
+    site.put(name, {"1": PAGE})
+    ((status, check, detail),) = troubles(site, name)
+    assert (status, check) == ("warning", "analyzer")
+    assert "'text' holds HTML" in detail and "'href'" in detail and "html_strip" in detail
+
+
+def test_html_that_the_analyzer_strips_is_no_trouble(site):
+    need_modules(site, "analysis-common")
+    analyzer = {"tokenizer": "standard", "char_filter": ["html_strip"], "filter": ["lowercase"]}
+    name = site.create(
+        settings={"analysis": {"analyzer": {"html": analyzer}}},
+        mappings={"properties": {"text": {"type": "text", "analyzer": "html"}}},
+    )
+    site.put(name, {"1": PAGE})
+    assert troubles(site, name) == []

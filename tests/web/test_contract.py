@@ -255,3 +255,12 @@ def test_serve_starts_without_its_cluster_and_says_so(world):
         refusal(own.http.post(f"/v1/indices/{world.docs}/search"), 503, "engine_unavailable")
         down.clear()
         assert own.post(f"/v1/indices/{world.docs}/search")["total"] == len(SAMPLES)
+
+
+def test_extraction_gives_offsets_only_if_asked(server):
+    asked = {"documents": [{"text": "<p>The boiler broke.</p>"}]}
+    plain, placed = (
+        server.post("/v1/extract", asked | {"offsets": each})["results"][0]["keyphrases"][0]
+        for each in (False, True)
+    )
+    assert placed == plain | {"offsets": [{"field": "text", "item": 0, "start": 7, "end": 13}]}

@@ -35,6 +35,9 @@ def extract(
             "--explain", help="Add the topics, their graph and why each phrase is listed."
         ),
     ] = False,
+    offsets: Annotated[
+        bool, typer.Option("--offsets", help="Add where each keyphrase stands in the fields.")
+    ] = False,
 ) -> None:
     """Print each document's keyphrases as a line of JSON, in the order of the input."""
     choices = flags.choices()
@@ -43,6 +46,6 @@ def extract(
     profile = app.profiles.profile_of(connection.open()[1], index) if index else None
     with Problems() as problems:
         for results in app.extract.extract(
-            files or [], profile, choices, encoding, explain, problems, problems.warn, note
+            files or [], profile, choices, encoding, explain, problems, problems.warn, note, offsets
         ):
             print_lines(results)

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
 
 from enricher.enrichment.enrich import enrich as enrich_source
+from enricher.enrichment.offsets import text_with_origins
 from enricher.enrichment.tagging_config import SourceText, TaggingConfig
 from enricher.errors import UsageError
 from enricher.files.records import stated_id
@@ -72,10 +73,10 @@ def extraction_routes(
             )
         profile = await shaped(body, request)
         profile = replace(profile, fields=tuple(dict.fromkeys(body.fields or profile.fields)))
-        ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents)
-        job = partial(extraction_process.extract, profile.options, texts)
+        ids, texts, warnings = await asyncio.to_thread(_read, profile, body.documents, body.offsets)
+        job = partial(extraction_process.printed, profile.options, texts, body.offsets)
         extractions = await processes.run(job, request.is_disconnected)
-        results = [{"id": id, **each.to_json()} for id, each in zip(ids, extractions, strict=True)]
+        results = [{"id": id, **each} for id, each in zip(ids, extractions, strict=True)]
         return JsonResponse({"results": results} | ({"warnings": warnings} if warnings else {}))
 
     @routes.post("/explain", response_model=responses.Explanation)
@@ -112,7 +113,7 @@ def extraction_routes(
         arguments, opened = arguments_of(body), await run_in_threadpool(served.index, index)
         if body.text is not None and body.id is None:
             options = (await run_in_threadpool(served.tagging, index)).options
-            job = partial(extraction_process.extract, options, [pasted(body.text)])
+            job = partial(extraction_process.printed, options, [pasted(body.text)])
             (arguments["_tags"],) = await processes.run(job, request.is_disconnected)
         try:
             return JsonResponse({"hits": await run_in_threadpool(opened.similar, **arguments)})
@@ -130,7 +131,7 @@ def extraction_routes(
 
 
 def _read(
-    profile: TaggingConfig, documents: Sequence[Any]
+    profile: TaggingConfig, documents: Sequence[Any], offsets: bool
 ) -> tuple[list[str], list[SourceText], list[str]]:
     """Ids, texts and warnings. As in a file, a search hit stands for its source."""
     ids: list[str] = []
@@ -145,7 +146,7 @@ def _read(
             )
         source = inner if isinstance(inner := document.get("_source"), dict) else document
         ids.append(stated_id(document) or stated_id(source) or f"request:{number}")
-        texts.append(profile.text(source))
+        texts.append(text_with_origins(profile, source) if offsets else profile.text(source))
         if not texts[-1].values and not any(has_field(source, name) for name in profile.fields):
             lacking.append(source)
     if not lacking:
