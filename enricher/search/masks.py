@@ -180,7 +180,7 @@ def _masked_keys(keys: LearntKeys, mask: Mask, merges: Mapping[str, Entry]) -> L
         *tenants.without_keys(keys, mask.keys).variants,
         *(each for each in turned if each.key not in ("", each.form)),
     ]
-    shared, types = dict(keys.shared), dict(keys.types)
+    shared, types, uses = dict(keys.shared), dict(keys.types), dict(keys.uses)
     given = {each.key for each in bringing} | {as_key(each.into) for each in merges.values()}
     for key in sorted(given & mask.stand_ins.keys()):
         shown = mask.shown(key)
@@ -188,4 +188,6 @@ def _masked_keys(keys: LearntKeys, mask: Mask, merges: Mapping[str, Entry]) -> L
             shared[shown] = shared[key]._replace(key=shown, label=mask.stand_ins[key])
         if key in types:
             types[shown] = types[key]
-    return replace(keys, shared=shared, variants=variants, types=types)
+        if key in uses:
+            uses[shown] = uses[key]
+    return replace(keys, shared=shared, variants=variants, types=types, uses=uses)

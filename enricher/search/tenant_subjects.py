@@ -44,6 +44,11 @@ class Shown:
     def whole(cls, profile: Profile) -> "Shown":
         return cls(profile, {})
 
+    @classmethod
+    def none(cls, profile: Profile) -> "Shown":
+        """For a tenant of a profile that has neither, whose documents may still have old ones."""
+        return cls(profile, {OF_THEMES: frozenset()})
+
     @property
     def hides_any(self) -> bool:
         return bool(self.labels or any(self.hidden.values()))
@@ -95,9 +100,10 @@ class Shown:
     def has_subject(self, id: str) -> bool:
         """Whether a stored subject is shown. A tenant sees none that an earlier learning left."""
         taxonomy = self.profile.edits.taxonomy
-        if OF_SUBJECTS not in self.hidden or not taxonomy:
+        if not self.hidden:
             return True
-        return id in taxonomy.numbers and id not in self.hidden[OF_SUBJECTS]
+        is_known = taxonomy is not None and id in taxonomy.numbers
+        return is_known and id not in self.hidden.get(OF_SUBJECTS, ())
 
     def hide_in(self, source: Json) -> None:
         """Takes what is hidden out of our fields in a hit's source."""
@@ -108,7 +114,6 @@ class Shown:
             return
         if isinstance(stored := source.get(ids), list) and stored:
             source[ids] = [id for id in stored if isinstance(id, str) and self.has_subject(id)]
-            source[ids] = source[ids] if edits.taxonomy else []
             source[labels] = list(dict.fromkeys(map(edits.subjects.label, source[ids])))
         if isinstance(listed := meta.get(SUBJECTS), list):
             meta[SUBJECTS] = [

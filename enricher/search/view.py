@@ -159,8 +159,9 @@ class View(Scope):
     @cached_property
     def shown(self) -> Shown:
         """The subjects and themes. A tenant's are only those whose words its documents have."""
-        is_masked = self.is_tenant and self.profile.output.has_assigned
-        return self._tenant.shown if is_masked else Shown.whole(self.profile)
+        if not self.is_tenant:
+            return Shown.whole(self.profile)
+        return self._tenant.shown if self.profile.output.has_assigned else Shown.none(self.profile)
 
     def label_of_name(self, key: str, stored: str | None) -> str:
         """An entity's label, given the one that a document has stored for it."""

@@ -47,6 +47,8 @@ DOCUMENTS = {
     **{
         f"narwhal-{n}": _document(n, "b", _LONG_FORMS) | {"obelisk_count": n} for n in range(20, 32)
     },
+    # Without these, learning would take the phrases above for the collection's filler.
+    **{f"narwhal-{n}": _document(n, "b", "") for n in range(40, 60)},
 }
 
 
@@ -66,7 +68,7 @@ class Tenants:
         mappings = {"properties": {"tenant": {"type": "keyword"}}}
         index = rig.site.create(shards=2, mappings=mappings)
         rig.site.put(index, DOCUMENTS)
-        options = {"entities": True, "vocabulary": _VOCABULARY}
+        options = {"entities": True, "top": 15, "vocabulary": _VOCABULARY}
         rig.init(index, learn=True, options=options, fields=("title", "text"))
         made = cls(rig, index)
         made.tag()

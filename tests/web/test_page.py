@@ -146,6 +146,7 @@ def test_markup_stays_text_everywhere(page, visit, world):
     visit(index=world.odd, clusters=1, expand=1, q=f"wide markup {ATTACK}")
     expect(page.locator(".hit h3", has_text="Markup")).to_have_text("Markup")
     assert is_harmless()
+    visit(index=world.odd, clusters=1, expand=1, q="wide markup")
     page.locator("#facets button", has_text="<img").click()
     assert shown_ids(page) == ["wide"] and is_harmless()
     visit(index=ATTACK.replace("/", ""))

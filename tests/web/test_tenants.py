@@ -181,12 +181,18 @@ def test_a_tenants_text_confirms_no_guess_at_anothers_phrase(served):
     assert server.post(f"/v1/indices/{shared.index}/search", chosen)["total"]
     assert server.post(f"/v1/indices/{alias}/search", chosen)["total"] == 0
 
-    # These fields are stored, so only the capitals that others write may differ from a worker's.
+    # These fields are stored, so only others' capitals, subjects and themes may differ.
     whole, part = (
         server.post(f"/v1/indices/{name}/enrich", {"text": guess}) for name in (shared.index, alias)
     )
     labels = whole["keyphrases_meta"]["labels"]
     labels[labels.index("Xylophone Quince Trust")] = ORGANISATION
+    assert canaries_in([part["keyphrases_subjects"], part["keyphrases_theme"]]) == []
+    for each in (part, whole):
+        for name in ("subjects", "subject_labels", "theme"):
+            del each[f"keyphrases_{name}"]
+        for name in ("subjects", "theme", "fields", "unedited"):
+            del each["keyphrases_meta"][name]
     assert part == whole
 
 
