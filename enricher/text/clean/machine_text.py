@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from enricher.text.clean.notation import GAP
 from enricher.text.clean.openings import ORDINARY, opening_of
+from enricher.text.clean.readings import without_readings
 from enricher.text.clean.shapes import Shape, shapes_of
 
 # What an edge costs, by its place. Set by judgement, with the weights in `shapes.py`.
@@ -64,6 +65,7 @@ def without_machine_text(text: str, *, is_title: bool = False) -> str:
     """
     if "*/" in text and not is_title:
         text = _BLOCK_COMMENT.sub("/* */", text)
+    text = without_readings(text)
     outline = text.encode(errors="replace").translate(_OUTLINE)
     marks = [
         mark.start()
@@ -119,7 +121,7 @@ def _evidence(
 ) -> list[float]:
     """Returns the evidence of each of a line's chunks, with its share of the opening's."""
     evidence = [shape.evidence for shape in shapes]
-    if "//" in line or "#" in line:
+    if "//" in line or "#" in line or "; %" in line:
         _mute_comment(chunks, evidence)
     if "(" in line and max(evidence) >= _OWNS_BRACKETS:
         _mute_brackets(chunks, evidence)
@@ -133,7 +135,7 @@ def _evidence(
 def _mute_comment(chunks: Sequence[str], evidence: list[float]) -> None:
     """Takes the evidence from the words of a comment that follows code on its line."""
     for number, chunk in enumerate(chunks):
-        if chunk == "#" or "//" in chunk.replace("://", ""):
+        if chunk[0] == "#" or chunk == "%" or "//" in chunk.replace("://", ""):
             if sum(evidence[:number]) > 0 or chunks[number - 1].endswith(";") or ";/" in chunk:
                 evidence[number:] = [max(each, _MUTED) for each in evidence[number:]]
             return

@@ -47,7 +47,7 @@ _LOG_RECORDS = (
     r"[-dlcbps](?:[-r][-w][-xsStT]){3}[.+@]? ++\d",  # a folder's listing
     r"\[ *+\d++(?:\.\d{3,}+|s)\]",  # [ 12.004511]
     r"(?:\d{1,3}\.){3}\d{1,3} \S++ \S++ \[",  # 192.0.2.7 - - [
-    r"[\w+.-]++(?:\[\d++\]: |: \*\*\*)|[a-z][\w./-]*+: [\w./-]++: [A-Za-z]",  # program[412]:
+    r"[\w+.-]++(?:\[[\w-]*?\d\]: |: \*\*\*)|[a-z][\w./-]*+: [\w./-]++: [A-Za-z]",  # program[412]:
 )
 _DIAGNOSTICS = (
     r"[^\s:]++(?:(?<![\d.]):\d++(?::\d++)?:|(?<=\d\)): (?:error|warning))",  # spool.c:12:5:
@@ -73,11 +73,11 @@ _CODE = (
     r"(?:SELECT|FROM|WHERE|(?:[A-Z]++ )?JOIN|INSERT INTO|[A-Z]++ TABLE|[A-Z]++ BY) (?=[a-z*])"
     r"(?=.*(?:[=*_;(]|\w\.\w|FROM))",
     r"@@ -|diff -|(?:---|\+\+\+) \S*?/",
-    r'# ?(?:include ?[<"]|(?:define|ifn?def) [A-Z_]|endif|pragma)|(?://|/\*).*[^/]',
+    r'# ?(?:include ?[<"]|(?:define|ifn?def) [a-z]*+[A-Z_\d]|endif|pragma)|(?://|/\*).*[^/]',
     r"from [\w.]++ import [\w*]|(?:def|func|fn|function) \w++\(",
     r"import [\w.]++(?:;| as \w++)?(?: *+#.*)?$|(?:export|set) [A-Z_][A-Z\d_]++=",
-    r"(?:for|while|(?:else )?if) ?\([^()]*?(?:;|[=!<>]=|&&|\|\|)",
-    rf"{_TYPE} ++\w++(?:, ?\w++)*+;",
+    r"(?:for|while|(?:else )?if) ?\(++[^()]*?(?:;|[=!<>]=|&&|\|\|)",
+    rf"{_TYPE} ++\w++(?:, ?\w++)*+;|(?:package|using|global) [\w.]++;",
     rf"{_TYPE} (?:[\w<>*&\[\],]++ ){{0,3}}[\w*&\[\]]++ ?(?:= ?\S|\(.*[){{;,]$|;)",
 )
 # A label with nothing after it but an address, a long number or a time to the second.
@@ -117,6 +117,6 @@ def _pattern() -> re.Pattern[str]:
         rf"(?P<certain>[ \t>]*+(?:{_ELAPSED} ++)?(?:{certain}))"
         rf"|(?P<likely>[ \t>]*+(?:{'|'.join((*_STATEMENTS, _COMMAND))})"
         rf"|{_INDENTED_KEY}|{_STATEMENT_END})"
-        r"|(?P<comment>[ \t]*+#(?: [a-z]|(?<=[ \t]#) |(?: \S++){6}))"
+        r"|(?P<comment>[ \t]*+#(?: [a-z]|(?<=[ \t]#) |(?: \S++){6})|[ \t]*+%++ ?[A-Za-z])"
         rf"|(?P<possible> *+{_ELAPSED} |{_DECLARATION}|{_INDENTED})"
     )
