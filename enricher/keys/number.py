@@ -165,6 +165,7 @@ def _attested_head(
     is_plural = bool(morphology & PLURAL)
     if is_same and not (is_plural or grammar.case_endings):
         return head
+    is_plural = is_plural or (noun > 0 and _opens_as_a_plural(tokens, start, bases))
     stays_plural = is_same and is_plural and not head[noun].endswith(grammar.numberless)
     gender = "plural" if stays_plural else bases.gender(head[noun], morphology)
     for at, word in enumerate(written):
@@ -175,3 +176,13 @@ def _attested_head(
         elif at > noun and word.islower() and not stays_plural:
             head[at] = lemma(start + at)  # "pareja piloto", or an adjective taken for a noun
     return head
+
+
+def _opens_as_a_plural(tokens: Tokens, start: int, bases: Bases) -> bool:
+    """Whether a phrase has no article, and its first adjective has the plural's ending.
+
+    The tagger misses the number of many a loan: "einheimische Acts".
+    """
+    word = tokens.words[start]
+    is_bare = tokens.pos.item(start - 1) not in (Pos.DET, Pos.ADP, Pos.ADJ)
+    return is_bare and bases.of_adjective(word, "plural") == word.lower()

@@ -37,6 +37,11 @@ CASES = {
         ("Die Bürger kaufen Brötchen im Biergarten.", "bürger, brötchen, biergarten", ""),
         ("Die Halle hat elektrische Lichter.", "elektrisches licht", ""),
         ("Sie lesen bei elektrischem Licht.", "elektrisches licht", ""),
+        (
+            "Das Festival präsentiert heuer vor allem einheimische Acts.",
+            "festival",
+            "einheimisches",
+        ),
         ("Die Rebellen essen Sauerbraten.", "rebell, sauerbraten", "rebelle"),
         ("Die Zölle treffen vor allem elektrische Autos.", "zoll, elektrisches auto", ""),
         (
