@@ -22,7 +22,8 @@ stores it, so that an interrupted run can tell which documents it has redone.
 
 `vocabulary_revision` rises with each edit of the vocabulary, and a whole backfill then raises
 `checked_revision` to match. Until then `has_unchecked_edits` is true, and `status`, the page and
-`vocabulary` take it that any document may be stale.
+`vocabulary` take it that any document may be stale. `unreached` then has the uuids of the indices
+that this backfill could not write to.
 
 `retaggings` rises when the profile changes by itself, as it does when it learns again. Cursors
 store it, and a watcher that finds a lower number in them goes through the index again.
@@ -101,6 +102,7 @@ class Profile(TaggingConfig):
     basis: Basis | None = None
     vocabulary_revision: int = 0
     checked_revision: int = 0
+    unreached: tuple[str, ...] = ()
     ignore_versions: bool = False
     learn_at: int = 0
     retaggings: int = 0
@@ -117,6 +119,7 @@ class Profile(TaggingConfig):
             basis=previous.basis,
             vocabulary_revision=previous.vocabulary_revision,
             checked_revision=previous.checked_revision,
+            unreached=previous.unreached,
         )
         settings, revision = self.settings_hash(), previous.vocabulary_revision
         if settings == previous.settings_hash():
@@ -144,6 +147,11 @@ class Profile(TaggingConfig):
     def has_unchecked_edits(self) -> bool:
         """Whether some documents have not been checked since the vocabulary was last edited."""
         return self.checked_revision < self.vocabulary_revision
+
+    @property
+    def has_unapplied_edits(self) -> bool:
+        """Whether some documents are unchecked, or lie in an index that took no writes."""
+        return self.has_unchecked_edits or bool(self.unreached)
 
     @property
     def stamp(self) -> str:
@@ -261,6 +269,7 @@ class Profile(TaggingConfig):
     def from_json(cls, stored: Mapping[str, Any]) -> "Profile":
         parsed: Json = {_FIELD_NAMES.get(name, name): value for name, value in stored.items()}
         parsed["fields"] = tuple(stored["fields"])
+        parsed["unreached"] = tuple(stored.get("unreached", ()))
         # A profile of format 2 can have a taxonomy and name no encoder.
         encoder = {"encoder": OWN_ENCODERS} if stored["options"].get("taxonomy") else {}
         options = encoder | stored["options"]

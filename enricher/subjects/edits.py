@@ -19,11 +19,11 @@ from typing import Any
 
 from enricher.keys.roots import Roots
 from enricher.keys.vocabulary.edits import SPARED, Entry, entries
+from enricher.keys.vocabulary.naming import Names, words_of
 from enricher.learnt import read_learnt
 from enricher.options import Options, is_pattern
 from enricher.results import Extraction, Subject, Theme, Unedited
 from enricher.subjects.concepts import PREFERRED, Taxonomy, taxonomy_of
-from enricher.subjects.naming import Names, words_of
 from enricher.subjects.themes.stored import theme_labels
 from enricher.types import Json
 

@@ -11,9 +11,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from enricher.app.vocabulary import SharedVocabularyError, StaleEditError
+from enricher.app.vocabulary import SharedVocabularyError
 from enricher.engine.errors import EngineError, NotFoundError
 from enricher.errors import EnricherError, MissingModelError, OutageError, UsageError
+from enricher.keys.vocabulary.history import StaleEditError
 from enricher.logs import printable, printable_json
 from enricher.pipeline.state.profiles import NoProfileError, UnfitIndexError
 

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from enricher.index import EXAMPLES, MAX_EXAMPLES
-from enricher.keys.vocabulary.edits import KINDS, Edit, Entry
 from enricher.methods import METHODS
-from enricher.options import MAX_KEY, MAX_TOP, SELECTIONS
+from enricher.options import MAX_TOP, SELECTIONS
 from enricher.search.expanding import MAX_TERMS, MAX_WEIGHT, REACHES, USUAL
 from enricher.search.period_names import AUTO_PERIOD, PERIODS
 from enricher.search.results import FACETS
@@ -19,11 +18,11 @@ from enricher.web.allowed_queries import ALLOWED
 _MOST_FIELDS = 100
 
 # JSON allows half of a surrogate pair, as when a browser cuts an emoji in two; pydantic does not.
-_Mended = BeforeValidator(lambda value: encodable(value) if isinstance(value, str) else value)
+Mended = BeforeValidator(lambda value: encodable(value) if isinstance(value, str) else value)
 
-AnyString = Annotated[str, _Mended]
-Words = Annotated[str, Field(max_length=MAX_TEXT), _Mended]
-Name = Annotated[str, Field(min_length=1, max_length=1000), _Mended]
+AnyString = Annotated[str, Mended]
+Words = Annotated[str, Field(max_length=MAX_TEXT), Mended]
+Name = Annotated[str, Field(min_length=1, max_length=1000), Mended]
 Size = Annotated[int, Field(ge=1, le=MAX_SIZE)]
 
 
@@ -31,7 +30,7 @@ def _one_of(choices: tuple[str, ...]) -> Any:
     return Field(default=None, json_schema_extra={"enum": [*choices, None]})
 
 
-class _Request(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
     @model_validator(mode="before")
@@ -47,7 +46,7 @@ class _Request(BaseModel):
         }
 
 
-class Shaping(_Request):
+class Shaping(Body):
     """What is left out is as the server was started, or as the profile of `index` has it."""
 
     index: Name | None = Field(default=None, description="Start from this index's profile.")
@@ -77,7 +76,7 @@ class ExplainRequest(Shaping):
     text: AnyString = Field(default="", examples=["A heat pump cuts heating costs."])
 
 
-class Querying(_Request):
+class Querying(Body):
     q: Words = Field(
         default="",
         description="Words, and phrases in double quotes. Empty matches all.",
@@ -173,29 +172,6 @@ class TrendsRequest(_Selecting):
     size: Size = Field(default=10, description="The most values in each list.")
 
 
-class DocumentRequest(_Request):
+class DocumentRequest(Body):
     id: Words = Field(default="", examples=["a1"])
     index: Name | None = Field(default=None, description="A hit's `index`, where ids repeat.")
-
-
-class EntryRequest(_Request):
-    kind: str = Field(default="block", json_schema_extra={"enum": [*KINDS]})
-    phrase: Annotated[str, Field(max_length=MAX_KEY), _Mended] = Field(
-        default="", examples=["press release"]
-    )
-    into: Annotated[str, Field(max_length=MAX_KEY), _Mended] = Field(
-        default="", description="A merge's key, or a label."
-    )
-
-
-class EditRequest(_Request):
-    added: list[EntryRequest] = Field(default=[], max_length=MAX_SIZE)
-    removed: list[EntryRequest] = Field(default=[], max_length=MAX_SIZE)
-
-    def edit(self) -> Edit:
-        return Edit(
-            *(
-                tuple(Entry(e.kind, e.phrase, e.into) for e in listed)
-                for listed in (self.added, self.removed)
-            )
-        )

@@ -9,6 +9,7 @@ from enricher import KeyphraseIndex
 from enricher.app import vocabulary
 from enricher.enrichment.choices import Choices
 from enricher.keys.vocabulary.edits import Edit, Entry
+from enricher.keys.vocabulary.history import StaleEditError
 from enricher.learnt import read_learnt, sentence_hash
 from enricher.pipeline.setup import init
 from enricher.pipeline.state import profiles
@@ -159,7 +160,8 @@ def test_filters_take_any_case_a_label_or_a_merged_phrase(rig, site, tagged):
     index = KeyphraseIndex.on(rig.cluster, tagged)
     for typed in ("ship", "SHIP", "Ships & boats", "Ferry", "Maria  Okafor"):
         assert index.search(keyphrases=[typed])["total"] == 3, typed
-    assert {"key": "ship", "count": 3, "label": "Ships & boats"} in index.complete("sh")
+    completed = [(each["key"], each["count"], each["label"]) for each in index.complete("sh")]
+    assert ("ship", 3, "Ships & boats") in completed
     assert "Maria Okafor" in index.search("okafor")["hits"][0]["labels"]
 
 
@@ -172,7 +174,7 @@ def test_editors_lose_none_of_each_others_changes(rig, site, tagged):
         list(pool.map(block, phrases))
     init.apply(rig.cluster, slow_init)
     assert sorted(vocabulary.exported(rig.cluster, tagged)["block"]) == phrases
-    with pytest.raises(vocabulary.StaleEditError):
+    with pytest.raises(StaleEditError):
         vocabulary.change(rig.cluster, tagged, Edit(removed=(Entry("block", "z"),)), dry_run=False)
 
 

@@ -36,7 +36,8 @@ def requests_for(name):
     """Yields the path and body of requests that between them take every route of an index."""
     at = f"/v1/indices/{name}"
     yield from ((at + route, None) for route in ("", "/status", "/token", "/vocabulary"))
-    yield f"{at}/vocabulary/suggestions", None
+    yield from ((f"{at}/vocabulary/{route}", None) for route in ("suggestions", "history"))
+    yield f"{at}/vocabulary/rows", {"keys": ["ferry", "tall stone", "old wall"]}
     for q in WORDS:
         yield f"{at}/search", {"q": q, "size": 100, "expand": True, "clusters": True, "text": True}
         yield f"{at}/search", {"keyphrases": [q], "filters": {"people": [q]}}

@@ -16,7 +16,11 @@ from enricher.options import Vocabulary
 from enricher.process import stop_on_signals
 from enricher.types import Json
 
-Action = StrEnum("Action", "list export suggest block prefer boost merge label remove")
+Action = StrEnum(
+    "Action", "list export suggest dismiss block prefer boost merge label remove history undo"
+)
+# The most entries that `history` shows of one edit. With --json it shows all.
+_MOST_LINES = 10
 
 
 def vocabulary(
@@ -47,6 +51,9 @@ def vocabulary(
     merge PHRASE... KEY       each phrase becomes the last one
     label KEY LABEL           how a key, subject or theme is shown
     remove PHRASE...          drop these phrases' entries
+    dismiss PHRASE...         never make these phrases' suggestions again
+    history                   show the saved edits, newest first
+    undo [NUMBER]...          take those edits back, or else the last one
     """
     given = phrases or []
     _check(action, given)
@@ -61,14 +68,24 @@ def vocabulary(
         )
     elif action == "suggest":
         _print_rows("suggestions", app.vocabulary.suggested(cluster, index), as_json)
+    elif action == "history":
+        _print_history(app.vocabulary.history(cluster, index), as_json)
+    elif action == "dismiss":
+        dismissed = app.vocabulary.suggested_for(cluster, index, given)
+        if not dry_run:
+            terms = app.vocabulary.Terms(dismissed=dismissed)
+            app.vocabulary.change(cluster, index, Edit(), False, terms)
+        _print_rows("dismissed", [each._asdict() for each in dismissed], as_json)
     else:
         stop_on_signals()
-        edit = (
-            app.vocabulary.removal(cluster, index, given)
-            if action == "remove"
-            else _edit(action, given, capitals)
-        )
-        made = app.vocabulary.change(cluster, index, edit, dry_run)
+        edit, undo = Edit(), tuple[int, ...]()
+        if action == "undo":
+            undo = tuple(map(int, given)) or (app.vocabulary.last_edit(cluster, index),)
+        elif action == "remove":
+            edit = app.vocabulary.removal(cluster, index, given)
+        else:
+            edit = _edit(action, given, capitals)
+        made = app.vocabulary.change(cluster, index, edit, dry_run, app.vocabulary.Terms(undo))
         if not as_json:
             _print_change(made, dry_run)
         if backfill and not dry_run:
@@ -88,8 +105,10 @@ def vocabulary(
 
 
 def _check(action: str, phrases: list[str]) -> None:
-    if action in ("list", "suggest"):
+    if action in ("list", "suggest", "history"):
         fits, form = not phrases, ""
+    elif action == "undo":
+        fits, form = all(each.isdecimal() and len(each) < 10 for each in phrases), " [NUMBER]..."
     elif action == "export":
         fits, form = len(phrases) < 2, " [FILE]"
     elif action == "label":
@@ -124,11 +143,31 @@ def _print_rows(name: str, rows: list[Json], as_json: bool) -> None:
         say(f"There are no {name}.")
 
 
+def _print_history(history: Json, as_json: bool) -> None:
+    if as_json:
+        print_json(history)
+        return
+    rows = []
+    for each in history["edits"]:
+        lines = _lines(each)
+        if len(lines) > _MOST_LINES:
+            lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES:,} more"]
+        notes = [f"undoes {number}" for number in each["undoes"]] + ["undone"] * each["undone"]
+        first = [each["number"], each["time"], lines[0], ", ".join(notes)]
+        rows += [first, *(["", "", line, ""] for line in lines[1:])]
+    print_table(["number", "time", "edit", "note"], rows) if rows else say("There are no edits.")
+
+
+def _lines(made: Json) -> list[str]:
+    signs = ("removed", "-"), ("added", "+")
+    return [f"{sign} {Entry(**each)}" for part, sign in signs for each in made[part]]
+
+
 def _print_change(made: Json, dry_run: bool) -> None:
-    for part, sign in (("removed", "-"), ("added", "+")):
-        for each in made[part]:
-            say(f"{sign} {each['kind']} {each['phrase']}{each['into'] and ' → '}{each['into']}")
-    if not made["added"] + made["removed"]:
-        say("The vocabulary is like that already.")
-    elif dry_run:
+    for line in _lines(made) or ["The vocabulary is like that already."]:
+        say(line)
+    if dry_run and _lines(made):
         print_preview(made)
+        if made["counts"]:
+            columns = ["field", "label", "before", "after"]
+            print_table(columns, [[each[name] for name in columns] for each in made["counts"]])

@@ -1,6 +1,6 @@
 """A vocabulary as a set of entries, so that an edit can be laid over another, and undone."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from enricher.errors import UsageError
@@ -24,6 +24,9 @@ class Entry(NamedTuple):
         """What an entry is about. An edit leaves at most one entry in each place."""
         return self.kind, as_key(self.phrase)
 
+    def __str__(self) -> str:
+        return f"{self.kind} {self.phrase}{self.into and ' → '}{self.into}"
+
 
 class Edit(NamedTuple):
     """Entries to add to a vocabulary, and entries to take out of it."""
@@ -32,20 +35,50 @@ class Edit(NamedTuple):
     removed: tuple[Entry, ...] = ()
 
     def applied(self, vocabulary: Vocabulary) -> Vocabulary:
-        """Returns the edited vocabulary. An added entry replaces any in the same place.
+        """Returns the edited vocabulary. Raises UsageError if it gives one phrase two keys."""
+        return joined(self.over(entries(vocabulary)))
 
-        Raises UsageError if the result gives one phrase two keys.
+    def over(self, listed: Iterable[Entry]) -> list[Entry]:
+        """Returns the edited entries, whose merges may form chains.
+
+        An added entry replaces any in the same place. A merge that would close a circle turns the
+        chain round, so that its key is the one that remains.
         """
         gone = {each.place for each in (*self.added, *self.removed)}
         added = set(self.added)
-        kept = [each for each in entries(vocabulary) if each in added or each.place not in gone]
-        # A key that is merged takes its own phrases along.
-        moved = {as_key(e.phrase): e.into for e in self.added if e.kind == "merge"}
-        kept = [
-            e._replace(into=moved.get(as_key(e.into), e.into)) if e.kind == "merge" else e
-            for e in kept
-        ]
-        return vocabulary_of([*kept, *self.added])
+        kept = [each for each in listed if each in added or each.place not in gone]
+        links = _links(kept)
+        for merge in (each for each in self.added if each.kind == "merge"):
+            phrase, key = merge.place[1], as_key(merge.into)
+            if phrase != key and phrase in map(as_key, _chain(merge.into, links)):
+                del links[key]
+            links[phrase] = merge.into
+        edited = dict.fromkeys([*kept, *self.added])
+        return [each for each in edited if each.kind != "merge" or each.place[1] in links]
+
+
+def final_keys(listed: Sequence[Entry]) -> dict[Entry, str]:
+    """Returns each merge with the key at the end of its chain."""
+    links = _links(listed)
+    return {each: _chain(each.into, links)[-1] for each in listed if each.kind == "merge"}
+
+
+def joined(listed: Sequence[Entry]) -> Vocabulary:
+    """Returns the vocabulary in which a key that is merged has taken its own phrases along."""
+    keys = final_keys(listed)
+    return vocabulary_of(each._replace(into=keys.get(each, each.into)) for each in listed)
+
+
+def _links(listed: Iterable[Entry]) -> dict[str, str]:
+    return {each.place[1]: each.into for each in listed if each.kind == "merge"}
+
+
+def _chain(phrase: str, links: dict[str, str]) -> list[str]:
+    """Returns a phrase, what that is merged into, and so on."""
+    chain = {(key := as_key(phrase)): phrase}
+    while key in links and (following := as_key(links[key])) not in chain:
+        chain[following], key = links[key], following
+    return list(chain.values())
 
 
 def difference(before: Vocabulary, after: Vocabulary) -> Edit:

@@ -10,12 +10,12 @@ from scipy.special import expit
 
 from enricher.arrays import Doubles, Flags, bounds_of
 from enricher.keys.lexicon import Lexicon
+from enricher.keys.vocabulary.naming import words_of
 from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.usage import Terms, Usage, read_usage
 from enricher.learning.subjects.weighing import Weights
 from enricher.subjects.concepts import ALTERNATIVE, MAX_LENGTH, PREFERRED, Concept, Label
-from enricher.subjects.naming import words_of
 from enricher.subjects.training import fit_logistic
 
 # A tag on fewer of the sample's documents than this is too rare to learn.

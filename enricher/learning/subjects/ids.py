@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from enricher.keys.vocabulary.naming import words_of
 from enricher.learning.slugs import new_id
 from enricher.subjects.concepts import PREFERRED, Concept
-from enricher.subjects.naming import words_of
 
 
 def with_ids(concepts: Sequence[Concept], earlier: Sequence[Concept]) -> list[Concept]:

@@ -125,11 +125,16 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
                     report.skipped[error.index.name] = str(error)
                     group = [index for index in group if index.uuid != error.index.uuid]
     is_whole = scope.name == profile.name and request.query in (None, profile.current_query)
-    if is_whole and profile.has_unchecked_edits:
-        # An index that is closed or skipped has yet to be checked against the vocabulary.
-        checked = {each.uuid for each in scope.indices if each.name not in report.skipped}
-        retrying(cursors.rewind_others, profile, checked)
-        retrying(profiles.note_checked, profile)
+    if is_whole and profile.has_unapplied_edits:
+        skipped = [each for each in scope.indices if each.name in report.skipped]
+        if profile.has_unchecked_edits:
+            # An index that is closed or skipped has yet to be checked against the vocabulary.
+            checked = {each.uuid for each in scope.indices if each not in skipped}
+            retrying(cursors.rewind_others, profile, checked)
+        unreached = [
+            e.uuid for e in skipped if retrying(documents.count, [e], profile.current_query)
+        ]
+        retrying(profiles.note_checked, profile, unreached)
     retry_outages(clock, progress.discard)
     show(report.documents, report.documents)
     return report

@@ -324,7 +324,10 @@ class Reindex:
         profile = self._scope.profile
         if profile.name == self.source.name and not profiles.sharing(self._cluster, [copy]):
             heir = replace(profile, name=copy.name, id=uuid4().hex, newest_index=copy.created)
-            profiles.change(self._cluster, copy.name, lambda stored: stored or heir)
+            inherited = replace(heir, unreached=()), profiles.history(self._cluster, profile.name)
+            profiles.change_with_history(
+                self._cluster, copy.name, lambda stored, own: (stored, own) if stored else inherited
+            )
             log.info(
                 "The profile was copied to %r. Watchers of %r do not follow: start one for it.",
                 *(copy.name, self.source.name),

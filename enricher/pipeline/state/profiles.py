@@ -12,6 +12,7 @@ from enricher.engine.indices import Index, granted, resolve
 from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
+from enricher.keys.vocabulary.history import History
 from enricher.pipeline.state.profile_records import read_briefs, read_profiles
 from enricher.types import Json
 
@@ -69,8 +70,8 @@ def reload(cluster: Cluster, profile: Profile) -> Profile | None:
     if stored is None or stored.id != profile.id or stored.retired:
         return None
     # A backfill that has checked every document changes nothing about how they are tagged.
-    is_same = replace(stored, checked_revision=profile.checked_revision) == profile
-    return profile if is_same else stored
+    same = replace(stored, checked_revision=profile.checked_revision, unreached=profile.unreached)
+    return profile if same == profile else stored
 
 
 def successor(cluster: Cluster, profile: Profile) -> Profile | None:
@@ -94,19 +95,63 @@ def is_in_force(cluster: Cluster, profile: Profile) -> bool:
     return now is not None and (now.digest, now.ignore_versions) == terms
 
 
+def history(cluster: Cluster, name: str) -> History:
+    """What editors have done to the vocabulary of the profile with that name."""
+    record = state.read(cluster, _key(name))
+    return History.from_json(record.body.get("history") if record else None)
+
+
+def revision(cluster: Cluster, name: str) -> int:
+    """The history's `revision`, read without the rest."""
+    return _number_in_history(cluster, name, "revision")
+
+
+def promised(cluster: Cluster, name: str) -> int:
+    """The history's `promised`, read without the rest."""
+    return _number_in_history(cluster, name, "promised")
+
+
+def _number_in_history(cluster: Cluster, name: str, member: str) -> int:
+    record = state.read(cluster, _key(name), [f"history.{member}"])
+    return int(record.body.get("history", {}).get(member, 0)) if record else 0
+
+
 def change(cluster: Cluster, name: str, changed: Callable[[Profile | None], Profile]) -> Profile:
-    """Saves a changed profile. `changed` is called again if another process saves first."""
+    """Saves a changed profile. `changed` is called again if another process saves first.
+
+    If the vocabulary changes, as it does when a file replaces it, that goes into the history.
+    """
+
+    def recorded(stored: Profile | None, earlier: History) -> tuple[Profile, History]:
+        profile = changed(stored)
+        if stored is None or stored.options.vocabulary == profile.options.vocabulary:
+            return profile, earlier
+        before, after = (earlier.as_written(each.options.vocabulary) for each in (stored, profile))
+        return profile, earlier.with_edit(before, after)
+
+    return change_with_history(cluster, name, recorded)[0]
+
+
+def change_with_history(
+    cluster: Cluster,
+    name: str,
+    changed: Callable[[Profile | None, History], tuple[Profile, History]],
+) -> tuple[Profile, History]:
+    """Saves a changed profile and its history in one write, so that neither outruns the other."""
 
     def registered(registry: Json | None) -> Json:
         return (registry or {}) | {"names": sorted({name, *(registry or {}).get("names", [])})}
 
     def stored(body: Json | None) -> Json:
-        profile = changed(Profile.from_json(body["profile"]) if body else None)
-        return {"kind": "profile", "profile": profile.to_json(), "format": state.LATEST_FORMAT}
+        before = Profile.from_json(body["profile"]) if body else None
+        profile, later = changed(before, History.from_json((body or {}).get("history")))
+        record = {"kind": "profile", "profile": profile.to_json(), "format": state.LATEST_FORMAT}
+        return record if later == History() else record | {"history": later.to_json()}
 
     state.ensure_index(cluster)
     state.change(cluster, _REGISTRY, registered)
-    return Profile.from_json(state.change(cluster, _key(name), stored)["profile"])
+    saved = state.change(cluster, _key(name), stored)
+    return Profile.from_json(saved["profile"]), History.from_json(saved.get("history"))
 
 
 def next_generation(cluster: Cluster, profile: Profile) -> int:
@@ -120,14 +165,19 @@ def next_generation(cluster: Cluster, profile: Profile) -> int:
     return change(cluster, profile.name, raised).generation
 
 
-def note_checked(cluster: Cluster, profile: Profile) -> None:
-    """Notes that every document has been checked against this revision of the vocabulary."""
+def note_checked(cluster: Cluster, profile: Profile, unreached: Sequence[str] = ()) -> None:
+    """Notes that every document has been checked against this revision of the vocabulary.
+
+    `unreached` has the uuids of the indices in which some could not be tagged again.
+    """
 
     def checked(stored: Profile | None) -> Profile:
         if stored is None:
             raise NoProfileError(f"The profile of {profile.name!r} has just been removed.")
+        if stored.checked_revision > profile.vocabulary_revision:
+            return stored
         return replace(
-            stored, checked_revision=max(stored.checked_revision, profile.vocabulary_revision)
+            stored, checked_revision=profile.vocabulary_revision, unreached=tuple(unreached)
         )
 
     change(cluster, profile.name, checked)

@@ -1,4 +1,4 @@
-"""Finds the subjects or themes that an entry of the vocabulary names."""
+"""Finds the subjects, themes or keys that an entry of the vocabulary names."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -14,7 +14,7 @@ def words_of(name: str) -> tuple[str, ...]:
 
 
 class Names:
-    """The ids and preferred labels of some subjects, or of some themes.
+    """The ids and preferred labels of some subjects, of some themes or of some keys.
 
     `labels` has each id's labels, and `roots` gives all that a word could be a form of. A synonym
     is no name, or blocking the key "train" would take the subject "Railways" with it.

@@ -1,0 +1,106 @@
+"""What an editor means by an edit: a label stands for its key, and no key is blocked unawares."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from enricher.errors import UsageError
+from enricher.keys.roots import Roots
+from enricher.keys.spelling import typed_spellings
+from enricher.keys.typed import as_key
+from enricher.keys.vocabulary.edits import Edit, Entry, final_keys
+from enricher.keys.vocabulary.naming import Names
+from enricher.languages.grammar import grammar_for
+from enricher.options import is_pattern
+
+# Tells whether some document has a key, spelt exactly so.
+IsStored = Callable[[str], bool]
+
+
+class GivenLabels:
+    """The keys that the labels among some entries stand for."""
+
+    def __init__(self, listed: Iterable[Entry], is_stored: IsStored) -> None:
+        self._is_stored = is_stored
+        self._entries: dict[str, list[Entry]] = {}
+        for each in listed:
+            if each.kind == "label":
+                self._entries.setdefault(as_key(each.into), []).append(each)
+
+    def phrases_for(self, typed: str) -> list[str]:
+        """Returns the phrases that have this label, or else the typed phrase itself.
+
+        Where `film` is labelled "Cinema" and `cinema` is a key too, the capitals tell them apart.
+        """
+        key = as_key(typed)
+        labelled = self._entries.get(key, [])
+        if not labelled or any(each.place[1] == key for each in labelled):
+            return [typed]
+        is_label = typed != key and any(each.into == typed for each in labelled)
+        return [e.phrase for e in labelled] if is_label or not self._is_stored(key) else [typed]
+
+
+def with_keys_for_labels(edit: Edit, listed: Sequence[Entry], is_stored: IsStored) -> Edit:
+    """Returns the edit with keys in the place of labels, among them those that it gives."""
+    labels = GivenLabels([*listed, *edit.added], is_stored)
+    added = (
+        Entry(kind, key, labels.phrases_for(into)[0] if kind == "merge" else into)
+        for kind, phrase, into in edit.added
+        for key in labels.phrases_for(phrase)
+    )
+    return edit._replace(added=tuple(added))
+
+
+def check_targets(edit: Edit, before: Iterable[Entry], after: Sequence[Entry]) -> None:
+    """Refuses a merge into a phrase that an earlier edit has merged away."""
+    earlier = set(before)
+    away = {each.place[1]: key for each, key in final_keys(after).items() if each in earlier}
+    for each in edit.added:
+        key = away.get(as_key(each.into)) if each.kind == "merge" and each not in earlier else None
+        if key and as_key(key) != as_key(each.into):
+            raise UsageError(
+                f"{each.into!r} is merged into {key!r}. Merge {each.phrase!r} into that, "
+                "or first remove that merge."
+            )
+
+
+def check_blocks(before: Iterable[Entry], after: Sequence[Entry], languages: Sequence[str]) -> None:
+    """Refuses new entries by which a block would take a key that it does not name.
+
+    A block holds for all that is merged with its phrase. That is meant only when the editor blocks
+    the key that the others are already merged into.
+    """
+    new = set(after).difference(before)
+    blocks = [each for each in after if each.kind == "block"]
+    merges = {e: key for e, key in final_keys(after).items() if as_key(key) != e.place[1]}
+    if not (blocks and merges and any(each.kind in ("block", "merge") for each in new)):
+        return
+    grammars, roots = list(map(grammar_for, languages)), Roots(languages)
+
+    def spellings(phrase: str) -> list[str]:
+        return [each for grammar in grammars for each in typed_spellings(as_key(phrase), grammar)]
+
+    plain = {each.phrase: each for each in blocks if not is_pattern(each.phrase)}
+    blocked = Names({phrase: spellings(phrase) for phrase in plain}, roots.__getitem__)
+
+    def blocks_of(phrase: str) -> set[Entry]:
+        return {plain[id] for each in spellings(phrase) for id in blocked.ids_for(each)}
+
+    old_patterns = [each.phrase for each in blocks if is_pattern(each.phrase) and each not in new]
+    targets = Names({key: [] for each, key in merges.items() if each in new}, roots.__getitem__)
+    under_patterns = targets.matching(old_patterns)
+    for merge, key in merges.items():
+        own, of_key = blocks_of(merge.phrase), blocks_of(key)
+        if merge in new and (of_key - new or key in under_patterns):
+            raise UsageError(
+                f"{key!r} is blocked, so merging {merge.phrase!r} into it would block that too. "
+                f"Block {merge.phrase!r}, or first remove the block."
+            )
+        if own and not of_key and merge in new:
+            raise UsageError(
+                f"{merge.phrase!r} is blocked, so merging it would block {key!r} too. "
+                f"First remove the block of {min(own).phrase!r}."
+            )
+        if own & new and not of_key:
+            raise UsageError(
+                f"{merge.phrase!r} is merged into {key!r}, so blocking it would block that too. "
+                f"Block {key!r}, or first remove the merge."
+            )
