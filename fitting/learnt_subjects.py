@@ -36,8 +36,9 @@ from enricher.learning.subjects.traits import TRAITS, Candidates
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weights
 from enricher.learnt import LearntKeys
-from enricher.subjects.assigning import Assigner, Reading
+from enricher.subjects.assigning import Assigner
 from enricher.subjects.concepts import Concept, stored_taxonomy
+from enricher.subjects.evidence import Reading
 from enricher.subjects.features import OF_MENTIONS, OFFSET
 from enricher.subjects.model import Model, weights_by_name
 from enricher.subjects.training import fit_logistic

@@ -9,8 +9,9 @@ from enricher.errors import EnricherError
 from enricher.evaluation.datasets import Labelled
 from enricher.extractor import Extractor
 from enricher.stages import Stages
-from enricher.subjects.assigning import Assigner, Reading
+from enricher.subjects.assigning import Assigner
 from enricher.subjects.concepts import Taxonomy
+from enricher.subjects.evidence import Reading
 from enricher.subjects.examples import MAX_EXAMPLES
 from enricher.subjects.model import Model
 from enricher.subjects.quality import Quality, mean, quality_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,11 +18,12 @@ from enricher.options import MAX_SUBJECTS
 from enricher.results import Extraction, Subject
 from enricher.subjects.concepts import Taxonomy, taxonomy_of
 from enricher.subjects.encoders.folders import encoder_digest, encoder_name
-from enricher.subjects.evidence import Evidence, Reader, Said
+from enricher.subjects.evidence import Reader, Reading
 from enricher.subjects.features import COLUMN, FEATURES, FeatureTable, Meaning, Precedents
 from enricher.subjects.model import Model, shipped_model
 from enricher.subjects.reading.opening import Opening, opening_of
 from enricher.subjects.reasons import reason_for_learnt, reasons
+from enricher.subjects.senses import Senses
 from enricher.text.documents import CleanText
 from enricher.text.memo import Memo
 
@@ -45,31 +46,6 @@ LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE = 0.02, 0.25
 _CLOSEST_CONCEPTS = 40
 # The encoder reads only a text's start, so no more passages than this are joined for it.
 _PASSAGES_ENCODED = 200
-_NO_VECTOR = np.zeros(0, np.float32)
-
-
-class Reading(NamedTuple):
-    """What is kept of a text for assigning its subjects. It does not depend on the model."""
-
-    # The evidence of the text's group, and the pairs in it that are this text's.
-    evidence: Evidence
-    pairs: slice
-    # It is empty if there is no encoder.
-    vector: Floats
-
-    @property
-    def concepts(self) -> Indices:
-        """The numbers of the concepts that its words say anything of, in order."""
-        return self.evidence.concepts[self.pairs]
-
-    @property
-    def concepts_said(self) -> Indices:
-        return self.concepts[self.evidence.mention_of[self.pairs] >= 0]
-
-    def said(self, concept: int) -> Said | None:
-        at = int(self.concepts.searchsorted(concept))
-        is_found = at < len(self.concepts) and self.concepts[at] == concept
-        return self.evidence.said(self.pairs.start + at) if is_found else None
 
 
 class Candidates(NamedTuple):
@@ -105,6 +81,9 @@ class Assigner:
             self._encoder.concept_vectors(self.taxonomy, language)
             if self._encoder
             else np.zeros((concept_count, 0), np.float32)
+        )
+        self._senses = Senses(
+            self.taxonomy, language, lexicon, self._encoder, self._concept_vectors
         )
         if training := stored.get("trained", {}).get(language):
             self.model = Model.from_json(training, concept_count)
@@ -153,10 +132,8 @@ class Assigner:
     def read_words(self, opening: Opening) -> list[Reading]:
         """Returns each document's reading, which has no vector."""
         evidence = self._reader.read(opening)
-        return [
-            Reading(evidence, slice(*each), _NO_VECTOR)
-            for each in pairwise(evidence.bounds.tolist())
-        ]
+        slices = starmap(slice, pairwise(evidence.bounds.tolist()))
+        return [Reading(evidence, *each) for each in enumerate(slices)]
 
     def candidates(self, reading: Reading, left_out: int | None = None) -> Candidates:
         """Returns a text's candidates. In training, its own example is the one `left_out`.
@@ -218,11 +195,10 @@ class Assigner:
         return max(least, _LEAST_SHARE_OF_BEST * best**2)
 
     def _reason(self, reading: Reading, concept: int, row: Floats, is_best: bool) -> str:
-        said = reading.said(concept)
         if self.taxonomy.is_learnt:
-            return reason_for_learnt(said)
+            return reason_for_learnt(reading.said(concept))
         features = dict(zip(FEATURES, row, strict=True))
-        return " ".join(reasons(features, said, is_best, self._encoder))
+        return " ".join(reasons(reading, concept, features, is_best, self._senses))
 
 
 # Each vocabulary makes a new extractor, and at 100,000 concepts a reader takes 300 MB.

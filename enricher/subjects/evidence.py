@@ -11,11 +11,11 @@ from enricher.keys.lexicon import Lexicon
 from enricher.subjects.concepts import Concept
 from enricher.subjects.features import FeatureTable
 from enricher.subjects.reading.cues import Cues, Support
-from enricher.subjects.reading.labels import LabelIndex, spelt_labels
+from enricher.subjects.reading.labels import LabelIndex, Uses, spelt_labels
 from enricher.subjects.reading.mentions import Mentions, mentions_of
 from enricher.subjects.reading.opening import Opening
 from enricher.subjects.reading.scattered import ScatteredLabels
-from enricher.subjects.reading.words import Numbering, Words
+from enricher.subjects.reading.words import Numbering, Role, Words
 
 
 class Said(NamedTuple):
@@ -25,7 +25,9 @@ class Said(NamedTuple):
     times: int
     plain_times: int
     is_in_title: bool
-    places: int
+    is_phrase: bool
+    # The first use's first word, and the word after its last.
+    span: tuple[int, int]
 
 
 class Evidence(NamedTuple):
@@ -44,13 +46,62 @@ class Evidence(NamedTuple):
         if (at := self.mention_of.item(pair)) < 0:
             return None
         mentions = self.mentions
+        span = mentions.starts.item(at), mentions.ends.item(at)
         return Said(
-            self.words.written(mentions.starts.item(at), mentions.ends.item(at)),
+            self.words.written(*span),
             mentions.times.item(at),
             mentions.plain_times.item(at),
             mentions.is_in_title.item(at),
-            mentions.places.item(at),
+            mentions.is_phrase.item(at),
+            span,
         )
+
+
+class Reading(NamedTuple):
+    """What is kept of a text for assigning its subjects. It does not depend on the model."""
+
+    # The evidence of the text's group, the text's number in that, and the pairs that are its own.
+    evidence: Evidence
+    document: int
+    pairs: slice
+    # It is empty if there is no encoder.
+    vector: Floats = np.zeros(0, np.float32)
+
+    @property
+    def concepts(self) -> Indices:
+        """The numbers of the concepts that its words say anything of, in order."""
+        return self.evidence.concepts[self.pairs]
+
+    @property
+    def concepts_said(self) -> Indices:
+        return self.concepts[self.evidence.mention_of[self.pairs] >= 0]
+
+    @property
+    def tokens(self) -> Sequence[str]:
+        opening = self.evidence.words.opening
+        return opening.words[opening.bounds[self.document] : opening.bounds[self.document + 1]]
+
+    def said(self, concept: int) -> Said | None:
+        at = int(self.concepts.searchsorted(concept))
+        is_found = at < len(self.concepts) and self.concepts[at] == concept
+        return self.evidence.said(self.pairs.start + at) if is_found else None
+
+    def rivals(self, said: Said) -> list[int]:
+        """Returns the concepts that are first said by the same words, as "Mercury" may be two."""
+        rows, mentions = self.evidence.mention_of[self.pairs], self.evidence.mentions
+        is_same = (
+            (rows >= 0)
+            & (mentions.starts[rows] == said.span[0])
+            & (mentions.ends[rows] == said.span[1])
+        )
+        rivals: list[int] = self.concepts[is_same].tolist()
+        return rivals
+
+    def opens_with(self, said: Said) -> bool:
+        """Whether the first use is in the title, or in the first sentence of the text itself."""
+        words = self.evidence.words
+        before = slice(words.bounds[self.document], said.span[0])
+        return not ((words.roles[before] == Role.SENTENCE_END) & ~words.is_in_title[before]).any()
 
 
 class Reader:
@@ -78,6 +129,9 @@ class Reader:
     def read(self, opening: Opening) -> Evidence:
         words, count = self._numbering.read(opening), self._concept_count
         uses = self._labels.uses(words, in_compounds=not self._scattered)
+        if not self._scattered:
+            # A learnt subject may be said inside a longer phrase, but not inside a longer name.
+            uses = Uses(*(each[~uses.is_in_name] for each in uses))
         mentions = mentions_of(words, uses, self._labels, count)
         said = mentions.documents * count + mentions.concepts
         if self._scattered:

@@ -1,18 +1,17 @@
 """Says why a concept is a subject. One with no reason is no subject, whatever its score."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from enricher.subjects.evidence import Said
+from enricher.subjects.evidence import Reading, Said
+from enricher.subjects.senses import SHORT_TEXT, Senses
 
-if TYPE_CHECKING:
-    from enricher.subjects.encoders.running import Encoder
-
-# All four were set by hand. The first three are on the scale of `Encoder.closeness`.
+# These were all set by hand. All but the last are on the scale of `Encoder.closeness`.
 # Below this, a text is about something else than the concept.
 _FAR = 0.3
+# The same for what is left of a short text without a label that it says in passing.
+_FAR_REST = 0.24
 # From this on, a concept's meaning is a reason.
 _CLOSE = 0.45
 # From this on, a training document is similar to the text.
@@ -32,23 +31,55 @@ def _says(said: Said) -> str:
 
 
 def reasons(
-    features: Mapping[str, np.float32], said: Said | None, is_best: bool, encoder: "Encoder | None"
+    reading: Reading,
+    concept: int,
+    features: Mapping[str, np.float32],
+    is_best: bool,
+    senses: Senses,
 ) -> Iterator[str]:
     """Yields a sentence for each thing that speaks for a candidate concept of a user's taxonomy."""
-    if said and not said.plain_times and not features["votes"]:
+    said, encoder, has_votes = reading.said(concept), senses.encoder, bool(features["votes"])
+    if said and not has_votes and not _is_meant(reading, concept, said, senses):
         return
     is_stressed = said is not None and (said.is_in_title or said.times > 1)
-    if encoder and not is_stressed and features["closeness"] < _FAR and not features["votes"]:
+    # A label's words count apart only if one sentence has them, or the title has some.
+    has_all_words = features["words_together"] or (
+        features["all_words"] and features["share_in_title"]
+    )
+    closeness, least, has_words = (
+        float(features["closeness"]),
+        _FAR,
+        bool(features["share_of_words"]),
+    )
+    is_up_front = reading.opens_with(said) if said else has_all_words
+    if (
+        encoder
+        and len(reading.tokens) <= SHORT_TEXT
+        and not (is_stressed or is_up_front or has_votes)
+    ):
+        closeness, least, has_words = senses.closeness_of_rest(concept, reading), _FAR_REST, False
+    if encoder and closeness < least and not (is_stressed or has_votes):
         return
     if said:
         yield _says(said)
-    elif features["words_together"]:
+    elif has_all_words:
         yield "The text has all the words of its label."
     # Behind the best, a concept that is only close in meaning is most often the best one's sibling.
-    has_words = features["share_of_words"] > 0
-    if features["closeness"] >= _CLOSE and (is_best or has_words or features["votes"]):
+    if closeness >= _CLOSE and (is_best or said or has_words or has_votes):
         yield "Its meaning is close to the text's."
     # Some training documents are always the nearest, so votes alone show nothing.
-    has_votes = features["votes"] >= _MANY_VOTES
-    if encoder and has_votes and encoder.closeness(features["nearest"]) >= _SIMILAR:
+    has_many_votes = features["votes"] >= _MANY_VOTES
+    if encoder and has_many_votes and encoder.closeness(features["nearest"]) >= _SIMILAR:
         yield "Similar training documents have it."
+
+
+def _is_meant(reading: Reading, concept: int, said: Said, senses: Senses) -> bool:
+    """Whether a text says a label by itself, does not deny it, and means this concept by it."""
+    if not said.plain_times:
+        return False
+    # Where concepts share the label, the text means the one that it fits best, if it fits any.
+    fits = {each: senses.fit(each, reading) for each in reading.rivals(said)}
+    fit, others = fits.pop(concept), [each for each in fits.values() if each is not None]
+    if fit is not None and others and (fit < max(others) or fit <= 0):
+        return False
+    return said.is_phrase or not senses.is_other_sense(concept, reading)

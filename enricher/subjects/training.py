@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import expit
 
 from enricher.arrays import Doubles, Flags, Floats
-from enricher.subjects.assigning import Assigner, Reading
+from enricher.subjects.assigning import Assigner
+from enricher.subjects.evidence import Reading
 from enricher.subjects.examples import Examples
 from enricher.subjects.features import FEATURES
 from enricher.subjects.model import Model

@@ -16,7 +16,7 @@ _IS_NOUN = np.isin(np.arange(len(Pos)), (Pos.NOUN, Pos.PROPN))
 class Mentions(NamedTuple):
     """How documents say concepts, under any of their labels. Each field has an item for each pair.
 
-    Pairs are in order of document, and then of concept. A use inside a longer name does not count.
+    Pairs are in order of document, and then of concept.
     """
 
     documents: Indices
@@ -24,7 +24,7 @@ class Mentions(NamedTuple):
     times: Indices
     # How many of those uses have a label's own words, and not just their stems.
     exact_times: Indices
-    # How many are not inside a longer label, and how many of those are not denied either.
+    # How many are not inside a longer label or name, and how many of those are not denied either.
     times_alone: Indices
     plain_times: Indices
     # How many end in a noun, and how many of those have no other noun beside them.
@@ -49,9 +49,11 @@ def mentions_of(words: Words, uses: Uses, index: LabelIndex, concept_count: int)
     pairs = words.documents[uses.starts] * concept_count + index.concepts[uses.labels]
     # Two of a concept's labels may be used at one place. The first that is exact stands for both.
     order = np.lexsort((~uses.is_exact, uses.is_covered, uses.starts, pairs))
-    order = order[~uses.is_in_name[order]]
     order = order[np.diff(pairs[order], prepend=-1) | np.diff(uses.starts[order], prepend=-1) != 0]
-    labels, starts, ends, is_exact, is_covered, _, is_negated = (each[order] for each in uses)
+    labels, starts, ends, is_exact, is_covered, is_in_name, is_negated = (
+        each[order] for each in uses
+    )
+    is_alone = ~is_covered & ~is_in_name
     (firsts,) = np.diff(pairs[order], prepend=-1).nonzero()
     documents, concepts = np.divmod(pairs[order][firsts], concept_count)
 
@@ -67,8 +69,8 @@ def mentions_of(words: Words, uses: Uses, index: LabelIndex, concept_count: int)
         concepts,
         times=np.diff(firsts, append=len(starts)),
         exact_times=count(is_exact),
-        times_alone=count(~is_covered),
-        plain_times=count(~is_covered & ~is_negated),
+        times_alone=count(is_alone),
+        plain_times=count(is_alone & ~is_negated),
         times_as_noun=count(is_noun[ends - 1]),
         times_as_whole=count(is_noun[ends - 1] & ~is_noun[ends] & ~is_noun[starts - 1]),
         is_in_title=words.is_in_title[starts[firsts]],

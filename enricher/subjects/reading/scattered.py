@@ -55,7 +55,7 @@ class ScatteredLabels:
         opening = self._stems_held(words, words.places < OPENING_WORDS).tocoo()
         is_kept = index.is_phrase[opening.col] & (2 * opening.data >= self._sizes[opening.col])
         in_part = (opening.row.astype(np.intp) * label_count + opening.col)[is_kept]
-        said = (words.documents[uses.starts] * label_count + uses.labels)[~uses.is_in_name]
+        said = words.documents[uses.starts] * label_count + uses.labels
         pairs, firsts = np.unique(np.r_[said, in_part], return_index=True)
         is_said = firsts < len(said)
         documents, labels = np.divmod(pairs, max(label_count, 1))

@@ -124,7 +124,7 @@ class Numbering:
 
     def __init__(self, in_labels: Iterable[str], others: Iterable[str], lexicon: Lexicon) -> None:
         self.lexicon, distinct = lexicon, dict.fromkeys(in_labels)
-        self._stems = _numbered(map(lexicon.stems.__getitem__, (*distinct, *others)))
+        self._stems = _numbered(map(self._stem, (*distinct, *others)))
         self._forms = _numbered(map(self._singular, distinct))
         self._records: Memo[str, bytes] = Memo(self._records_of)
 
@@ -137,12 +137,16 @@ class Numbering:
         return Words(opening, np.frombuffer(records, _RECORD))
 
     def stem(self, word: str) -> int:
-        return self._stems.get(self.lexicon.stems[word], UNKNOWN)
+        return self._stems.get(self._stem(word), UNKNOWN)
 
     def form(self, word: str) -> int:
         """Returns the number of the word's own form, or else of one that it may be a case of."""
         forms = (self._singular(word), *self.lexicon.bases.guesses[word.lower()])
         return next(filter(None, map(self._forms.get, forms)), UNKNOWN)
+
+    def _stem(self, word: str) -> str:
+        """Returns the stem of a word's singular, which "mice" and "mouse" share."""
+        return self.lexicon.stems[self.lexicon.singulars[word.lower()]]
 
     def _singular(self, word: str) -> str:
         return self.lexicon.spelling(self.lexicon.singulars[word.lower()])
