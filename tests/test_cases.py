@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from enricher import Extractor
+from enricher import Extractor, read_taxonomy
 from enricher.cache import cache_folder
 from enricher.local.models import download_model
 
@@ -25,6 +25,7 @@ def unmet(case, result, earlier):
     """Returns the names of a shared case's expectations that a result does not meet."""
     found = [each.key for each in result.keyphrases]
     joined, names = " | ".join(found), {(each.type, each.key) for each in result.entities or ()}
+    subjects = {each.id for each in result.subjects or ()}
 
     def typed(by_type):
         return {(kind, key) for kind, listed in by_type.items() for key in listed}
@@ -41,17 +42,19 @@ def unmet(case, result, earlier):
         "same_as": lambda other: earlier[other] == found,
         "entities": lambda wanted: typed(wanted) <= names,
         "no_entities": lambda unwanted: typed(unwanted).isdisjoint(names),
+        "subjects": subjects.issuperset,
+        "no_subjects": subjects.isdisjoint,
     }
     earlier[case["id"]] = found
     return [name for name, expected in case["expect"].items() if not checks[name](expected)]
 
 
-def failed_cases(file):
+def failed_cases(file, **options):
     failed, earlier = {}, {}
     for case in map(json.loads, file.read_text("utf-8").splitlines()):
         texts = case["text"] if isinstance(case["text"], list) else [case["text"]]
         values = [str(each) for each in (case.get("title"), *texts) if each is not None]
-        result = Extractor(entities=case["id"].startswith("names-")).extract(values)
+        result = Extractor(entities=case["id"].startswith("names-"), **options).extract(values)
         if names := unmet(case, result, earlier):
             failed[case["id"]] = names, [e.key for e in result.entities or result.keyphrases]
     return failed
@@ -60,6 +63,11 @@ def failed_cases(file):
 @pytest.mark.parametrize("name", ["text", "phrases"])
 def test_the_shared_cases(shared, name):
     assert failed_cases(shared / f"cases/{name}.jsonl") == {}
+
+
+def test_the_cases_for_a_users_taxonomy(shared, encoder):
+    taxonomy = read_taxonomy(shared / "cases/subjects.csv")
+    assert failed_cases(shared / "cases/subjects.jsonl", language="en", taxonomy=taxonomy) == {}
 
 
 def test_the_everyday_cases(shared, monkeypatch):

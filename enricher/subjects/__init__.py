@@ -2,12 +2,14 @@
 
 A document passes through these modules in order:
 
-    label_matches   where its text uses the concepts' labels
-    encoders/       its meaning, as a vector, if the language has an encoder
-    examples        the training documents that it is like, if the taxonomy was trained
-    features        those three kinds of evidence as numbers, for each candidate concept
-    model           the weights that turn the numbers into a score
-    assigning       which candidates become subjects, with the sentences of `reasons`
+    reading/    where its words are the concepts' labels, or their cues
+    evidence    those readings, gathered for each concept
+    encoders/   its meaning, as a vector, if the language has an encoder
+    examples    the training documents that it is like, if the taxonomy was trained
+    features    all that as numbers, for each candidate concept
+    model       the weights that turn the numbers into a score
+    assigning   which candidates become subjects: those that have `reasons`, in the right `senses`
+    edits       what the vocabulary makes of them
 
 `concepts` holds the taxonomy, and `training` fits a model to documents whose subjects are known.
 

@@ -34,7 +34,7 @@ _FAR_WITHOUT_WORD = 0.42
 
 
 class Senses:
-    """The senses of one taxonomy's concepts. `vectors` has a row for each, if there is an encoder."""
+    """The senses of a taxonomy's concepts. With an encoder, `vectors` has a row for each."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The keys that could be subjects, each with its other spellings and its twins."""
+"""The keys that could be subjects, each with its other spellings."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from enricher.arrays import Doubles, Flags
-from enricher.learning.subjects.candidates import LEAST_DOCUMENTS, Candidate, find_candidates
+from enricher.learning.subjects.candidates import LEAST_DOCUMENTS, find_candidates
 from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.hierarchy import find_parents
 from enricher.learning.subjects.sample import Sample
@@ -16,7 +16,7 @@ from enricher.learning.subjects.traits import Candidates
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weighed, Weights, fitness, weigh
-from enricher.learning.subjects.wording import Wording
+from enricher.learning.subjects.wording import Wording, shown_as
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
 from enricher.subjects.reading.words import WORD
@@ -77,16 +77,13 @@ def draft(candidates: Candidates, weights: Weights, earlier: Set[str]) -> list[C
     scales = np.where(is_heading, _CUES_OF_HEADING, _CUES_OF_OTHER)[usage.mentions.concepts]
     taught = csr_array(usage.table(weighed.chances * scales)[:, chosen])
     cues = cues_of(fit_cues(terms.table, terms.rarity, taught), terms.words)
-    wording, language = (
-        Wording(terms.token_counts, candidates.sample.lexicon),
-        candidates.sample.language,
-    )
+    wording = Wording(terms.token_counts, candidates.sample.lexicon)
     concepts = []
     for at, parents, weight, its_cues in zip(
         chosen.tolist(), find_parents(candidates, chosen), final_weights.tolist(), cues, strict=True
     ):
-        keys, (first, *others) = candidates.listed[at]
-        concept = Candidate(keys, (wording.shown(first), *others)).concept(language)
+        concept = candidates.concepts[at]
+        concept = shown_as(concept, wording.shown(concept.labels[0].text))
         concepts.append(concept._replace(parents=parents, weight=round(weight, 2), cues=its_cues))
     return concepts
 

@@ -15,6 +15,7 @@ from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.usage import Terms, Usage, read_usage
 from enricher.learning.subjects.weighing import Weights
+from enricher.learning.subjects.wording import shown_as
 from enricher.subjects.concepts import ALTERNATIVE, MAX_LENGTH, PREFERRED, Concept, Label
 from enricher.subjects.training import fit_logistic
 
@@ -67,7 +68,7 @@ def join_spellings(given: Sequence[Sequence[str]], lexicon: Lexicon) -> Tags:
         # Of two spellings that are equally common, the one with fewer capitals is shown.
         first, *others = sorted(counts, key=lambda tag: (-counts[tag], tag.swapcase()))
         labels = [Label(PREFERRED, "", first), *(Label(ALTERNATIVE, "", tag) for tag in others)]
-        concepts.append(Concept(first, labels, (), 0))
+        concepts.append(shown_as(Concept(first, labels, (), 0), first))
         numbers |= dict.fromkeys(counts, number)
     return Tags(concepts, len(documents) - len(concepts), numbers)
 

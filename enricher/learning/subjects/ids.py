@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from enricher.keys.vocabulary.naming import words_of
 from enricher.learning.slugs import new_id
-from enricher.subjects.concepts import PREFERRED, Concept
+from enricher.subjects.concepts import HIDDEN, PREFERRED, Concept
 
 
 def with_ids(concepts: Sequence[Concept], earlier: Sequence[Concept]) -> list[Concept]:
@@ -15,20 +15,13 @@ def with_ids(concepts: Sequence[Concept], earlier: Sequence[Concept]) -> list[Co
     ids: dict[str, str] = {}
     taken: set[str] = set()
     # Preferred labels decide first, as twins may have been parted or joined since.
-    for kinds in ({PREFERRED}, None):
-        by_label = {
-            _plain(label.text): each.id
-            for each in earlier
-            for label in each.labels
-            if not kinds or label.kind in kinds
-        }
+    for worst_kind in (PREFERRED, HIDDEN):
+        by_label = {name: each.id for each in earlier for name in _names(each, worst_kind)}
         for concept in concepts:
-            found = (by_label.get(_plain(label.text)) for label in concept.labels)
-            if concept.id not in ids and (
-                id := next((each for each in found if each and each not in taken), None)
-            ):
-                ids[concept.id] = id
-                taken.add(id)
+            found = filter(None, map(by_label.get, _names(concept, worst_kind)))
+            if concept.id not in ids and (free := [id for id in found if id not in taken]):
+                ids[concept.id] = free[0]
+                taken.add(free[0])
     taken.update(each.id for each in earlier)
     for concept in sorted(concepts, key=lambda each: (len(each.id), each.id)):
         if concept.id not in ids:
@@ -40,8 +33,9 @@ def with_ids(concepts: Sequence[Concept], earlier: Sequence[Concept]) -> list[Co
     ]
 
 
-def _plain(label: str) -> str:
-    return "".join(words_of(label))
+def _names(concept: Concept, worst_kind: int) -> list[str]:
+    """Returns a concept's labels down to some kind, less their case, spaces and hyphens."""
+    return ["".join(words_of(label.text)) for label in concept.labels if label.kind <= worst_kind]
 
 
 def across_languages(drafts: Iterable[Sequence[Concept]]) -> list[Concept]:

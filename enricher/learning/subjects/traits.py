@@ -155,14 +155,18 @@ def repetition(candidates: Candidates) -> ArrayLike:
 
 @trait
 def mean_score(candidates: Candidates) -> ArrayLike:
-    """Its mean score as a keyphrase, beside that of other names, or of other common nouns."""
-    sums = candidates.as_key(candidates.sample.scores)
+    """The logarithm of its mean score as a keyphrase, where it is a noun."""
     as_noun = candidates.usage.total(candidates.usage.mentions.times_as_noun > 0)
-    scores = np.log(
-        _smoothed(sums, np.maximum(as_noun, candidates.as_key(candidates.sample.mentions))).clip(
-            1e-9
-        )
-    )
+    documents = np.maximum(as_noun, candidates.as_key(candidates.sample.mentions))
+    means = _smoothed(candidates.as_key(candidates.sample.scores), documents)
+    scores: Doubles = np.log(means.clip(1e-9))
+    return scores
+
+
+@trait
+def relative_score(candidates: Candidates) -> ArrayLike:
+    """The same beside that of other names, or of other common nouns."""
+    scores = np.array(mean_score(candidates), np.float64)
     for kind in filter(np.any, (candidates.is_name, ~candidates.is_name)):
         scores[kind] -= scores[kind].mean()
     return _standardised(scores)

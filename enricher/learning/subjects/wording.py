@@ -1,8 +1,9 @@
-"""Gives a drafted subject the label that the collection writes: "earrings", and "the Oscars"."""
+"""Gives a learnt subject the label that it is shown by, such as "earrings" for "earring"."""
 
 from collections import Counter
 
 from enricher.keys.lexicon import Lexicon
+from enricher.subjects.concepts import HIDDEN, Concept
 
 # A word is shown in the plural if at least this share of its uses are. Set by hand.
 _LEAST_SHARE_PLURAL = 0.7
@@ -29,3 +30,13 @@ class Wording:
                 )
         plural = max(sorted(plurals), key=plurals.__getitem__, default=label)
         return plural if plurals[plural] >= _LEAST_SHARE_PLURAL * max(total, 1) else label
+
+
+def shown_as(concept: Concept, label: str) -> Concept:
+    """Returns a concept with this preferred label, and with its present one as a hidden label.
+
+    An editor can then rename it in an exported file, and it is still found by its own words.
+    """
+    first, *others = concept.labels
+    labels = [first._replace(text=label), *others, first._replace(kind=HIDDEN)]
+    return concept._replace(labels=labels)
