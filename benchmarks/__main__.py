@@ -29,7 +29,7 @@ NAMES = (
         "large_profile",
         "large_vocabulary",
     ),
-    *("tickets", "themes"),
+    *("tickets", "themes", "learnt_subjects"),
 )
 _PACKAGES = ("numpy", "spacy", "yake", "pytextrank")
 _VERDICTS = {True: "yes", False: "**no**", None: ""}

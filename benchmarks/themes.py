@@ -77,9 +77,12 @@ def _themes(learnt: Json, texts: Texts) -> list[Theme | None]:
     return [each.theme for each in Extractor(language="en", learnt=learnt).extract_many(texts)]
 
 
-def _added_time(name: str, texts: Texts, learnt: Json) -> Figure:
-    """Tags each batch with themes and without, and first with each in turn."""
-    plain = {part: value for part, value in learnt.items() if part != "themes"}
+def added_time(texts: Texts, learnt: Json) -> float:
+    """Returns the share of tagging's time that learnt subjects and themes add, whichever it has.
+
+    It tags each batch with them and without, and first with each in turn.
+    """
+    plain = {part: value for part, value in learnt.items() if part not in ("taxonomy", "themes")}
     extractors = [Extractor(languages=["en"], learnt=each) for each in (plain, learnt)]
     ratios = []
     for number, batch in enumerate(batched(texts[:1000], lambda _: 1, 50, 50)):
@@ -90,7 +93,11 @@ def _added_time(name: str, texts: Texts, learnt: Json) -> Figure:
             extractors[at].extract_many(batch)
             took[at] = time.process_time() - started
         ratios.append(took[1] / took[0])
-    added = median(ratios) - 1
+    return median(ratios) - 1
+
+
+def _added_time(name: str, texts: Texts, learnt: Json) -> Figure:
+    added = added_time(texts, learnt)
     return Figure(
         f"time that themes add to tagging {name}, with no encoder",
         f"at most {MOST_ADDED_TIME:.0%}",

@@ -39,9 +39,9 @@ _LEAST_BEST_SCORE = 0.17
 # A subject also needs this share of the square of the best score, so that a document with one sure
 # subject gets fewer doubtful ones. Set by hand.
 _LEAST_SHARE_OF_BEST = 0.35
-# The least score of a learnt subject, and its least share of the best one's. Both were chosen by F1
-# beside people's tags, with `python -m fitting.learnt_subjects --validate`.
-LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE = 0.02, 0.25
+# The least score of a learnt subject, and its least share of the best one's score if tags taught it,
+# or if it was drafted. They were chosen with `python -m fitting.learnt_subjects --validate`.
+_LEAST_LEARNT_SCORE, _LEAST_SHARE_IF_TAUGHT, _LEAST_SHARE_IF_DRAFTED = 0.02, 0.35, 0.23
 # This many of the concepts that are closest in meaning are candidates. Set by hand.
 _CLOSEST_CONCEPTS = 40
 # The encoder reads only a text's start, so no more passages than this are joined for it.
@@ -188,7 +188,8 @@ class Assigner:
         """Returns the score that a subject needs, after those that are better."""
         best = better[0].score if better else 0
         if self.taxonomy.is_learnt:
-            return max(LEAST_LEARNT_SCORE, LEAST_LEARNT_SHARE * best)
+            share = _LEAST_SHARE_IF_DRAFTED if self._reader.is_drafted else _LEAST_SHARE_IF_TAUGHT
+            return max(_LEAST_LEARNT_SCORE, share * best)
         if not self._encoder:
             return max(_LEAST_SCORE_BY_LABELS, _LEAST_SHARE_OF_BEST * best**2)
         least = _LEAST_SCORE_WITH_MEANING if better else _LEAST_BEST_SCORE

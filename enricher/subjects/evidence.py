@@ -125,6 +125,8 @@ class Reader:
         )
         self._cues = Cues(concepts, labels if are_learnt else [], self._numbering)
         self._weights = _weights_of(concepts)
+        # Whether learning made the concepts with no tags to go by.
+        self.is_drafted = self._cues.is_drafted
 
     def read(self, opening: Opening) -> Evidence:
         words, count = self._numbering.read(opening), self._concept_count

@@ -23,7 +23,8 @@ def listing(number):
     sentences = [
         f"We made the {product} of {material}, and it is {draw.choice(PRAISE)}.",
         use.format(product, draw.choice(places)),
-        f"Your {draw.choice(PRAISE)} parcel holds {draw.choice(materials)} and weighs {number + 20} grams.",
+        f"Your {draw.choice(PRAISE)} parcel holds {draw.choice(materials)} "
+        f"and weighs {number + 20} grams.",
     ]
     return [f"{praise} {material} {product}".title(), " ".join(sentences)], product
 

@@ -23,7 +23,7 @@ class _Rule(NamedTuple):
 
 # Both were set by reading the pairs in ten collections. Words that only share a stem, as "ice" and
 # "icing" do, need more evidence than those that the language lists.
-_LISTED, _OF_ONE_STEM = _Rule(0.25, 4), _Rule(0.04, 1.5)
+_LISTED, _OF_ONE_STEM = _Rule(0.4, 4), _Rule(0.04, 1.5)
 # A pair are twins too if this share of the commoner one's documents say both.
 _LEAST_OVERLAP = 0.4
 

@@ -65,7 +65,7 @@ class Cues:
         strengths = np.array([strength for _, _, strength in cues], np.float64)
         # A row for each stem, with its strength for each concept.
         self._strengths = csr_array((strengths, (stems, columns)), (len(numbering), len(concepts)))
-        self._is_drafted = any(label.is_drafted for label in labels)
+        self.is_drafted = any(label.is_drafted for label in labels)
 
     def read(self, words: Words, said: Indices) -> tuple[Indices, Doubles]:
         """Returns the pairs that are candidates, with the sum of the cues for each.
@@ -75,9 +75,9 @@ class Cues:
         """
         terms = term_weights(words, self._strengths.shape[0])
         sums = (terms @ self._strengths).toarray().ravel()
-        is_candidate = sums >= (_LEAST_DRAFTED if self._is_drafted else _LEAST_TAUGHT)
+        is_candidate = sums >= (_LEAST_DRAFTED if self.is_drafted else _LEAST_TAUGHT)
         is_candidate[said] = False
-        for pair in is_candidate.nonzero()[0].tolist() if self._is_drafted else ():
+        for pair in is_candidate.nonzero()[0].tolist() if self.is_drafted else ():
             is_candidate[pair] = self._is_well_founded(terms, pair, sums.item(pair))
         is_candidate[said] = True
         (pairs,) = is_candidate.nonzero()
