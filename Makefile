@@ -22,8 +22,9 @@ endif
 # Without cached bytecode, each process that a test starts compiles the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
+# It shows the tutorial's collection, unless ARGS names a file or asks for more than the page.
 demo: $(VENV)/.runtime
-	$(BIN)/enricher demo $(ARGS)
+	$(BIN)/enricher demo $(if $(filter-out --keep,$(ARGS)),,docs/foldoc/entries.ndjson.gz) $(ARGS)
 
 test: $(VENV)/.dev
 	@$(MAKE) --no-print-directory -j 2 pytest check

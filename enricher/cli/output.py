@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 _LOG_INTERVAL = 10
 # The columns that a table may take where there is no terminal.
 _PIPED_WIDTH = 200
+# The most characters of a title that a table shows.
+_TEXT_SHOWN = 60
 
 
 class Problems:
@@ -94,6 +97,20 @@ def print_learnt(summary: Json) -> None:
         say(f"{heading:<12} {summary[name]['count']:,}{examples and ', such as: '}{examples}")
     if held_out := summary.get("taxonomy", {}).get("held_out"):
         say(held_out_report(held_out))
+
+
+def print_themes(themes: Sequence[Json]) -> None:
+    print_table(["theme", "documents", "subjects", "such as"], map(_theme_row, themes))
+
+
+def _theme_row(theme: Json) -> list[object]:
+    titles = (shortened(each["title"]) or each["id"] for each in theme["examples"])
+    subjects = ", ".join(each["label"] for each in theme["subjects"])
+    return [theme["label"], theme["count"], subjects, "; ".join(titles)]
+
+
+def shortened(text: str) -> str:
+    return textwrap.shorten(text[: 4 * _TEXT_SHOWN], _TEXT_SHOWN, placeholder="…")
 
 
 def note(line: str) -> None:

@@ -39,8 +39,8 @@ _LEAST_BEST_SCORE = 0.17
 # A subject also needs this share of the square of the best score, so that a document with one sure
 # subject gets fewer doubtful ones. Set by hand.
 _LEAST_SHARE_OF_BEST = 0.35
-# The least score of a learnt subject, and its least share of the best one's score if tags taught it,
-# or if it was drafted. They were chosen with `python -m fitting.learnt_subjects --validate`.
+# A learnt subject's least score, and its least share of the best score if tags taught it, or if it
+# was drafted. They were chosen with `python -m fitting.learnt_subjects --validate`.
 _LEAST_LEARNT_SCORE, _LEAST_SHARE_IF_TAUGHT, _LEAST_SHARE_IF_DRAFTED = 0.02, 0.35, 0.23
 # This many of the concepts that are closest in meaning are candidates. Set by hand.
 _CLOSEST_CONCEPTS = 40

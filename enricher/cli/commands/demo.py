@@ -1,8 +1,10 @@
 """`enricher demo`: the whole pipeline on a private OpenSearch."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -11,16 +13,18 @@ import typer
 import enricher
 from enricher import app
 from enricher.cli.flags import Encoding, FewWorkers, Port, files_argument, option
-from enricher.cli.output import Problems, print_learnt, print_table, progress, say
+from enricher.cli.output import Problems, print_learnt, print_table, print_themes, progress, say
 from enricher.cli.shaping import ProfileFlags
+from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.logs import start_logging
 from enricher.process import stop_on_signals
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
 
 # How many documents, facets and hits are printed.
-_MOST_PRINTED = 100
+_MOST_PRINTED = 20
 _FACETS = 20
 _HITS = 8
 # How deep the plain search goes, to show where each expanded hit stood before.
@@ -81,16 +85,28 @@ def _print(running: "app.demo.Demo", query: str | None) -> None:
     if not facets:
         say("No document has keyphrases, so there is nothing to expand or to cluster.")
         return
-    print_table(["top facets", "documents"], [(each["label"], each["count"]) for each in facets])
+    extras = running.profile.output.extras
+    subjects = index.facets(field=SUBJECTS, size=_FACETS) if SUBJECTS in extras else []
+    _print_facets({"top keyphrases": facets, "top subjects": subjects})
+    say()
+    if themes := index.themes(examples=2) if THEME in extras else []:
+        print_themes(themes)
+    else:
+        clusters = index.clusters()
+        rows = [(c["label"], len(c["ids"]), ", ".join(c["ids"][:_EXAMPLES])) for c in clusters]
+        print_table(["cluster", "documents", "such as"], rows)
     say()
     # Of the commonest keys, a phrase of several words is the likeliest to name one thing.
     keys = [each["key"] for each in facets]
     _print_search(index, query or next((key for key in keys if " " in key), keys[0]))
-    say()
-    print_table(
-        ["cluster", "documents", "such as"],
-        [(c["label"], len(c["ids"]), ", ".join(c["ids"][:_EXAMPLES])) for c in index.clusters()],
-    )
+
+
+def _print_facets(by_heading: Mapping[str, Sequence[Json]]) -> None:
+    """Prints lists of facets side by side, less those that are empty."""
+    shown = {heading: facets for heading, facets in by_heading.items() if facets}
+    columns = [[(each["label"], each["count"]) for each in facets] for facets in shown.values()]
+    rows = [list(chain(*cells)) for cells in zip_longest(*columns, fillvalue=("", ""))]
+    print_table([cell for heading in shown for cell in (heading, "documents")], rows)
 
 
 def _print_search(index: "enricher.KeyphraseIndex", query: str) -> None:

@@ -11,10 +11,9 @@ from enricher.cli.commands.search import (
     Narrowing,
     Words,
     open_index,
-    shortened,
 )
 from enricher.cli.flags import AsJson, Connection, IndexName, option
-from enricher.cli.output import print_json, print_table, say
+from enricher.cli.output import print_json, print_table, say, shortened
 from enricher.search.period_names import AUTO_PERIOD, PERIODS
 from enricher.search.typed import AUTO
 from enricher.types import Json

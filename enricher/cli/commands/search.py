@@ -1,7 +1,6 @@
 """`enricher search`, `facets`, `themes`, `clusters` and `expand`."""
 
 import json
-import textwrap
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -9,7 +8,7 @@ import typer
 
 import enricher
 from enricher.cli.flags import AsJson, Connection, IndexName, option
-from enricher.cli.output import print_json, print_table, say
+from enricher.cli.output import print_json, print_table, print_themes, say, shortened
 from enricher.enrichment.output_fields import ENTITY_FIELDS, SUBJECTS, THEME
 from enricher.errors import UsageError
 from enricher.search.expanding import REACHES, USUAL
@@ -21,7 +20,6 @@ FIELD_NAMES = f"keyphrases, {', '.join(ENTITY_FIELDS)}, {SUBJECTS} or {THEME}"
 _KEYS_SHOWN = 5
 _IDS_SHOWN = 5
 _FACETS_SHOWN = 20
-_TEXT_SHOWN = 60
 _RULES = {MOST: "most", ANY: "some"}
 
 Words = Annotated[
@@ -197,19 +195,9 @@ def themes(
     if as_json:
         print_json({"themes": listed})
     elif listed:
-        print_table(["theme", "documents", "subjects", "such as"], map(_theme_row, listed))
+        print_themes(listed)
     else:
         say("No document has a theme.")
-
-
-def _theme_row(theme: Json) -> list[object]:
-    titles = (shortened(each["title"]) or each["id"] for each in theme["examples"])
-    subjects = ", ".join(each["label"] for each in theme["subjects"])
-    return [theme["label"], theme["count"], subjects, "; ".join(titles)]
-
-
-def shortened(text: str) -> str:
-    return textwrap.shorten(text[: 4 * _TEXT_SHOWN], _TEXT_SHOWN, placeholder="…")
 
 
 def clusters(
