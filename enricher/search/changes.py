@@ -22,14 +22,14 @@ class Change(NamedTuple):
 
 
 def changes(
-    counts: Sequence[Sequence[int]], documents: Sequence[int], finished: int, among: int
+    counts: Sequence[Sequence[int]], documents: Sequence[int], finished: int, claims: Sequence[float]
 ) -> list[Change]:
     """Returns the series that changed, the surest first, each at its likeliest turning point.
 
     `documents` is the collection's size in each period, of which the first `finished` are over. By
     chance, a series' documents are as likely to be late as any others, so their number after a
-    turning point is binomial. The bar allows for trying every turning point, in both directions,
-    for all the series that these were chosen `among`.
+    turning point is binomial. Each series `claims` a share of the false alarms, which must not
+    depend on the dates.
     """
     if not counts or len(documents) < 2:
         return []
@@ -43,9 +43,11 @@ def changes(
     fell[:, max(finished - 1, 0) :] = 1  # What has yet to come is no fall.
     chances = np.minimum(rose, fell)
     turns, least = chances.argmin(axis=1), chances.min(axis=1)
-    bar = FALSE_ALARMS / (2 * chances.shape[1] * max(among, len(counts)))
+    # There are two directions. Neighbouring turning points test nearly the same thing, so they
+    # count by their logarithm, which kept to `FALSE_ALARMS` on shuffled dates of real collections.
+    bars = FALSE_ALARMS * np.array(claims) / (2 * np.log2(len(sizes)))
     return [
         Change(at, turns.item(at) + 1, before[at, turns[at]].item(), after[at, turns[at]].item())
         for at in least.argsort(kind="stable").tolist()
-        if least[at] < bar
+        if least[at] < bars[at]
     ]

@@ -17,6 +17,8 @@ from enricher.types import Json
 _TESTED = 500
 # The late stretches, as shares of the periods. A new value may be common only there.
 _LATE = (1 / 4, 1 / 16)
+# The share of the false alarms that is left to the values which are common only there.
+_LATE_CLAIM = 0.2
 # A value on fewer documents cannot change beyond chance.
 _FEWEST = 4
 # One request asks for this many buckets, well within the engines' limit on those.
@@ -53,11 +55,13 @@ def trends(view: View, selection: Selection, asked: Counting) -> Json:
     collection = all_of(collection, calendar.dated)
     matches = all_of(matches, collection)
     periods, starts = _periods(view, calendar, collection, matches)
-    commonest, among = _commonest(view, calendar, matches, field, starts, asked.size)
+    commonest, common = _commonest(view, calendar, matches, field, starts, asked.size)
     series = _series(view, calendar, matches, field, commonest, starts)
     documents, finished = [e["documents"] for e in periods], sum(e["finished"] for e in periods)
     changed: dict[str, dict[str, Json]] = {"rose": {}, "fell": {}}
-    for at, since, before, after in changes(series, documents, finished, among):
+    most_tags = sum(each["total"] for each in periods) * view.profile.options.top
+    claims = _claims(list(map(sum, series)), common, most_tags)
+    for at, since, before, after in changes(series, documents, finished, claims):
         shares = {"before": round(before, 6), "after": round(after, 6)}
         listed = changed["rose" if after > before else "fell"]
         listed[commonest[at]] = {"since": periods[since]["start"], **shares}
@@ -90,18 +94,28 @@ def _periods(
 def _commonest(
     view: View, calendar: Calendar, matches: Json, field: str, starts: Sequence[int], size: int
 ) -> tuple[list[str], int]:
-    """Returns the values to count, the commonest first, and how many they were chosen among."""
+    """Returns the values to count, and how many of them, at the front, are the commonest of all."""
     whole = next(counts.deepening(view, matches, field, max(size, _TESTED)))
     ranked = sorted(whole.by_key, key=lambda key: (-whole.by_key[key], key))
-    keys = [*ranked[:size], *(key for key in ranked if whole.by_key[key] >= _FEWEST)]
-    if whole.most_left < _FEWEST:
-        return list(dict.fromkeys(keys)), 0
-    for share in _LATE:
+    keys = ranked[: max(size, sum(count >= _FEWEST for count in whole.by_key.values()))]
+    common = len(keys)
+    for share in _LATE if whole.most_left >= _FEWEST else ():
         late = calendar._replace(first=starts[int(len(starts) * (1 - share))]).dated
         by_key = next(counts.deepening(view, all_of(matches, late), field, _TESTED)).by_key
         keys += sorted(key for key, count in by_key.items() if count >= _FEWEST)
-    # No more values than this can be on enough documents.
-    return list(dict.fromkeys(keys)), whole.matches * view.profile.options.top // _FEWEST
+    return list(dict.fromkeys(keys)), common
+
+
+def _claims(totals: Sequence[int], common: int, most_tags: int) -> list[float]:
+    """Returns each value's share of the false alarms: the more documents it has, the more.
+
+    Those after the `common` ones were chosen for being late, among all of up to `most_tags`.
+    """
+    among_common = max(sum(totals[:common]), 1)
+    return [
+        *((1 - _LATE_CLAIM) * total / among_common for total in totals[:common]),
+        *(_LATE_CLAIM * total / most_tags for total in totals[common:]),
+    ]
 
 
 def _series(

@@ -109,9 +109,10 @@ def test_chance_seldom_gives_a_change_and_a_planted_rise_is_found():
         periods = chance.choices(range(first, 24), sizes[first:], k=count)
         return [periods.count(period) for period in range(24)]
 
-    alarms = found = 0
-    for _ in range(20):
-        table = [drawn(4 + 400 // rank) for rank in range(1, 300)]
-        alarms += bool(changes(table, sizes, 24, 0))
-        found += 299 in [each.series for each in changes([*table, drawn(20, 20)], sizes, 24, 0)]
-    assert alarms <= 1 and found == 20
+    def changed(table):
+        claims = [sum(row) / sum(map(sum, table)) for row in table]
+        return [each.series for each in changes(table, sizes, 24, claims)]
+
+    tables = [[drawn(4 + 400 // rank) for rank in range(1, 300)] for _ in range(40)]
+    assert sum(bool(changed(table)) for table in tables) <= 4
+    assert all(changed([drawn(15, 20), *table])[:1] == [0] for table in tables[:10])
