@@ -22,7 +22,10 @@ class Change(NamedTuple):
 
 
 def changes(
-    counts: Sequence[Sequence[int]], documents: Sequence[int], finished: int, claims: Sequence[float]
+    counts: Sequence[Sequence[int]],
+    documents: Sequence[int],
+    finished: int,
+    claims: Sequence[float],
 ) -> list[Change]:
     """Returns the series that changed, the surest first, each at its likeliest turning point.
 

@@ -16,7 +16,7 @@ from enricher.errors import MissingModelError
 from enricher.learning.communities.louvain import communities
 from enricher.learning.communities.neighbours import neighbour_graph
 from enricher.options import NO_ENCODER
-from enricher.search.labels import labels
+from enricher.search.labels import Describing, labels
 from enricher.search.tags import Tags, prose_stems
 from enricher.subjects.encoders.choice import available_folder
 from enricher.subjects.encoders.openings import are_short, opening_vectors
@@ -40,6 +40,8 @@ _FEWEST_NEIGHBOURS = 2
 _MOST_ENCODED = 8000
 # Texts whose encoded vectors have a lower cosine are unrelated, so a stray hit joins no cluster.
 _LEAST_RELATED = 0.35
+# A hit is nearly as close to another cluster if it has this share of its likeness to its own.
+_NEARLY = 0.8
 _MARKUP = re.compile(r"<[^<>]*>|&#?\w+;")
 
 
@@ -71,9 +73,11 @@ def cluster(members: Sequence[Member], encoder: str = NO_ENCODER) -> list[Json]:
         for each in members
     ]
     counts = list(map(Counter, texts))
-    groups = [group for group in _communities(counts, _encoded(members, encoder)) if len(group) > 1]
-    groups.sort(key=lambda group: (-len(group), group))
-    named = labels(groups, [each.tags for each in members], texts)
+    similar = _alike(counts, _encoded(members, encoder))
+    describing = Describing([each.tags for each in members], texts)
+    groups = _largest_first(_communities(similar))
+    groups = _largest_first(_true_to_labels(groups, describing, similar))
+    named = labels(groups, describing)
     labelled = [(group, keys) for group, keys in zip(groups, named, strict=True) if keys]
     clusters: list[Json] = [
         {"label": keys[0], "keyphrases": keys, "ids": [members[at].id for at in group]}
@@ -96,17 +100,53 @@ def _encoded(members: Sequence[Member], encoder: str) -> Floats:
     return opening_vectors(folder, openings)
 
 
-def _communities(counts: Sequence[Counter[str]], encoded: Floats) -> list[list[int]]:
+def _alike(counts: Sequence[Counter[str]], encoded: Floats) -> Floats:
+    """Returns how alike each two hits are. It is empty if no hit has a word."""
     if not any(counts):
-        return []
+        return np.zeros((0, 0), np.float32)
     similar = _similarities(counts)
     if encoded.shape[1]:
         apart = apart_from(encoded.mean(axis=0), encoded)
         in_meaning = np.where(encoded @ encoded.T < _LEAST_RELATED, 0, apart @ apart.T)
         similar = (1 - ENCODER_WEIGHT) * similar + ENCODER_WEIGHT * in_meaning
-    most = min(NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(counts) // _HITS_PER_NEIGHBOUR))
-    owners = communities(neighbour_graph(lambda rows: similar[rows].copy(), len(counts), most))
+    return similar
+
+
+def _communities(similar: Floats) -> list[list[int]]:
+    if not len(similar):
+        return []
+    most = min(NEIGHBOURS, max(_FEWEST_NEIGHBOURS, len(similar) // _HITS_PER_NEIGHBOUR))
+    owners = communities(neighbour_graph(lambda rows: similar[rows].copy(), len(similar), most))
     return [(owners == each).nonzero()[0].tolist() for each in np.unique(owners)]
+
+
+def _largest_first(groups: Sequence[list[int]]) -> list[list[int]]:
+    """Returns the groups of two hits or more."""
+    return sorted((g for g in groups if len(g) > 1), key=lambda group: (-len(group), group))
+
+
+def _true_to_labels(
+    groups: Sequence[list[int]], describing: Describing, similar: Floats
+) -> list[list[int]]:
+    """Moves a hit that lacks its group's label to one nearly as close, whose label it has."""
+    if not groups:
+        return []
+    lacks = np.zeros(len(similar))
+    has = (
+        np.array([describing(keys[0]) if keys else lacks for keys in labels(groups, describing)])
+        > 0
+    )
+    apart = similar - np.diag(similar.diagonal())
+    sizes = np.array(
+        [[len(group) - (at in group) for at in range(len(similar))] for group in groups]
+    )
+    closeness = np.array([apart[group].sum(axis=0) for group in groups]) / sizes
+    moved: list[list[int]] = [[] for _ in groups]
+    for at, own in sorted((at, own) for own, group in enumerate(groups) for at in group):
+        other = int((closeness[:, at] * has[:, at]).argmax())
+        is_close = has[other, at] and closeness[other, at] >= _NEARLY * closeness[own, at]
+        moved[other if is_close and not has[own, at] else own].append(at)
+    return moved
 
 
 def _similarities(counts: Sequence[Counter[str]]) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from enricher.arrays import Doubles
 from enricher.learning.communities.naming import merits
 from enricher.search.tags import Tags, prose_stems, stemmed
 
@@ -12,47 +13,54 @@ from enricher.search.tags import Tags, prose_stems, stemmed
 PER_CLUSTER = 3
 
 # How far a key describes a document that has it beyond the indexed ones, or only mentions it.
-_FURTHER, _MENTIONED = 0.7, 0.5
+_FURTHER, _MENTIONED = 0.9, 0.8
 # Describing the cluster counts for more than describing nothing else.
 _COVERAGE = 2
 # How many of a cluster's commonest keys are considered.
-_CANDIDATES = 15
+_CANDIDATES = 60
 
 
-def labels(
-    groups: Sequence[Sequence[int]], tags: Sequence[Tags], stems: Sequence[list[str]]
-) -> list[list[str]]:
+class Describing:
+    """Tells how far a key describes each hit, by its `tags` and the `stems` of its text."""
+
+    def __init__(self, tags: Sequence[Tags], stems: Sequence[list[str]]) -> None:
+        self.tags = tags
+        self._held = [dict.fromkeys(t.further, _FURTHER) | dict.fromkeys(t.keys, 1.0) for t in tags]
+        self._texts = [f" {' '.join(each)} " for each in stems]
+        self._words = list(map(set, stems))
+        self.languages = {key: each.language for each in tags for key in each.keys}
+        self._fits: dict[str, Doubles] = {}
+
+    def __call__(self, key: str) -> Doubles:
+        if key not in self._fits:
+            key_stems = prose_stems(key, self.languages[key])
+            # What is left of "US court" without its short word would be found too often.
+            is_whole = len(key_stems) >= len(stemmed(key, self.languages[key])) > 0
+            first, phrase = key_stems[0] if is_whole else None, f" {' '.join(key_stems)} "
+            self._fits[key] = np.array(
+                [
+                    keys.get(key) or _MENTIONED * (first in known and phrase in text)
+                    for keys, known, text in zip(self._held, self._words, self._texts, strict=True)
+                ]
+            )
+        return self._fits[key]
+
+
+def labels(groups: Sequence[Sequence[int]], describing: Describing) -> list[list[str]]:
     """Returns the keys that name each group, best first.
 
     No two groups have the same first key. A group without tags gets no keys.
     """
-    held = [dict.fromkeys(t.further, _FURTHER) | dict.fromkeys(t.keys, 1.0) for t in tags]
-    texts = [f" {' '.join(each)} " for each in stems]
-    words = list(map(set, stems))
-    taken: set[str] = set()
-    named = []
+    tags, taken, named = describing.tags, set[str](), []
     for group in groups:
         # Only an indexed key works as a filter when the label is clicked.
-        languages = {key: tags[at].language for at in group for key in tags[at].keys}
         # Both sorts are stable, so a tie goes to the better hit's better key.
         counts = Counter(key for at in group for key in tags[at].keys if key not in taken)
         candidates = [key for key, _ in counts.most_common(_CANDIDATES)]
-        fits = np.zeros((len(candidates), len(tags)))
-        for row, key in enumerate(candidates):
-            key_stems = prose_stems(key, languages[key])
-            # What is left of "US court" without its short word would be found too often.
-            first = (
-                key_stems[0] if len(key_stems) >= len(stemmed(key, languages[key])) > 0 else None
-            )
-            phrase = f" {' '.join(key_stems)} "
-            fits[row] = [
-                keys.get(key) or _MENTIONED * (first in known and phrase in text)
-                for keys, known, text in zip(held, words, texts, strict=True)
-            ]
+        fits = np.array(list(map(describing, candidates))).reshape(len(candidates), len(tags))
         rated = merits(candidates, fits[:, group].sum(axis=1), fits.sum(axis=1), _COVERAGE)
-        named.append(
-            _varied([candidates[at] for at in np.argsort(-rated, kind="stable")], languages)
-        )
+        ranked = [candidates[at] for at in np.argsort(-rated, kind="stable")]
+        named.append(_varied(ranked, describing.languages))
         taken.update(named[-1][:1])
     return named
 

@@ -6,7 +6,7 @@ import pytest
 
 from enricher.search import clusters as clustering
 from enricher.search.clusters import Member, cluster
-from enricher.search.labels import labels
+from enricher.search.labels import Describing, labels
 from enricher.search.tags import Tags, prose_stems
 from tests.search.library import DOCUMENTS, MAPPINGS, opened
 
@@ -61,7 +61,8 @@ def test_a_label_describes_most_of_its_cluster():
     china = [replace(each, opening=about) for each in members(*keys)]
     tides = [Member(f"t{n}", Tags(["tide"], [1], language="en"), "The moon.") for n in range(8)]
     texts = [prose_stems(each.opening, "en") for each in china + tides]
-    found = labels([range(8), range(8, 16)], [each.tags for each in china + tides], texts)
+    describing = Describing([each.tags for each in china + tides], texts)
+    found = labels([range(8), range(8, 16)], describing)
     assert [each[0] for each in found] == ["internet", "tide"]
 
 
