@@ -1,24 +1,23 @@
-"""Takes the README's picture, at the address that the README gives."""
+"""Takes the README's picture, which is the overview of its demo."""
 
-import re
 import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-from manual import DOCS, ROOT
+from manual import DOCS
 
 
 def take_picture(page_url: str) -> None:
-    (state,) = re.findall(r"127\.0\.0\.1:8000(/\?[^>]*)>", (ROOT / "README.md").read_text())
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
         )
         page = browser.new_page(viewport={"width": 1180, "height": 810})
-        page.goto(page_url + state)
-        expect(page.locator(".hit").first).to_be_visible(timeout=30_000)
+        page.goto(page_url)
+        expect(page.locator("#commonest canvas").first).to_be_visible(timeout=30_000)
         expect(page.locator("main")).to_have_attribute("aria-busy", "false")
-        for subject in ("Transport", "Railways"):
-            page.get_by_label(f"Narrower than {subject}").click()
-        page.mouse.move(0, 0)
+        first_charts = page.locator("#commonest .panel").first.bounding_box()
+        assert first_charts
+        height = round(first_charts["y"] + first_charts["height"]) + 8
+        page.set_viewport_size({"width": 1180, "height": height})
         page.screenshot(path=DOCS / "page.png")

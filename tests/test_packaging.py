@@ -41,6 +41,7 @@ def test_the_wheel_holds_every_source_and_data_file_and_nothing_else(built):
         "WordNet 3.0 Copyright 2006 by Princeton University",
         "Copyright 2021 ExplosionAI GmbH",
         "Inria and Facebook, Inc.",
+        "Chart.js Contributors",
         "Creative Commons Attribution 4.0 International Public License",
         # The first section of the LGPL-LR, which the copy in the model's own LICENSE lacks.
         "This License Agreement applies to any Linguistic Resource",

@@ -7,13 +7,13 @@ from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import entries
 from enricher.options import MAX_KEY
 from enricher.search import tag_fields
-from enricher.search.hits import text_of, title_of
+from enricher.search.hits import example
 from enricher.search.view import View
 from enricher.subjects.edits import OF_SUBJECTS, OF_THEMES
 from enricher.types import Json
 
-# How many documents are shown for a tag, and the characters that are read for each one's title.
-_EXAMPLES, _OPENING = 2, 1000
+# How many documents are shown for a tag.
+_EXAMPLES = 2
 
 
 def rows(view: View, field: str, keys: Sequence[str]) -> list[Json]:
@@ -46,12 +46,7 @@ def _examples(view: View, field: str, keys: Sequence[str]) -> dict[str, list[Jso
     answer = view.search(tag_fields.having_any(view, {field: values}), size=0, aggs=aggs)
     return {
         (field == THEME and view.shown.theme_id(bucket["key"])) or bucket["key"]: [
-            {
-                "id": hit["_id"],
-                "index": hit["_index"],
-                "title": title_of(text_of(view, hit.get("_source", {}), _OPENING)),
-            }
-            for hit in bucket["some"]["hits"]["hits"]
+            example(view, hit) for hit in bucket["some"]["hits"]["hits"]
         ]
         for bucket in tag_fields.buckets(answer, field)
     }

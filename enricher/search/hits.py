@@ -6,12 +6,16 @@ from collections.abc import Sequence
 from enricher.search.tag_fields import of_hit
 from enricher.search.tags import tags_of
 from enricher.search.view import View
+from enricher.text.clean.markup import has_markup
+from enricher.text.clean.notation import GAP
 from enricher.text.clean.passages import TITLE_CHARACTERS
 from enricher.text.documents import MAX_CHARACTERS, clean_texts
 from enricher.text.fields import prose_values
 from enricher.types import Json
 
 _TITLE_FIELD = re.compile("title|headline|name$", re.IGNORECASE)
+# How many characters of each value are read to find a title, which markup may put far in.
+_OPENING = 20_000
 
 
 def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
@@ -40,6 +44,15 @@ def shown(view: View, hit: Json, added: bool, with_text: bool) -> Json:
 def title_of(text: Json) -> str:
     """Returns the `title` of a clean text, or else the start of its `passages`."""
     return str(text["title"] or "".join(text["passages"][:1]))[:TITLE_CHARACTERS]
+
+
+def example(view: View, hit: Json) -> Json:
+    """Returns a hit's `id`, `index` and `title`. An address that cleaning cut from it is kept."""
+    source = hit.get("_source", {})
+    text, values = text_of(view, source, _OPENING), prose_values(source, view.profile.fields)
+    if GAP in text["title"] and len(values[0]) < TITLE_CHARACTERS and not has_markup(values[0]):
+        text["title"] = " ".join(values[0].split())
+    return {"id": hit["_id"], "index": hit["_index"], "title": title_of(text)}
 
 
 def text_of(view: View, source: Json, most: int | None = None) -> Json:

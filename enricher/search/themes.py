@@ -5,7 +5,7 @@ from enricher.engine.sampling import shuffled
 from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.options import MAX_THEMES
 from enricher.search import facets, tag_fields
-from enricher.search.hits import text_of, title_of
+from enricher.search.hits import example
 from enricher.search.view import View
 from enricher.types import Json
 
@@ -46,11 +46,7 @@ def _members(view: View, members: Json, examples: int) -> Json:
     return {
         "subjects": [{"id": e["key"], "label": e["label"], "count": e["count"]} for e in subjects],
         "examples": [
-            {
-                "id": hit["_id"],
-                "index": hit["_index"],
-                "title": title_of(text_of(view, hit.get("_source", {}))),
-            }
+            example(view, hit)
             for hit in sorted(answer["hits"]["hits"], key=sureness, reverse=True)[:examples]
         ],
     }

@@ -20,7 +20,7 @@ from enricher.errors import EnricherError
 from enricher.methods import uses
 from enricher.options import Options
 from enricher.process import tune
-from enricher.results import Extraction
+from enricher.results import Extraction, Offset
 from enricher.types import Json
 from enricher.web.messages import LENGTH, JobReader, framed
 
@@ -88,6 +88,10 @@ def _step_by_step(texts: Iterable[SourceText]) -> Iterator[SourceText]:
 
 def explain(options: Options, text: SourceText) -> Json:
     return extractor_for(options).explain(text.values, text.language)
+
+
+def places(options: Options, text: SourceText) -> dict[str, list[Offset]]:
+    return extractor_for(options).offsets(text.values, text.language)
 
 
 def _answer(job: partial[object]) -> object:

@@ -132,8 +132,27 @@ class Hit(Extras):
     passages: NotRequired[list[str]]
 
 
+class Run(TypedDict):
+    """A stretch of text. It has a `key` if that keyphrase stands there, in any form."""
+
+    text: str
+    key: NotRequired[str]
+
+
+class Original(TypedDict):
+    """One value of a source field, as it was written. HTML comes as a reader would see it.
+
+    `markup` is then the value with its tags.
+    """
+
+    field: str
+    paragraphs: list[list[Run]]
+    markup: NotRequired[str]
+
+
 class Document(Hit):
     reasons: list[ExplainedKeyphrase]
+    text: list[Original]
 
 
 class Facet(TypedDict):
@@ -279,6 +298,16 @@ class Served(TypedDict):
     written: list[str]
     method: str
     languages: list[str]
+
+
+class Contents(TypedDict):
+    """Its `version` changes with the profile, and when an edit has been applied."""
+
+    documents: int
+    tagged: int
+    tag_fields: list[str]
+    date_fields: list[str]
+    version: str
 
 
 class Indices(TypedDict):

@@ -79,7 +79,9 @@ def demo_port(port: int | None) -> Iterator[tuple[Access, socket]]:
 
 def serve_demo(demo: "app.demo.Demo", access: Access, listener: socket) -> None:
     rewriter = Rewriter(demo.settings, lambda: demo.cluster)
-    page = application(demo.settings, access, lambda: demo.cluster, demo.profile, 1, rewriter)
+    # A text that names no index is tagged as `extract` would, with nothing that the demo learnt.
+    default = replace(demo.profile, options=replace(demo.profile.options, learnt=None, counts=None))
+    page = application(demo.settings, access, lambda: demo.cluster, default, 1, rewriter)
     with serving(page, listener) as check:
         log.info("Still tagging what you write to %s/%s.", demo.cluster.address, app.demo.INDEX)
         log.info("The page is at %s (Ctrl-C ends the demo).", url_of(listener))

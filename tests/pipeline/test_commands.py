@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from enricher import Extractor
 from tests.pipeline.rig import PUMP, WALL, many
 from tests.support.modules import need_modules
 from tests.support.product import alive, wait_until
@@ -188,6 +189,16 @@ def test_the_demo_serves_a_users_file_and_leaves_nothing_behind(site, users_file
         index, page = re.search(r"write to (\S+)\.\n.* page is at (\S+)", demo.log).groups()
         http = site.http
         assert "Keyphrase enricher" in http.get(page).text
+        text = "The heat pump failed near the sea wall."
+        plain, learnt = (
+            [
+                each["score"]
+                for each in http.post(f"{page}/v1/explain", json=body).json()["keyphrases"]
+            ]
+            for body in ({"text": text}, {"text": text, "index": "demo"})
+        )
+        extracted = Extractor(language="en").extract(text).to_json()["keyphrases"]
+        assert plain == [each["score"] for each in extracted] != learnt
         http.put(f"{index}/_doc/c", json={"title": WALL["text"]}).raise_for_status()
         search, body = f"{page}/v1/indices/demo/search", {"keyphrases": ["sea wall"]}
         wait_until(lambda: http.post(search, json=body).json()["total"] == 1)

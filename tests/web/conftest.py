@@ -7,6 +7,7 @@ import shutil
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
+from urllib.parse import urlencode
 
 import httpx
 import pytest
@@ -17,6 +18,7 @@ from tests.support.gateway import gateway
 from tests.support.product import PATIENCE, Service, Site, wait_until
 
 TOKEN = "a-long-secret-token"
+PHONE = {"width": 360, "height": 740}
 PASSWORD = "the-clusters-password"
 SAMPLES = {
     each.pop("id"): each
@@ -195,3 +197,16 @@ def page(browser):
         yield opened
     assert problems == []
     assert all(url.startswith("http://127.0.0.1:") and TOKEN not in url for url in requested)
+
+
+def settled(page):
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+
+
+@pytest.fixture
+def visit(page, server, world):
+    def open_page(**state):
+        page.goto(f"{server.url}/?{urlencode({'index': world.docs, 'view': 'search'} | state)}")
+        settled(page)
+
+    return open_page

@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 from threading import Event
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -11,23 +11,9 @@ from playwright.sync_api import expect
 from enricher import read_taxonomy
 from tests.subjects.topics import CAKE, OIL, written
 from tests.support.gateway import gateway, refusal, under_prefix
-from tests.web.conftest import ATTACK, SAMPLES, TOKEN
+from tests.web.conftest import ATTACK, PHONE, SAMPLES, TOKEN, settled
 
-PHONE = {"width": 360, "height": 740}
 TEXT = " ".join(SAMPLES[f"heating-0{n}"]["text"] for n in (1, 2, 3))
-
-
-def settled(page):
-    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
-
-
-@pytest.fixture
-def visit(page, server, world):
-    def open_page(**state):
-        page.goto(f"{server.url}/?{urlencode({'index': world.docs} | state)}")
-        settled(page)
-
-    return open_page
 
 
 def state_of(page):
@@ -203,6 +189,8 @@ def test_every_view_fits_a_phone(page, visit, world):
         {"clusters": 1},
         wide,
         opened,
+        {"view": "overview", "index": world.odd},
+        {"view": "vocabulary", "index": world.odd},
         {"view": "graph"},
         {"view": "status"},
         {"index": "n" * 150},
@@ -257,7 +245,7 @@ def test_empty_and_failed_searches_say_what_to_do(page, visit, trouble):
 
 def test_the_page_works_under_a_path_prefix(page, server, world):
     with gateway(server.url, under_prefix("/tags")) as front:
-        page.goto(f"{front.url}/tags/?index={world.docs}")
+        page.goto(f"{front.url}/tags/?index={world.docs}&view=search")
         page.get_by_role("button", name="Next").click()
         assert len(shown_ids(page)) == 10 and urlsplit(page.url).path == "/tags/"
 
@@ -310,7 +298,7 @@ def test_added_hits_and_the_words_that_added_them_are_marked(page, visit, server
 
 
 def test_the_link_the_scroll_the_cross_and_a_double_click(page, server, world):
-    page.goto(server.url)
+    page.goto(f"{server.url}/?view=search")
     settled(page)
     assert state_of(page)["index"]
     page.locator("#index").select_option(world.docs)
@@ -340,8 +328,11 @@ def test_the_graph_follows_an_index_or_a_method_and_keeps_what_was_typed(page, v
     box.fill(TEXT)
     for each in ("Status", "Topic graph"):
         page.get_by_role("link", name=each).click()
-    for each in ("Use an example", "Back to my text"):
-        page.get_by_role("button", name=each).click()
+    page.get_by_role("button", name="Use an example").click()
+    draw(page, box.input_value().replace("Coastal", "Seaside"))
+    page.get_by_role("button", name="Use an example").click()
+    page.reload()
+    page.get_by_role("button", name="Back to my text").click()
     expect(box).to_have_value(TEXT)
     expect(page.locator("#graph-summary")).to_contain_text("3 keyphrases by topicrank.")
     page.locator("#top").fill("4")

@@ -35,7 +35,9 @@ def served(cluster_url):
 def requests_for(name):
     """Yields the path and body of requests that between them take every route of an index."""
     at = f"/v1/indices/{name}"
-    yield from ((at + route, None) for route in ("", "/status", "/token", "/vocabulary"))
+    yield from (
+        (at + route, None) for route in ("", "/contents", "/status", "/token", "/vocabulary")
+    )
     yield from ((f"{at}/vocabulary/{route}", None) for route in ("suggestions", "history"))
     yield f"{at}/vocabulary/rows", {"keys": ["ferry", "tall stone", "old wall"]}
     for q in WORDS:

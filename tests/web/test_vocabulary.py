@@ -1,12 +1,11 @@
-"""The vocabulary's routes and view."""
+"""The vocabulary's routes."""
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.learning.stories import story
 from tests.pipeline.rig import Rig
 from tests.support.product import wait_until
-from tests.web.conftest import ATTACK, refusal, started
+from tests.web.conftest import refusal, started
 
 BLOCK = {"added": [{"kind": "block", "phrase": "heat pump"}]}
 
@@ -34,6 +33,8 @@ def test_an_edit_waits_out_a_write_block_and_a_restart(site):
     rig.backfill(index)
     route = f"/v1/indices/{index}/vocabulary"
     with started(site, "--edit") as server:
+        foreign = {"origin": "https://example.org"}
+        refusal(server.http.post(route, json=BLOCK, headers=foreign), 403, "cross_site")
         site.ask("PUT", f"/{index}/_settings", {"index.blocks.write": True})
         server.post(route, BLOCK)
         server.service.wait_for("waits, and will be tried again")
@@ -52,33 +53,3 @@ def test_an_edit_waits_out_a_write_block_and_a_restart(site):
         label = {"added": [{"kind": "label", "phrase": "ferry", "into": "Boats"}], "revision": 2}
         said = refusal(server.http.post(route, json=label), 409, "stale_edit")
         assert "edit 3 removed “block ferry”" in said and state()["revision"] == 3
-
-
-@pytest.mark.long
-def test_an_editor_previews_saves_and_undoes(page, site):
-    def labels():
-        return site.sources(index)["0"]["keyphrases_meta"]["labels"]
-
-    index, rig = site.create(), Rig(site)
-    site.put(index, {str(n): story(n, "We bought a ferry." * (n < 2)) for n in range(5)})
-    rig.init(index)
-    rig.backfill(index)
-    with started(site, "--edit") as server:
-        foreign = {"origin": "https://example.org"}
-        route = f"/v1/indices/{index}/vocabulary"
-        refusal(server.http.post(route, json=BLOCK, headers=foreign), 403, "cross_site")
-        page.goto(f"{server.url}/?view=vocabulary")
-        expect(page.locator("#entries")).to_have_text("None yet.")
-        page.get_by_label("Change").select_option("label")
-        page.get_by_label("Phrase", exact=True).fill("ferry")
-        page.get_by_label("As", exact=True).fill(ATTACK)
-        page.locator("#edit-form").get_by_role("button", name="Preview").click()
-        expect(page.locator("#edit-result")).to_contain_text("2 of 5 documents would change")
-        assert ATTACK not in labels()
-        page.get_by_role("button", name="Save").click()
-        expect(page.locator("#edit-result")).to_contain_text("up to date")
-        expect(page.locator("#entries")).to_contain_text(ATTACK)
-        assert ATTACK in labels()
-        page.get_by_role("button", name="Undo").click()
-        expect(page.locator("#edit-result")).to_have_text("UndoneThe documents are up to date.")
-        assert "ferry" in labels() and page.evaluate("window.attacked") is None

@@ -16,9 +16,10 @@ from enricher.errors import UsageError
 from enricher.files.records import stated_id
 from enricher.languages.codes import language_code
 from enricher.methods import METHODS
+from enricher.search.original_text import marked_values
 from enricher.search.similar import NoDocumentError, pasted
 from enricher.search.tenant_profile import TenantProfile
-from enricher.text.fields import has_field, text_fields
+from enricher.text.fields import has_field, prose_values, text_fields
 from enricher.types import Json
 from enricher.web import extraction_process, requests, responses
 from enricher.web.access import check_granted
@@ -95,7 +96,7 @@ def extraction_routes(
     async def document(
         index: IndexName, body: requests.DocumentRequest, request: Request
     ) -> JsonResponse:
-        """One document as a hit with its text, and the `reasons` for the tags it would get now."""
+        """One document as a hit, with its original `text` and the `reasons` for its tags."""
         hit = await run_in_threadpool(served.document, index, body.id, body.index)
         profile = await run_in_threadpool(served.storing, index)
         text = profile.text(hit["source"])
@@ -103,7 +104,13 @@ def extraction_routes(
         reasons = (await explained(index, job, request))["keyphrases"]
         if isinstance(profile, TenantProfile):
             reasons = profile.reasons(text, reasons)
-        return JsonResponse(hit | {"reasons": reasons})
+        finding = partial(extraction_process.places, profile.options, text)
+        places = await processes.run(finding, request.is_disconnected)
+        # Only its stored keys are marked, which are all that a tenant may see.
+        own = {key: places[key] for key in hit["keyphrases"] if key in places}
+        values = [(f, each) for f in profile.fields for each in prose_values(hit["source"], [f])]
+        original = await asyncio.to_thread(marked_values, values, own)
+        return JsonResponse(hit | {"reasons": reasons, "text": original})
 
     @routes.post("/indices/{index}/similar", response_model=responses.Similar, tags=["indices"])
     async def similar(

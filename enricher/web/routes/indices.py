@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request
 
 from enricher.errors import UsageError
+from enricher.search.contents import contents
 from enricher.types import Json
 from enricher.web import requests, responses
 from enricher.web.access import Access, token_for
@@ -40,6 +41,11 @@ def index_routes(served: ServedIndices, access: Access) -> APIRouter:
     def profile(index: IndexName) -> JsonResponse:
         """Which fields the index is tagged from, and how."""
         return JsonResponse(described(index, served.view(index).profile))
+
+    @routes.get("/indices/{index}/contents", response_model=responses.Contents)
+    def index_contents(index: IndexName) -> JsonResponse:
+        """How many documents there are, and the fields of their tags and dates."""
+        return JsonResponse(contents(served.view(index)))
 
     @routes.get("/indices/{index}/token", response_model=responses.Token)
     def token(index: IndexName) -> JsonResponse:

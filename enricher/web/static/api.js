@@ -4,8 +4,8 @@ import { byId } from "./dom.js";
 
 const STORED = "enricher-token";
 
-// A browser that blocks storage throws on touching it; the token then lasts until a reload.
-function stored(use) {
+// A browser that blocks storage throws on touching it; what it would keep then lasts until a reload.
+export function stored(use) {
   try {
     return use(sessionStorage);
   } catch {
@@ -68,7 +68,9 @@ export async function call(path, body, signal) {
     if (response.ok && answer) return answer;
     if (response.status === 401 && ((token && sent !== token) || (await askForToken()))) continue;
     const fallback = `The server answered HTTP ${response.status}. Check any proxy before it.`;
-    throw new ApiError(answer?.error?.code ?? "failed", answer?.error?.message ?? fallback);
+    // An answer that is not ours is a proxy's, whose 502 or 429 ends when the server is back.
+    const code = response.status >= 500 || [200, 408, 429].includes(response.status) ? "unreachable" : "failed";
+    throw new ApiError(answer?.error?.code ?? code, answer?.error?.message ?? fallback);
   }
 }
 

@@ -1,12 +1,14 @@
-// The search box's list of keyphrases that what has been typed could become, within the filters.
+// The search box's list of the tags that what has been typed could become, within the filters.
 
 import { call, onIndex } from "./api.js";
 import { byId, fill, html, number, pause } from "./dom.js";
+import { filterOf } from "./links.js";
 import { filtersOf } from "./named.js";
 import { remember } from "./tags.js";
 import { current, refine } from "./state.js";
 
 const PAUSE = 120;
+const KINDS = { theme: "theme", subjects: "subject", people: "person", organizations: "organisation", places: "place" };
 
 const input = byId("q");
 const list = byId("completions");
@@ -20,19 +22,22 @@ function highlight(position) {
   else input.setAttribute("aria-activedescendant", list.children[active].id);
 }
 
-function choose(key, q) {
-  refine({ q, keyphrases: [...new Set([...current().keyphrases, key])] });
+// `q` has the typed words before those that the tag completes.
+function choose({ field, q, ...tag }) {
+  const part = field === "keyphrases" ? "keyphrases" : "filters";
+  refine({ view: "search", q, [part]: [...new Set([...current()[part], filterOf(field, tag).key])] });
 }
 
 function offer(found) {
-  const option = ({ key, count, label, q }, at) =>
+  const option = (each, at) =>
     html(
       "li",
-      { id: `completion-${at}`, role: "option", click: () => choose(key, q) },
-      html("span", {}, label),
-      html("span", { class: "count" }, number(count)),
+      { id: `completion-${at}`, role: "option", click: () => choose(each) },
+      html("span", { dir: "auto" }, each.q && html("span", { class: "quiet" }, `${each.q} + `), each.label),
+      html("span", { class: "kind" }, KINDS[each.field]),
+      html("span", { class: "count" }, number(each.count)),
     );
-  remember(found);
+  remember(found.map((each) => filterOf(each.field, each)));
   fill(list, found.map(option));
   list.hidden = !found.length;
   input.setAttribute("aria-expanded", !list.hidden);
@@ -52,7 +57,7 @@ async function complete() {
   await pause(PAUSE);
   try {
     const within = { keyphrases: current().keyphrases, filters: filtersOf(current()) };
-    const body = { prefix, fields: ["keyphrases"], ...within, size: 8 };
+    const body = { prefix, ...within, size: 8 };
     offer((await call(onIndex(index, "complete"), body, signal)).completions);
   } catch {
     // Completion is only a help: the search itself will say what is wrong.

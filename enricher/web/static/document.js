@@ -1,13 +1,16 @@
-// One document: its whole text with the tags marked, why it has them, and its other fields.
+// One document: its original text with the tags marked, why it has them, and the documents like it.
 
 import { call, onIndex } from "./api.js";
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, fillLater, html } from "./dom.js";
 import { heading, marked, marking } from "./hits.js";
+import { documentLink } from "./links.js";
 import { entityChip, subjectChip, themeChip } from "./named.js";
 import { link } from "./state.js";
-import { remember, tag, tagsOf } from "./tags.js";
+import { labelOf, remember, tag, tagsOf } from "./tags.js";
 
 const LONGEST_VALUE = 500;
+const SIMILAR = 5;
+const SHARED = 6;
 const OUTDATED = "It would not get this tag now: its text, the profile or the tagger has changed since.";
 
 // Each value under its dotted path.
@@ -37,13 +40,43 @@ function reasons(found, state) {
   return rows.length ? html("ul", { class: "reasons" }, rows) : html("p", { class: "quiet" }, "It has no keyphrases yet.");
 }
 
-export async function showDocument(state, signal, chooseIndex) {
-  fill(byId("document-view"));
+// The server marks the keyphrases, in whatever form they have. The query's words are found here.
+function runs(paragraph, find) {
+  return paragraph.flatMap(({ text, key }) => {
+    const asked = find(text);
+    return key ? html("mark", { class: asked.length > 0 && "asked", title: labelOf(key) }, text) : marked(text, asked);
+  });
+}
+
+function text(found, index, state) {
+  const find = marking({ keyphrases: [] }, index, state);
+  const words = (each) => find(each).map((mark) => ({ ...mark, isTag: false }));
+  const paragraphs = found.text.flatMap((each) => each.paragraphs);
+  // The first value is the title if the tagger took it for one.
+  const isTitled = found.title && found.text[0]?.paragraphs.length === 1;
+  const title = isTitled ? runs(paragraphs.shift(), words) : heading(found, () => []);
+  const stored = found.text.filter((each) => each.markup);
+  return [
+    html("h1", { dir: "auto", tabindex: -1 }, title),
+    paragraphs.map((each) => html("p", { dir: "auto" }, runs(each, words))),
+    stored.length > 0 && html("details", {}, html("summary", { class: "quiet" }, "As it is stored, with its markup"), stored.map((each) => html("pre", {}, each.markup))),
+  ];
+}
+
+function similarList(hits, index) {
+  const shared = (hit) => [...new Set(hit.shares.map((each) => each.label))].slice(0, SHARED).join(", ");
+  const row = (hit) => html("li", {}, documentLink(hit, index.name), html("p", { class: "quiet", dir: "auto" }, `Shares ${shared(hit)}`));
+  return hits.length ? html("ul", {}, hits.map(row)) : html("p", { class: "quiet" }, "No other document is like it.");
+}
+
+export async function showDocument(state, signal, chooseIndex, isRetry) {
+  if (!isRetry) fill(byId("document-view"));
   const index = await chooseIndex();
-  const found = await call(onIndex(index.name, "document"), { id: state.id, index: state.within || null }, signal);
+  const ask = (route, body) => call(onIndex(index.name, route), { id: state.id, index: state.within || null, ...body }, signal);
+  const found = await ask("document");
   remember(tagsOf(found));
-  const find = marking(found, index, state);
-  const title = html("h1", { dir: "auto", tabindex: -1 }, heading(found, find));
+  const [title, ...body] = text(found, index, state);
+  const similar = html("div", {}, html("p", { class: "quiet" }, "Looking…"));
   const subject = (each) => html("li", {}, subjectChip(each, state), html("p", { class: "quiet" }, each.reason));
   const panel = (name, content) => html("section", { class: "panel" }, html("h2", {}, name), content);
   fill(
@@ -52,7 +85,7 @@ export async function showDocument(state, signal, chooseIndex) {
     html(
       "div",
       { class: "document" },
-      html("article", { class: "panel" }, title, found.passages.map((each) => html("p", { dir: "auto" }, marked(each, find(each))))),
+      html("div", {}, html("article", { class: "panel" }, title, body), html("section", { id: "similar", class: "panel" }, html("h2", {}, "Similar documents"), similar)),
       html(
         "aside",
         {},
@@ -65,5 +98,6 @@ export async function showDocument(state, signal, chooseIndex) {
     ),
   );
   document.title = `${title.textContent} · Keyphrase enricher`;
-  title.focus({ preventScroll: true });
+  if (!isRetry) title.focus({ preventScroll: true });
+  await fillLater(similar, ask("similar", { size: SIMILAR }).then(({ hits }) => similarList(hits, index)));
 }

@@ -4,6 +4,8 @@ export const byId = (id) => document.getElementById(id);
 
 export const number = (value) => value.toLocaleString("en");
 
+export const percent = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const present = (each) => each !== null && each !== undefined && each !== false;
@@ -15,7 +17,7 @@ function filled(node, attributes, children) {
     else if (name.startsWith("--")) node.style.setProperty(name, value);
     else if (present(value)) node.setAttribute(name, value);
   }
-  node.append(...children.flat(2).filter(present));
+  node.append(...children.flat(Infinity).filter(present));
   return node;
 }
 
@@ -28,7 +30,17 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(2).filter(present));
+  node.replaceChildren(...children.flat(Infinity).filter(present));
+}
+
+// Replaces a node's placeholder. A failure is passed on, for the page to report and try again.
+export async function fillLater(node, content) {
+  try {
+    fill(node, await content);
+  } catch (error) {
+    fill(node, html("p", { class: "quiet" }, "This could not be read."));
+    throw error;
+  }
 }
 
 export function notice(title, advice, ...actions) {

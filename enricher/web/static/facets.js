@@ -1,9 +1,10 @@
 // The side column: the result set's keyphrases, and those related to the last one chosen.
 
 import { button, html, number } from "./dom.js";
+import { facetList } from "./facet-list.js";
 import { namedFacets } from "./named.js";
 import { go } from "./state.js";
-import { chosenKeys, labelOf, tag, toggling } from "./tags.js";
+import { chosenKeys, labelOf, remember, tag, toggling } from "./tags.js";
 
 export const narrow = matchMedia("(max-width: 760px)");
 let openWhenNarrow = false;
@@ -40,19 +41,21 @@ function orders(state) {
 export const isNarrowed = (state) => Boolean(state.q.trim() || state.keyphrases.length || state.filters.length);
 
 export function facetPanel(found, state) {
-  const { related } = found;
+  const { facets, related, source } = found;
   // Fewer, where names, subjects or themes follow.
-  const facets = found.facets.slice(0, found.people || found.subjects?.length || found.theme?.length ? 10 : Infinity);
-  const most = Math.max(...facets.map((each) => each.count));
+  const shown = found.people || found.subjects?.length || found.theme?.length ? 10 : 20;
+  const draw = (listed, size) => {
+    remember(listed);
+    const most = Math.max(...listed.map((each) => each.count));
+    return html("ul", { id: "facets" }, listed.slice(0, size).map((each) => facetRow(each, most, state)));
+  };
   const none = isNarrowed(state) && state.distinctive ? "Nothing stands out here." : "None here yet.";
   const panel = html(
     "details",
     { class: "panel", open: !narrow.matches || openWhenNarrow },
     html("summary", { click: () => (openWhenNarrow = !panel.open) }, "Keyphrases"),
     isNarrowed(state) && !state.cluster && orders(state),
-    facets.length
-      ? html("ul", { id: "facets" }, facets.map((each) => facetRow(each, most, state)))
-      : html("p", { class: "quiet" }, none),
+    facets.length ? facetList("keyphrases", facets, shown, draw, source) : html("p", { class: "quiet" }, none),
     namedFacets(found, state),
     state.keyphrases.length > 0 && related.length > 0 && [
       html("h2", {}, `Related to ${state.keyphrases.map((key) => `“${labelOf(key)}”`).join(" and ")}`),

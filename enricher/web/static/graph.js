@@ -1,6 +1,6 @@
 // The topic graph view: a pasted text, the options to tag it with, and its keyphrases with their reasons.
 
-import { call } from "./api.js";
+import { call, stored } from "./api.js";
 import { button, byId, counted, fill, html, keepingFocus, notice, option } from "./dom.js";
 import { drawTopics } from "./drawing.js";
 import { current, go } from "./state.js";
@@ -15,13 +15,22 @@ const EXAMPLE =
 const HINT = "Larger topics rank higher, and filled ones gave a keyphrase. Choose one, or use the arrow keys, to see its phrases.";
 const NO_PHRASES = "Topics are made of noun phrases. Paste a few whole sentences.";
 const NO_TOPICS = "It ranks words, so there is no graph of topics. Choose a TopicRank method to see one.";
+const OWN_TEXT = "enricher-own-text";
 
 let explained = null;
 let chosenTopic = null;
 let drawnWidth = 0;
 let drawnText = "";
-// What the example took the place of.
-let ownText = "";
+// What the example took the place of. It outlasts a reload.
+let ownText = stored((storage) => storage.getItem(OWN_TEXT)) ?? "";
+
+// A text is the example, however it was edited, while it has any of the example's sentences.
+const isOwn = (text) => text.trim() && !EXAMPLE.split(". ").some((sentence) => text.includes(sentence));
+
+function setAside(text) {
+  ownText = text;
+  stored((storage) => storage.setItem(OWN_TEXT, text));
+}
 
 function described(topic) {
   const members = topic.members.map(({ phrase, count }) => `${phrase}${count > 1 ? ` ×${count}` : ""}`);
@@ -77,7 +86,7 @@ async function showChoices(state, signal, chooseIndex) {
 export async function showGraph(state, signal, chooseIndex) {
   // What has been typed since stays, for as long as the state's own text does.
   if (state.text !== drawnText) [byId("text").value, drawnText, chosenTopic] = [state.text, state.text, null];
-  fill(byId("example"), ownText && state.text === EXAMPLE ? "Back to my text" : "Use an example");
+  byId("own-text").hidden = !ownText;
   explained = null;
   for (const id of ["graph", "graph-summary"]) fill(byId(id));
   const index = await showChoices(state, signal, chooseIndex);
@@ -107,10 +116,14 @@ byId("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("graph-form").requestSubmit();
 });
 byId("example").addEventListener("click", () => {
-  const typed = byId("text").value;
-  if (ownText && current().text === EXAMPLE) return submit(ownText);
-  if (typed !== EXAMPLE) ownText = typed;
+  if (isOwn(byId("text").value)) setAside(byId("text").value);
   submit(EXAMPLE);
+});
+byId("own-text").addEventListener("click", () => {
+  const [typed, own] = [byId("text").value, ownText];
+  setAside(isOwn(typed) && typed !== own ? typed : "");
+  byId("text").focus();
+  submit(own);
 });
 addEventListener("resize", () => {
   if (explained && innerWidth !== drawnWidth && !byId("graph-view").hidden) keepingFocus(draw, byId("content"));

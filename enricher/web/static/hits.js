@@ -1,6 +1,7 @@
 // One hit: its title, the best stretch of its text with the keyphrases marked, and its tags.
 
 import { html } from "./dom.js";
+import { opening } from "./links.js";
 import { marker } from "./marks.js";
 import { subjectChip, themeChip } from "./named.js";
 import { link } from "./state.js";
@@ -75,14 +76,13 @@ export function hitCard(hit, index, state, terms) {
   const text = hit.passages.join(" · ").replace(/([.!?:][”"’)]?) ·/g, "$1");
   const marks = find(text);
   const tags = tagsOf(hit).slice(0, MOST_TAGS).map((each) => tag(each, state, `hit ${hit.id}`));
-  const opening = { view: "document", id: hit.id, within: hit.index === index.name ? "" : hit.index };
   return html(
     "article",
     { class: "hit" },
     html(
       "header",
       {},
-      html("h3", { dir: "auto" }, link(heading(hit, find), opening, { "data-focus": `open ${hit.id}` })),
+      html("h3", { dir: "auto" }, link(heading(hit, find), opening(hit, index.name), { "data-focus": `open ${hit.id}` })),
       hit.added && html("span", { class: "badge" }, "Added by expansion"),
       html("span", { class: "id", title: hit.id }, hit.id),
     ),

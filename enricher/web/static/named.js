@@ -1,20 +1,17 @@
 // People, organisations, places, subjects and themes: their chips on a hit, and their facets.
 
 import { button, html, number } from "./dom.js";
+import { facetList } from "./facet-list.js";
+import { filterOf, TITLES } from "./links.js";
 import { current, refine } from "./state.js";
 import { once, remember, toggled } from "./tags.js";
 
-const TITLES = { theme: "Themes", subjects: "Subjects", people: "People", organizations: "Organisations", places: "Places" };
 const FIELDS = { person: "people", organization: "organizations", place: "places" };
 const SHOWN = 8;
-const MOST_THEMES = 40;
 const DEEPEST = 12;
 
 // The branches that the reader has opened.
 const opened = new Set();
-
-// A filter stands in the URL as its field, a colon and its key.
-const filterOf = (field, { key, label }) => ({ key: `${field}:${key}`, label });
 
 export function filtersOf(state) {
   const pairs = state.filters.map((each) => each.split(/:(.*)/s));
@@ -51,7 +48,7 @@ function row(field, facet, most, state) {
 }
 
 // A concept with several parents stands under each. A branch is drawn only once it is opened.
-function tree(facets, state) {
+function tree(facets, size, state) {
   const most = facets[0].count;
   const childrenOf = (parent) => facets.filter((each) => each.parents.includes(parent.key));
   const chosen = new Set(filtersOf(state).subjects);
@@ -74,7 +71,7 @@ function tree(facets, state) {
   };
   const listed = new Set(facets.map((each) => each.key));
   const roots = facets.filter((each) => !each.parents.some((parent) => listed.has(parent)));
-  return html("ul", { class: "tree" }, roots.slice(0, 2 * SHOWN).map(branch(0)));
+  return html("ul", { class: "tree" }, roots.slice(0, size).map(branch(0)));
 }
 
 export function namedFacets(found, state) {
@@ -82,7 +79,8 @@ export function namedFacets(found, state) {
     const facets = found[field] ?? [];
     remember(facets.map((each) => filterOf(field, each)));
     if (!facets.length) return null;
-    const flat = () => html("ul", {}, facets.slice(0, field === "theme" ? MOST_THEMES : SHOWN).map((each) => html("li", {}, row(field, each, facets[0].count, state))));
-    return html("section", { id: field }, html("h2", {}, title), field === "subjects" ? tree(facets, state) : flat());
+    const flat = (listed, size) => html("ul", {}, listed.slice(0, size).map((each) => html("li", {}, row(field, each, listed[0].count, state))));
+    const draw = (listed, size, isSearched) => (field === "subjects" && !isSearched ? tree(listed, size, state) : flat(listed, size));
+    return html("section", { id: field }, html("h2", {}, title), facetList(field, facets, SHOWN, draw, found.source));
   });
 }

@@ -4,6 +4,7 @@ import { call, onIndex } from "./api.js";
 import { chosenCluster, clustered } from "./clusters.js";
 import { closeCompletions } from "./completion.js";
 import { button, byId, counted, fill, html, keepingFocus, notice, number } from "./dom.js";
+import { MOST_VALUES, valuesLike } from "./facet-list.js";
 import { facetPanel, isNarrowed, narrow } from "./facets.js";
 import { hitCard } from "./hits.js";
 import { filtersOf, togglingFilter } from "./named.js";
@@ -14,6 +15,10 @@ const PAGE = 10;
 const LAST_PAGE = 1000;
 const CLUSTERED = 100;
 const RELATED = 8;
+const FALLBACKS = {
+  most: "No document has all of these words, so these are the ones that have most of them.",
+  any: "No document has enough of these words, so these are the ones that have any of them.",
+};
 
 function filters(state) {
   const chip = (toggle) => (key) =>
@@ -87,27 +92,37 @@ function summary(found, chosen, state) {
 
 async function search(index, state, signal) {
   const { q, keyphrases, expand, clusters } = state;
-  const ask = (route, body) => call(onIndex(index.name, route), { q, keyphrases, filters: filtersOf(state), expand, ...body }, signal);
+  const plainly = (route, body) => call(onIndex(index.name, route), { q, keyphrases, filters: filtersOf(state), ...body }, signal);
+  const ask = (route, body) => plainly(route, { expand, ...body });
+  // More of a field's facets, or those that fit what is typed. Completion knows no expansion.
+  const source = async (field, typed, size) => {
+    if (typed && !expand) return valuesLike(plainly, field, typed, size);
+    const distinctive = field === "keyphrases" && state.distinctive && isNarrowed(state);
+    const { facets } = await ask("facets", { field, distinctive, size: typed || field === "subjects" ? MOST_VALUES : size });
+    return facets.filter((each) => each.label.toLowerCase().includes(typed.toLowerCase()));
+  };
   const from = PAGE * (Math.min(state.page, LAST_PAGE) - 1);
   const window = clusters ? { size: CLUSTERED } : { size: PAGE, from };
   const [found, distinctive] = await Promise.all([
-    ask("search", { clusters, text: true, ...window }),
+    ask("search", { clusters, text: true, highlight: false, ...window }),
     isNarrowed(state) && (state.distinctive || keyphrases.length > 0) && ask("facets", { distinctive: true }),
   ]);
   const facets = distinctive && state.distinctive ? distinctive.facets : found.facets;
   const related = distinctive && !state.distinctive ? distinctive.facets.slice(0, RELATED) : [];
   remember([...found.hits.flatMap(tagsOf), ...found.facets]);
-  return { ...found, facets, related };
+  return { ...found, facets, related, source };
+}
+
+export function showForm(state) {
+  closeCompletions();
+  byId("q").value = state.q;
+  byId("expand").checked = state.expand;
+  byId("clusters").checked = state.clusters;
 }
 
 export async function showSearch(state, signal, chooseIndex, isRetry) {
   // A retry comes by itself, perhaps while the reader types.
-  if (!isRetry) {
-    closeCompletions();
-    byId("q").value = state.q;
-    byId("expand").checked = state.expand;
-    byId("clusters").checked = state.clusters;
-  }
+  if (!isRetry) showForm(state);
   let index, found;
   try {
     index = await chooseIndex();
@@ -131,6 +146,8 @@ export async function showSearch(state, signal, chooseIndex, isRetry) {
     fill(byId("expansion"), expansion(found.expansion, state));
     fill(byId("side"), counts.total > 0 && facetPanel(counts, state));
     fill(byId("filters"), filters(state));
+    byId("fallback").hidden = !(found.fell_back && found.total);
+    fill(byId("fallback"), found.fell_back && FALLBACKS[found.match]);
     fill(byId("summary"), summary(found, chosen, state));
     fill(byId("hits"), results(found, chosen, index, state));
   }, byId("summary"));
@@ -139,7 +156,7 @@ export async function showSearch(state, signal, chooseIndex, isRetry) {
 function submit(event) {
   event.preventDefault();
   const [expand, clusters] = [byId("expand").checked, byId("clusters").checked];
-  refine({ q: byId("q").value.trim(), expand, clusters });
+  refine({ view: "search", q: byId("q").value.trim(), expand, clusters });
 }
 
 byId("search-form").addEventListener("submit", submit);

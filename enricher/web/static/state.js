@@ -2,20 +2,23 @@
 
 import { html } from "./dom.js";
 
-const VIEWS = ["search", "document", "graph", "vocabulary", "status"];
+const VIEWS = ["overview", "search", "document", "graph", "vocabulary", "status"];
 // `within` is a document's concrete index, and `inside` filters the chosen cluster.
-const STRINGS = ["index", "q", "cluster", "id", "within", "method", "top"];
+const STRINGS = ["index", "q", "cluster", "id", "within", "method", "top", "tab", "date"];
 const SWITCHES = ["expand", "clusters", "distinctive", "plain"];
 const LISTS = { keyphrases: "keyphrase", inside: "inside", filters: "filter" };
 const LONGEST_FRAGMENT = 16000;
 
 let onChange = () => {};
 
+// A URL that names no view is a search if it asks for one, and otherwise the overview.
+const impliedBy = (query) => (["q", "keyphrase", "filter", "expand", "clusters", "page"].some((name) => query.has(name)) ? "search" : "overview");
+
 export function current() {
   const query = new URLSearchParams(location.search);
   const fragment = new URLSearchParams(location.hash.slice(1));
   return Object.fromEntries([
-    ["view", VIEWS.includes(query.get("view")) ? query.get("view") : "search"],
+    ["view", VIEWS.includes(query.get("view")) ? query.get("view") : impliedBy(query)],
     ...STRINGS.map((name) => [name, query.get(name) ?? ""]),
     ...SWITCHES.map((name) => [name, query.has(name)]),
     ...Object.entries(LISTS).map(([name, each]) => [name, [...new Set(query.getAll(each))].filter(Boolean)]),
@@ -26,12 +29,12 @@ export function current() {
 
 export function urlOf(state) {
   const query = new URLSearchParams();
-  if (state.view !== "search") query.set("view", state.view);
-  const own = state.view === "document" ? state : { ...state, id: "", within: "" };
+  const own = { ...state, ...(state.view !== "document" && { id: "", within: "" }), ...(state.view !== "vocabulary" && { tab: "" }) };
   for (const name of STRINGS) if (own[name]) query.set(name, own[name]);
   for (const [name, each] of Object.entries(LISTS)) for (const key of own[name]) query.append(each, key);
   for (const name of SWITCHES) if (own[name]) query.set(name, "1");
   if (state.page > 1) query.set("page", state.page);
+  if (state.view !== impliedBy(query)) query.set("view", state.view);
   const text = String(new URLSearchParams({ text: state.text }));
   const shared = state.view === "graph" && state.text && text.length <= LONGEST_FRAGMENT;
   return `${location.pathname}${String(query) && "?"}${query}${shared ? `#${text}` : ""}`;

@@ -1,7 +1,8 @@
 // Coverage and lag of every served index, read again while someone is looking.
 
 import { call } from "./api.js";
-import { byId, counted, fill, html, notice, number, pause } from "./dom.js";
+import { byId, counted, fill, html, notice, number } from "./dom.js";
+import { keepReading } from "./freshness.js";
 
 const EVERY = 5000;
 const STALLED = 30000;
@@ -91,26 +92,9 @@ async function read(signal) {
   fill(byId("outdated"));
 }
 
-function warn(why) {
-  const text = `These figures are out of date. ${why}`;
-  if (byId("outdated").textContent !== text) fill(byId("outdated"), text);
-}
-
-async function keepReading(signal) {
-  for (await pause(EVERY); !signal.aborted; await pause(EVERY)) {
-    if (document.hidden) continue;
-    const timer = setTimeout(() => byId("outdated").textContent || warn("The cluster is slow to answer."), EVERY);
-    const error = await read(signal).catch((thrown) => thrown);
-    clearTimeout(timer);
-    if (error && !signal.aborted) warn(error.message);
-    // The reader has cancelled the prompt, which would open again and again.
-    if (error?.code?.endsWith?.("_token")) return;
-  }
-}
-
 export async function showStatus(state, signal) {
   seen.clear();
-  for (const id of ["statuses", "checked", "outdated"]) fill(byId(id));
+  for (const id of ["statuses", "checked"]) fill(byId(id));
   await read(signal);
-  keepReading(signal);
+  keepReading(() => read(signal), EVERY, signal);
 }

@@ -1,93 +1,112 @@
-// The editor's view: a vocabulary's entries, suggestions, and a preview before every change.
+// The editor's view: its tabs, the form for any phrase, and whether the documents have the saved edits.
 
 import { call, onIndex } from "./api.js";
-import { button, byId, counted, fill, html, number, pause } from "./dom.js";
+import { button, byId, counted, fill, html, keepingFocus } from "./dom.js";
+import { Draft, INTO } from "./draft.js";
+import { keepReading, warn } from "./freshness.js";
+import { TITLES } from "./links.js";
+import { entryList, historyList, suggestionList } from "./lists.js";
+import { dropPreview, preview } from "./review.js";
+import { current, link } from "./state.js";
+import { tagTable } from "./table.js";
 
-const VERBS = { block: "Block", merge: "Merge", boost: "Boost", prefer: "Always put first", label: "Label", capitals: "Require the capitals of" };
-const INTO = { merge: "into", label: "as" };
-const EVERY = 1500;
+const LISTS = { suggestions: ["Suggestions", suggestionList], entries: ["Entries", entryList], history: ["History", historyList] };
+const EVERY = 2000;
+const READ_ONLY =
+  "You can try changes here, but not save them. To save, start the server with --edit, and choose a name that is not a filtered alias.";
 
-// The edits that this tab has saved, by index, for Undo.
-const saved = new Map();
-let view = null;
+const drafts = new Map();
+let editor = null;
 
-const worded = ({ kind, phrase, into }) => `${VERBS[kind]} “${phrase}”${into && ` ${INTO[kind]} “${into}”`}`;
-const summary = ({ added, removed }) => [...removed.map((each) => `Remove: ${worded(each)}`), ...added.map(worded)].join("; ");
-const ask = (route, body) => call(onIndex(view.index, `vocabulary${route}`), body, view.signal);
-const row = (text, ...more) => html("li", {}, html("span", {}, text), more);
-
-function report(...content) {
-  fill(byId("edit-result"), html("div", { class: "panel" }, content));
-  byId("edit-result").focus();
+function showDraft() {
+  const { draft } = editor;
+  const discard = () => (draft.size < 2 || confirm(`Discard ${counted(draft.size, "change")}?`)) && draft.drop(() => true);
+  keepingFocus(() => fill(byId("draft"), draft.size > 0 && [
+    html("span", {}, `${counted(draft.size, "change")} not saved`),
+    button("Preview", () => preview(editor, draft.body()), { class: "primary", "data-focus": "preview" }),
+    button("Discard", discard, { "data-focus": "discard" }),
+  ]), byId("editor-tab"));
 }
 
-async function reporting(work) {
-  const { signal } = view;
+function showProgress({ pending, waiting }, wasPending) {
+  const working = waiting ? `Waiting. ${waiting}` : "Tagging the documents that the saved edits reach…";
+  const text = pending ? working : "The documents are up to date.";
+  if ((pending || wasPending) && byId("edit-progress").textContent !== text) fill(byId("edit-progress"), html("p", { class: "remark" }, text));
+}
+
+// Returns what the tabs and the review work with.
+function editorFor(index, signal, status) {
+  if (!drafts.has(index)) drafts.set(index, new Draft(index));
+  let isOld = false;
+  const made = {
+    index,
+    draft: drafts.get(index),
+    editable: status.editable,
+    ask: (route, body, own) => call(onIndex(index, route), body, own ? AbortSignal.any([signal, own]) : signal),
+    send: (body) => call(onIndex(index, "vocabulary"), body, new AbortController().signal),
+    reload: () => made.tab.load(),
+    // What fails is said, and the tab is read again once the server answers.
+    trying: (work) =>
+      work().catch((error) => {
+        isOld = true;
+        if (!signal.aborted) warn(error.message);
+      }),
+    saved() {
+      // A look that began before the save must not say that all is done.
+      status = { ...status, pending: true, waiting: null };
+      isOld = true;
+      if (!signal.aborted) showProgress(status);
+    },
+    async follow(hadFailed) {
+      const before = status;
+      const now = await made.ask("vocabulary");
+      if (status !== before) return;
+      [status, made.editable] = [now, now.editable];
+      isOld ||= hadFailed || now.revision !== before.revision || now.pending !== before.pending;
+      if (isOld && !made.tab.isBusy?.()) {
+        await made.reload();
+        isOld = false;
+      }
+      showProgress(status, before.pending);
+      fill(byId("outdated"));
+    },
+  };
+  return made;
+}
+
+export async function showVocabulary(state, signal, chooseIndex) {
+  dropPreview();
+  editor = null;
+  for (const id of ["edit-result", "edit-progress", "read-only", "draft"]) fill(byId(id));
+  let index, status, contents;
   try {
-    await work();
-  } catch (error) {
-    if (!signal.aborted) report(html("p", { class: "wrong" }, error.message));
+    ({ name: index } = await chooseIndex());
+    [status, contents] = await Promise.all(["vocabulary", "contents"].map((route) => call(onIndex(index, route), null, signal)));
+  } finally {
+    if (!signal.aborted) byId("editor").hidden = !contents;
   }
-}
-
-function example({ id, title, removed, added }) {
-  const chips = (tag, labels) => labels.map((label) => html(tag, { class: "chip" }, label));
-  return row(title || id, html("span", { class: "chips" }, chips("del", removed), chips("ins", added)));
-}
-
-const preview = (edit) =>
-  reporting(async () => {
-    report(html("p", {}, "Trying the change on the documents…"));
-    const found = await ask("/preview", edit);
-    if (!summary(found)) return report(html("p", {}, "The vocabulary is like that already."));
-    const effect = `${found.exact ? "" : "About "}${number(found.changed)} of ${counted(found.documents, "document")} would change.`;
-    const cancel = button("Cancel", () => fill(byId("edit-result")));
-    report(
-      html("h2", {}, summary(found)),
-      html("p", {}, effect),
-      html("ul", { class: "rows" }, found.examples.map(example)),
-      view.editable
-        ? html("div", { class: "actions" }, button("Save", () => save(edit, false), { class: "primary" }), cancel)
-        : html("p", { class: "quiet" }, "To save changes, start the server with --edit, and choose a name that is not a filtered alias."),
-    );
-  });
-
-const save = (edit, undoing) =>
-  reporting(async () => {
-    report(html("p", {}, "Saving…"));
-    const history = saved.get(view.index);
-    if (undoing) history.pop();
-    const made = await ask("", edit);
-    if (!undoing && summary(made)) history.push(made);
-    const last = history.at(-1);
-    const undo = last && button("Undo", () => save({ added: last.removed, removed: last.added }, true), { title: summary(last) });
-    const progress = html("p", { class: "quiet" }, "Tagging the documents that it reaches…");
-    report(html("h2", {}, undoing ? "Undone" : `Saved. ${summary(made)}`), progress, undo);
-    while (await showEntries()) await pause(EVERY);
-    fill(progress, "The documents are up to date.");
-    await showSuggestions();
-  });
-
-async function showEntries() {
-  const { entries, editable, pending } = await ask("");
-  view.editable = editable;
-  const remove = (entry) => button("Remove", () => preview({ removed: [entry] }), { "aria-label": `Remove: ${worded(entry)}` });
-  showRows("entries", entries.map((each) => row(worded(each), remove(each))), "None yet.");
-  return pending;
-}
-
-async function showSuggestions() {
-  const { suggestions } = await ask("/suggestions");
-  const suggestion = ({ evidence, documents, ...entry }) =>
-    row(
-      [worded(entry), html("small", { class: "quiet" }, evidence)],
-      button("Preview", () => preview({ added: [entry] }), { "aria-label": `Preview: ${worded(entry)}` }),
-    );
-  showRows("suggestions", suggestions.map(suggestion), "Nothing to suggest.");
-}
-
-function showRows(id, rows, none) {
-  fill(byId(id), rows.length ? html("ul", { class: "rows" }, rows) : html("p", { class: "quiet" }, none));
+  const own = (editor = editorFor(index, signal, status));
+  if (!own.draft.size) own.draft.change({ revision: status.revision ?? 0 });
+  fill(byId("read-only"), !status.editable && html("p", { class: "remark" }, READ_ONLY));
+  const tabs = [...Object.keys(TITLES).filter((each) => contents.tag_fields.includes(each)), ...Object.keys(LISTS)];
+  const chosen = tabs.includes(state.tab) ? state.tab : tabs[0];
+  const tabLink = (tab) => link(TITLES[tab] ?? LISTS[tab][0], { tab }, { "aria-current": String(tab === chosen), "data-focus": `tab ${tab}` });
+  own.tab = LISTS[chosen]?.[1](own) ?? tagTable(own, chosen);
+  keepingFocus(() => {
+    fill(byId("editor-tabs"), tabs.map(tabLink));
+    fill(byId("editor-tab"), own.tab.node);
+  }, byId("editor-tab"));
+  const changed = () => {
+    dropPreview();
+    own.tab.mark();
+    showDraft();
+  };
+  own.draft.addEventListener("change", changed, { signal });
+  showDraft();
+  showFields();
+  showProgress(status);
+  await own.reload();
+  keepReading(own.follow, EVERY, signal);
 }
 
 function showFields() {
@@ -97,19 +116,20 @@ function showFields() {
   fill(byId("edit-into-name"), into === "as" ? "As" : "Into");
 }
 
-export async function showVocabulary(state, signal, chooseIndex) {
-  for (const id of ["edit-result", "entries", "suggestions"]) fill(byId(id));
-  view = { index: (await chooseIndex()).name, signal };
-  if (!saved.has(view.index)) saved.set(view.index, []);
-  showFields();
-  await Promise.all([showEntries(), showSuggestions()]);
-}
-
 byId("edit-kind").addEventListener("change", showFields);
+byId("edit-form").addEventListener("input", dropPreview);
 byId("edit-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const [kind, phrase, into] = ["kind", "phrase", "into"].map((name) => byId(`edit-${name}`).value.trim());
-  const added = [{ kind, phrase, into: INTO[kind] ? into : "" }];
-  if (byId("edit-capitals").checked) added.push({ kind: "capitals", phrase });
-  if (view) preview({ added });
+  const typed = [{ kind, phrase, into: INTO[kind] ? into : "" }];
+  if (byId("edit-capitals").checked) typed.push({ kind: "capitals", phrase, into: "" });
+  if (!editor) return;
+  if (event.submitter?.id !== "edit-add") return preview(editor, editor.draft.body(typed));
+  editor.draft.add(typed);
+  byId("edit-phrase").value = "";
+  byId("edit-phrase").focus();
+});
+addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input:not([type=checkbox]), select") || event.ctrlKey || event.metaKey || event.altKey;
+  if (event.key.toLowerCase() === "p" && !isTyping && current().view === "vocabulary" && editor?.draft.size) preview(editor, editor.draft.body());
 });
