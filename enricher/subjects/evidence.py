@@ -133,7 +133,7 @@ class Reader:
         uses = self._labels.uses(words, in_compounds=not self._scattered)
         if not self._scattered:
             # A learnt subject may be said inside a longer phrase, but not inside a longer name.
-            uses = Uses(*(each[~uses.is_in_name] for each in uses))
+            uses = Uses._make(each[~uses.is_in_name] for each in uses)
         mentions = mentions_of(words, uses, self._labels, count)
         said = mentions.documents * count + mentions.concepts
         if self._scattered:
