@@ -26,8 +26,9 @@ def reason_for_learnt(said: Said | None) -> str:
 
 
 def _says(said: Said) -> str:
-    times = "once" if said.times == 1 else f"{said.times} times"
-    return f"The text says “{said.written}” {times}."
+    if said.times == 1:
+        return f"The text says “{said.written}” once."
+    return f"The text names it {said.times} times, first as “{said.written}”."
 
 
 def reasons(

@@ -31,7 +31,7 @@ def test_labels_alone_find_what_is_spelt_out_and_its_ancestors(topics):
     extractor = Extractor(language="en", taxonomy=topics, encoder="none")
     found = extractor.extract(list(OIL.values()))
     assert [(e.id, e.reason) for e in found.subjects] == [
-        ("3", "The text says “Oil prices” 3 times.")
+        ("3", "The text names it 3 times, first as “Oil prices”.")
     ]
     assert found.broader == (("2", "Energy price"), ("4", "Petroleum"), ("1", "Economy"))
     assert labels(extractor, MATCH) == labels(extractor, CAKE) == []
