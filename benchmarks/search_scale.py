@@ -84,12 +84,15 @@ def figures(site: Site, api: Api, count: int) -> Iterator[Figure]:
     usual = median(times(plain, queries))
     yield Figure("a plain match query, sent to the engine", "", f"{usual:.0f} ms", None)
     typed = list(dict.fromkeys(q[:n] for q in queries[:10] for n in range(1, len(q) + 1)))
+    hits = api.search(query={"ids": {"values": ids}}, size=len(ids))["hits"]
+    rare = [max(hit["keyphrases"], key=len)[:-2] for hit in hits]
     mistyped = [q[0] + q[2] + q[1] + q[3:] for q in queries]
     for what, ask, values in [
         ("search, with facets and highlights", partial(timed, "search", "q"), queries),
         ("an expanded search", partial(timed, "search", "q", expand=True), queries),
         ("distinctive facets", partial(timed, "facets", "q", distinctive=True), queries),
         ("completion, at each keystroke", partial(timed, "complete", "prefix"), typed),
+        ("completion of a rare key", partial(timed, "complete", "prefix"), rare),
         ("completion with a typo", partial(timed, "complete", "prefix"), mistyped),
         ("similar documents", partial(timed, "similar", "id"), ids),
         ("trends of a search", partial(timed, "trends", "q"), queries),

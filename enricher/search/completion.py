@@ -5,9 +5,10 @@ aggregation's values. Lucene and Python must read a pattern alike.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from enricher.engine.documents import all_of
 from enricher.engine.errors import EngineError
@@ -16,6 +17,7 @@ from enricher.errors import UsageError
 from enricher.keys.roots import Roots
 from enricher.options import MAX_KEY
 from enricher.search import counts, facets, tag_fields
+from enricher.search.common_keys import common_keys
 from enricher.search.selection import Selection, checked_keys
 from enricher.search.tag_fields import KEYPHRASES
 from enricher.search.typed import ALL
@@ -30,6 +32,8 @@ _LAST_WORDS = 3
 _TYPO_LENGTHS = range(4, 21)
 # The engines' default limit on the length of a pattern.
 _LONGEST_PATTERN = 1000
+# The most of a large index's common keys that are counted among a search's matches.
+_MOST_COUNTED = 1000
 # The most subjects that are counted, well within the engines' limit on buckets.
 _MOST_LABELS = 20_000
 # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
@@ -58,8 +62,13 @@ def completions(
         query = all_of(matches, narrowing.as_query(view))
         if start and not view.count_up_to(1, query):
             continue
-        for pattern in _patterns(view, " ".join(words[start:])):
-            if found := _commonest(view, query, pattern, fields, size):
+        is_narrowed = bool(start or selection.keys or selection.is_ranked)
+        for at, pattern in enumerate(_patterns(view, " ".join(words[start:]))):
+            found = _among_common(view, query, pattern, fields, size, is_narrowed)
+            # A large index's rare keys are read only for what was typed, and never for a typo.
+            if found is None or (at == 0 and len(found) < (size if is_narrowed else 1)):
+                found = _among_all(view, query, pattern, fields, size)
+            if found:
                 return [each | {"q": before} for each in found]
     return []
 
@@ -94,10 +103,29 @@ def _literal(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("oe", "(oe|œ)")
 
 
-def _commonest(
+def _among_common(
+    view: View, query: Json, pattern: str, fields: Sequence[str], size: int, is_narrowed: bool
+) -> list[Json] | None:
+    """Returns `_among_all` for a large index's commonest keys alone, or None for a small index."""
+    matches, most = re.compile(pattern).fullmatch, _MOST_COUNTED if is_narrowed else 2 * size
+    counted = {}
+    for field in fields:
+        if field in (SUBJECTS, THEME):
+            values = _labelled_so(view, field, pattern)
+        elif (keys := common_keys(view, field)) is not None:
+            values = list(islice(filter(matches, keys), most))
+        else:
+            return None
+        by_key = counts.of_keys(view, query, field, values)
+        best = sorted(by_key, key=lambda key: (-by_key[key], key))[:size]
+        counted[field] = {key: {"count": by_key[key]} for key in best}
+    return _merged(tag_fields.labelled(view, query, counted), fields, size)
+
+
+def _among_all(
     view: View, query: Json, pattern: str, fields: Sequence[str], size: int
 ) -> list[Json]:
-    """Returns the commonest tags that match a pattern. Of those with one label, it keeps one."""
+    """Returns the matches' commonest tags that match a pattern."""
     if len(pattern) > _LONGEST_PATTERN:
         return []
     keyed = {field: size for field in fields if field not in (SUBJECTS, THEME)}
@@ -120,7 +148,11 @@ def _commonest(
         for field in aggs.keys() - keyed.keys()
     }
     found = facets.commonest(view, query, keyed, pattern, answer)
-    found |= tag_fields.labelled(view, query, assigned)
+    return _merged(found | tag_fields.labelled(view, query, assigned), fields, size)
+
+
+def _merged(found: Mapping[str, list[Json]], fields: Sequence[str], size: int) -> list[Json]:
+    """Returns the commonest of all the fields' tags. Of those with one label, it keeps one."""
     listed: list[Json] = [
         each | {"field": field} for field in fields for each in found.get(field, ())
     ]

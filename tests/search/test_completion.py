@@ -3,6 +3,7 @@
 import pytest
 
 from enricher import UsageError
+from enricher.search import common_keys
 from tests.pipeline.forum import PLAIN, Forum, post, posts
 from tests.pipeline.rig import Rig
 from tests.search.library import DOCUMENTS, MAPPINGS, counts, document, fill, opened
@@ -38,6 +39,19 @@ def test_earlier_words_narrow_the_search_for_the_last_ones(library):
     assert (found["q"], found["key"], found["count"]) == ("ancient", "gas boiler", 1)
     assert opened(library).search(found["q"], keyphrases=[found["key"]])["total"] == 1
     assert opened(library).complete("zebra gas b") == []
+
+
+def test_a_large_index_offers_its_common_keys_first_and_still_finds_rare_ones(rig, monkeypatch):
+    monkeypatch.setattr(common_keys, "LARGE", 5)
+    monkeypatch.setattr(common_keys, "KEPT", 3)
+    alias, blue = rig.site.name("alias"), {"filter": {"term": {"team": "blue"}}}
+    rig.name = rig.site.create(mappings=MAPPINGS, aliases={alias: blue})
+    fill(rig, rig.init(rig.name), rig.name, DOCUMENTS)
+    index = opened(rig)
+    assert counts(index.complete("gas")) == counts(index.complete("bolier")) == {"gas boiler": 5}
+    assert counts(index.complete("gas ba")) == {"gas ban": 1}
+    assert counts(index.complete("gas", q="banned")) == {"gas boiler": 1, "gas ban": 1}
+    assert opened(rig, alias).complete("heat") == []
 
 
 def test_names_subjects_and_themes_are_offered_as_filters(site):
