@@ -32,7 +32,7 @@ from enricher.learning.subjects.candidates import find_candidates
 from enricher.learning.subjects.drafting import are_fit, draft, weighable
 from enricher.learning.subjects.from_tags import Teacher, join_spellings
 from enricher.learning.subjects.sample import Sample
-from enricher.learning.subjects.traits import TRAITS, Candidates
+from enricher.learning.subjects.traits import TRAITS, CandidateUsage
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weights
 from enricher.learnt import LearntKeys
@@ -121,7 +121,9 @@ def read_judged(data: Path) -> Iterator[Judged]:
     for name, labels in tomllib.loads(LABELS.read_text("utf-8")).items():
         file = FOLDOC if name == "foldoc" else data / name
         site = read_site(file, labels.get("language", LANGUAGE))
-        candidates = Candidates(find_candidates(site.sample, site.keys), site.sample, site.terms)
+        candidates = CandidateUsage(
+            find_candidates(site.sample, site.keys), site.sample, site.terms
+        )
         is_fit = {
             key.replace("_", " "): each == "fit"
             for each in ("fit", "unfit")
@@ -141,7 +143,9 @@ def fit_drafting(sites: Sequence[Site], of_fitness: Doubles) -> Weights:
     """Returns the weights for drafting. Each site has an intercept of its own, which is dropped."""
     tables, answers, rates = [], [], []
     for number, site in enumerate(sites):
-        candidates = Candidates(find_candidates(site.sample, site.keys), site.sample, site.terms)
+        candidates = CandidateUsage(
+            find_candidates(site.sample, site.keys), site.sample, site.terms
+        )
         mentions = candidates.usage.mentions
         intercepts = np.tile(np.eye(len(sites))[number], (len(mentions.concepts), 1))
         table = np.c_[candidates.usage.features, candidates.traits[mentions.concepts], intercepts]

@@ -145,9 +145,8 @@ class Assigner:
         examples = self.model.examples
         if self.taxonomy.is_learnt and not examples:
             return Candidates(known, features)
-        chosen = set(
-            known[features[:, COLUMN["all_words"]] >= (not self.taxonomy.is_learnt)].tolist()
-        )
+        has_all_words = features[:, COLUMN["all_words"]] > 0
+        chosen = set((known if self.taxonomy.is_learnt else known[has_all_words]).tolist())
         if self._encoder:
             closeness = self._encoder.closeness(self._concept_vectors @ reading.vector)
             count = min(_CLOSEST_CONCEPTS, len(closeness))

@@ -42,25 +42,19 @@ def reasons(
     said, encoder, has_votes = reading.said(concept), senses.encoder, bool(features["votes"])
     if said and not has_votes and not _is_meant(reading, concept, said, senses):
         return
-    is_stressed = said is not None and (said.is_in_title or said.times > 1)
     # A label's words count apart only if one sentence has them, or the title has some.
-    has_all_words = features["words_together"] or (
-        features["all_words"] and features["share_in_title"]
-    )
-    closeness, least, has_words = (
-        float(features["closeness"]),
-        _FAR,
-        bool(features["share_of_words"]),
-    )
-    is_up_front = reading.opens_with(said) if said else has_all_words
-    if (
-        encoder
-        and len(reading.tokens) <= SHORT_TEXT
-        and not (is_stressed or is_up_front or has_votes)
-    ):
-        closeness, least, has_words = senses.closeness_of_rest(concept, reading), _FAR_REST, False
-    if encoder and closeness < least and not (is_stressed or has_votes):
-        return
+    has_some_in_title = features["all_words"] and features["share_in_title"]
+    has_all_words = features["words_together"] or has_some_in_title
+    closeness, has_words = float(features["closeness"]), bool(features["share_of_words"])
+    is_stressed = said is not None and (said.is_in_title or said.times > 1)
+    if encoder and not (is_stressed or has_votes):
+        is_up_front = reading.opens_with(said) if said else has_all_words
+        # A short text is close to any label whose words it has, so it is judged without them.
+        is_swayed = len(reading.tokens) <= SHORT_TEXT and not is_up_front
+        if is_swayed:
+            closeness, has_words = senses.closeness_of_rest(concept, reading), False
+        if closeness < (_FAR_REST if is_swayed else _FAR):
+            return
     if said:
         yield _says(said)
     elif has_all_words:

@@ -12,7 +12,7 @@ from enricher.learning.subjects.candidates import LEAST_DOCUMENTS, find_candidat
 from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.hierarchy import find_parents
 from enricher.learning.subjects.sample import Sample
-from enricher.learning.subjects.traits import Candidates
+from enricher.learning.subjects.traits import CandidateUsage
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weighed, Weights, fitness, weigh
@@ -52,17 +52,17 @@ _CUES_OF_HEADING, _CUES_OF_OTHER = 3, 1.6
 
 def weighable(
     sample: Sample, learnt: LearntKeys, terms: Terms, weights: Weights
-) -> Candidates | None:
+) -> CandidateUsage | None:
     """Returns a sample's candidates with their twins joined, unless it has none."""
     if not (listed := find_candidates(sample, learnt)):
         return None
-    apart = Candidates(listed, sample, terms)
+    apart = CandidateUsage(listed, sample, terms)
     is_chosen, _ = choose(apart, weights, frozenset())
     joined = with_twins_joined(apart, is_chosen)
-    return apart if len(joined) == len(apart) else Candidates(joined, sample, terms)
+    return apart if len(joined) == len(apart) else CandidateUsage(joined, sample, terms)
 
 
-def draft(candidates: Candidates, weights: Weights, earlier: Set[str]) -> list[Concept]:
+def draft(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> list[Concept]:
     """Returns the subjects, each with its chief key for an id. `earlier` has case-folded labels.
 
     The documents that surely have a subject teach its cues, as tagged ones would.
@@ -88,7 +88,9 @@ def draft(candidates: Candidates, weights: Weights, earlier: Set[str]) -> list[C
     return concepts
 
 
-def choose(candidates: Candidates, weights: Weights, earlier: Set[str]) -> tuple[Flags, Weighed]:
+def choose(
+    candidates: CandidateUsage, weights: Weights, earlier: Set[str]
+) -> tuple[Flags, Weighed]:
     """Returns which candidates become subjects: those that the most documents are about."""
     usage = candidates.usage
     expected = usage.total(
@@ -108,7 +110,7 @@ def choose(candidates: Candidates, weights: Weights, earlier: Set[str]) -> tuple
     return is_chosen, weigh(candidates, weights, is_chosen)
 
 
-def are_fit(candidates: Candidates) -> Flags:
+def are_fit(candidates: CandidateUsage) -> Flags:
     """Whether the collection uses each candidate as a thing that some documents are about."""
     share = candidates.documents / candidates.usage.document_count
     is_everywhere = (share >= _EVERYWHERE) | (
@@ -129,7 +131,7 @@ def are_fit(candidates: Candidates) -> Flags:
     return is_fit
 
 
-def _in_one_phrase(candidates: Candidates) -> Doubles:
+def _in_one_phrase(candidates: CandidateUsage) -> Doubles:
     """Returns, for each candidate, the most documents that have one longer key with its words."""
     most: Counter[tuple[str, ...]] = Counter()
     for key, count in candidates.sample.mentions.items():

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from enricher.arrays import Indices
 from enricher.learning.subjects.candidates import heads_of
 from enricher.learning.subjects.likeness import Likeness
-from enricher.learning.subjects.traits import Candidates
+from enricher.learning.subjects.traits import CandidateUsage
 from enricher.subjects.reading.words import WORD
 
 # These were set by reading the pairs in ten collections.
@@ -19,7 +19,7 @@ _LEAST_SHARE_WITH_HEAD = 0.15
 _MOST_CLOSER = 0.04
 
 
-def find_parents(candidates: Candidates, chosen: Indices) -> list[list[str]]:
+def find_parents(candidates: CandidateUsage, chosen: Indices) -> list[list[str]]:
     """Returns, for each chosen candidate, the chief key of its parent if it has one."""
     usage, documents, likeness = candidates.usage, candidates.documents, Likeness(candidates)
     says_alone = csr_array(usage.table(usage.mentions.times_alone > 0).T)

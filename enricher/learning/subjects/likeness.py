@@ -3,7 +3,7 @@
 import numpy as np
 
 from enricher.arrays import Indices
-from enricher.learning.subjects.traits import Candidates
+from enricher.learning.subjects.traits import CandidateUsage
 
 # A candidate's likeness to another is found as if it had this many more documents, like no others.
 _UNLIKE_DOCUMENTS = 3
@@ -12,7 +12,7 @@ _UNLIKE_DOCUMENTS = 3
 class Likeness:
     """How alike the documents of two candidates are, leaving out the candidates' own words."""
 
-    def __init__(self, candidates: Candidates) -> None:
+    def __init__(self, candidates: CandidateUsage) -> None:
         self._directions, self._holders = candidates.terms.directions, candidates.holders
         self._own = candidates.terms.of_labels(candidates.concepts)
         self._usual = self._directions.mean(axis=0)

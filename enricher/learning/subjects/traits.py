@@ -24,7 +24,7 @@ _LEAST_DEVIATION = 0.1
 _AT_ONCE = 250
 
 
-class Candidates:
+class CandidateUsage:
     """Some candidates, and what a sample shows of them. Each array has an item for each."""
 
     def __init__(self, listed: Sequence[Candidate], sample: Sample, terms: Terms) -> None:
@@ -113,10 +113,10 @@ def _smoothed(sums: Doubles, counts: Doubles) -> Doubles:
     return means
 
 
-TRAITS: dict[str, Callable[[Candidates], ArrayLike]] = {}
+TRAITS: dict[str, Callable[[CandidateUsage], ArrayLike]] = {}
 
 
-def trait(formula: Callable[[Candidates], ArrayLike]) -> Callable[[Candidates], ArrayLike]:
+def trait(formula: Callable[[CandidateUsage], ArrayLike]) -> Callable[[CandidateUsage], ArrayLike]:
     TRAITS[formula.__name__] = formula
     return formula
 
@@ -128,7 +128,7 @@ def _standardised(values: Doubles) -> Doubles:
 
 
 @trait
-def documents(candidates: Candidates) -> ArrayLike:
+def documents(candidates: CandidateUsage) -> ArrayLike:
     """The logarithm of how many documents say it, beside the other candidates."""
     logarithms: Doubles = np.log1p(candidates.documents)
     logarithms -= logarithms.mean()
@@ -136,25 +136,25 @@ def documents(candidates: Candidates) -> ArrayLike:
 
 
 @trait
-def ubiquity(candidates: Candidates) -> ArrayLike:
+def ubiquity(candidates: CandidateUsage) -> ArrayLike:
     """The share of all documents that say it."""
     return candidates.documents / candidates.usage.document_count
 
 
 @trait
-def share_in_leads(candidates: Candidates) -> ArrayLike:
+def share_in_leads(candidates: CandidateUsage) -> ArrayLike:
     """Of the documents that say it, the share that do so in their title or first words."""
     return _standardised(candidates.mean(candidates.usage.mentions.is_in_lead))
 
 
 @trait
-def repetition(candidates: Candidates) -> ArrayLike:
+def repetition(candidates: CandidateUsage) -> ArrayLike:
     """How often a document that says it does so."""
     return _standardised(candidates.mean(np.log(candidates.usage.mentions.times)))
 
 
 @trait
-def mean_score(candidates: Candidates) -> ArrayLike:
+def mean_score(candidates: CandidateUsage) -> ArrayLike:
     """The logarithm of its mean score as a keyphrase, where it is a noun."""
     as_noun = candidates.usage.total(candidates.usage.mentions.times_as_noun > 0)
     documents = np.maximum(as_noun, candidates.as_key(candidates.sample.mentions))
@@ -164,7 +164,7 @@ def mean_score(candidates: Candidates) -> ArrayLike:
 
 
 @trait
-def relative_score(candidates: Candidates) -> ArrayLike:
+def relative_score(candidates: CandidateUsage) -> ArrayLike:
     """The same beside that of other names, or of other common nouns."""
     scores = np.array(mean_score(candidates), np.float64)
     for kind in filter(np.any, (candidates.is_name, ~candidates.is_name)):
@@ -173,45 +173,45 @@ def relative_score(candidates: Candidates) -> ArrayLike:
 
 
 @trait
-def focus(candidates: Candidates) -> ArrayLike:
+def focus(candidates: CandidateUsage) -> ArrayLike:
     """How alike its documents are."""
     return _standardised(np.log(candidates.focus.clip(0.5)))
 
 
 @trait
-def commonness(candidates: Candidates) -> ArrayLike:
+def commonness(candidates: CandidateUsage) -> ArrayLike:
     """How common its rarest word is in the language."""
     lexicon = candidates.sample.lexicon
     return candidates.of_key(lambda key: min(map(lexicon.commonness, WORD.findall(key))))
 
 
 @trait
-def is_phrase(candidates: Candidates) -> ArrayLike:
+def is_phrase(candidates: CandidateUsage) -> ArrayLike:
     """Whether it has several words."""
     return candidates.of_key(lambda key: len(WORD.findall(key)) > 1)
 
 
 @trait
-def is_action(candidates: Candidates) -> ArrayLike:
+def is_action(candidates: CandidateUsage) -> ArrayLike:
     """Whether it is the noun for an action, so that its verb says it too."""
     return candidates.is_action
 
 
 @trait
-def is_heading(candidates: Candidates) -> ArrayLike:
+def is_heading(candidates: CandidateUsage) -> ArrayLike:
     """Whether it is on the language's list of usual headings."""
     return candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__)
 
 
 @trait
-def has_empty_word(candidates: Candidates) -> ArrayLike:
+def has_empty_word(candidates: CandidateUsage) -> ArrayLike:
     """Whether any of its words is on the language's lists of words that say little."""
     empty = candidates.sample.lexicon.grammar.empty_words
     return candidates.of_key(lambda key: not empty.isdisjoint(WORD.findall(key)))
 
 
 @trait
-def vagueness(candidates: Candidates) -> ArrayLike:
+def vagueness(candidates: CandidateUsage) -> ArrayLike:
     """How close one word's vector is to those of the words that say little. It may have none."""
     lexicon = candidates.sample.lexicon
     if not (vectors := lexicon.vectors):
@@ -230,25 +230,25 @@ def vagueness(candidates: Candidates) -> ArrayLike:
 
 
 @trait
-def share_as_name(candidates: Candidates) -> ArrayLike:
+def share_as_name(candidates: CandidateUsage) -> ArrayLike:
     """Of the documents that have it as a key, the share in which it is a name."""
     return candidates.share_as_name
 
 
 @trait
-def share_as_noun(candidates: Candidates) -> ArrayLike:
+def share_as_noun(candidates: CandidateUsage) -> ArrayLike:
     """The share of its uses that are nouns."""
     return candidates.share_as_noun
 
 
 @trait
-def share_as_whole(candidates: Candidates) -> ArrayLike:
+def share_as_whole(candidates: CandidateUsage) -> ArrayLike:
     """The share of its uses that have no other noun beside them."""
     return candidates.share_as_whole
 
 
 @trait
-def share_alone(candidates: Candidates) -> ArrayLike:
+def share_alone(candidates: CandidateUsage) -> ArrayLike:
     """The share of its uses that are outside any longer candidate."""
     mentions = candidates.usage.mentions
     return candidates.mean(mentions.times_alone / mentions.times)

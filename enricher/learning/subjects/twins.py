@@ -9,7 +9,7 @@ import numpy as np
 from enricher.arrays import Flags
 from enricher.learning.subjects.candidates import Candidate
 from enricher.learning.subjects.likeness import Likeness
-from enricher.learning.subjects.traits import Candidates
+from enricher.learning.subjects.traits import CandidateUsage
 
 
 class _Rule(NamedTuple):
@@ -28,7 +28,7 @@ _LISTED, _OF_ONE_STEM = _Rule(0.4, 4), _Rule(0.04, 1.5)
 _LEAST_OVERLAP = 0.4
 
 
-def with_twins_joined(candidates: Candidates, is_chosen: Flags) -> list[Candidate]:
+def with_twins_joined(candidates: CandidateUsage, is_chosen: Flags) -> list[Candidate]:
     """Returns the candidates, with the twins of each chosen one joined to it."""
     leaders, likeness = np.arange(len(candidates)), Likeness(candidates)
     counts = candidates.as_key(candidates.sample.mentions)
@@ -50,7 +50,7 @@ def with_twins_joined(candidates: Candidates, is_chosen: Flags) -> list[Candidat
     return list(joined.values())
 
 
-def _proposed(candidates: Candidates) -> Iterator[tuple[tuple[int, int], _Rule]]:
+def _proposed(candidates: CandidateUsage) -> Iterator[tuple[tuple[int, int], _Rule]]:
     """Yields the pairs that the language lists, and each action's noun with others of its stem."""
     lexicon = candidates.sample.lexicon
     numbers = {key: at for at, each in enumerate(candidates.listed) for key in each.keys}

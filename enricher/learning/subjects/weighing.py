@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from enricher.arrays import Doubles, Flags
-from enricher.learning.subjects.traits import TRAITS, Candidates
+from enricher.learning.subjects.traits import TRAITS, CandidateUsage
 from enricher.subjects.features import OF_MENTIONS, OFFSET
 
 # A candidate's weight is this much its fitness, and the rest what people's tags taught. Tags alone
@@ -49,7 +49,7 @@ def shipped_weights() -> Weights:
     return Weights(of_fitness, of_mentions, of_traits, stored["subjects_by_root"])
 
 
-def fitness(candidates: Candidates, weights: Weights) -> Doubles:
+def fitness(candidates: CandidateUsage, weights: Weights) -> Doubles:
     """Returns the log odds that the collection's owner would show each candidate as a facet."""
     odds: Doubles = weights.of_fitness[0] + candidates.traits @ weights.of_fitness[1:]
     return odds
@@ -62,7 +62,7 @@ class Weighed(NamedTuple):
     chances: Doubles
 
 
-def weigh(candidates: Candidates, weights: Weights, is_kept: Flags) -> Weighed:
+def weigh(candidates: CandidateUsage, weights: Weights, is_kept: Flags) -> Weighed:
     """Weighs the candidates that are kept. The others have no chance.
 
     Chances do not carry over from one kind of text to another. So all weights are shifted together,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from enricher.arrays import Doubles, Indices
+from enricher.arrays import Doubles, Indices, runs_of
 from enricher.subjects.concepts import Concept
 from enricher.subjects.reading.labels import Spelt
 from enricher.subjects.reading.words import UNKNOWN, Numbering, Words
@@ -74,14 +74,17 @@ class Cues:
         that are `said` are always candidates.
         """
         terms = term_weights(words, self._strengths.shape[0])
-        sums = (terms @ self._strengths).toarray().ravel()
-        is_candidate = sums >= (_LEAST_DRAFTED if self.is_drafted else _LEAST_TAUGHT)
-        is_candidate[said] = False
-        for pair in is_candidate.nonzero()[0].tolist() if self.is_drafted else ():
-            is_candidate[pair] = self._is_well_founded(terms, pair, sums.item(pair))
-        is_candidate[said] = True
-        (pairs,) = is_candidate.nonzero()
-        return pairs, sums[pairs]
+        sums = csr_array(terms @ self._strengths)
+        sums.sort_indices()
+        cued = runs_of(sums.indptr) * self._strengths.shape[1] + sums.indices
+        is_strong = sums.data >= (_LEAST_DRAFTED if self.is_drafted else _LEAST_TAUGHT)
+        if self.is_drafted:
+            for at in np.flatnonzero(is_strong & ~np.isin(cued, said, assume_unique=True)).tolist():
+                is_strong[at] = self._is_well_founded(terms, cued.item(at), sums.data.item(at))
+        pairs = np.union1d(cued[is_strong], said)
+        # What is added stands for any pair that has no cue.
+        places, cued = cued.searchsorted(pairs), np.append(cued, -1)
+        return pairs, np.where(cued[places] == pairs, np.append(sums.data, 0)[places], 0)
 
     def _is_well_founded(self, terms: csr_array, pair: int, total: float) -> bool:
         """Whether the cues suffice without any mere part of the label: olives are no olive oil."""
