@@ -53,4 +53,5 @@ def _stored_counts(view: View, field: str, keys: list[str]) -> Mapping[str, int]
     if field == THEME:  # Documents store its label, and its facet has the id as its key.
         themes = facets.commonest(view, everything, {THEME: MAX_THEMES})[THEME]
         return {each["key"]: each["count"] for each in themes}
-    return counts.of_keys(view, everything, field, keys)
+    shown = [key for key in keys if tag_fields.is_shown(view, field, key)]
+    return counts.of_keys(view, everything, field, shown)

@@ -28,7 +28,8 @@ def rows(view: View, field: str, keys: Sequence[str]) -> list[Json]:
         kind, edited = (
             (OF_THEMES, edits.themes) if field == THEME else (OF_SUBJECTS, edits.subjects)
         )
-        label = edited.label_of(key)
+        # A tenant may know the label that it is shown, and not the one before.
+        label = edited.label(key) if view.is_tenant else edited.label_of(key)
         name = label if len(label) <= MAX_KEY and edits.named(kind, label) == [key] else key
         return merged.get(as_key(name), name)  # A merge into a new name renames it.
 

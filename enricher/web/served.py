@@ -29,6 +29,7 @@ class ServedIndices:
         self._connect = connect
         self._index = lru_cache(_MOST_KEPT)(self._open)
         self._view = lru_cache(_MOST_KEPT)(self._load)
+        self._digests: dict[str, str] = {}
 
     @property
     def cluster(self) -> Cluster:
@@ -44,7 +45,16 @@ class ServedIndices:
         return KeyphraseIndex.on(self.cluster, name)
 
     def _load(self, name: str, period: int) -> View:
-        return load_view(self.cluster, name)
+        return self.latest(name)
+
+    def latest(self, name: str) -> View:
+        """A served name's view as it is now. No answer after it comes from an older profile."""
+        view = load_view(self.cluster, name)
+        profile = view.profile
+        if self._digests.setdefault(profile.name, profile.digest) != profile.digest:
+            self._digests[profile.name] = profile.digest
+            self.forget()
+        return view
 
     def index(self, name: str) -> KeyphraseIndex:
         with _hiding(name):

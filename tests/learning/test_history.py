@@ -127,3 +127,5 @@ def test_a_label_stands_for_its_key_unless_it_is_typed_as_another_key():
 
     assert meant("Cinema") == meant("cinema") == meant("Cinema", "cinema") == ["film"]
     assert meant("cinema", "cinema") == ["cinema"]
+    again, listed = Edit((block("cinema"),)), [Entry("label", "film", "Cinema"), block("cinema")]
+    assert intent.with_keys_for_labels(again, listed, lambda key: False) == again

@@ -40,7 +40,8 @@ class GivenLabels:
 
 def with_keys_for_labels(edit: Edit, listed: Sequence[Entry], is_stored: IsStored) -> Edit:
     """Returns the edit with keys in the place of labels, among them those that it gives."""
-    labels = GivenLabels([*listed, *edit.added], is_stored)
+    blocked = {each.place[1] for each in listed if each.kind == "block"}  # No document has these.
+    labels = GivenLabels([*listed, *edit.added], lambda key: key in blocked or is_stored(key))
     added = (
         Entry(kind, key, labels.phrases_for(into)[0] if kind == "merge" else into)
         for kind, phrase, into in edit.added

@@ -6,7 +6,7 @@ from enricher.app import vocabulary
 from enricher.app.vocabulary_rows import rows
 from enricher.keys.vocabulary.edits import entries
 from enricher.pipeline.state import profiles
-from enricher.search.view import View, load_view
+from enricher.search.view import View
 from enricher.types import Json
 from enricher.web import vocabulary_bodies as bodies
 from enricher.web.errors import JsonResponse, RefusedError, public
@@ -28,7 +28,7 @@ def vocabulary_routes(served: ServedIndices, rewriter: Rewriter | None) -> APIRo
         """The entries, whether they can be changed here, and whether the documents have them."""
         # Read before the entries, so that it never vouches for an edit that they lack.
         revision = profiles.revision(served.cluster, served.view(index).profile.name)
-        view = load_view(served.cluster, index)
+        view = served.latest(index)
         answer: Json = {
             "entries": [each._asdict() for each in entries(view.vocabulary)],
             "editable": rewriter is not None and not view.is_tenant,

@@ -27,13 +27,13 @@ export async function keepReading(read, every, signal) {
 const EVERY = 10000;
 
 // New documents only get a notice, or a busy index would never hold still to be read.
-export async function followIndex(index, signal, redraw) {
+export async function followIndex(index, signal, redraw, showsDocuments) {
   const ask = () => call(onIndex(index, "contents"), null, signal);
   let drawn = await ask().catch(() => null);
   const read = async (hadFailed) => {
     const now = await ask();
     drawn ??= now;
-    const hasMoved = now.documents !== drawn.documents || now.tagged !== drawn.tagged;
+    const hasMoved = showsDocuments && (now.documents !== drawn.documents || now.tagged !== drawn.tagged);
     if (hadFailed || now.version !== drawn.version || (hasMoved && !drawn.tagged)) redraw();
     else if (hasMoved) warn("The index’s documents have changed.", button("Refresh", redraw));
     else fill(byId("outdated"));

@@ -96,7 +96,7 @@ async function show(isRetry = false) {
     fill(byId("problem"));
     // The reader may have begun to scroll while the view's last part was on its way.
     if (state.view !== "graph" && !isRetry && !hasScrolled) restoreScroll();
-    if (index && !LIVE.includes(state.view)) followIndex(index.name, signal, () => show(true));
+    if (index && !LIVE.includes(state.view)) followIndex(index.name, signal, () => show(true), state.view !== "graph");
   } catch (error) {
     if (!signal.aborted) showProblem(error, signal);
   }

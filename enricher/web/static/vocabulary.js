@@ -11,7 +11,9 @@ import { current, link } from "./state.js";
 import { tagTable } from "./table.js";
 
 const LISTS = { suggestions: ["Suggestions", suggestionList], entries: ["Entries", entryList], history: ["History", historyList] };
+// The vocabulary is read this often while an edit is being applied, and otherwise every fifth time.
 const EVERY = 2000;
+const AT_REST = 5;
 const READ_ONLY =
   "You can try changes here, but not save them. To save, start the server with --edit, and choose a name that is not a filtered alias.";
 
@@ -37,7 +39,7 @@ function showProgress({ pending, waiting }, wasPending) {
 // Returns what the tabs and the review work with.
 function editorFor(index, signal, status) {
   if (!drafts.has(index)) drafts.set(index, new Draft(index));
-  let isOld = false;
+  let [isOld, turn] = [false, 0];
   const made = {
     index,
     draft: drafts.get(index),
@@ -58,6 +60,7 @@ function editorFor(index, signal, status) {
       if (!signal.aborted) showProgress(status);
     },
     async follow(hadFailed) {
+      if (++turn % AT_REST && !(status.pending || isOld || hadFailed)) return;
       const before = status;
       const now = await made.ask("vocabulary");
       if (status !== before) return;
