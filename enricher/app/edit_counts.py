@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from enricher.enrichment.output_fields import THEME
+from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.keys.roots import Roots
 from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Edit
-from enricher.keys.vocabulary.naming import Names
+from enricher.keys.vocabulary.naming import SUBJECT_PREFIX, THEME_PREFIX, Names
 from enricher.options import MAX_THEMES, is_pattern
 from enricher.pipeline.setup.preview import Tallies, Tally
 from enricher.search import counts, facets, tag_fields
@@ -15,6 +15,7 @@ from enricher.types import Json
 
 # The most tags that are counted in one field: both ends of a thousand merges.
 _MOST = 2000
+_PREFIXES = {SUBJECTS: SUBJECT_PREFIX, THEME: THEME_PREFIX}
 
 
 def counts_before_and_after(view: View, edit: Edit, tallies: Tallies) -> list[Json]:
@@ -30,9 +31,14 @@ def counts_before_and_after(view: View, edit: Edit, tallies: Tallies) -> list[Js
     roots, rows = Roots(view.profile.options.languages), []
     for field in (tag_fields.KEYPHRASES, *tag_fields.in_use(view)):
         tallied = tallies.by_field.get(field, {})
-        names = Names({k: [e.label, e.new_label] for k, e in tallied.items()}, roots.__getitem__)
-        keys = {key for each in phrases for key in names.ids_for(each) or [as_key(each)]}
-        keys |= names.matching(filter(is_pattern, phrases))
+        # Looked for apart, since a merge into "hackers" ends the key "hacker" and starts another.
+        had = {key: [each.label] for key, each in tallied.items() if each.before}
+        has = {key: [each.new_label] for key, each in tallied.items() if each.after}
+        keys = set(map(as_key, phrases))
+        for names in (Names(e, roots.__getitem__, _PREFIXES.get(field, "")) for e in (had, has)):
+            keys.update(*map(names.ids_for, phrases), names.matching(filter(is_pattern, phrases)))
+        if field in _PREFIXES:  # A phrase can spell an id and name another, or none.
+            keys &= tallied.keys()
         stored = _stored_counts(view, field, sorted(keys)[:_MOST])
         for key in sorted(keys)[:_MOST]:
             before, label = stored.get(key, 0), view.labels(key) or key

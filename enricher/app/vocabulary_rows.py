@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enricher.enrichment.output_fields import SUBJECTS, THEME
 from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import entries
+from enricher.keys.vocabulary.naming import SUBJECT_PREFIX, THEME_PREFIX
 from enricher.options import MAX_KEY
 from enricher.search import tag_fields
 from enricher.search.hits import example
@@ -25,12 +26,14 @@ def rows(view: View, field: str, keys: Sequence[str]) -> list[Json]:
         if field not in (SUBJECTS, THEME) or key not in examples:
             return key
         edits = view.shown.edits
-        kind, edited = (
-            (OF_THEMES, edits.themes) if field == THEME else (OF_SUBJECTS, edits.subjects)
-        )
-        # A tenant may know the label that it is shown, and not the one before.
-        label = edited.label(key) if view.is_tenant else edited.label_of(key)
-        name = label if len(label) <= MAX_KEY and edits.named(kind, label) == [key] else key
+        kind, edited, prefix = OF_SUBJECTS, edits.subjects, SUBJECT_PREFIX
+        if field == THEME:
+            kind, edited, prefix = OF_THEMES, edits.themes, THEME_PREFIX
+        if view.is_tenant and key in edited.labels:  # It may not know the label from before.
+            return edited.labels[key]
+        name = prefix + edited.label_of(key)
+        if len(name) > MAX_KEY or edits.named(kind, name) != [key]:
+            name = prefix + key
         return merged.get(as_key(name), name)  # A merge into a new name renames it.
 
     return [{"key": key, "phrase": phrase(key), "examples": examples.get(key, [])} for key in keys]

@@ -34,7 +34,8 @@ class _Evidence(IntEnum):
     ABBREVIATION = auto()
 
 
-_Suggestion = tuple[_Evidence, Entry, str]
+# An entry with its evidence, after its rank: the kind of evidence, and a fraction for its weakness.
+_Suggestion = tuple[float, Entry, str]
 
 
 def suggestions(view: View, dismissed: Iterable[Entry] = ()) -> list[Json]:
@@ -97,7 +98,7 @@ def _blocks(view: View, counts: Mapping[str, int], documents: int) -> Iterator[_
             yield _Evidence.EVERYWHERE, Entry("block", key), why
         elif shared and shared.about < _SELDOM * shared.mention:
             yield (
-                _Evidence.SELDOM,
+                _Evidence.SELDOM + shared.about / shared.mention,
                 Entry("block", key),
                 f"{shared.mention:,} sampled documents mention it, "
                 f"and only {shared.about:,} are about it.",

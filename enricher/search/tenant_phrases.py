@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enricher.engine.cluster import Cluster
 from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Entry, entries, vocabulary_of
+from enricher.keys.vocabulary.naming import without_prefix
 from enricher.learnt import LearntKeys, VariantKind, read_learnt
 from enricher.options import Options, Vocabulary
 from enricher.pipeline.setup import tenants
@@ -33,7 +34,7 @@ def find_tenant_phrases(cluster: Cluster, tenant: Scope, mask: Mask) -> TenantPh
     profile = tenant.profile
     options = mask.options or profile.options
     listed, learnt = list(entries(options.vocabulary)), read_learnt(options.learnt)
-    phrases = {as_key(words) for each in listed for words in (each.phrase, each.into) if words}
+    phrases = {_words(words) for each in listed for words in (each.phrase, each.into) if words}
     # A key has a label only if some document is about it.
     labelled = [s for keys in learnt.languages.values() for s in keys.shared.values() if s.about]
     asked = phrases | {each.key for each in labelled} | {each.key for each in learnt.variants}
@@ -42,9 +43,9 @@ def find_tenant_phrases(cluster: Cluster, tenant: Scope, mask: Mask) -> TenantPh
     known = tags | tenants.in_text(cluster, profile, tenant.indices, phrases - tags)
 
     def is_visible(entry: Entry) -> bool:
-        key = as_key(entry.phrase)
-        labels_a_tag = entry.kind == "label" and key in tags
-        return labels_a_tag or (key in known and (not entry.into or as_key(entry.into) in known))
+        labels_a_tag = entry.kind == "label" and as_key(entry.phrase) in tags
+        named = filter(None, (entry.phrase, entry.into))
+        return labels_a_tag or all(_words(each) in known for each in named)
 
     def visible_keys(keys: LearntKeys) -> LearntKeys:
         return replace(
@@ -67,3 +68,7 @@ def find_tenant_phrases(cluster: Cluster, tenant: Scope, mask: Mask) -> TenantPh
             each.label for each in labelled if each.key not in tags and each.label != each.key
         ),
     )
+
+
+def _words(phrase: str) -> str:
+    return as_key(without_prefix(phrase))

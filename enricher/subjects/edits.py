@@ -19,7 +19,13 @@ from typing import Any
 
 from enricher.keys.roots import Roots
 from enricher.keys.vocabulary.edits import SPARED, Entry, entries
-from enricher.keys.vocabulary.naming import Names, words_of
+from enricher.keys.vocabulary.naming import (
+    SUBJECT_PREFIX,
+    THEME_PREFIX,
+    Names,
+    without_prefix,
+    words_of,
+)
 from enricher.learnt import read_learnt
 from enricher.options import Options, is_pattern
 from enricher.results import Extraction, Subject, Theme, Unedited
@@ -97,7 +103,7 @@ class Edited:
                     give([id for id in named(phrase) if is_called(id, phrase)], into)
                     continue
                 if not named(into) and not (others(phrase) and others(into)):
-                    give(named(phrase)[:1], into)
+                    give(named(phrase)[:1], without_prefix(into))
                 for target in named(into)[:1]:
                     self._merged |= {id: target for id in named(phrase) if id != target}
         blocks = [each.phrase for each in listed if each.kind == "block"]
@@ -218,10 +224,13 @@ class Edits:
             # A key is singular already, so the key "news" is no plural of "new".
             return frozenset([word]) if learnt.shared_key(word) else roots[word]
 
-        themes = Names({id: [label] for id, label in self.theme_labels.items()}, forms)
+        themes = Names(
+            {id: [label] for id, label in self.theme_labels.items()}, forms, THEME_PREFIX
+        )
         if self.taxonomy and self._options.taxonomy:
             return {OF_SUBJECTS: _names_in_file(self.taxonomy, languages), OF_THEMES: themes}
-        return {OF_SUBJECTS: Names(dict(_preferred(self.taxonomy)), forms), OF_THEMES: themes}
+        subjects = Names(dict(_preferred(self.taxonomy)), forms, SUBJECT_PREFIX)
+        return {OF_SUBJECTS: subjects, OF_THEMES: themes}
 
     def _subject_label(self, id: str) -> str:
         return self.taxonomy.label(id, self._options.languages) if self.taxonomy else id
@@ -255,7 +264,7 @@ _roots = lru_cache(8)(Roots)
 @lru_cache(8)
 def _names_in_file(taxonomy: Taxonomy, languages: tuple[str, ...]) -> Names:
     """Returns the names in a user's taxonomy. It can be large, so every vocabulary shares them."""
-    return Names(dict(_preferred(taxonomy)), _roots(languages).__getitem__)
+    return Names(dict(_preferred(taxonomy)), _roots(languages).__getitem__, SUBJECT_PREFIX)
 
 
 def _preferred(taxonomy: Taxonomy | None) -> Iterator[tuple[str, list[str]]]:

@@ -114,6 +114,15 @@ def test_a_merge_of_two_subjects_does_not_rename_a_theme_of_the_same_name(edited
     assert merged == (["music", "Arts"], ("cinema", "film"))
 
 
+def test_a_prefix_names_only_the_subject_or_only_the_theme(edited):
+    assert edited(["film"], "cinema", block=["theme:film"]) == (["film", "Arts"], None)
+    assert edited(["film"], "cinema", block=["subject:film"]) == ([], ("cinema", "film"))
+    merged = edited(["film"], "cinema", synonyms={"theme:trains": ["theme:film"]})
+    assert merged == (["film", "Arts"], ("trains", "night trains"))
+    relabelled = edited(["film"], "cinema", labels={"film": "Both", "subject:film": "One"})
+    assert relabelled == (["One", "Arts"], ("cinema", "Both"))
+
+
 def test_an_edit_has_an_effect_only_on_the_documents_that_it_changes(options):
     edits = Edits(
         replace(options, vocabulary=Vocabulary(block=["film"], labels={"trains": "Rail"}))

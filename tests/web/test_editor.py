@@ -106,7 +106,7 @@ def test_two_tabs_see_their_conflict_and_share_one_history(page, browser, editor
         click(page, "Save")
         expect(page.locator("#edit-result")).to_contain_text("added “label film → Pictures”")
         assert entries() == {"label film → Pictures"}
-        click(page, "Replace it with mine")
+        click(page, "Go on with mine")
         click(page, "Save")
         expect(page.locator("#edit-result")).to_contain_text("Saved")
         assert entries() == {"label film → Cinema", "block kettle"}

@@ -146,3 +146,15 @@ def test_a_view_says_that_it_is_old_and_recovers_after_a_proxys_502(page, visit,
     after_a_while(page.locator("#outdated"), "documents have changed")
     page.get_by_role("button", name="Refresh").click()
     expect(page.locator(".hit")).to_have_count(2)
+
+
+def test_the_table_edits_a_theme_and_leaves_the_key_of_its_name_alone(page, visit, dated):
+    visit(view="vocabulary", index=dated, tab="theme")
+    counts = [int(each) for each in page.locator(".tags tbody .figure").all_inner_texts()]
+    page.get_by_label("Select every row").check()
+    page.get_by_role("button", name="Merge them into").click()
+    page.keyboard.press("p")
+    expect(page.locator("#counts td.quiet")).to_have_text(["Themes"] * len(counts))
+    after = [str(sum(counts))] + ["0"] * (len(counts) - 1)
+    expect(page.locator("#counts td:last-child")).to_have_text(after)
+    assert all("(theme)" in each for each in page.locator("#edit-result .chip").all_inner_texts())

@@ -40,6 +40,7 @@ def requests_for(name):
     )
     yield from ((f"{at}/vocabulary/{route}", None) for route in ("suggestions", "history"))
     yield f"{at}/vocabulary/rows", {"keys": ["ferry", "tall stone", "old wall"]}
+    yield f"{at}/vocabulary/rows", {"field": "theme", "keys": list(WORDS)}
     for q in WORDS:
         yield f"{at}/search", {"q": q, "size": 100, "expand": True, "clusters": True, "text": True}
         yield f"{at}/search", {"keyphrases": [q], "filters": {"people": [q]}}

@@ -7,7 +7,7 @@ from enricher.keys.roots import Roots
 from enricher.keys.spelling import typed_spellings
 from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Edit, Entry, final_keys
-from enricher.keys.vocabulary.naming import Names
+from enricher.keys.vocabulary.naming import Names, prefix_of
 from enricher.languages.grammar import grammar_for
 from enricher.options import is_pattern
 
@@ -39,14 +39,21 @@ class GivenLabels:
 
 
 def with_keys_for_labels(edit: Edit, listed: Sequence[Entry], is_stored: IsStored) -> Edit:
-    """Returns the edit with keys in the place of labels, among them those that it gives."""
+    """Returns the edit with keys in the place of labels, among them those that it gives.
+
+    A subject or a theme is found by its label anyway. Only its like can be merged into one.
+    """
     blocked = {each.place[1] for each in listed if each.kind == "block"}  # No document has these.
-    labels = GivenLabels([*listed, *edit.added], lambda key: key in blocked or is_stored(key))
-    added = (
-        Entry(kind, key, labels.phrases_for(into)[0] if kind == "merge" else into)
-        for kind, phrase, into in edit.added
-        for key in labels.phrases_for(phrase)
-    )
+    of_keys = (each for each in (*listed, *edit.added) if not prefix_of(each.phrase))
+    labels = GivenLabels(of_keys, lambda key: key in blocked or is_stored(key))
+
+    def meant(kind: str, phrase: str, into: str) -> Entry:
+        if kind != "merge":
+            return Entry(kind, phrase, into)
+        own = phrase if prefix_of(phrase) else prefix_of(into) + phrase
+        return Entry(kind, own, labels.phrases_for(into)[0])
+
+    added = (meant(e.kind, key, e.into) for e in edit.added for key in labels.phrases_for(e.phrase))
     return edit._replace(added=tuple(added))
 
 

@@ -5,7 +5,16 @@ import { stored } from "./api.js";
 const VERBS = { block: "Block", merge: "Merge", boost: "Boost", prefer: "Always put first", label: "Label", capitals: "Require the capitals of" };
 export const INTO = { merge: "into", label: "as" };
 
-export const worded = ({ kind, phrase, into }) => `${VERBS[kind]} “${phrase}”${into ? ` ${INTO[kind]} “${into}”` : ""}`;
+// These make a phrase name only a subject, or only a theme.
+export const PREFIXES = { subjects: "subject:", theme: "theme:" };
+const PREFIX = /^(subject|theme):/;
+
+export const withoutPrefix = (phrase) => phrase.replace(PREFIX, "");
+
+const quoted = (phrase) => `${PREFIX.test(phrase) ? `the ${PREFIX.exec(phrase)[1]} ` : ""}“${withoutPrefix(phrase)}”`;
+
+export const worded = ({ kind, phrase, into }) =>
+  `${VERBS[kind]} ${quoted(phrase)}${into ? ` ${INTO[kind]} ${kind === "merge" ? quoted(into) : `“${into}”`}` : ""}`;
 
 export const lines = ({ added, removed }) => [...removed.map((each) => `Remove: ${worded(each)}`), ...added.map(worded)];
 

@@ -5,6 +5,7 @@ import { TITLES } from "./links.js";
 
 // The most values that the API lists.
 export const MOST_VALUES = 1000;
+const FROM_A_SEARCH = 20;
 const MORE = 20;
 const PAUSE = 150;
 
@@ -51,6 +52,6 @@ export function facetList(field, facets, size, draw, source) {
   const find = button("Find", showBox, { class: "link", "aria-label": `Find among the ${name}` });
   show(facets, "");
   // A list that the search filled to its end may go on.
-  more.hidden &&= facets.length !== size;
+  more.hidden &&= facets.length !== FROM_A_SEARCH;
   return source ? [box, list, problem, html("div", { class: "list-actions" }, more, find)] : list;
 }

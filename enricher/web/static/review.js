@@ -82,7 +82,7 @@ function conflict(editor, body, error) {
     html("p", { class: "wrong" }, error.message),
     html("p", {}, "Yours:"),
     list(lines(body)),
-    actions(button("Keep theirs", settle(false)), button("Replace it with mine", settle(true))),
+    actions(button("Keep theirs", settle(false)), button("Go on with mine", settle(true))),
   );
 }
 

@@ -1,7 +1,7 @@
 // The editor's table of one field's tags: their counts and examples, and the changes marked in each row.
 
-import { button, fill, html, keepingFocus, number, option, pause } from "./dom.js";
-import { INTO, worded } from "./draft.js";
+import { button, counted, fill, html, keepingFocus, number, option, pause } from "./dom.js";
+import { INTO, PREFIXES, withoutPrefix, worded } from "./draft.js";
 import { MOST_VALUES, valuesLike } from "./facet-list.js";
 import { documentLink, tagLink, TITLES } from "./links.js";
 
@@ -34,10 +34,11 @@ export function tagTable(editor, field) {
     focus(next(row) ?? row);
   }
 
-  // A tag that is chosen by its label is named by its key, unless it is a subject or a theme.
+  // Returns the phrase for the tag that has a label, or else the typed words.
   function targetFor(typed) {
-    const known = rows.find((each) => each.label === typed)?.phrase;
-    return known ?? (!["subjects", "theme"].includes(field) && facets.find((each) => each.label === typed)?.key) ?? typed;
+    const isLabelled = (each) => each.label.toLowerCase() === typed.toLowerCase();
+    const facet = facets.find(isLabelled);
+    return rows.find(isLabelled)?.phrase ?? (facet ? (PREFIXES[field] ?? "") + facet.key : typed);
   }
 
   function askFor(row, kind) {
@@ -54,7 +55,7 @@ export function tagTable(editor, field) {
       event.preventDefault();
       const typed = input.value.trim();
       close();
-      if (typed !== row.label) stage(row, kind, (isMerge && targetFor(typed)) || typed);
+      if (typed !== row.label) stage(row, kind, isMerge ? targetFor(typed) : typed);
     };
     row.isTyping = true;
     const keydown = ({ key }) => key === "Escape" && close();
@@ -77,7 +78,7 @@ export function tagTable(editor, field) {
     const act = (text, key) => button(text, () => ACTS[key](row), { "aria-label": `${text} ${row.label}` });
     const isEnding = marks.some((each) => ["block", "merge"].includes(each.kind));
     row.node.className = isEnding ? "marked ending" : marks.length ? "marked" : "";
-    const said = marks.map((each) => html("span", { title: worded(each) }, { block: "Blocked", merge: `→ ${each.into}`, label: `As “${each.into}”` }[each.kind] ?? worded(each)));
+    const said = marks.map((each) => html("span", { title: worded(each) }, { block: "Blocked", merge: `→ ${withoutPrefix(each.into)}`, label: `As “${each.into}”` }[each.kind] ?? worded(each)));
     fill(row.actions, html("div", {}, marks.length ? [said, act("Unmark", "u")] : [act("Block", "b"), act("Merge", "m"), act("Relabel", "l")]));
   }
 
@@ -157,14 +158,14 @@ export function tagTable(editor, field) {
       size += PAGE;
       editor.trying(() => draw(++turn));
     };
-    const limit = facets.length === MOST_VALUES ? " commonest. A search finds the others" : "";
+    const limit = facets.length === MOST_VALUES ? ", which are the commonest. A search finds the others" : "";
     keepingFocus(() => {
       drawHead();
       fill(body, rows.map(drawRow));
       fill(choices, facets.map((each) => option(each.label)));
       fill(
         foot,
-        html("span", { class: "quiet" }, rows.length ? `${number(rows.length)} of the ${number(facets.length)}${limit}.` : `No ${name} match.`),
+        html("span", { class: "quiet" }, rows.length ? `${counted(rows.length, "row")} of ${number(facets.length)}${limit}.` : `No ${name} match.`),
         rows.length < facets.length && button("Show more", showMore, { "data-focus": "more rows" }),
       );
       select([], true);
