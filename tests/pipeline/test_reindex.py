@@ -162,7 +162,9 @@ def test_a_document_that_the_copy_refuses_stops_the_swap(rig, site, names):
 def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, site):
     old, new = site.create("old"), site.name("new")
     site.put(old, {"a": PUMP})
-    profile = rig.init(old, options={"top": 3})
+    rig.init(old, options={"top": 3})
+    site.enricher("vocabulary", old, "block", "ferry", "--no-backfill")
+    profile = profiles.load(rig.cluster, old)
     site.ask("PUT", f"/{old}/_settings", {"final_pipeline": "some"})
     with pytest.raises(EnricherError, match="final pipeline"):
         copy(rig, old, new)
@@ -170,6 +172,7 @@ def test_pipelines_are_skipped_or_refused_and_a_named_profile_is_handed_on(rig, 
     site.ask("PUT", f"/{old}/_settings", {"final_pipeline": None, "default_pipeline": "absent"})
     copy(rig, old, new)
     assert profiles.load(rig.cluster, new).digest == profile.digest
+    assert profiles.history(rig.cluster, new).revision == 1
     assert rig.backfill(new).processed == 0
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from enricher.app import vocabulary
 from enricher.keys.vocabulary.edits import Edit, Entry
+from tests.support.product import wait_until
 from tests.web.conftest import ATTACK, PHONE, SAMPLES, settled
 
 
@@ -66,8 +67,7 @@ def test_an_index_opens_on_charts_whose_parts_lead_to_documents(page, server, da
     light = page.locator("#themes chart-box").evaluate(bar)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
-    page.wait_for_timeout(200)
-    assert page.locator("#themes chart-box").evaluate(bar) != light
+    wait_until(lambda: page.locator("#themes chart-box").evaluate(bar) != light, "dark bars")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     page.locator("article.theme li a").first.click()
     first = page.locator("#similar a").first
