@@ -25,6 +25,7 @@ def written(text, key, **options):
             ["caf&eacute;", "cafe\u0301"],
         ),
         ("The ﬁlter broke, and a new fil\xadter came.", "filter", ["ﬁlter", "fil\xadter"]),
+        ("Heat pumps are quiet. Is a heat&nbsp;pump dear?", PUMP, ["Heat pumps", "heat&nbsp;pump"]),
         ("We like C++ and wrote it in C++.", "c++", ["C++", "C++"]),
         ("Tony Blair spoke. Then Blair left.", "tony blair", ["Tony Blair", "Blair"]),
     ],
