@@ -7,11 +7,14 @@ from itertools import count
 
 # An id is cut to this many characters, before any number is added.
 _LONGEST = 80
+# They are all that tells C, C++ and C# apart.
+_SIGNS = {"+": " plus", "#": " sharp"}
 
 
 def new_id(label: str, taken: Container[str | None], fallback: str) -> str:
     """Returns an id that is not taken, made of a label's words: "olive-oil"."""
     # Only Latin letters lose their accents, as the marks of other scripts are parts of letters.
+    label = re.sub(r"(?<=[\w+])[+#]", lambda sign: _SIGNS[sign[0]], label)
     plain = re.sub(
         "(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", label.casefold())
     )

@@ -110,6 +110,7 @@ class Reader:
     def __init__(
         self, concepts: Sequence[Concept], are_learnt: bool, language: str, lexicon: Lexicon
     ) -> None:
+        self._are_learnt = are_learnt
         labels = spelt_labels(concepts, language, lexicon)
         in_language = sorted({label.concept for label in labels})
         words = [word for label in labels for word in label.words]
@@ -130,8 +131,8 @@ class Reader:
 
     def read(self, opening: Opening) -> Evidence:
         words, count = self._numbering.read(opening), self._concept_count
-        uses = self._labels.uses(words, in_compounds=not self._scattered)
-        if not self._scattered:
+        uses = self._labels.uses(words, in_compounds=self._are_learnt)
+        if self._are_learnt:
             # A learnt subject may be said inside a longer phrase, but not inside a longer name.
             uses = Uses._make(each[~uses.is_in_name] for each in uses)
         mentions = mentions_of(words, uses, self._labels, count)

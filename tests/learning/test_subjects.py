@@ -37,6 +37,32 @@ def test_a_subject_finds_the_new_listings_that_have_it_inside_a_longer_phrase(sh
         assert product in found and len(found) <= 5
 
 
+def test_a_word_that_only_ever_ends_a_longer_phrase_is_a_subject():
+    draws = map(random.Random, range(300))
+    goods = (
+        "Necklace",
+        "Wallet",
+        "Backpack",
+        "Desk Lamp",
+        "Water Bottle",
+        "Blanket",
+        "Candle",
+        "Scarf",
+    )
+    parts = (
+        ("Small", "Large", "Handmade", "Vintage", "Modern"),
+        ("Silver", "Red", "Blue", "Green", "Black"),
+        goods,
+    )
+    titles = [
+        f"{' '.join(map(draw.choice, parts))} for {draw.choice(('Men', 'Women', 'Kids'))}"
+        for draw in draws
+    ]
+    for title, found in zip(titles, subjects(titles, learnt=learn(titles)), strict=True):
+        (sold,) = (each.lower().replace(" ", "-") for each in goods if each in title)
+        assert sold in found, title
+
+
 def test_adjectives_and_what_every_document_says_are_no_subjects(shop):
     assert concepts(shop).keys().isdisjoint({*PRAISE, "parcel", "gram", "hand"})
 
@@ -75,23 +101,33 @@ def test_an_id_follows_its_labels_and_never_goes_to_another_subject():
         )
 
     earlier = [concept("fridge", "fridge", "refrigerator"), concept("c", "C")]
-    now = [concept("refrigerator", "refrigerator"), concept("c++", "C++"), concept("café", "café")]
-    assert [each.id for each in with_ids(now, earlier)] == ["fridge", "c-2", "cafe"]
+    now = [
+        concept("refrigerator", "refrigerator"),
+        concept("c!", "C!"),
+        concept("c++", "C++"),
+        concept("café", "café"),
+    ]
+    assert [each.id for each in with_ids(now, earlier)] == ["fridge", "c-2", "c-plus-plus", "cafe"]
 
 
 def test_a_subject_that_is_renamed_in_the_exported_table_keeps_its_documents(shop, tmp_path):
     file, texts = tmp_path / "subjects.csv", listings(30, start=700)
     write_taxonomy(shop["taxonomy"], file)
+    added = {"kettle": {"synonyms_en": "Samovar"}}
     with file.open(encoding="utf-8-sig", newline="") as lines:
         rows = list(csv.DictReader(lines))
     with file.open("w", encoding="utf-8", newline="") as lines:
         writer = csv.DictWriter(lines, rows[0])
         writer.writeheader()
-        writer.writerows(row | {"label_en": f"Shelf {at}"} for at, row in enumerate(rows))
+        writer.writerows(
+            row | {"label_en": f"Shelf {at}"} | added.get(row["id"], {})
+            for at, row in enumerate(rows)
+        )
     plain = {name: part for name, part in shop.items() if name != "taxonomy"}
     assert subjects(texts, learnt=plain, taxonomy=read_taxonomy(file)) == subjects(
         texts, learnt=shop
     )
+    assert subjects(["A samovar boils."], taxonomy=read_taxonomy(file)) == [["kettle"]]
 
 
 @pytest.mark.parametrize(
@@ -183,6 +219,22 @@ def test_tags_are_learnt_though_no_text_says_them_and_their_spellings_are_one():
         "recall": 50,
         "f1": 66.7,
     }
+
+
+def test_a_tag_that_every_tagged_document_has_is_not_given_to_all_the_others():
+    learnt = learn(listings(120), tags=[["featured"] * (number % 2) for number in range(120)])
+    assert list(concepts(learnt)) == ["featured"]
+    assert subjects(listings(20, start=900), learnt=learnt) == [[]] * 20
+
+
+@pytest.mark.french
+def test_two_tagged_documents_do_not_teach_a_whole_language():
+    french = [f"Le ministre a parlé de la loi {number} avec le député." for number in range(3)]
+    tags = [*map(_tags, range(120)), *[["politics"]] * 3]
+    extractor = Extractor(languages=["en", "fr"])
+    learnt = extractor.learn([*listings(120), *french], themes="none", tags=tags)
+    text = "Le boulanger a parlé de la farine avec le meunier."
+    assert not Extractor(languages=["en", "fr"], learnt=learnt).extract(text, "fr").subjects
 
 
 def test_the_held_out_figure_shows_tags_that_cannot_be_learnt():

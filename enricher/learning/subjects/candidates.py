@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from enricher.keys.compounds import parts_of
+from enricher.keys.heads import heads_of
 from enricher.keys.lexicon import Lexicon
 from enricher.languages.grammar import Grammar
 from enricher.learning.subjects.sample import Sample
+from enricher.learning.subjects.wording import with_hidden_label
 from enricher.learnt import LearntKeys, VariantKind
 from enricher.name_types import NameType
 from enricher.subjects.concepts import ALTERNATIVE, PREFERRED, Concept, Label
@@ -24,12 +25,12 @@ class Candidate(NamedTuple):
     keys: tuple[str, ...]
     labels: tuple[str, ...]
 
-    def concept(self, language: str, weight: float = 0) -> Concept:
+    def concept(self, language: str) -> Concept:
         """Returns it as a concept whose id is its chief key."""
         first, *others = self.labels
         labels = [Label(PREFERRED, language, first)]
         labels += [Label(ALTERNATIVE, language, other) for other in others]
-        return Concept(self.keys[0], labels, (), weight)
+        return with_hidden_label(Concept(self.keys[0], labels, (), 0))
 
     def plus(self, other: "Candidate") -> "Candidate":
         return Candidate(self.keys + other.keys, self.labels + other.labels)
@@ -41,7 +42,10 @@ def find_candidates(sample: Sample, learnt: LearntKeys) -> list[Candidate]:
     taken = {form for listed in forms.values() for form in listed}
     taken |= {form for form, _, kind in learnt.variants if kind == VariantKind.SURNAME}
     candidates: dict[tuple[str, ...], Candidate] = {}
-    for key in sorted(learnt.shared.keys() - taken, key=lambda key: (-mentions[key], key)):
+    known = learnt.shared.keys() | {
+        key for key, count in sample.as_head.items() if count >= LEAST_DOCUMENTS
+    }
+    for key in sorted(known - taken, key=lambda key: (-mentions[key], key)):
         others = [form for form in forms.get(key, ()) if mentions[form] > 1]
         if sum(map(mentions.__getitem__, (key, *others))) < LEAST_DOCUMENTS:
             continue
@@ -74,7 +78,7 @@ def can_be_subject(key: str, lexicon: Lexicon) -> bool:
     if key in lexicon.grammar.headings or _is_phrasal_noun(key, lexicon.grammar):
         return True
     # A role, such as "England captain", stands for a person.
-    heads = {key, *(" ".join(head) for head in heads_of(key, lexicon))}
+    heads = {key, *heads_of(key, lexicon)}
     if heads & lexicon.grammar.roles or lexicon.grammar.conjunction in key.split():
         return False
     if lexicon.stems[key] in map(lexicon.stems.__getitem__, lexicon.grammar.light_verbs):
@@ -94,16 +98,6 @@ def names_action(key: str, grammar: Grammar) -> bool:
 def _is_phrasal_noun(key: str, grammar: Grammar) -> bool:
     verb, _, particle = key.replace("-", " ").partition(" ")
     return particle in grammar.phrasal_nouns.get(verb, ())
-
-
-def heads_of(key: str, lexicon: Lexicon) -> Iterator[tuple[str, ...]]:
-    """Yields the words that name what a key is a kind of, the longest first."""
-    grammar, words = lexicon.grammar, tuple(WORD.findall(key))
-    has_link = not (grammar.links | grammar.name_links).isdisjoint(words)
-    for length in range(len(words) - 1, 0, -1):
-        yield words[:length] if has_link or grammar.heads_lead else words[-length:]
-    if len(words) == 1 and (parts := parts_of(words[0], lexicon.bases)):
-        yield parts[1:]
 
 
 def _labels(keys: Sequence[str], learnt: LearntKeys) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Drafts one language's subjects: chooses among its candidates, and gives each its weight."""
 
-from collections import Counter
 from collections.abc import Set
 from itertools import combinations
 
@@ -16,7 +15,7 @@ from enricher.learning.subjects.traits import CandidateUsage
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weighed, Weights, fitness, weigh
-from enricher.learning.subjects.wording import Wording, shown_as
+from enricher.learning.subjects.wording import Wording
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
 from enricher.subjects.reading.words import WORD
@@ -36,7 +35,7 @@ _LEAST_SHARE_AS_WHOLE = 0.15
 # share is enough if its documents are hardly more alike than any others.
 _EVERYWHERE, _WIDESPREAD, _LEAST_FOCUS = 0.35, 0.15, 1.25
 # A word is only a part of a phrase that has this share of its documents, as "vide" is.
-_SHARE_OF_ONE_PHRASE = 0.7
+_SHARE_OF_ONE_PHRASE = 0.65
 # What was a subject before counts this many times as much, so that links to it last.
 _FAVOUR_OF_EARLIER = 3
 # A candidate needs this `fitness`, which is a chance of about one in four.
@@ -73,8 +72,9 @@ def draft(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> li
         return []
     sizes = np.log(usage.total(weighed.chances)[chosen].clip(1))
     final_weights = weighed.weights[chosen] + _LENIENCY + _FAVOUR_OF_LARGE * (sizes - sizes.mean())
-    is_heading = candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__) > 0
-    scales = np.where(is_heading, _CUES_OF_HEADING, _CUES_OF_OTHER)[usage.mentions.concepts]
+    scales = np.where(candidates.is_heading, _CUES_OF_HEADING, _CUES_OF_OTHER)[
+        usage.mentions.concepts
+    ]
     taught = csr_array(usage.table(weighed.chances * scales)[:, chosen])
     cues = cues_of(fit_cues(terms.table, terms.rarity, taught), terms.words)
     wording = Wording(terms.token_counts, candidates.sample.lexicon)
@@ -82,9 +82,9 @@ def draft(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> li
     for at, parents, weight, its_cues in zip(
         chosen.tolist(), find_parents(candidates, chosen), final_weights.tolist(), cues, strict=True
     ):
-        concept = candidates.concepts[at]
-        concept = shown_as(concept, wording.shown(concept.labels[0].text))
-        concepts.append(concept._replace(parents=parents, weight=round(weight, 2), cues=its_cues))
+        id, (first, *others), *_ = candidates.concepts[at]
+        labels = [first._replace(text=wording.shown(first.text)), *others]
+        concepts.append(Concept(id, labels, parents, round(weight, 2), its_cues))
     return concepts
 
 
@@ -93,16 +93,15 @@ def choose(
 ) -> tuple[Flags, Weighed]:
     """Returns which candidates become subjects: those that the most documents are about."""
     usage = candidates.usage
-    expected = usage.total(
-        weigh(
-            candidates,
-            weights,
-            are_fit(candidates) & (fitness(candidates, weights) >= _LEAST_FITNESS),
-        ).chances
+    was_subject = np.array(
+        [not earlier.isdisjoint(map(str.casefold, each.labels)) for each in candidates.listed]
     )
-    was_subject = [
-        not earlier.isdisjoint(map(str.casefold, each.labels)) for each in candidates.listed
-    ]
+    least_fitness = _LEAST_FITNESS - np.log(_FAVOUR_OF_EARLIER) * was_subject
+    is_kept = are_fit(candidates) & (fitness(candidates, weights) >= least_fitness)
+    chances = weigh(candidates, weights, is_kept).chances
+    is_whole = _share_in_one_phrase(candidates, chances) < _SHARE_OF_ONE_PHRASE
+    is_kept &= is_whole | was_subject | candidates.is_heading
+    expected = usage.total(chances) * is_kept
     merit = expected * np.where(was_subject, _FAVOUR_OF_EARLIER, 1)
     most = min(MOST_SUBJECTS, round(_SUBJECTS_BY_ROOT * usage.document_count**0.5))
     is_chosen = np.argsort(-merit, kind="stable").argsort() < most
@@ -113,30 +112,32 @@ def choose(
 def are_fit(candidates: CandidateUsage) -> Flags:
     """Whether the collection uses each candidate as a thing that some documents are about."""
     share = candidates.documents / candidates.usage.document_count
-    is_everywhere = (share >= _EVERYWHERE) | (
-        (share >= _WIDESPREAD) & (candidates.focus < _LEAST_FOCUS)
-    )
+    is_aimless = (share >= _WIDESPREAD) & (candidates.focus < _LEAST_FOCUS)
     # Where "robot" is everywhere, "robotics" is the whole collection's subject too.
     stems = np.array([candidates.sample.lexicon.stems[each.keys[0]] for each in candidates.listed])
-    is_fit: Flags = (candidates.documents >= LEAST_DOCUMENTS) & ~np.isin(
-        stems, stems[is_everywhere]
-    )
-    is_fit &= (
-        (candidates.share_as_noun >= _LEAST_SHARE_AS_NOUN)
-        | candidates.is_action
-        | candidates.is_name
-    )
-    is_fit &= ~candidates.is_name | (candidates.share_as_whole >= _LEAST_SHARE_AS_WHOLE)
-    is_fit &= _in_one_phrase(candidates) < _SHARE_OF_ONE_PHRASE * candidates.documents
+    is_everywhere = np.isin(stems, stems[is_aimless | (share >= _EVERYWHERE)])
+    is_noun = (candidates.share_as_noun >= _LEAST_SHARE_AS_NOUN) | candidates.is_action
+    is_whole_name = candidates.share_as_whole >= _LEAST_SHARE_AS_WHOLE
+    is_fit: Flags = np.where(candidates.is_name, is_whole_name, is_noun) & ~is_everywhere
+    is_fit &= candidates.documents >= LEAST_DOCUMENTS
     return is_fit
 
 
-def _in_one_phrase(candidates: CandidateUsage) -> Doubles:
-    """Returns, for each candidate, the most documents that have one longer key with its words."""
-    most: Counter[tuple[str, ...]] = Counter()
+def _share_in_one_phrase(candidates: CandidateUsage, chances: Doubles) -> Doubles:
+    """Returns the greatest share of each candidate's documents that one longer key is in.
+
+    Such a word is that key's shorthand, as "pipeline" is for "search pipeline", or a mere part.
+    """
+    numbers = {tuple(WORD.findall(each.keys[0])): at for at, each in enumerate(candidates.listed)}
+    # For each two candidates, how many documents are expected to be about one and say the other.
+    in_common = (candidates.usage.table(chances).T @ candidates.holders.T).toarray()
+    totals, shares = candidates.usage.total(chances).clip(1e-9), np.zeros(len(candidates))
     for key, count in candidates.sample.mentions.items():
-        if count >= LEAST_DOCUMENTS - 1 and len(words := tuple(WORD.findall(key))) > 1:
-            for start, end in combinations(range(len(words) + 1), 2):
-                if end - start < len(words):
-                    most[words[start:end]] = max(most[words[start:end]], count)
-    return candidates.of_key(lambda key: most[tuple(WORD.findall(key))])
+        words = tuple(WORD.findall(key)) if count >= LEAST_DOCUMENTS - 1 else ()
+        for start, end in combinations(range(len(words) + 1), 2):
+            if end - start < len(words) and (part := numbers.get(words[start:end])) is not None:
+                share = count / max(candidates.documents[part], 1)
+                if words in numbers:
+                    share = in_common[part, numbers[words]] / totals[part]
+                shares[part] = max(shares[part], share)
+    return shares

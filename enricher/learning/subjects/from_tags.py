@@ -15,7 +15,7 @@ from enricher.learning.subjects.cue_fitting import cues_of, fit_cues
 from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.usage import Terms, Usage, read_usage
 from enricher.learning.subjects.weighing import Weights
-from enricher.learning.subjects.wording import shown_as
+from enricher.learning.subjects.wording import with_hidden_label
 from enricher.subjects.concepts import ALTERNATIVE, MAX_LENGTH, PREFERRED, Concept, Label
 from enricher.subjects.training import fit_logistic
 
@@ -23,6 +23,8 @@ from enricher.subjects.training import fit_logistic
 LEAST_TAGGED = 3
 # Only the commonest tags are learnt, which bounds the time and the profile's size.
 MOST_TAGS = 1000
+# A tag on a greater share of the tagged documents gets no cues, as every word would be one.
+_MOST_SHARE = 0.9
 # How hard a tag's weight is held near the usual one. Chosen by F1 on held-out documents.
 _STIFFNESS = 0.7
 _STEPS = 8
@@ -68,7 +70,7 @@ def join_spellings(given: Sequence[Sequence[str]], lexicon: Lexicon) -> Tags:
         # Of two spellings that are equally common, the one with fewer capitals is shown.
         first, *others = sorted(counts, key=lambda tag: (-counts[tag], tag.swapcase()))
         labels = [Label(PREFERRED, "", first), *(Label(ALTERNATIVE, "", tag) for tag in others)]
-        concepts.append(shown_as(Concept(first, labels, (), 0), first))
+        concepts.append(with_hidden_label(Concept(first, labels, (), 0)))
         numbers |= dict.fromkeys(counts, number)
     return Tags(concepts, len(documents) - len(concepts), numbers)
 
@@ -91,7 +93,9 @@ class Teacher:
     def taught(self, is_used: Flags) -> list[Concept]:
         """Returns the concepts with the weights and cues that some of the documents teach."""
         terms, concepts = self._terms, self._concepts
-        strengths = fit_cues(terms.table[is_used], terms.rarity, self._tagged[is_used])
+        tagged = self._tagged[is_used]
+        is_telling = tagged.sum(axis=0) <= _MOST_SHARE * tagged.shape[0]
+        strengths = fit_cues(terms.table[is_used], terms.rarity, csr_array(tagged * is_telling))
         return [
             concept._replace(weight=round(weight, 2), cues=cues)
             for concept, weight, cues in zip(

@@ -7,10 +7,9 @@ is no lion. The narrower subject's documents must be like the broader one's, and
 from scipy.sparse import csr_array
 
 from enricher.arrays import Indices
-from enricher.learning.subjects.candidates import heads_of
+from enricher.keys.heads import heads_of
 from enricher.learning.subjects.likeness import Likeness
 from enricher.learning.subjects.traits import CandidateUsage
-from enricher.subjects.reading.words import WORD
 
 # These were set by reading the pairs in ten collections.
 # This share of a phrase's documents must also use its head alone, as "the oil" follows "olive oil".
@@ -32,18 +31,14 @@ def find_parents(candidates: CandidateUsage, chosen: Indices) -> list[list[str]]
         has_head = with_head >= _LEAST_SHARE_WITH_HEAD * documents[narrower]
         return bool(has_head) and likeness.share_closer(narrower, broader) <= _MOST_CLOSER
 
-    by_words = {_words(candidates.listed[at].keys[0]): at for at in chosen.tolist()}
+    by_key = {candidates.listed[at].keys[0]: at for at in chosen.tolist()}
     parents = []
     for narrower in chosen.tolist():
         heads = (
-            by_words[head]
+            by_key[head]
             for head in heads_of(candidates.listed[narrower].keys[0], candidates.sample.lexicon)
-            if head in by_words
+            if head in by_key
         )
         found = [candidates.listed[at].keys[0] for at in heads if is_under(narrower, at)]
         parents.append(found[:1])
     return parents
-
-
-def _words(key: str) -> tuple[str, ...]:
-    return tuple(WORD.findall(key))

@@ -1,14 +1,15 @@
 """What is kept of one language's documents, so that they can be read again without tagging."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress
 from sys import intern
 
 import numpy as np
 
-from enricher.arrays import runs_of
+from enricher.arrays import Flags, runs_of
 from enricher.extraction.ranking import Ranking
+from enricher.keys.heads import heads_of
 from enricher.keys.lexicon import Lexicon
 from enricher.name_types import NO_NAME, NameType
 from enricher.subjects.reading.opening import Opening, only, opening_of
@@ -19,6 +20,8 @@ _TOKENS_OF_DOCUMENT = 1500
 MOST_TOKENS = 3_000_000
 # The most tokens in a key that may be a subject.
 _LONGEST_KEY = 3
+# The same for a keyphrase's head, and the share of the keyphrase's score that it gets. Set by hand.
+_LONGEST_HEAD, _SHARE_OF_HEAD = 2, 0.5
 
 
 class Sample:
@@ -30,7 +33,9 @@ class Sample:
         self.token_count = self.document_count = 0
         self.mentions: Counter[str] = Counter()
         # The sum of the key's scores as a keyphrase.
-        self.scores: Counter[str] = Counter()
+        self.scores: defaultdict[str, float] = defaultdict(float)
+        # Where the key is only the head of a keyphrase, as "necklace" is in most listings.
+        self.as_head: Counter[str] = Counter()
         # Where the key is a name of any kind, and where it is a person's.
         self.as_name: Counter[str] = Counter()
         self.as_person: Counter[str] = Counter()
@@ -56,8 +61,28 @@ class Sample:
         is_name = (name_types != NO_NAME) | (tokens.pos[ends - 1] == Pos.PROPN)
         self.as_name.update(compress(keys, (is_kept & is_name).tolist()))
         self.as_person.update(compress(keys, (is_kept & (name_types == NameType.PERSON)).tolist()))
-        is_scored = is_kept[ranking.chosen]
-        for phrase, score in zip(
-            ranking.chosen[is_scored].tolist(), ranking.scores[is_scored].tolist(), strict=True
-        ):
-            self.scores[keys[phrase]] += score
+        self._add_scores(ranking, wanted, is_kept)
+
+    def _add_scores(self, ranking: Ranking, is_wanted: Flags, is_counted: Flags) -> None:
+        """Adds the keyphrases' scores. A head has that of its phrase, unless its own is higher."""
+        phrases, documents = ranking.phrases, ranking.phrases.documents.tolist()
+        is_person = (
+            phrases.group.tokens.name_type[phrases.ends[phrases.shown] - 1] == NameType.PERSON
+        )
+        counted = set(compress(zip(documents, phrases.keys, strict=True), is_counted.tolist()))
+        best: dict[tuple[int, str], float] = {}
+        for phrase, score in zip(ranking.chosen.tolist(), ranking.scores.tolist(), strict=True):
+            document, key = documents[phrase], phrases.keys[phrase]
+            scored = [(key, score)] if is_counted[phrase] else []
+            if is_wanted[document] and " " in key and not is_person[phrase]:
+                heads = (
+                    head for head in heads_of(key, self.lexicon) if head.count(" ") < _LONGEST_HEAD
+                )
+                scored += [(head, _SHARE_OF_HEAD * score) for head in heads]
+            for each, its_score in scored:
+                best[document, each] = max(its_score, best.get((document, each), 0))
+        for (document, key), score in best.items():
+            self.scores[key] += score
+            if (document, key) not in counted:
+                self.mentions[key] += 1
+                self.as_head[key] += 1

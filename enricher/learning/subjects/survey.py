@@ -21,7 +21,8 @@ from enricher.subjects.quality import Quality, mean, quality_of
 from enricher.text.documents import CleanText
 from enricher.types import Json
 
-# A language with fewer documents than this gets no drafted subjects.
+# A language with fewer documents than this gets no drafted subjects. Nor do its tags teach cues,
+# unless it is the chief one.
 LEAST_DOCUMENTS = 30
 # One tagged document in this many is held out, to measure what the others teach.
 _HELD_OUT_EVERY = 5
@@ -87,6 +88,8 @@ class SubjectSurvey:
         tags = join_spellings([each for listed in given for each in listed], samples[0].lexicon)
         taught, qualities = [], []
         for sample, listed in zip(samples, given, strict=True) if tags.concepts else ():
+            if sample is not samples[0] and sample.document_count < LEAST_DOCUMENTS:
+                continue
             teacher = Teacher(sample, tags.concepts, tags.table(listed), shipped_weights())
             is_held_out = np.arange(len(listed)) % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1
             assigned = _assigned(sample, teacher.taught(~is_held_out))

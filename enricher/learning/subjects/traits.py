@@ -3,7 +3,7 @@
 To add one, write a function under the decorator, and run `python -m fitting.learnt_subjects`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,7 @@ class CandidateUsage:
         # A row for each candidate, with 1 for each of those documents.
         self.holders = csr_array(self.usage.table(self.usage.mentions.times > 0).T)
         grammar = sample.lexicon.grammar
+        self.is_heading: Flags = self.of_key(grammar.headings.__contains__) > 0
         self.is_action: Flags = self.of_key(lambda key: names_action(key, grammar)) > 0
 
     def __len__(self) -> int:
@@ -45,7 +46,7 @@ class CandidateUsage:
         """Returns the mean of a value over the documents that say each candidate."""
         return _smoothed(self.usage.total(values), self.documents)
 
-    def as_key(self, counts: dict[str, int]) -> Doubles:
+    def as_key(self, counts: Mapping[str, float]) -> Doubles:
         """Returns the sum of one of the sample's counts over each candidate's keys."""
         return np.array([sum(counts[key] for key in each.keys) for each in self.listed], np.float64)
 
@@ -200,7 +201,7 @@ def is_action(candidates: CandidateUsage) -> ArrayLike:
 @trait
 def is_heading(candidates: CandidateUsage) -> ArrayLike:
     """Whether it is on the language's list of usual headings."""
-    return candidates.of_key(candidates.sample.lexicon.grammar.headings.__contains__)
+    return candidates.is_heading
 
 
 @trait

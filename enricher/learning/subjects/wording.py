@@ -32,11 +32,9 @@ class Wording:
         return plural if plurals[plural] >= _LEAST_SHARE_PLURAL * max(total, 1) else label
 
 
-def shown_as(concept: Concept, label: str) -> Concept:
-    """Returns a concept with this preferred label, and with its present one as a hidden label.
+def with_hidden_label(concept: Concept) -> Concept:
+    """Returns a concept with its first label as a hidden one too.
 
     An editor can then rename it in an exported file, and it is still found by its own words.
     """
-    first, *others = concept.labels
-    labels = [first._replace(text=label), *others, first._replace(kind=HIDDEN)]
-    return concept._replace(labels=labels)
+    return concept._replace(labels=[*concept.labels, concept.labels[0]._replace(kind=HIDDEN)])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, takewhile
+from itertools import chain, compress, islice, takewhile
 
 import numpy as np
 from scipy.sparse import csr_array, dok_array
@@ -17,6 +17,8 @@ from enricher.name_types import NO_NAME, NameType
 # A key in a document's title describes it fully. This is how far its best keyphrase does, a key
 # that it only mentions, and a heading that it only mentions.
 _OUTSIDE_TITLE, _MENTIONED, _MENTIONED_HEADING = 0.6, 0.08, 0.2
+# A key that is no shared one, as it is only ever a head, must be in this many titles.
+_LEAST_TITLES = 5
 # What a name is worth in a label, beside a common noun. A theme outlasts the people in its news.
 _WORTH_OF_NAMES = {
     NameType.PERSON: 0.05,
@@ -36,7 +38,9 @@ class LabelKeys:
 
     def __init__(self, mentions: Sequence[Mentions], learnt: LearntKeys, grammar: Grammar) -> None:
         self._grammar, headings = grammar, grammar.headings
-        self._labels = {key: shared.label for key, shared in learnt.shared.items() if shared.about}
+        counts = Counter(key for each in mentions for key in compress(each.keys, each.is_in_title))
+        self._labels = {key: key for key, count in counts.items() if count >= _LEAST_TITLES}
+        self._labels |= {key: each.label for key, each in learnt.shared.items() if each.about}
         # A heading may label a theme whose documents only use the narrower ones.
         self._labels |= {k: k.capitalize() if grammar.nouns_capitalised else k for k in headings}
         self.keys = sorted(self._labels)
@@ -70,6 +74,7 @@ class LabelKeys:
         worth[~is_telling] *= _WORTH_OF_VAGUE
         # What each key is worth as a label, whatever it describes, from 0 to 1.
         self.worth: Doubles = np.bincount(columns, worth, len(numbers)) / holders
+        self.worth[[key in grammar.no_subjects for key in self.keys]] *= _WORTH_OF_VAGUE
 
         if not grammar.nouns_capitalised:
             # The tagger misses many names of products, but their capitals show them.

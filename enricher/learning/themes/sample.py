@@ -14,7 +14,9 @@ from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.ranking import Ranking
 from enricher.extraction.stress import TITLE_TOKENS
 from enricher.keys.group import DocumentGroup
+from enricher.keys.heads import heads_of
 from enricher.keys.lexicon import Lexicon
+from enricher.name_types import NO_NAME
 from enricher.subjects.encoders.openings import opening_of
 from enricher.subjects.themes.terms import TOKENS_READ, Terms, terms_of
 from enricher.text.documents import CleanText
@@ -114,20 +116,32 @@ class _GroupMentions:
         self._is_counted = self._is_plural | _follow_indefinite(group, starts) & ~is_noun[ends]
         places = starts - group.document_bounds[phrases.documents]
         self._is_kept = (ends - starts <= _LONGEST_KEY) & (places < TOKENS_READ)
+        self._lends_heads = self._is_in_title & (self._scores > 0) & (self._name_types == NO_NAME)
+        self._lends_heads &= ends - starts > 1
 
     def of(self, document: int) -> Mentions:
         phrases, (start, end) = self._phrases, self._phrases.bounds[document : document + 2]
         kept = start + self._is_kept[start:end].nonzero()[0]
+        rows = {phrases.keys[at]: at for at in kept.tolist()}
+        # A title's keyphrase lends its facts to its heads, as a listing's does to "necklace".
+        for at in (start + self._lends_heads[start:end].nonzero()[0]).tolist():
+            for head in heads_of(phrases.keys[at], phrases.group.lexicon):
+                rows.setdefault(head, at)
+        kept = np.fromiter(rows.values(), np.intp)
         return Mentions(
-            [intern(phrases.keys[at]) for at in kept.tolist()],
+            list(map(intern, rows)),
             self._scores[kept],
             self._is_in_title[kept],
             self._name_types[kept],
             self._is_telling[kept],
             self._is_counted[kept],
             [
-                (intern(phrases.keys[at]), intern(phrases.written(at).lower()))
-                for at in kept[self._is_plural[kept]].tolist()
+                (
+                    intern(key),
+                    intern(" ".join(phrases.written(at).lower().split()[-key.count(" ") - 1 :])),
+                )
+                for key, at in rows.items()
+                if self._is_plural[at] and phrases.keys[at].endswith(key)
             ],
         )
 

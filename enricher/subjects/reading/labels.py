@@ -8,7 +8,7 @@ import numpy as np
 
 from enricher.arrays import Flags, Indices, bounds_of, count_within, ranges, runs_of
 from enricher.keys.lexicon import Lexicon
-from enricher.subjects.concepts import Concept
+from enricher.subjects.concepts import HIDDEN, Concept
 from enricher.subjects.reading.words import UNKNOWN, WORD, Case, Numbering, Role, Words, case_of
 from enricher.text.tokens import Pos
 
@@ -27,8 +27,11 @@ class Spelt(NamedTuple):
 
     concept: int
     words: tuple[str, ...]
-    # Whether learning took it from the collection's keys. Then its very form and its capital count.
+    # Whether its concept was drafted from the collection's keys. Then a word's very form counts.
     is_drafted: bool = False
+    # Whether the draft found its concept to be a name, so that its capital counts. The hidden label
+    # shows that, as an editor may write any label with a capital.
+    is_name: bool = False
 
 
 def spelt_labels(concepts: Sequence[Concept], language: str, lexicon: Lexicon) -> list[Spelt]:
@@ -39,9 +42,15 @@ def spelt_labels(concepts: Sequence[Concept], language: str, lexicon: Lexicon) -
         labels = concept.labels_in(language)
         if is_learnt and all(label.language not in (language, "") for label in labels):
             continue
+        is_name = any(each.kind == HIDDEN and each.text[:1].isupper() for each in labels)
+        is_name &= not lexicon.grammar.nouns_capitalised
         for label in labels:
             if words := tuple(WORD.findall(QUALIFIER.sub("", label.text))):
-                spelt.append(Spelt(number, words, is_learnt and label.language == language))
+                is_drafted = is_learnt and label.language == language
+                has_capital = words[0][0].isupper()
+                spelt.append(
+                    Spelt(number, words, is_drafted, is_drafted and is_name and has_capital)
+                )
     return list(dict.fromkeys(spelt))
 
 
@@ -164,13 +173,6 @@ def _content_stems(words: Sequence[str], numbering: Numbering) -> frozenset[int]
     return frozenset(map(numbering.stem, content or words))
 
 
-def _is_name(label: Spelt, lexicon: Lexicon) -> bool:
-    """Whether a label's capital marks it as a name. That of a label that a person typed may not."""
-    return (
-        label.is_drafted and label.words[0][0].isupper() and not lexicon.grammar.nouns_capitalised
-    )
-
-
 def _least_case(label: Spelt, lexicon: Lexicon) -> Case:
     """Returns the capitals that tell a label from an ordinary word: "IT" from "it", say."""
     known = [word for word in label.words if not lexicon.is_unlisted(word)]
@@ -181,14 +183,14 @@ def _least_case(label: Spelt, lexicon: Lexicon) -> Case:
         return Case.LOWER if is_safe else Case.UPPER
     if label.is_drafted and lexicon.grammar.nouns_capitalised and len(label.words) == 1:
         return Case.CAPITALISED
-    is_also_a_word = _is_name(label, lexicon) and len(label.words) == 1 and bool(known)
+    is_also_a_word = label.is_name and len(label.words) == 1 and bool(known)
     return Case.CAPITALISED if is_also_a_word and lexicon.is_noun(known[0]) else Case.LOWER
 
 
 def _is_ordinary(label: Spelt, lexicon: Lexicon) -> bool:
     """Whether a label is one everyday word. "Kafka" is not, so "Apache Kafka" is a use of it."""
     word, *others = label.words
-    if others or _is_name(label, lexicon) or case_of(word) == Case.UPPER:
+    if others or label.is_name or case_of(word) == Case.UPPER:
         return False
     return lexicon.is_noun(word) or lexicon.bases.rank(word.lower()) is not None
 
