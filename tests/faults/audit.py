@@ -4,8 +4,10 @@ It reads no fingerprint and calls nothing of the pipeline, so it cannot share a 
 A finding is (what, id, evidence).
 """
 
+import json
+
 from enricher import Extractor
-from tests.faults.spelling import loads
+from tests.faults.spelling import dumps, loads
 
 _TYPES = {"people": "person", "organizations": "organization", "places": "place"}
 _EXTRAS = ("meta", *_TYPES, "subjects", "subject_labels", "theme")
@@ -118,5 +120,5 @@ def shaping(site):
     """The profile's options that the audit cannot know by itself."""
     state = site.environment["ENRICHER_STATE_INDEX"]
     (record,) = every_hit(site, state, {"term": {"kind": "profile"}}).values()
-    options = record["_source"]["profile"]["options"]
+    options = json.loads(dumps(record["_source"]["profile"]["options"]))  # With plain floats.
     return {k: v for k, v in options.items() if k in ("learnt", "entities", "taxonomy", "encoder")}

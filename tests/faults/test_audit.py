@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.faults.audit import audit, changed_versions
+from tests.faults.audit import audit, changed_versions, every_hit, shaping
 from tests.faults.spelling import dumps, loads
+from tests.pipeline.forum import PLAIN, Forum, posts
 
 WRITTEN = {"revision": 2, "title": "The heat pump", "body": "It is new.", "extra": {"size": 1}}
 TAGGED = WRITTEN | {"keyphrases": ["heat pump"], "keyphrases_meta": {"status": "ok"}}
@@ -37,6 +38,20 @@ def test_the_audit_names_the_harm(expected, stored, recorded, finding):
     found = [what for what, _, _ in audit({"a": expected}, hits, recorded)]
 
     assert found == ([finding] if finding else [])
+
+
+def test_the_audit_names_a_stale_subject_or_theme(site):
+    model = {
+        id: {"revision": 1, "title": e["title"], "body": e["text"]} for id, e in posts().items()
+    }
+    forum = Forum(site, model, {})
+    forum.tag(*PLAIN)
+    hits, options = every_hit(site, forum.name), shaping(site)
+    assert audit(model, hits, set(), **options) == []
+    for id, name in enumerate(("subjects", "subject_labels", "theme")):
+        hits[str(id)]["_source"][f"keyphrases_{name}"] = "old"
+    found = [finding[:2] for finding in audit(model, hits, set(), **options)]
+    assert found == [("stale", id) for id in "012"]
 
 
 def test_the_audit_names_a_version_that_is_not_the_writers():
