@@ -100,7 +100,9 @@ def print_learnt(summary: Json) -> None:
 
 
 def print_themes(themes: Sequence[Json]) -> None:
-    print_table(["theme", "documents", "subjects", "such as"], map(_theme_row, themes))
+    columns = 4 if any(each["examples"] for each in themes) else 3
+    rows = (_theme_row(each)[:columns] for each in themes)
+    print_table(["theme", "documents", "subjects", "such as"][:columns], rows)
 
 
 def _theme_row(theme: Json) -> list[object]:

@@ -11,6 +11,7 @@ from enricher.arrays import Flags, runs_of
 from enricher.extraction.ranking import Ranking
 from enricher.keys.heads import heads_of
 from enricher.keys.lexicon import Lexicon
+from enricher.learning.titles import are_in_titles
 from enricher.name_types import NO_NAME, NameType
 from enricher.subjects.reading.opening import Opening, only, opening_of
 from enricher.text.tokens import Pos
@@ -34,7 +35,7 @@ class Sample:
         self.mentions: Counter[str] = Counter()
         # The sum of the key's scores as a keyphrase.
         self.scores: defaultdict[str, float] = defaultdict(float)
-        # Where the key is only the head of a keyphrase, as "necklace" is in most listings.
+        # Where the key is only the head of a title's keyphrase, as "necklace" often is.
         self.as_head: Counter[str] = Counter()
         # Where the key is a name of any kind, and where it is a person's.
         self.as_name: Counter[str] = Counter()
@@ -64,17 +65,18 @@ class Sample:
         self._add_scores(ranking, wanted, is_kept)
 
     def _add_scores(self, ranking: Ranking, is_wanted: Flags, is_counted: Flags) -> None:
-        """Adds the keyphrases' scores. A head has that of its phrase, unless its own is higher."""
+        """Adds the keyphrases' scores. One in a title also lends a score to its heads."""
         phrases, documents = ranking.phrases, ranking.phrases.documents.tolist()
         is_person = (
             phrases.group.tokens.name_type[phrases.ends[phrases.shown] - 1] == NameType.PERSON
         )
+        lends_heads = is_wanted[phrases.documents] & are_in_titles(phrases) & ~is_person
         counted = set(compress(zip(documents, phrases.keys, strict=True), is_counted.tolist()))
         best: dict[tuple[int, str], float] = {}
         for phrase, score in zip(ranking.chosen.tolist(), ranking.scores.tolist(), strict=True):
             document, key = documents[phrase], phrases.keys[phrase]
             scored = [(key, score)] if is_counted[phrase] else []
-            if is_wanted[document] and " " in key and not is_person[phrase]:
+            if lends_heads[phrase] and " " in key:
                 heads = (
                     head for head in heads_of(key, self.lexicon) if head.count(" ") < _LONGEST_HEAD
                 )

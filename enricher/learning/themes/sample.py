@@ -10,12 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from enricher.arrays import Codes, Flags, Floats, Indices, count_within
-from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.ranking import Ranking
-from enricher.extraction.stress import TITLE_TOKENS
 from enricher.keys.group import DocumentGroup
 from enricher.keys.heads import heads_of
 from enricher.keys.lexicon import Lexicon
+from enricher.learning.titles import are_in_titles
 from enricher.name_types import NO_NAME
 from enricher.subjects.encoders.openings import opening_of
 from enricher.subjects.themes.terms import TOKENS_READ, Terms, terms_of
@@ -104,7 +103,7 @@ class _GroupMentions:
         self._scores = np.zeros(len(phrases.keys), np.float32)
         scores = ranking.scores.clip(1e-9)
         self._scores[ranking.chosen] = scores / scores[owners.searchsorted(owners)]
-        self._is_in_title = _are_in_titles(phrases)
+        self._is_in_title = are_in_titles(phrases)
         self._name_types = np.minimum(tokens.name_type[starts], tokens.name_type[ends - 1])
         is_noun = (tokens.pos == Pos.NOUN) | (tokens.pos == Pos.PROPN)
         is_plain = ~(group.is_vague | group.is_general | group.is_joiner)
@@ -144,14 +143,6 @@ class _GroupMentions:
                 if self._is_plural[at] and phrases.keys[at].endswith(key)
             ],
         )
-
-
-def _are_in_titles(phrases: Phrases) -> Flags:
-    """Whether each phrase stands in its document's first passage, and early in a long one."""
-    words, starts = phrases.group.tokens.words, phrases.group.document_bounds[:-1].tolist()
-    ends = np.array([min(words.index("\n", start), start + TITLE_TOKENS) for start in starts])
-    is_early = phrases.starts < ends[phrases.group.documents[phrases.starts]]
-    return np.bincount(phrases.phrase_of[is_early], minlength=len(phrases.keys)) > 0
 
 
 def _follow_indefinite(group: DocumentGroup, tokens: Indices) -> Flags:
