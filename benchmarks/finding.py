@@ -29,7 +29,7 @@ _VIEW_SECONDS = 6
 # Half the documents of a key that has this many are moved into the last of `_DAYS`.
 _PLANTED_ON, _DAYS = range(20, 41), 730
 # How many days they are moved into. The last quarter has 23% of all documents anyway, so that rise
-# is close to what chance gives one of several hundred keys, and has no target.
+# is close to what chance gives one of several hundred keys.
 _MONTH, _QUARTER = 30, 90
 
 
@@ -123,13 +123,12 @@ def planted_rises(site: Site, api: Api, trials: int) -> Iterator[Figure]:
         for days in (_QUARTER, _MONTH):
             _date(site, api, {id: _DAYS - 1 - chance.randrange(days) for id in moved})
             found[days] += key in [each["key"] for each in api.ask("trends")["rose"]]
-    for what, count, has_target in (
-        ("shuffled dates give no rise or fall", quiet, True),
-        ("a rise planted in the last month is found", found[_MONTH], True),
-        ("a fainter one, over the last quarter", found[_QUARTER], False),
+    for what, count in (
+        ("shuffled dates give no rise or fall", quiet),
+        ("a rise planted in the last month is found", found[_MONTH]),
+        ("a fainter one, over the last quarter", found[_QUARTER]),
     ):
-        target, met = ("9 times in 10", count >= 0.9 * trials) if has_target else ("", None)
-        yield Figure(f"bbc: {what}", target, f"{count} in {trials}", met)
+        yield Figure(f"bbc: {what}", "9 times in 10", f"{count} in {trials}", count >= 0.9 * trials)
 
 
 def _date(site: Site, api: Api, days: Mapping[str, int]) -> None:
