@@ -164,6 +164,7 @@ def _edited(
     written = undone = earlier.as_written(profile.options.vocabulary)
     for number in sorted(set(terms.undo), reverse=True):
         undone = earlier.undoing(number, undone).over(undone)
+    edit = intent.as_listed(edit, undone, profile.options.languages)
     edit = intent.with_keys_for_labels(edit, undone, is_stored)
     known = present.union(written)
     if terms.revision is not None:

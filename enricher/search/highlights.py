@@ -21,8 +21,8 @@ _READ_CHARACTERS = 100_000
 _OPENING, _CLOSING = "\ue000", "\ue001"
 _MARKED = re.compile(f"{_OPENING}([^{_OPENING}{_CLOSING}]*){_CLOSING}")
 _UNPAIRED = dict.fromkeys(map(ord, (_OPENING, _CLOSING)))
-# A fragment can begin or end inside a tag.
-_CUT_TAG = re.compile(r"\A[^<>]*>|<[^<>]*\Z")
+# A fragment can begin or end inside a tag. A ">" after a space, as in "Edit > Copy", ends none.
+_CUT_TAG = re.compile(r"""\A(?:[^<>]*["'/]|[^<>\s]*|[^<>]*=[^<>\s]*)>|</?[A-Za-z][^<>]*\Z""")
 _TAG = re.compile(r"<[^<>]*>")
 
 

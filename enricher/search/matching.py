@@ -50,6 +50,15 @@ def words_query(view: View, typed: Typed, rule: str, needs_phrases: bool) -> Jso
     return any_of([matching, tagged])
 
 
+def with_telling_word(view: View, typed: Typed, query: Json) -> Json:
+    """Returns the query, less the matches that have only its stop words."""
+    words = typed.text.split()
+    telling = _without_stop_words(view, words)
+    if typed.is_description or len(telling) == len(words):
+        return query
+    return {"bool": {"must": query, "filter": view.fields.match(" ".join(telling))}}
+
+
 def best_first(view: View, typed: Typed, query: Json) -> Json:
     """Returns the query, with those matches first that have the typed text as a phrase or a tag."""
     if len(typed.text) > MAX_KEY:

@@ -99,6 +99,8 @@ class Selection:
         if self.text:
             needs_phrases = bool(self.needed_phrases)
             must.insert(0, matching.words_query(view, self.typed, self.rule, needs_phrases))
+            if self.match == AUTO and self.rule == ANY and not needs_phrases:
+                must[0] = matching.with_telling_word(view, self.typed, must[0])
         whole = {"bool": {"must": must}} if len(must) > 1 else next(iter(must), {"match_all": {}})
         return self.filtered(view, whole)
 

@@ -78,10 +78,32 @@ def test_only_an_edit_of_the_same_phrase_is_a_conflict():
     saved = Editor(block("tax"), merge("movie", "film")).history
     for harmless in (merge("flick", "film"), Entry("label", "film", "Films"), block("tax")):
         saved.check_unchanged(Edit((harmless,)), 1)
-    for clashing in (merge("Movie", "cinema"), block("film")):
+    for clashing in (merge("Movie", "cinema"), block("film"), merge("film", "movie")):
         with pytest.raises(StaleEditError, match="edit 2 added “merge movie → film”"):
             saved.check_unchanged(Edit((clashing,)), 1)
         saved.check_unchanged(Edit((clashing,)), 2)
+
+
+def test_undoing_a_removal_leaves_a_later_merge_the_other_way_round():
+    editor = Editor(merge("a", "b"))
+    editor.make(Edit(removed=(merge("a", "b"),)))
+    editor.make(Edit((merge("b", "a"),)))
+    with pytest.raises(StaleEditError, match="Later edits have replaced"):
+        editor.undo(2)
+
+
+def test_a_phrase_or_a_label_in_another_number_is_the_one_that_is_listed():
+    listed = [merge("worker bee", "hive"), Entry("label", "honey bee", "Apis insects")]
+    typed = (
+        merge("worker bees", "Apis insect"),
+        Entry("label", "honey bees", "Two"),
+        merge("wasps", "hives"),
+    )
+    assert intent.as_listed(Edit(typed), listed, ["en"]).added == (
+        merge("worker bee", "Apis insects"),
+        Entry("label", "honey bee", "Two"),
+        merge("wasps", "hives"),
+    )
 
 
 def test_the_history_and_the_dismissals_are_bounded():

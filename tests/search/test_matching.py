@@ -88,6 +88,8 @@ def test_a_long_query_wants_most_of_its_telling_words(library):
 def test_a_query_that_finds_nothing_falls_back_and_says_so(banks, rig):
     assert outcome(banks.search("bank river zebra")) == ({"river"}, "most", True)
     assert outcome(banks.search("river won")) == ({"river", "cricket"}, "any", True)
+    assert outcome(banks.search("of zeppelin")) == (set(), "any", True)
+    assert banks.search("of zeppelin", match="any")["total"]
     assert outcome(banks.search("river won", match="all")) == (set(), "all", False)
     # A click on a facet must not loosen the search that counted it.
     assert outcome(banks.search("bank england", keyphrases=["river"])) == (set(), "all", False)
@@ -135,6 +137,12 @@ def test_fragments_are_escaped_and_html_is_shown_as_it_reads(rig):
     }
     assert "highlights" not in index.search("pump", highlight=False)["hits"][0]
     assert index.search()["hits"][0]["highlights"] == {}
+
+
+def test_a_literal_angle_bracket_in_html_takes_no_fragment_with_it(rig):
+    index = filled(rig, {"menu": document("The pump fails at Edit > Copy.<br>Then it stops.", "x")})
+    (hit,) = index.search("pump")["hits"]
+    assert hit["highlights"]["text"][0].startswith("The <mark>pump</mark> fails at Edit &gt; Copy.")
 
 
 def test_nested_fields_and_huge_texts_are_highlighted(rig):

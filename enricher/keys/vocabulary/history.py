@@ -101,7 +101,11 @@ class History:
         present = set(written)
         removed = present.intersection(saved.edit.added)
         taken = {each.place for each in present - removed}
-        added = tuple(each for each in saved.edit.removed if each.place not in taken)
+        # A merge that has since been made the other way round stays so.
+        merges = {gist(each) for each in present - removed if each.kind == "merge"}
+        added = tuple(
+            e for e in saved.edit.removed if e.place not in taken and gist(e) not in merges
+        )
         if not (added or removed):
             raise StaleEditError(
                 f"Later edits have replaced all that edit {number} did. Take those back instead."
@@ -116,13 +120,17 @@ class History:
         phrases = {each.place[1] for each in (*edit.added, *edit.removed)}
         # A block also takes whatever has been merged into its phrase.
         blocked = {each.place[1] for each in edit.added if each.kind == "block"}
+        # A merge into a phrase that has been merged away could turn that merge round.
+        targets = {("merge", as_key(each.into)) for each in edit.added if each.kind == "merge"}
         # For each place, the last thing that was done in it.
         clashes = {
             each.place: f"edit {saved.number} {verb} “{each}”"
             for saved in later
             for verb, listed in (("removed", saved.edit.removed), ("added", saved.edit.added))
             for each in listed
-            if each.place[1] in phrases or (each.kind == "merge" and as_key(each.into) in blocked)
+            if each.place[1] in phrases
+            or each.place in targets
+            or (each.kind == "merge" and as_key(each.into) in blocked)
         }
         if said := list(clashes.values()):
             more = f", and {len(said) - _NAMED:,} more" if len(said) > _NAMED else ""
@@ -148,7 +156,7 @@ class History:
 
 
 def gist(suggestion: Entry) -> tuple[str, frozenset[str]]:
-    """What makes two suggestions the same. A merge turns round when its keys' counts do."""
+    """What makes two suggestions or merges the same, whichever way round they are."""
     return suggestion.kind, frozenset(map(as_key, (suggestion.phrase, suggestion.into)))
 
 

@@ -1,13 +1,14 @@
 """What an editor means by an edit: a label stands for its key, and no key is blocked unawares."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from enricher.errors import UsageError
 from enricher.keys.roots import Roots
 from enricher.keys.spelling import typed_spellings
 from enricher.keys.typed import as_key
 from enricher.keys.vocabulary.edits import Edit, Entry, final_keys
-from enricher.keys.vocabulary.naming import Names, prefix_of
+from enricher.keys.vocabulary.naming import Names, prefix_of, words_of
 from enricher.languages.grammar import grammar_for
 from enricher.options import is_pattern
 
@@ -36,6 +37,30 @@ class GivenLabels:
             return [typed]
         is_label = typed != key and any(each.into == typed for each in labelled)
         return [e.phrase for e in labelled] if is_label or not self._is_stored(key) else [typed]
+
+
+def as_listed(edit: Edit, listed: Sequence[Entry], languages: Sequence[str]) -> Edit:
+    """Returns the edit with phrases and labels in the number that earlier entries have them in.
+
+    An entry holds for singular and plural alike, so one for "bees" must replace one for "bee".
+    """
+    roots = Roots(languages).__getitem__
+
+    @cache
+    def names(kind: str, part: str) -> Names:
+        return Names({getattr(each, part): [] for each in listed if each.kind == kind}, roots)
+
+    def respelt(typed: str, kind: str, part: str) -> str:
+        found = names(kind, part).ids_for(typed)
+        return found[0] if len(found) == 1 and words_of(found[0]) != words_of(typed) else typed
+
+    def meant(kind: str, phrase: str, into: str) -> Entry:
+        if kind in ("merge", "label"):
+            phrase = respelt(phrase, kind, "phrase")
+        is_label = kind == "merge" and not names("label", "phrase").ids_for(into)
+        return Entry(kind, phrase, respelt(into, "label", "into") if is_label else into)
+
+    return edit._replace(added=tuple(meant(*each) for each in edit.added))
 
 
 def with_keys_for_labels(edit: Edit, listed: Sequence[Entry], is_stored: IsStored) -> Edit:
