@@ -44,7 +44,7 @@ from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tagging import Tagging, load_tagging
 from enricher.text.tokens import Tokens
 from enricher.text.vectors import shipped_vectors
-from enricher.threads import MODELS_LOCK, collector_paused, one_thread
+from enricher.threads import MODELS_LOCK, one_thread
 
 
 class Outcome(NamedTuple):
@@ -76,7 +76,7 @@ class Stages:
 
     def run(self, documents: Sequence[CleanText]) -> list[Outcome]:
         """Returns each clean document's result. It takes the lock."""
-        with one_thread(), collector_paused():
+        with one_thread():
             languages = list(map(self.language_of, documents))
             outcomes = [Outcome(self._nothing_found(language)) for language in languages]
             for positions, group in self.tag(documents, languages):

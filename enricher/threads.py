@@ -1,6 +1,5 @@
 """Lets threads take turns with the models, which every extractor in a process shares."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -22,18 +21,3 @@ def one_thread() -> Iterator[None]:
     """Takes the lock and one BLAS thread. More would gain nothing, and change the rounding."""
     with MODELS_LOCK, _blas().limit(limits=1):
         yield
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Holds back the garbage collector for one group of documents. Use it inside `one_thread`.
-
-    A group makes many small objects and few cycles, and each full collection walks every model.
-    """
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -175,13 +175,23 @@ class Assigner:
         subjects: list[Subject] = []
         for row in rows:
             score = scores.item(row)
-            if len(subjects) == MAX_SUBJECTS or score < self._least_score(subjects):
+            if len(subjects) == MAX_SUBJECTS or score < _LEAST_LEARNT_SCORE:
                 break
+            if score < self._least_score(subjects) and not self._is_inside_lead(table[row]):
+                continue
             concept = concepts.item(row)
             if reason := self._reason(reading, concept, table[row], is_best=row == rows[0]):
                 id = self.taxonomy.concepts[concept].id
                 subjects.append(Subject(id, self._labels[id], round(score, 4), reason))
         return tuple(subjects)
+
+    def _is_inside_lead(self, row: Floats) -> bool:
+        """Whether a drafted subject is said in the lead, but only inside a longer subject's label.
+
+        It need not match that one's score, or "blanket" would lose its listings to "wool blanket".
+        """
+        is_inside = row[COLUMN["exactly_in_lead"]] and not row[COLUMN["said_alone"]]
+        return self._reader.is_drafted and bool(is_inside)
 
     def _least_score(self, better: Sequence[Subject]) -> float:
         """Returns the score that a subject needs, after those that are better."""

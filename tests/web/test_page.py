@@ -367,6 +367,6 @@ def test_subjects_show_as_a_tree_with_counts_and_names_as_facets(page, visit, wo
     page.reload()
     expect(page.locator("#filters .filter")).to_have_text(["Energy price×", "Tony Blair×"])
     page.get_by_role("link", name="Oil prices jump").click()
-    expect(page.locator(".document aside")).to_contain_text("The text says “Oil prices”")
+    expect(page.locator(".document aside")).to_contain_text("3 times, first as “Oil prices”")
     page.locator(".document aside").get_by_title("place").click()
     assert shown_ids(page) == ["oil"] and state_of(page)["filter"] == ["places:london"]
