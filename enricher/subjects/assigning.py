@@ -41,7 +41,7 @@ _LEAST_BEST_SCORE = 0.17
 _LEAST_SHARE_OF_BEST = 0.35
 # A learnt subject's least score, and its least share of the best score if tags taught it, or if it
 # was drafted. They were chosen with `python -m fitting.learnt_subjects --validate`.
-_LEAST_LEARNT_SCORE, _LEAST_SHARE_IF_TAUGHT, _LEAST_SHARE_IF_DRAFTED = 0.02, 0.35, 0.23
+_LEAST_LEARNT_SCORE, _LEAST_SHARE_IF_TAUGHT, _LEAST_SHARE_IF_DRAFTED = 0.02, 0.35, 0.3
 # This many of the concepts that are closest in meaning are candidates. Set by hand.
 _CLOSEST_CONCEPTS = 40
 # The encoder reads only a text's start, so no more passages than this are joined for it.
