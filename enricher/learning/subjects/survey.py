@@ -23,7 +23,7 @@ from enricher.types import Json
 
 # A language with fewer documents than this gets no drafted subjects. Nor do its tags teach cues,
 # unless it is the chief one.
-LEAST_DOCUMENTS = 30
+_LEAST_IN_LANGUAGE = 30
 # One tagged document in this many is held out, to measure what the others teach.
 _HELD_OUT_EVERY = 5
 # So many of a held-out document's subjects are compared with its tags.
@@ -77,7 +77,7 @@ class SubjectSurvey:
         weights = shipped_weights()
         earlier = {label.text.casefold() for each in self._earlier for label in each.labels}
         for sample in samples:
-            if sample.document_count >= LEAST_DOCUMENTS and (
+            if sample.document_count >= _LEAST_IN_LANGUAGE and (
                 candidates := weighable(sample, keys[sample.language], Terms(sample), weights)
             ):
                 yield draft(candidates, weights, earlier)
@@ -88,7 +88,7 @@ class SubjectSurvey:
         tags = join_spellings([each for listed in given for each in listed], samples[0].lexicon)
         taught, qualities = [], []
         for sample, listed in zip(samples, given, strict=True) if tags.concepts else ():
-            if sample is not samples[0] and sample.document_count < LEAST_DOCUMENTS:
+            if sample is not samples[0] and sample.document_count < _LEAST_IN_LANGUAGE:
                 continue
             teacher = Teacher(sample, tags.concepts, tags.table(listed), shipped_weights())
             is_held_out = np.arange(len(listed)) % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1
