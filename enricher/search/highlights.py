@@ -66,7 +66,7 @@ def highlights_of(hit: Json) -> dict[str, list[str]]:
 def _as_read(fragment: str) -> str:
     """Returns a fragment of HTML as a reader would see it."""
     unmarked = _TAG.sub(lambda tag: tag[0].translate(_UNPAIRED), _CUT_TAG.sub("", fragment))
-    return without_markup(unmarked)
+    return without_markup(unmarked, is_shown_html=True)
 
 
 def _escaped(text: str) -> str:

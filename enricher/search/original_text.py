@@ -49,7 +49,7 @@ def _paragraphs(value: str, marks: list[tuple[int, int, int]], keys: list[str]) 
             done = -minus_end
     text = "".join([*pieces, value[done:]])
     if has_markup(value):
-        text = without_markup(_CODE_BLOCK.sub(r"\1div", text))
+        text = without_markup(_CODE_BLOCK.sub(r"\1div", text), is_shown_html=True)
     elif "<" not in value:
         text = without_markup(text)  # Feeds escape "&" even in plain text.
     return [runs for each in _BLANK_LINE.split(text) if (runs := _runs(each.strip(), keys))]

@@ -1,5 +1,9 @@
+import pytest
+
 from enricher.results import Offset
+from enricher.search.highlights import highlights_of
 from enricher.search.original_text import marked_values
+from enricher.text.clean.markup import has_markup, without_markup
 
 
 def shown(value, *phrases):
@@ -28,3 +32,45 @@ def test_a_text_cannot_break_the_marks():
     assert shown("\ufdd07\ufdd0a\ufdd1 &#xFDD0;7&#xFDD0;b&#xFDD1; pump", "pump")[0].endswith(
         "[pump]"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The <select> element loses focus.",
+        "The `<select>` element & a (<div>) lose focus",
+        "<select> loses focus in a <table>",
+        "A <script> tag with type=module loses focus.",
+        "The <br> tag loses focus, as do <h1>, <p>, <li>.",
+        "La balise <p> perd le focus.",
+    ],
+)
+def test_prose_keeps_the_tags_that_it_names(text):
+    assert shown(text, "focus") == [text.replace("focus", "[focus]")]
+    assert without_markup(text) == text
+    hit = {"_source": {"text": text}, "highlight": {"text": [f"{text} \ue000x\ue001"]}}
+    assert highlights_of(hit)["text"][0].count("&lt;") == text.count("<")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "one line <br> another line",
+        "Cut short in <b>bold type",
+        "<div> Cut short",
+        "<html>\n<body>\nCut short",
+        "Choose <select> <option>one",
+        "Cut short <style> body { color: red",
+        "In <b> bold </b> type",
+    ],
+)
+def test_tags_that_are_used_still_go(text):
+    assert has_markup(text) and "<" not in without_markup(text)
+
+
+def test_a_tag_that_html_names_is_shown_and_is_not_tagged():
+    page = "<p>The &lt;select&gt; element</p>"
+    assert shown(page) == ["The <select> element"]
+    assert without_markup(page).split() == ["The", "element"]
+    hit = {"_source": {"text": page}, "highlight": {"text": [page.replace("The", "\ue000A\ue001")]}}
+    assert highlights_of(hit) == {"text": ["<mark>A</mark> &lt;select&gt; element"]}

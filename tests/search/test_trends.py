@@ -7,6 +7,8 @@ import pytest
 
 from enricher import UsageError
 from enricher.search.changes import changes
+from enricher.search.contents import contents
+from enricher.search.view import load_view
 from tests.search.library import MAPPINGS, document, fill, opened
 
 DATE = {"type": "date"}
@@ -116,3 +118,9 @@ def test_chance_seldom_gives_a_change_and_a_planted_rise_is_found():
     tables = [[drawn(4 + 400 // rank) for rank in range(1, 300)] for _ in range(40)]
     assert sum(bool(changed(table)) for table in tables) <= 4
     assert all(changed([drawn(15, 20), *table])[:1] == [0] for table in tables[:10])
+
+
+def test_the_overview_gets_the_commonest_date_field_first_and_no_unused_one(rig):
+    rare = document("About bee.", "bee") | {"archived": "2020-02-01", "day": "2020-01-01"}
+    dated(rig, [rare, *on("2020-01-15", "bee", 2)], archived=DATE, begun=DATE, day=DATE)
+    assert contents(load_view(rig.cluster, rig.name))["date_fields"] == ["day", "archived"]

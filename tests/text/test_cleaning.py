@@ -22,7 +22,7 @@ MARKUP = [
     ("it&#146;s &amp;amp;eacute;t&#xE9;", ["it's été"]),
     ('<p>heat pump <a href="http://exa', ["heat pump"]),
     ("<p>heat pump</p><script>var tracker = 1", ["heat pump"]),
-    ("Use the <script> tag with care", ["Use the tag with care"]),
+    ("Use the <script> tag with care", ["Use the <script> tag with care"]),
 ]
 NOT_PROSE = [
     ("<nav><nav>Home</nav>Shop</nav><p>Bees</p><footer>Terms</footer>", ["Bees"]),

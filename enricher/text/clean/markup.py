@@ -34,6 +34,18 @@ _FURNITURE_ROLE = re.compile(
 _CHIP = re.compile(r"""class=["'][^"'<>]{0,80}?\b(?:badge|chip|label|pill|tag)\b""")
 _NEXT_ELEMENT = re.compile(r"(?:<[a-z][^<>]{0,300}+>){1,3}+[A-ZÀ-Ý][a-zà-ÿ]")
 
+_SCRIPTS = ("script", "style")
+# Writers put these between the words of plain text and never close them. So one is named only
+# beside a noun such as "tag", or in a list of tags.
+_LAYOUT = frozenset(("br", "hr", "li", "p", "wbr"))
+_NAMING_AFTER = re.compile(r"""[`'"]?[ -](?i:tag|element)s?\b|, <""")
+_NAMING_BEFORE = re.compile(r"(?i)(?<=\bbalise )|(?<=\bélément )|(?<=>, )")
+_AFTER_WORD = re.compile(r"""(?<=[\w,:>] )|(?<=[(`'"“‘])""")
+_WORD_END = re.compile(r"""s?(?:[\s.,;:!?)`'"”’-]|\Z)(?!\s*+<)|, <""")
+_SENTENCE_GOES_ON = re.compile(r"s?[,:]? [a-zà-ÿ]")
+# Code has a brace, a call or an assignment within its first two words.
+_CODE_AT_ONCE = re.compile(r"\s*+[^\s{(=]*+\s*+(?:[^\s{(=]++\s*+)?[{(=]")
+
 _NAME = r"[A-Za-z][A-Za-z0-9:_-]{0,40}+"
 # A quoted value may hold a few tags, as tooltips do. The bound keeps a failed match short.
 _QUOTED = r"""(?:"[^"<]*+(?:<[^"<=]*+){0,20}+"|'[^'<]*+')"""
@@ -63,12 +75,18 @@ _ENTITY = re.compile(
 )
 
 
-def without_markup(text: str) -> str:
-    """Returns `text` as a reader would see it, with blank lines between its blocks."""
+def without_markup(text: str, is_shown_html: bool = False) -> str:
+    """Returns `text` as a reader would see it, with blank lines between its blocks.
+
+    Prose keeps the tags that it only names. A tag that HTML names, as `&lt;select&gt;`, is code
+    and is left out, unless the text `is_shown_html`: all or part of some HTML, for a reader.
+    """
+    may_be_prose = not is_shown_html
     # Twice, because feeds carry HTML that was itself escaped.
     for _ in range(2):
-        if "<" in text:
-            text = _without_tags(text)
+        if "<" in text and not (may_be_prose and _only_names_tags(text)):
+            text, may_be_prose = _without_tags(text), False
+        may_be_prose |= is_shown_html
         if "&" not in text:
             return text
         escaped, text = text, _ENTITY.sub(_character, text)
@@ -78,8 +96,32 @@ def without_markup(text: str) -> str:
 
 
 def has_markup(text: str) -> bool:
-    """Whether `text` has tags, unlike prose with a stray "<"."""
-    return "<" in text and _without_tags(text) != text
+    """Whether `text` has tags, unlike prose that names one or has a stray "<"."""
+    return "<" in text and not _only_names_tags(text) and _without_tags(text) != text
+
+
+def _only_names_tags(text: str) -> bool:
+    """Whether each tag stands in a sentence as a word does: "the <select> element"."""
+    if "</" in text:
+        return False
+    for tag in _TAG.finditer(text):
+        name = _local(tag["name"] or "")
+        if (not name or _is_markup(tag, name, set())) and not _is_named(tag, name):
+            return False
+    return True
+
+
+def _is_named(tag: re.Match[str], name: str) -> bool:
+    text, (start, end) = tag.string, tag.span()
+    if not name or tag["attributes"]:
+        return False
+    if name in _LAYOUT:
+        return bool(_NAMING_AFTER.match(text, end) or _NAMING_BEFORE.match(text, start))
+    if name in _SCRIPTS and _CODE_AT_ONCE.match(text, end):
+        return False
+    if _AFTER_WORD.match(text, start):
+        return bool(_WORD_END.match(text, end))
+    return not text[start - 1 : start].strip() and bool(_SENTENCE_GOES_ON.match(text, end))
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -164,7 +206,7 @@ def _end(text: str, start: int, name: str, closed: set[str]) -> int | None:
 
 def _hidden_end(text: str, start: int, name: str, closed: set[str]) -> int:
     # Never closed: a page cut short in its code, or prose about the tag.
-    is_code = name in ("script", "style") and _CODE.search(text, start, start + 80)
+    is_code = name in _SCRIPTS and _CODE.search(text, start, start + 80)
     return _end(text, start, name, closed) or (len(text) if is_code else start)
 
 
