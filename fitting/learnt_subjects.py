@@ -31,7 +31,7 @@ from enricher.learning.reader import CollectionReader
 from enricher.learning.subjects.candidates import find_candidates
 from enricher.learning.subjects.drafting import are_fit, draft, weighable
 from enricher.learning.subjects.from_tags import Teacher, join_spellings
-from enricher.learning.subjects.sample import Sample
+from enricher.learning.subjects.sample import Sample, excerpt_of
 from enricher.learning.subjects.traits import TRAITS, CandidateUsage
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import Weights
@@ -84,18 +84,16 @@ def read_site(file: Path, language: str = LANGUAGE) -> Site:
     with gzip.open(file, "rt", encoding="utf-8") as lines:
         documents = [each for each in map(json.loads, lines) if "text" in each]
     random.Random(0).shuffle(documents)
-    extractor, tags = Extractor(language=language), list[Sequence[str]]()
+    extractor = Extractor(language=language)
     texts = ([each[name] for name in ("title", "text") if each.get(name)] for each in documents)
     reader = CollectionReader(
         extractor.options, texts, None, (each.get("tags", ()) for each in documents)
     )
     sample = Sample(extractor.stages.lexicon(language))
-    for group in reader.groups():
-        sample.add(
-            group.ranking, [each.titled for each in group.documents], [True] * len(group.tags)
-        )
-        tags += group.tags
-    return Site(file.name.partition(".")[0], sample, reader.keys()[language], Terms(sample), tags)
+    for excerpt in reader.read(lambda group: excerpt_of(*group, [True] * len(group.tags))):
+        sample.add(excerpt)
+    name = file.name.partition(".")[0]
+    return Site(name, sample, reader.keys()[language], Terms(sample), sample.tags)
 
 
 def _are_tags(

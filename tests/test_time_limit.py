@@ -12,10 +12,11 @@ from tests.web.conftest import SAMPLES, refusal, started
 
 pytestmark = pytest.mark.long
 
-LIMIT = 2
+# It is a few times what five texts take on a loaded machine, and less than what all of them take.
+LIMIT = 5
 # Each fills the encoder's windows, which takes some tens of milliseconds.
 PROSE = " ".join(each["text"] for each in SAMPLES.values())
-TEXTS = [PROSE[at : at + 3000] for at in range(0, 100 * 50, 50)]
+TEXTS = [PROSE[at : at + 3000] for at in range(0, 130 * 40, 40)]
 
 
 def test_a_worker_takes_longer_than_the_limit_over_a_batch_and_lives(site, encoder, tmp_path):
@@ -27,6 +28,7 @@ def test_a_worker_takes_longer_than_the_limit_over_a_batch_and_lives(site, encod
         own_process=True,
         ENRICHER_EXTRACTION_TIMEOUT=str(LIMIT),
         ENRICHER_BATCH_CHARACTERS="1000000",
+        ENRICHER_BATCH_DOCUMENTS="1000",
     )
     assert "died" not in done.stderr
     assert {each["keyphrases_meta"]["status"] for each in site.sources(name).values()} == {"ok"}
@@ -34,7 +36,7 @@ def test_a_worker_takes_longer_than_the_limit_over_a_batch_and_lives(site, encod
 
 def test_the_service_times_neither_a_whole_request_nor_loading(site, encoder, tmp_path):
     chance, name = random.Random(), site.create()
-    labels = ("".join(chance.choices(ascii_lowercase + " ", k=60)) for _ in range(1200))
+    labels = ("".join(chance.choices(ascii_lowercase + " ", k=60)) for _ in range(2400))
     taxonomy = written(tmp_path, "label\n" + "\n".join(labels))
     site.put(name, {"1": {"text": TEXTS[0]}})
     site.enricher("init", name, "--language", "en", "--taxonomy", taxonomy)
@@ -57,7 +59,7 @@ def test_the_service_ends_a_process_that_hangs_part_of_the_way_through(site, enc
     ):
         process = server.extractor()
         at_rest = process.cpu_times().user
-        asked = threads.submit(server.http.post, "/v1/extract", json={"documents": TEXTS * 8})
+        asked = threads.submit(server.http.post, "/v1/extract", json={"documents": TEXTS * 5})
         wait_until(lambda: process.cpu_times().user > at_rest + 1, "the first documents")
         process.suspend()
         assert f"{LIMIT} s" in refusal(asked.result(), 504, "extraction_timeout")

@@ -3,21 +3,15 @@
 import os
 import sys
 
+from enricher.forking import default_processes
 from enricher.settings import PREFIX, Settings
 
 # One process for each core beats threads inside the matrix products. Read when numpy loads.
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-# The most worker processes that are started unless the user asks for more.
-_MOST_BY_DEFAULT = 8
 # The file, in their queue's folder, in which a command's workers say why they cannot start.
 REFUSAL = "refusal"
-
-
-def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_BY_DEFAULT)
 
 
 def worker_command(processes: int | None, *embedded: str) -> list[str]:
@@ -27,7 +21,7 @@ def worker_command(processes: int | None, *embedded: str) -> list[str]:
     profiles. Such a worker ends when its stdin closes.
     """
     # -P keeps the current folder, which may hold anything, off the import path.
-    count = str(processes or default_workers())
+    count = str(processes or default_processes())
     return [sys.executable, "-P", "-m", "enricher_workers", count, *embedded]
 
 

@@ -30,6 +30,7 @@ from enricher.cli.commands import (
 )
 from enricher.cli.groups import grouped
 from enricher.errors import EnricherError
+from enricher.forking import spreading_over
 from enricher.logs import start_logging
 from enricher.process import report, tune
 
@@ -110,6 +111,7 @@ def main() -> None:
     # Until a command reads the settings. A warning may quote a file, controls and all.
     start_logging(level="warning")
     try:
-        app()
+        with spreading_over(None):
+            app()
     except EnricherError as error:
         sys.exit(report(error))

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from enricher.errors import UsageError
-from enricher.learning.reader import CollectionReader
+from enricher.forking import side_by_side
+from enricher.learning.reader import CollectionReader, RankedGroup
+from enricher.learning.subjects.sample import Excerpt
 from enricher.learning.subjects.survey import SubjectSurvey
+from enricher.learning.themes.sample import Sampled, sampled
 from enricher.learning.themes.survey import ThemeSurvey
 from enricher.learnt import Learnt
 from enricher.options import NO_THEMES, Options
 from enricher.text.documents import Text
-from enricher.threads import one_thread
 
 
 def learn(
@@ -29,14 +31,22 @@ def learn(
     subject_survey = SubjectSurvey(options, tags is not None) if has_subjects else None
     theme_survey = None if themes == NO_THEMES else ThemeSurvey(options, themes)
     reader = CollectionReader(options, texts, languages, tags)
-    for ranking, documents, their_tags in reader.groups():
-        with one_thread():
-            if subject_survey:
-                subject_survey.add(ranking, documents, their_tags)
-            if theme_survey:
-                theme_survey.add(ranking, documents)
+
+    def keep(group: RankedGroup) -> tuple[str, Excerpt | None, Sequence[Sampled]]:
+        return (
+            group.ranking.phrases.group.language,
+            subject_survey.excerpt(*group) if subject_survey else None,
+            list(sampled(group.ranking, group.documents)) if theme_survey else [],
+        )
+
+    for language, excerpt, documents in reader.read(keep):
+        if subject_survey and excerpt:
+            subject_survey.add(excerpt, reader.lexicon(language))
+        if theme_survey:
+            theme_survey.add(documents, reader.lexicon(language))
     keys = reader.keys()
-    with one_thread():
-        taxonomy = subject_survey.taxonomy(keys, options.languages[0]) if subject_survey else None
-    found_themes = theme_survey.themes(keys) if theme_survey else None
+    taxonomy, found_themes = side_by_side(
+        lambda: subject_survey.taxonomy(keys, options.languages[0]) if subject_survey else None,
+        lambda: theme_survey.themes(keys) if theme_survey else None,
+    )
     return Learnt(reader.count, reader.count, reader.boilerplate, keys, taxonomy, found_themes)

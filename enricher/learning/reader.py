@@ -1,23 +1,32 @@
 """Reads a collection once: finds its boilerplate, and then ranks and counts its documents."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, repeat
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from enricher.batching import batched
 from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
+from enricher.forking import spread
+from enricher.keys.lexicon import Lexicon
 from enricher.languages.grammar import grammar_for
 from enricher.learning.boilerplate import Repeated, find_repeated
-from enricher.learning.survey import Survey
-from enricher.learning.uses import UseCounts
+from enricher.learning.key_counts import KeyCounts, count_keys
+from enricher.learning.survey import learnt_keys
 from enricher.learnt import LearntKeys, sentence_hash
+from enricher.methods import uses
 from enricher.options import Options, Vocabulary
 from enricher.stages import Stages
 from enricher.text.documents import CleanText, Text, grouped
 from enricher.text.fields import encodable
 from enricher.threads import one_thread
+
+T = TypeVar("T")
+# A document, with the tags that people gave it.
+_Tagged = tuple[CleanText, Sequence[str]]
 
 # Boilerplate is sought in the first documents, which are held in memory: at most these.
 _SAMPLE_DOCUMENTS = 2000
@@ -56,11 +65,20 @@ class CollectionReader:
         )
         self._has_tags = tags is not None
         self._tags: Iterator[Sequence[str]] = repeat(()) if tags is None else map(_checked, tags)
-        self._surveys: dict[str, Survey] = {}
+        self._counts: defaultdict[str, KeyCounts] = defaultdict(KeyCounts)
         self.count = 0
 
-    def groups(self) -> Iterator[RankedGroup]:
-        """Yields the documents in groups, less copies, which would make every key a shared one."""
+    def read(self, keep: Callable[[RankedGroup], T]) -> Iterator[T]:
+        """Yields what `keep` takes from each group. It may run in a forked process."""
+        read_some, parts = partial(self._read_some, keep), self._distinct()
+        # The first part is read here, so that forked processes share the models that it loads.
+        for results in chain(map(read_some, islice(parts, 1)), spread(read_some, parts)):
+            for language, counts, kept in results:
+                self._counts[language].add(counts)
+                yield kept
+
+    def _distinct(self) -> Iterator[list[_Tagged]]:
+        """Yields a few documents at a time, less copies, which would make any key a shared one."""
         seen: set[int] = set()
         for some in grouped(self._prose):
             self.count += len(some)
@@ -73,31 +91,34 @@ class CollectionReader:
                 if digest not in seen:
                     distinct.append((document, its_tags))
                     seen.add(digest)
-            with one_thread():
-                groups = list(
-                    self._ranked([each for each, _ in distinct], [each for _, each in distinct])
-                )
-            yield from groups
+            yield distinct
         if self._has_tags and next(self._tags, None) is not None:
             raise UsageError(_UNEVEN)
 
-    def _ranked(
-        self, documents: Sequence[CleanText], tags: Sequence[Sequence[str]]
-    ) -> Iterator[RankedGroup]:
-        stages = self._stages
-        for positions, group in stages.tag(documents, list(map(stages.language_of, documents))):
-            ranking = stages.rank(group)
-            if group.language not in self._surveys:
-                uses = UseCounts(stages.options.method, self._stock, group.lexicon)
-                self._surveys[group.language] = Survey(group.grammar, uses)
-            self._surveys[group.language].add(ranking, stages.recognise_names(group))
-            yield RankedGroup(
-                ranking, [documents[at] for at in positions], [tags[at] for at in positions]
-            )
+    def _read_some(
+        self, keep: Callable[[RankedGroup], T], some: Sequence[_Tagged]
+    ) -> list[tuple[str, KeyCounts, T]]:
+        """Returns, for each language in some documents, its keys' counts and what is kept."""
+        stages, documents, results = self._stages, [document for document, _ in some], []
+        has_chances = uses(stages.options.method, "scorer")
+        with one_thread():
+            for positions, group in stages.tag(documents, list(map(stages.language_of, documents))):
+                ranking = stages.rank(group)
+                counts = count_keys(ranking, stages.recognise_names(group), has_chances)
+                own, tags = zip(*map(some.__getitem__, positions), strict=True)
+                results.append((group.language, counts, keep(RankedGroup(ranking, own, tags))))
+        return results
+
+    def lexicon(self, language: str) -> Lexicon:
+        with one_thread():
+            return self._stages.lexicon(language)
 
     def keys(self) -> dict[str, LearntKeys]:
         """Returns what the groups have shown of each language's keys."""
-        return {language: self._surveys[language].learnt() for language in sorted(self._surveys)}
+        return {
+            language: learnt_keys(counts, self.lexicon(language), self._stock)
+            for language, counts in sorted(self._counts.items())
+        }
 
 
 def _checked(tags: Sequence[str] | None) -> Sequence[str]:

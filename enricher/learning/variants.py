@@ -14,7 +14,7 @@ from enricher.learnt import Variant, VariantKind
 MOST_VARIANTS = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Evidence:
     """Counts of documents, from which variants are told."""
 

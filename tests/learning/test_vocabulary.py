@@ -13,9 +13,8 @@ from enricher.keys.group import DocumentGroup
 from enricher.keys.rules import KeyRules
 from enricher.keys.vocabulary.changes import ChangedEntries
 from enricher.keys.vocabulary.edits import Edit, Entry, difference
-from enricher.languages.grammar import grammar_for
-from enricher.learning.survey import Survey
-from enricher.learning.uses import UseCounts
+from enricher.learning.key_counts import count_keys
+from enricher.learning.survey import learnt_keys
 from enricher.learnt import Learnt
 from enricher.options import Options
 from tests.extraction.built import lexicon_of, tokens_of
@@ -180,10 +179,9 @@ def test_a_text_reaches_an_entry_through_a_chain_of_merges():
 def test_an_irregular_plural_that_only_a_model_knows_is_reached_once_it_is_learnt():
     tokens = replace(tokens_of("die Museen/N schließen"), lemma=lambda at: "Museum")
     group = DocumentGroup(tokens, lexicon_of("de"))
-    survey = Survey(grammar_for("de"), UseCounts("topicrank", (), group.lexicon))
     context = Context(Options(), KeyRules(Vocabulary(), group.lexicon))
-    survey.add(topicrank.rank(group, context), tokens)
-    learnt = Learnt(1, 1, set(), {"de": survey.learnt()}).to_json()
+    counts = count_keys(topicrank.rank(group, context), tokens, has_chances=False)
+    learnt = Learnt(1, 1, set(), {"de": learnt_keys(counts, group.lexicon, ())}).to_json()
     options = Options(languages=("de",), vocabulary=Vocabulary(block=["Museum"]))
     assert ChangedEntries(Vocabulary(), options)(["Die Museen schließen."]) == []
     reach = ChangedEntries(Vocabulary(), replace(options, learnt=learnt))

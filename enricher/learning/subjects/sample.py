@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress
 from sys import intern
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from enricher.keys.lexicon import Lexicon
 from enricher.learning.titles import are_in_titles
 from enricher.name_types import NO_NAME, NameType
 from enricher.subjects.reading.opening import Opening, only, opening_of
+from enricher.text.documents import CleanText
 from enricher.text.tokens import Pos
 
 # This many of a document's tokens are kept. With the next, it bounds learning's memory and time.
@@ -25,12 +27,26 @@ _LONGEST_KEY = 3
 _LONGEST_HEAD, _SHARE_OF_HEAD = 2, 0.5
 
 
+class Excerpt(NamedTuple):
+    """One group's share of a `Sample`. A list of keys has each once for each of its documents."""
+
+    opening: Opening
+    tags: Sequence[Sequence[str]]
+    mentions: Sequence[str]
+    scores: Sequence[tuple[str, float]]
+    as_head: Sequence[str]
+    as_name: Sequence[str]
+    as_person: Sequence[str]
+
+
 class Sample:
     """The documents' first tokens, and counts of their short keys. Every count is of documents."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.language = lexicon, lexicon.grammar.language
         self.openings: list[Opening] = []
+        # The tags that people gave each document.
+        self.tags: list[Sequence[str]] = []
         self.token_count = self.document_count = 0
         self.mentions: Counter[str] = Counter()
         # The sum of the key's scores as a keyphrase.
@@ -41,50 +57,68 @@ class Sample:
         self.as_name: Counter[str] = Counter()
         self.as_person: Counter[str] = Counter()
 
-    def add(self, ranking: Ranking, titled: Sequence[bool], is_wanted: Sequence[bool]) -> None:
-        """Keeps those of a group's documents that are wanted."""
-        phrases, wanted = ranking.phrases, np.array(is_wanted, np.bool_)
-        opening = opening_of(phrases.group, titled, _TOKENS_OF_DOCUMENT)
-        opening = only(opening, wanted[runs_of(opening.bounds)])
-        bounds = np.append(0, opening.bounds[1:][wanted])
-        self.openings.append(
-            opening._replace(bounds=bounds, words=list(map(intern, opening.words)))
-        )
+    def add(self, excerpt: Excerpt) -> None:
+        opening = excerpt.opening
+        self.openings.append(opening._replace(words=list(map(intern, opening.words))))
+        self.tags += excerpt.tags
         self.token_count += len(opening.words)
-        self.document_count += len(bounds) - 1
-
-        tokens, keys = phrases.group.tokens, phrases.keys
-        starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
-        is_kept = wanted[phrases.documents] & (ends - starts <= _LONGEST_KEY)
-        is_kept &= starts - phrases.group.document_bounds[phrases.documents] < _TOKENS_OF_DOCUMENT
-        self.mentions.update(compress(keys, is_kept.tolist()))
-        name_types = tokens.name_type[ends - 1]
-        is_name = (name_types != NO_NAME) | (tokens.pos[ends - 1] == Pos.PROPN)
-        self.as_name.update(compress(keys, (is_kept & is_name).tolist()))
-        self.as_person.update(compress(keys, (is_kept & (name_types == NameType.PERSON)).tolist()))
-        self._add_scores(ranking, wanted, is_kept)
-
-    def _add_scores(self, ranking: Ranking, is_wanted: Flags, is_counted: Flags) -> None:
-        """Adds the keyphrases' scores. One in a title also lends a score to its heads."""
-        phrases, documents = ranking.phrases, ranking.phrases.documents.tolist()
-        is_person = (
-            phrases.group.tokens.name_type[phrases.ends[phrases.shown] - 1] == NameType.PERSON
-        )
-        lends_heads = is_wanted[phrases.documents] & are_in_titles(phrases) & ~is_person
-        counted = set(compress(zip(documents, phrases.keys, strict=True), is_counted.tolist()))
-        best: dict[tuple[int, str], float] = {}
-        for phrase, score in zip(ranking.chosen.tolist(), ranking.scores.tolist(), strict=True):
-            document, key = documents[phrase], phrases.keys[phrase]
-            scored = [(key, score)] if is_counted[phrase] else []
-            if lends_heads[phrase] and " " in key:
-                heads = (
-                    head for head in heads_of(key, self.lexicon) if head.count(" ") < _LONGEST_HEAD
-                )
-                scored += [(head, _SHARE_OF_HEAD * score) for head in heads]
-            for each, its_score in scored:
-                best[document, each] = max(its_score, best.get((document, each), 0))
-        for (document, key), score in best.items():
+        self.document_count += len(excerpt.tags)
+        self.mentions.update(excerpt.mentions)
+        self.mentions.update(excerpt.as_head)
+        self.as_head.update(excerpt.as_head)
+        self.as_name.update(excerpt.as_name)
+        self.as_person.update(excerpt.as_person)
+        for key, score in excerpt.scores:
             self.scores[key] += score
-            if (document, key) not in counted:
-                self.mentions[key] += 1
-                self.as_head[key] += 1
+
+
+def excerpt_of(
+    ranking: Ranking,
+    documents: Sequence[CleanText],
+    tags: Sequence[Sequence[str]],
+    is_wanted: Sequence[bool],
+) -> Excerpt:
+    """Returns what is kept of those of a group's documents that are wanted."""
+    phrases, wanted = ranking.phrases, np.array(is_wanted, np.bool_)
+    opening = opening_of(phrases.group, [each.titled for each in documents], _TOKENS_OF_DOCUMENT)
+    opening = only(opening, wanted[runs_of(opening.bounds)])
+    opening = opening._replace(bounds=np.append(0, opening.bounds[1:][wanted]))
+
+    tokens, keys = phrases.group.tokens, phrases.keys
+    starts, ends = phrases.starts[phrases.shown], phrases.ends[phrases.shown]
+    is_kept = wanted[phrases.documents] & (ends - starts <= _LONGEST_KEY)
+    is_kept &= starts - phrases.group.document_bounds[phrases.documents] < _TOKENS_OF_DOCUMENT
+    is_name = (tokens.name_type[ends - 1] != NO_NAME) | (tokens.pos[ends - 1] == Pos.PROPN)
+    is_person = tokens.name_type[ends - 1] == NameType.PERSON
+    lends_heads = wanted[phrases.documents] & are_in_titles(phrases) & ~is_person
+    scores = _best_scores(ranking, is_kept, lends_heads)
+    counted = set(compress(zip(phrases.documents.tolist(), keys, strict=True), is_kept.tolist()))
+    return Excerpt(
+        opening,
+        list(compress(tags, is_wanted)),
+        mentions=list(compress(keys, is_kept.tolist())),
+        scores=[(key, score) for (_, key), score in scores.items()],
+        as_head=[key for document, key in scores if (document, key) not in counted],
+        as_name=list(compress(keys, (is_kept & is_name).tolist())),
+        as_person=list(compress(keys, (is_kept & is_person).tolist())),
+    )
+
+
+def _best_scores(
+    ranking: Ranking, is_counted: Flags, lends_heads: Flags
+) -> dict[tuple[int, str], float]:
+    """Returns the score of each keyphrase that is counted, and of heads, by document and key."""
+    phrases, documents = ranking.phrases, ranking.phrases.documents.tolist()
+    best: dict[tuple[int, str], float] = {}
+    is_read = (is_counted | lends_heads)[ranking.chosen]
+    chosen, scores = ranking.chosen[is_read].tolist(), ranking.scores[is_read].tolist()
+    for phrase, score in zip(chosen, scores, strict=True):
+        document, key = documents[phrase], phrases.keys[phrase]
+        scored = [(key, score)] if is_counted[phrase] else []
+        if lends_heads[phrase] and " " in key:
+            heads = heads_of(key, phrases.group.lexicon)
+            short = (head for head in heads if head.count(" ") < _LONGEST_HEAD)
+            scored += [(head, _SHARE_OF_HEAD * score) for head in short]
+        for each, its_score in scored:
+            best[document, each] = max(its_score, best.get((document, each), 0))
+    return best

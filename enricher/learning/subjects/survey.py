@@ -7,10 +7,11 @@ import numpy as np
 
 from enricher.errors import UsageError
 from enricher.extraction.ranking import Ranking
+from enricher.keys.lexicon import Lexicon
 from enricher.learning.subjects.drafting import draft, weighable
 from enricher.learning.subjects.from_tags import Tags, Teacher, join_spellings, tag_key
 from enricher.learning.subjects.ids import across_languages, with_ids
-from enricher.learning.subjects.sample import MOST_TOKENS, Sample
+from enricher.learning.subjects.sample import MOST_TOKENS, Excerpt, Sample, excerpt_of
 from enricher.learning.subjects.usage import Terms
 from enricher.learning.subjects.weighing import shipped_weights
 from enricher.learnt import LearntKeys
@@ -19,6 +20,7 @@ from enricher.subjects.assigning import Assigner
 from enricher.subjects.concepts import Concept, stored_taxonomy, taxonomy_of
 from enricher.subjects.quality import Quality, mean, quality_of
 from enricher.text.documents import CleanText
+from enricher.threads import one_thread
 from enricher.types import Json
 
 # A language with fewer documents than this gets no drafted subjects. Nor do its tags teach cues,
@@ -36,27 +38,24 @@ class SubjectSurvey:
     def __init__(self, options: Options, has_tags: bool) -> None:
         self._has_tags = has_tags
         self._samples: dict[str, Sample] = {}
-        # The tags of each document in each language's sample.
-        self._tags: dict[str, list[Sequence[str]]] = {}
         self._earlier: Sequence[Concept] = ()
         with suppress(UsageError):  # Learning again is the remedy for a damaged taxonomy.
             if stored := (options.learnt or {}).get("taxonomy"):
                 self._earlier = taxonomy_of(stored).concepts
 
-    def add(
+    def excerpt(
         self, ranking: Ranking, documents: Sequence[CleanText], tags: Sequence[Sequence[str]]
-    ) -> None:
-        """Reads a group of documents, unless enough have been read."""
+    ) -> Excerpt | None:
+        """Returns what is to be kept of a group of documents, if anything is."""
         is_wanted = [bool(each) or not self._has_tags for each in tags]
-        if (
-            any(is_wanted)
-            and sum(each.token_count for each in self._samples.values()) < MOST_TOKENS
-        ):
-            group = ranking.phrases.group
-            sample = self._samples.setdefault(group.language, Sample(group.lexicon))
-            sample.add(ranking, [each.titled for each in documents], is_wanted)
-            self._tags.setdefault(group.language, []).extend(filter(None, tags))
+        return excerpt_of(ranking, documents, tags, is_wanted) if any(is_wanted) else None
 
+    def add(self, excerpt: Excerpt, lexicon: Lexicon) -> None:
+        """Keeps an excerpt in the lexicon's language, unless enough have been kept."""
+        if sum(each.token_count for each in self._samples.values()) < MOST_TOKENS:
+            self._samples.setdefault(lexicon.grammar.language, Sample(lexicon)).add(excerpt)
+
+    @one_thread()
     def taxonomy(self, keys: Mapping[str, LearntKeys], language: str) -> Json:
         """Returns the taxonomy as it is stored. `language` is its own, if no document has one."""
         samples = sorted(
@@ -84,7 +83,7 @@ class SubjectSurvey:
 
     def _from_tags(self, samples: Sequence[Sample]) -> tuple[list[Concept], Json]:
         """Returns the tags as concepts, and how well they did on documents that were held out."""
-        given = [self._tags[sample.language] for sample in samples]
+        given = [sample.tags for sample in samples]
         tags = join_spellings([each for listed in given for each in listed], samples[0].lexicon)
         taught, qualities = [], []
         for sample, listed in zip(samples, given, strict=True) if tags.concepts else ():

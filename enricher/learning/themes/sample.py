@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from sys import intern
 from typing import NamedTuple
@@ -65,20 +65,15 @@ class Sample:
         self._draws: set[bytes] = set()
         self.lexicons: dict[str, Lexicon] = {}
 
-    def add(self, ranking: Ranking, documents: Sequence[CleanText]) -> None:
-        """Reads a group of documents."""
-        group, heap = ranking.phrases.group, self._heap
-        self.lexicons[group.language] = group.lexicon
-        terms, mentions = terms_of(group), _GroupMentions(ranking)
-        for number, document in enumerate(documents):
-            text = "\n".join(document.passages).encode(errors="replace")
-            draw = blake2b(text, digest_size=16).digest()
-            if draw in self._draws or (len(heap) == MOST_DOCUMENTS and draw < heap[0].draw):
+    def add(self, documents: Sequence[Sampled], lexicon: Lexicon) -> None:
+        """Takes some documents in the lexicon's language."""
+        self.lexicons[lexicon.grammar.language], heap = lexicon, self._heap
+        for each in documents:
+            if each.draw in self._draws or (len(heap) == MOST_DOCUMENTS and each < heap[0]):
                 continue
-            if len((own := terms.documents(number, number + 1)).counts):
-                kept = document.size, opening_of(document), own, mentions.of(number)
-                heapq.heappush(heap, Sampled(draw, group.language, *kept))
-                self._draws.add(draw)
+            keys = list(map(intern, each.mentions.keys))
+            heapq.heappush(heap, each._replace(mentions=each.mentions._replace(keys=keys)))
+            self._draws.add(each.draw)
             if len(heap) > MOST_DOCUMENTS:
                 self._draws.remove(heapq.heappop(heap).draw)
 
@@ -90,6 +85,17 @@ class Sample:
             [each for each in documents if each.language == language]
             for language, _ in sizes.most_common()
         ]
+
+
+def sampled(ranking: Ranking, documents: Sequence[CleanText]) -> Iterator[Sampled]:
+    """Yields what a sample would keep of each of a group's documents that has any terms."""
+    group = ranking.phrases.group
+    terms, mentions = terms_of(group), _GroupMentions(ranking)
+    for number, document in enumerate(documents):
+        if len((own := terms.documents(number, number + 1)).counts):
+            text = "\n".join(document.passages).encode(errors="replace")
+            kept = document.size, opening_of(document), own, mentions.of(number)
+            yield Sampled(blake2b(text, digest_size=16).digest(), group.language, *kept)
 
 
 class _GroupMentions:
@@ -128,17 +134,14 @@ class _GroupMentions:
                 rows.setdefault(head, at)
         kept = np.fromiter(rows.values(), np.intp)
         return Mentions(
-            list(map(intern, rows)),
+            list(rows),
             self._scores[kept],
             self._is_in_title[kept],
             self._name_types[kept],
             self._is_telling[kept],
             self._is_counted[kept],
             [
-                (
-                    intern(key),
-                    intern(" ".join(phrases.written(at).lower().split()[-key.count(" ") - 1 :])),
-                )
+                (key, " ".join(phrases.written(at).lower().split()[-key.count(" ") - 1 :]))
                 for key, at in rows.items()
                 if self._is_plural[at] and phrases.keys[at].endswith(key)
             ],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from enricher.errors import UsageError
-from enricher.extraction.ranking import Ranking
+from enricher.keys.lexicon import Lexicon
 from enricher.learning.themes.dividing import (
     centres_of,
     divide,
@@ -29,7 +29,6 @@ from enricher.subjects.encoders.openings import are_short, opening_vectors
 from enricher.subjects.themes.centres import NO_THEME, Centres
 from enricher.subjects.themes.stored import LanguageThemes, read_themes, theme_labels, to_json
 from enricher.subjects.themes.terms import Terms, joined
-from enricher.text.documents import CleanText
 from enricher.threads import one_thread
 from enricher.types import Json
 
@@ -68,9 +67,9 @@ class ThemeSurvey:
             self._earlier = read_themes(options.themes or {})
             self._earlier_labels = theme_labels(options.themes or {})
 
-    def add(self, ranking: Ranking, documents: Sequence[CleanText]) -> None:
-        """Reads a group of documents."""
-        self._sample.add(ranking, documents)
+    def add(self, documents: Sequence[Sampled], lexicon: Lexicon) -> None:
+        """Takes some documents in the lexicon's language."""
+        self._sample.add(documents, lexicon)
 
     def themes(self, keys: Mapping[str, LearntKeys]) -> Json:
         """Returns the themes as they are stored. `keys` is what was learnt of each language."""
