@@ -61,6 +61,7 @@ if TYPE_CHECKING:
 # The fields that a stored profile knows by another name.
 _STORED_NAMES = {"vocabulary_revision": "revision", "checked_revision": "settled"}
 _FIELD_NAMES = {stored: name for name, stored in _STORED_NAMES.items()}
+_NO_VOCABULARY = Vocabulary()
 
 
 @dataclass(frozen=True)
@@ -232,9 +233,9 @@ class Profile(TaggingConfig):
         self, source: Mapping[str, Any], redo: Redo | None = None, text: SourceText | None = None
     ) -> bool:
         """Whether our fields in a source must be written again. Pass its `text` if that is read."""
-        fingerprint = self._fingerprint_for(
-            self.output.stored_meta(source), text or self.text(source)
-        )
+        if not (meta := self.output.stored_meta(source)):
+            return True
+        fingerprint = self._fingerprint_for(meta, text or self.text(source))
         if self.output.are_stale(source, fingerprint, redo or Redo()):
             return True
         assigned = self.output.assigned(source)
@@ -242,7 +243,7 @@ class Profile(TaggingConfig):
 
     def effect_on(self, assigned: Assigned) -> str | None:
         """Returns a hash of what the vocabulary makes of some subjects and a theme, if anything."""
-        if self.options.vocabulary == Vocabulary() or not (assigned.subjects or assigned.theme):
+        if self.options.vocabulary == _NO_VOCABULARY or not (assigned.subjects or assigned.theme):
             return None
         return self.edits.effect(assigned.subjects, assigned.theme)
 

@@ -9,7 +9,7 @@ from enricher.enrichment.hashing import short_hash
 from enricher.enrichment.own_tags import read_tags
 from enricher.keys.vocabulary.edits import SPARED
 from enricher.options import AUTO_ENCODER, Options
-from enricher.text.fields import DEFAULT_FIELDS, field_values, first_value, prose_values
+from enricher.text.fields import DEFAULT_FIELDS, encodable, field_values, first_value, prose_values
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +48,8 @@ class TaggingConfig:
     def text(self, source: Mapping[str, Any]) -> SourceText:
         language = first_value(source, self.language_field) if self.language_field else None
         tags = read_tags(source, self.drafting.tags_from) if self.drafting.tags_from else ()
+        if (plain := _plain_strings(source, self.fields)) is not None:
+            return SourceText(plain, language, plain, tags)
         return SourceText(
             prose_values(source, self.fields), language, field_values(source, self.fields), tags
         )
@@ -62,3 +64,20 @@ class TaggingConfig:
             options = replace(options, encoder=AUTO_ENCODER)
         settings = [self.fields, self.language_field, options.to_json()]
         return short_hash([*settings, *filter(None, [self.drafting.tags_from])])
+
+
+def _plain_strings(source: Mapping[str, Any], fields: Sequence[str]) -> list[str] | None:
+    """Returns `field_values` if each is a string at the top of the source, and else None.
+
+    Most sources are so, and following paths through them would be most of a watcher's work.
+    """
+    if "." in "".join([*fields, *map(str, source)]):
+        return None
+    strings = []
+    for value in map(source.get, fields):
+        if isinstance(value, str):
+            if value and not value.isspace():
+                strings.append(encodable(value))
+        elif value is not None:
+            return None
+    return strings
