@@ -136,12 +136,16 @@ def highest_seq_no(cluster: Cluster, index: Index) -> int:
 
 @dataclass(frozen=True)
 class ShardQuery:
-    """The documents of one shard (None: of all) that match `query`."""
+    """The documents of one shard (None: of all) that match `query`.
+
+    The `unwanted` parts of the `wanted` fields are left out of a page.
+    """
 
     index: Index
     shard: int | None
     wanted: Wanted
     query: Json | None = None
+    unwanted: Sequence[str] = ()
 
 
 def page(
@@ -173,6 +177,8 @@ def _in_range(
         "track_total_hits": False,
         "_source": _source(query.wanted),
     }
+    if query.unwanted:
+        body["_source"] = {"includes": body["_source"], "excludes": query.unwanted}
     params = {"allow_partial_search_results": "false", "request_cache": "false"}
     if query.shard is not None:
         # Under OpenSearch's segment replication a refresh does not bring replicas up to date.

@@ -117,6 +117,11 @@ class OutputFields:
             written |= {self.extra(name): _stored(name, lists[name]) for name in self.extras}
             printed = extraction.to_json()
             written[self.meta] |= {name: printed.get(name, []) for name in ("entities", "subjects")}
+            written[self.meta] |= {
+                name: [each.label for each in extraction.entities or () if each.type == kind]
+                for name, kind in ENTITY_FIELDS.items()
+                if name in self.extras
+            }
             written[self.meta]["fields"] = {name: len(lists[name]) for name in self.extras}
             if THEME in self.extras:
                 written[self.meta][THEME] = printed.get(THEME)
@@ -153,6 +158,7 @@ class OutputFields:
         meta["fields"] = dict.fromkeys(left, 0) | meta.get("fields", {})
         stored = self.stored_meta(source)
         meta = {name: None for name in (THEME, "unedited") if name in stored} | meta
+        meta = {name: [] for name in ENTITY_FIELDS if name in left} | meta
         emptied = {self.extra(name): _stored(name, []) for name, count in left.items() if count}
         return values | emptied | {self.meta: meta}
 
@@ -215,6 +221,12 @@ class OutputFields:
     def meta_path(self, name: str) -> str:
         """The path of a member of the meta object, for queries and aggregations."""
         return f"{self.meta}.{name}"
+
+    @property
+    def only_shown(self) -> list[str]:
+        """The paths of the meta object's longest members, which have no say in what is stale."""
+        members = ("labels", "further", "entities", "subjects.reason", *ENTITY_FIELDS)
+        return list(map(self.meta_path, members))
 
     @property
     def tagged_query(self) -> Json:

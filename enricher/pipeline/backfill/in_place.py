@@ -94,7 +94,7 @@ def backfill(rounds: Rounds, scope: Scope, request: Request, show: Progress) -> 
                     ready.append(job.index)
             except BlockedError as error:
                 report.skipped[job.index.name] = str(error)
-        refused = retrying(preflight.prepare_each, profile, ready)
+        refused = retrying(preflight.prepare_each, profile, ready, request == Request(redo="all"))
         report.skipped |= {name: str(error) for name, error in refused.items()}
         return [index for index in ready if index.name not in refused]
 

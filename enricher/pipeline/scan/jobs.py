@@ -51,7 +51,8 @@ class TagJob:
     spare_failed: bool = False
 
     def shard_query(self, shard: int | None) -> ShardQuery:
-        return ShardQuery(self.index, shard, self.profile.read_fields, self.query)
+        fields, unwanted = self.profile.read_fields, self.profile.output.only_shown
+        return ShardQuery(self.index, shard, fields, self.query, unwanted)
 
     def judge(self, page: Sequence[Document]) -> list[Verdict]:
         verdicts = [

@@ -160,8 +160,14 @@ def add_mapping(cluster: Cluster, profile: Profile, group: Sequence[Index]) -> R
     return {}
 
 
-def prepare_each(cluster: Cluster, profile: Profile, wanted: Sequence[Index]) -> Refusals:
-    """Checks, claims and maps indices before any write, and returns those that are unfit."""
+def prepare_each(
+    cluster: Cluster, profile: Profile, wanted: Sequence[Index], rewrites_all: bool = False
+) -> Refusals:
+    """Checks, claims and maps indices before any write, and returns those that are unfit.
+
+    An earlier release did not map the labels. They are added for a caller that `rewrites_all`,
+    since an aggregation would count only the documents that were written after the mapping.
+    """
     mappings = read_mappings(cluster, wanted)
     refused: Refusals = {}
     for index in wanted:
@@ -171,7 +177,10 @@ def prepare_each(cluster: Cluster, profile: Profile, wanted: Sequence[Index]) ->
             refused[index.name] = error
     refused |= profiles.claim(cluster, profile, [i for i in wanted if i.name not in refused])
     unmapped = (
-        i for i in wanted if not (i.name in refused or has_our_mapping(profile, mappings[i.name]))
+        i
+        for i in wanted
+        if i.name not in refused
+        and (rewrites_all or not has_our_mapping(profile, mappings[i.name]))
     )
     for group in indices.groups(unmapped):
         refused |= add_mapping(cluster, profile, group)
