@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from enricher.app import remove as remove
     from enricher.app import status as status
     from enricher.app import subjects as subjects
+    from enricher.app import synonyms as synonyms
     from enricher.app import taxonomy as taxonomy
     from enricher.app import train as train
     from enricher.app import vocabulary as vocabulary

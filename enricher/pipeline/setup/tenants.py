@@ -49,25 +49,31 @@ def confined(cluster: Cluster, profile: Profile, earlier: LearntJson | None) -> 
     learnt = profile.options.learnt
     if not (learnt or forms(earlier)) or not (aliases := _aliases(cluster, profile)):
         return profile
-    refresh_writable(cluster, covered := indices.resolve(cluster, profile.name))
-    filters = {index.uuid: index.filter for index in covered}
+    refresh_writable(cluster, indices.resolve(cluster, profile.name))
     brought = _brought(learnt) | forms(earlier)
-    shared = keys = {key for key, _ in brought}
-    for alias in aliases:
-        if not shared:
-            break
-        shown = [
-            replace(index, filter=all_of(index.filter, filters[index.uuid]))
-            for index in indices.resolve(cluster, alias)
-            if index.uuid in filters
-        ]
-        shared = in_text(cluster, profile, shown, shared)
+    keys = {key for key, _ in brought}
+    shared = behind_each_alias(cluster, profile, keys)
     if not (withheld := sorted("\t".join(e) for e in brought if e[0] not in shared)) and not learnt:
         return profile
     learnt = with_each_language(
         learnt or Learnt().to_json(), lambda each: without_keys(each, keys - shared)
     ) | {"aliases": sorted(aliases.values()), "withheld": "\n".join(withheld)}
     return replace(profile, options=replace(profile.options, learnt=learnt))
+
+
+def behind_each_alias(cluster: Cluster, profile: Profile, keys: set[str]) -> set[str]:
+    """Returns the keys that the documents of every filtered alias have in their text."""
+    filters = {index.uuid: index.filter for index in indices.resolve(cluster, profile.name)}
+    for alias in _aliases(cluster, profile):
+        if not keys:
+            break
+        shown = [
+            replace(index, filter=all_of(index.filter, filters[index.uuid]))
+            for index in indices.resolve(cluster, alias)
+            if index.uuid in filters
+        ]
+        keys = in_text(cluster, profile, shown, keys)
+    return keys
 
 
 def predates_aliases(cluster: Cluster, profile: Profile) -> bool:
