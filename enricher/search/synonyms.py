@@ -227,7 +227,7 @@ def _count(phrase: str, text: str) -> int:
 
 
 def _has_capitals(found: str, written: str) -> bool:
-    """Whether some words have the capitals that a phrase needs. "BoE" has those of "BOE"."""
+    """Whether words have the capitals that a phrase needs. "BoE" is "BOE", but "PCs" no "PCS"."""
     if is_acronym(written):
-        return not found[1:].islower()
+        return not found[len(written.removesuffix("s")) - 1].islower()
     return all(mine.isupper() for mine, its in zip(found, written, strict=False) if its.isupper())

@@ -3,14 +3,18 @@
 import json
 import re
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from enricher import UsageError
+from enricher.app import synonyms
 from enricher.learnt import Learnt, LearntKeys, Variant, VariantKind
 from enricher.options import Vocabulary
 from manual import DOCS
-from tests.pipeline.rig import Rig
+from tests.pipeline.rig import Rig, answer
 from tests.search.library import MAPPINGS
 from tests.support.cluster import engine
 from tests.support.modules import need_modules
@@ -24,6 +28,7 @@ TEXTS = {
     "cap": "The CAP is the Common Agricultural Policy.",
     "mod": "The MoD is the Ministry of Defence.",
     "game": "A mod changes a game, and this mod is free.",
+    "pcs": "The PCS is the Public Services Union, and it has PCs.",
     "boe": "The BoE met.",
     "bank": "The Bank of England met.",
     "tony": "Tony Blair spoke.",
@@ -40,6 +45,7 @@ VARIANTS = """
     who/world health organisation/acronym
     cap/common agricultural policy/acronym
     mod/ministry of defence/acronym
+    pcs/public services union/acronym
     boe/bank of england/acronym
     information technology/it/spelling
     ms/multiple sclerosis/defined
@@ -105,7 +111,7 @@ def test_no_rule_has_a_phrase_that_means_other_things_too_or_is_blocked(news):
     report = listed(news, news.name)
     assert as_sets(report["rules"]) == as_sets(RULES)
     assert {each["phrase"] for each in report["left_out"]} == {
-        *("who", "it", "cap", "mod", "ms", "blair", "c#", "windows", "the who", "+++")
+        *("who", "it", "cap", "mod", "pcs", "ms", "blair", "c#", "windows", "the who", "+++")
     }
 
 
@@ -197,26 +203,43 @@ def test_no_tenant_gets_anothers_words(rig):
     assert listed(rig, name)["rules"] == []
 
 
-def test_a_set_is_published_and_nobody_elses_rules_are_replaced(rig):
+def with_sets_in_memory(rig):
+    """The rig's cluster, with a stand-in for the one set of a synonyms API."""
+    stored = {}
+
+    def synonyms_api(request):
+        if not request.path.startswith("/_synonyms/"):
+            return None
+        if request.method == "PUT":
+            stored.update(json.loads(request.body))
+        return answer(stored) if stored else answer({"error": "not found"}, 404)
+
+    rig.intercept = synonyms_api
+    return replace(rig.cluster, product="Elasticsearch")
+
+
+@pytest.mark.parametrize("is_real", [False, True])
+def test_a_set_is_published_and_nobody_elses_rules_are_replaced(rig, is_real):
     site, name = rig.site, prepared(rig)
-    at = f"/_synonyms/{site.prefix}"
-
-    def publish(index=name, code=0):
-        done = site.enricher("synonyms", index, "publish", site.prefix, code=code)
-        return done.stdout + done.stderr
-
-    if engine() == "opensearch":
-        assert "export FILE" in publish(code=2)
+    if is_real and engine() == "opensearch":
+        assert "export FILE" in site.enricher("synonyms", name, "publish", "news", code=2).stderr
         return
+    if is_real:
+        need_modules(site, "reindex")  # Elasticsearch empties a set by a delete by query.
+    cluster, at = rig.cluster if is_real else with_sets_in_memory(rig), ("_synonyms", site.prefix)
+    publish = partial(synonyms.publish, cluster, synonyms_set=site.prefix)
     try:
-        assert "now has 5 rules" in publish() and "already has" in publish()
-        site.enricher("vocabulary", name, "block", "fridge", "--no-backfill")
-        assert "now has 3 rules" in publish()
-        rules = site.ask("GET", at)["synonyms_set"]
+        assert [publish(name)["changed"] for _ in range(2)] == [True, False]
+        site.enricher("vocabulary", name, "block", "refrigerator", "--no-backfill")
+        assert publish(name)["changed"]
+        rules = cluster.request("GET", *at)["synonyms_set"]
         assert as_sets(each["synonyms"] for each in rules) == as_sets(RULES[:2] + RULES[4:])
-        assert "would be lost" in publish(prepared(rig, "other"), code=2)
-        site.ask("PUT", f"{at}/{rules[0]['id']}", {"synonyms": "sofa, couch"})
-        assert "sofa, couch" in publish(code=2)
-        assert site.ask("GET", f"{at}/{rules[0]['id']}")["synonyms"] == "sofa, couch"
+        with pytest.raises(UsageError, match="would be lost"):
+            publish(prepared(rig, "other"))
+        rules[0]["synonyms"] = "sofa, couch"
+        cluster.request("PUT", *at, body={"synonyms_set": rules})
+        with pytest.raises(UsageError, match="sofa, couch"):
+            publish(name)
+        assert rules[0] in cluster.request("GET", *at)["synonyms_set"]
     finally:
-        site.http.delete(at)
+        cluster.request("DELETE", *at)
