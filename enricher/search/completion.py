@@ -5,10 +5,11 @@ aggregation's values. Lucene and Python must read a pattern alike.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
+from typing import Any
 
 from enricher.engine.documents import all_of
 from enricher.engine.errors import EngineError
@@ -34,6 +35,8 @@ _TYPO_LENGTHS = range(4, 21)
 _LONGEST_PATTERN = 1000
 # The most of a large index's common keys that are counted among a search's matches.
 _MOST_COUNTED = 1000
+# The most documents of a shard whose keys are read one by one, which takes about a keystroke.
+_MOST_READ = 10_000
 # The most subjects that are counted, well within the engines' limit on buckets.
 _MOST_LABELS = 20_000
 # Not `.*`: OpenSearch 2.19 has a shortcut for that, which fails past a shard's last key.
@@ -63,14 +66,33 @@ def completions(
         if start and not view.count_up_to(1, query):
             continue
         is_narrowed = bool(start or selection.keys or selection.is_ranked)
-        for at, pattern in enumerate(_patterns(view, " ".join(words[start:]))):
-            found = _among_common(view, query, pattern, fields, size, is_narrowed)
-            # A large index's rare keys are read only for what was typed, and never for a typo.
-            if found is None or (at == 0 and len(found) < (size if is_narrowed else 1)):
-                found = _among_all(view, query, pattern, fields, size)
-            if found:
-                return [each | {"q": before} for each in found]
+        if found := _first_found(view, query, " ".join(words[start:]), fields, size, is_narrowed):
+            return [each | {"q": before} for each in found]
     return []
+
+
+def _first_found(
+    view: View, query: Json, typed: str, fields: Sequence[str], size: int, is_narrowed: bool
+) -> list[Json]:
+    """Returns the completions of some words, or else those of the words with a typo.
+
+    To read all of a large index's keys is slow. It is done only for the words as they were typed,
+    and for several words only when nothing else is left.
+    """
+    if not (patterns := list(_patterns(view, typed))):
+        return []
+    exact, *typos = patterns
+    among_common = partial(_among_common, view, query, fields, size, is_narrowed)
+    among_all = partial(_among_all, view, query, fields, size)
+    if (found := among_common(exact)) is None:
+        return next(filter(None, map(among_all, patterns)), [])
+    if len(found) >= (size if is_narrowed else 1):
+        return found
+    mistyped = filter(None, map(among_common, typos))
+    if is_narrowed or " " not in typed:
+        return among_all(exact) or next(mistyped, [])
+    likely = _among_likely(view, query, fields, size, exact, typed.split(" ")[:-1])
+    return likely or next(mistyped, []) or among_all(exact)
 
 
 def _patterns(view: View, typed: str) -> Iterator[str]:
@@ -104,26 +126,81 @@ def _literal(text: str) -> str:
 
 
 def _among_common(
-    view: View, query: Json, pattern: str, fields: Sequence[str], size: int, is_narrowed: bool
+    view: View, query: Json, fields: Sequence[str], size: int, is_narrowed: bool, pattern: str
 ) -> list[Json] | None:
     """Returns `_among_all` for a large index's commonest keys alone, or None for a small index."""
     matches, most = re.compile(pattern).fullmatch, _MOST_COUNTED if is_narrowed else 2 * size
-    counted = {}
+    values = {}
     for field in fields:
         if field in (SUBJECTS, THEME):
-            values = _labelled_so(view, field, pattern)
+            values[field] = _labelled_so(view, field, pattern)
         elif (keys := common_keys(view, field)) is not None:
-            values = list(islice(filter(matches, keys), most))
+            values[field] = list(islice(filter(matches, keys), most))
         else:
             return None
-        by_key = counts.of_keys(view, query, field, values)
+    return _commonest_of(view, query, values, size)
+
+
+def _among_likely(
+    view: View, query: Json, fields: Sequence[str], size: int, pattern: str, words: list[str]
+) -> list[Json]:
+    """Returns `_among_all` for the keys that the engine finds without reading every key.
+
+    Those start with the first typed word, or belong to documents whose text has the whole `words`.
+    """
+    keyed = [field for field in fields if field not in (SUBJECTS, THEME)]
+    if len(pattern) > _LONGEST_PATTERN or not (keyed and view.fields.count):
+        return []
+
+    def listing(include: str, **options: str) -> Json:
+        terms = {"include": include, "size": 2 * size, **options}
+        return {f: {"terms": terms | {"field": tag_fields.path(view, f)}} for f in keyed}
+
+    in_text = all_of(query, *map(view.fields.has_word, words))
+    by_document = listing(pattern, execution_hint="map")
+    answers = [
+        _unless_too_complex(view, query, aggs=listing(pattern.removeprefix(_EARLIER_WORDS))),
+        _unless_too_complex(view, in_text, aggs=by_document, terminate_after=_MOST_READ),
+    ]
+    values = {
+        field: {
+            *counts.stand_ins(view, field, pattern),
+            *(
+                bucket["key"]
+                for answer in answers
+                for bucket in tag_fields.buckets(answer, field)
+                if tag_fields.is_shown(view, field, bucket["key"])
+            ),
+        }
+        for field in keyed
+    }
+    return _commonest_of(view, query, values, size)
+
+
+def _commonest_of(
+    view: View, query: Json, values: Mapping[str, Collection[str]], size: int
+) -> list[Json]:
+    """Returns those of some fields' values that the most matches have."""
+    counted = {}
+    for field, listed in values.items():
+        by_key = counts.of_keys(view, query, field, listed)
         best = sorted(by_key, key=lambda key: (-by_key[key], key))[:size]
         counted[field] = {key: {"count": by_key[key]} for key in best}
-    return _merged(tag_fields.labelled(view, query, counted), fields, size)
+    return _merged(tag_fields.labelled(view, query, counted), list(values), size)
+
+
+def _unless_too_complex(view: View, query: Json, **body: Any) -> Json:
+    """Returns the answer to some aggregations, which is empty if the engine refuses a pattern."""
+    try:
+        return view.search(query, size=0, **body)
+    except (EngineError, UsageError) as error:
+        if not _TOO_COMPLEX.search(f"{getattr(error, 'kind', '')} {error}"):
+            raise
+        return {}
 
 
 def _among_all(
-    view: View, query: Json, pattern: str, fields: Sequence[str], size: int
+    view: View, query: Json, fields: Sequence[str], size: int, pattern: str
 ) -> list[Json]:
     """Returns the matches' commonest tags that match a pattern."""
     if len(pattern) > _LONGEST_PATTERN:
@@ -135,13 +212,8 @@ def _among_all(
     for field in set(fields) - keyed.keys():
         if values := _labelled_so(view, field, pattern):
             aggs[field] = tag_fields.over_keys(view, field, values)
-    if not aggs:
-        return []
-    try:
-        answer = view.search(query, size=0, track_total_hits=True, aggs=aggs)
-    except (EngineError, UsageError) as error:
-        if not _TOO_COMPLEX.search(f"{getattr(error, 'kind', '')} {error}"):
-            raise
+    answer = aggs and _unless_too_complex(view, query, track_total_hits=True, aggs=aggs)
+    if not answer:
         return []
     assigned = {
         field: {e["key"]: {"count": e["doc_count"]} for e in tag_fields.buckets(answer, field)}

@@ -51,7 +51,17 @@ def test_a_large_index_offers_its_common_keys_first_and_still_finds_rare_ones(ri
     assert counts(index.complete("gas")) == counts(index.complete("bolier")) == {"gas boiler": 5}
     assert counts(index.complete("gas ba")) == {"gas ban": 1}
     assert counts(index.complete("gas", q="banned")) == {"gas boiler": 1, "gas ban": 1}
-    assert opened(rig, alias).complete("heat") == []
+    assert opened(rig, alias).complete("heat") == opened(rig, alias).complete("heat pu") == []
+    rare = {
+        "first": document("Words that tell nothing.", "cherry tomato"),
+        "inside": document("Roasted cherry tomatoes.", "roasted cherry tomato"),
+        "unsaid": document("More words.", "old gas bottle, simon boller"),
+    }
+    fill(rig, rig.init(rig.name), rig.name, rare)
+    assert counts(index.complete("cherry tom")) == {"cherry tomato": 1, "roasted cherry tomato": 1}
+    assert counts(index.complete("gas bottl")) == {"old gas bottle": 1}
+    assert counts(index.complete("boller")) == {"simon boller": 1}
+    assert counts(index.complete("gas bioler")) == {"gas boiler": 5}
 
 
 def test_names_subjects_and_themes_are_offered_as_filters(site):
