@@ -4,11 +4,14 @@ A short text lists nearly every phrase that it has, so these would add up to the
 They are left to the further keys, unless a document has nothing else.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from enricher.arrays import Flags, Indices
 from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.key_weights import Evidence
+from enricher.extraction.scoring.choice import ALWAYS_LISTED
 from enricher.extraction.stress import LONG_TEXT
 from enricher.keys.vocabulary.listed import Listed
 
@@ -24,8 +27,13 @@ _WEAK_SCORE = 0.15
 def without_filler(eligible: Flags, phrases: Phrases, seen: Evidence, chosen: Indices) -> Flags:
     """Returns `eligible` less the filler. A document with nothing else keeps its best phrase."""
     is_judged = seen.has_use & (seen.mention >= _LEAST_MENTIONS) & (phrases.listed == Listed.NO)
-    kept: Flags = eligible & ~(is_judged & (_are_background(seen) | _are_weak(phrases, seen)))
     documents, firsts = np.unique(phrases.documents[chosen], return_index=True)
+    is_in_short_text = np.diff(phrases.group.document_bounds)[phrases.documents] < LONG_TEXT
+    has_many = np.bincount(phrases.documents, eligible)[phrases.documents] > ALWAYS_LISTED
+    is_empty = _are_empty(phrases, eligible & is_judged & has_many)
+    is_empty[chosen[firsts]] = False
+    is_filler = _are_background(seen) | (is_in_short_text & _are_weak(phrases, seen)) | is_empty
+    kept: Flags = eligible & ~(is_judged & is_filler)
     has_none = np.bincount(phrases.documents, kept)[documents] == 0
     kept[chosen[firsts[has_none]]] = True
     return kept
@@ -46,6 +54,12 @@ def _are_weak(phrases: Phrases, seen: Evidence) -> Flags:
     is_word = np.diff(phrases.words[1]) == 1
     is_weak = is_word & (seen.usual_percent > 0) & (seen.usual_percent < 100 * _WEAK_SCORE)
     does_better = seen.scores >= np.where(seen.stress.is_central, _WEAK_SCORE, 2 * _WEAK_SCORE)
-    is_in_short_text = np.diff(phrases.group.document_bounds)[phrases.documents] < LONG_TEXT
-    is_weak_here: Flags = is_weak & is_in_short_text & ~does_better
+    is_weak_here: Flags = is_weak & ~does_better
     return is_weak_here
+
+
+def _are_empty(phrases: Phrases, is_tried: Flags) -> Flags:
+    """Whether each is a word that nobody files documents under, by the language's lists: "page"."""
+    is_empty, empty_words = is_tried.copy(), phrases.group.grammar.empty_words
+    is_empty[is_tried] = [key in empty_words for key in compress(phrases.keys, is_tried.tolist())]
+    return is_empty

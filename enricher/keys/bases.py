@@ -59,6 +59,18 @@ class Bases:
         """Whether the model and the list agree that a noun is its own base, as "Spieler" is."""
         return lemma == noun and self._is_marked(noun)
 
+    def is_infinitive(self, noun: str, word_before: str) -> bool:
+        """Whether a noun is an infinitive, as in "beim Drucken", and so no form of "Druck"."""
+        grammar = self.grammar
+        if not (grammar.finite_forms and grammar.before_infinitive.match(word_before)):
+            return False
+        # "Beim Kunden" has a case of "Kunde".
+        if self._listed_base(noun, noun, 0, RARE) in bases_by(noun, grammar.weak_nouns):
+            return False
+        verbs = [noun, *(noun[cut:] for cut in self._last_parts(noun) if len(noun) - cut > _SHORT)]
+        forms = (form for verb in verbs for form in bases_by(verb, grammar.finite_forms))
+        return any(self.rank(form) is not None for form in forms)
+
     def is_usual_name(self, base: str, written: str) -> bool:
         """Whether the list has a name's base, and has it about as often as the written form."""
         rank = self.rank(base, True)

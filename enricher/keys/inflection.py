@@ -20,6 +20,8 @@ from enricher.text.tokens import PLURAL, Pos, Tokens
 # Bounds on the work for one name: its words, and the ways to choose a base for each.
 _LONGEST_NAME = 6
 _MOST_CHOICES = 500
+# A key is a plural if this share of its documents tag it so. Taggers often miss a loan's number.
+_LEAST_PLURAL = 1 / 3
 
 Words = tuple[str, ...]
 
@@ -69,6 +71,8 @@ class _Lemmas:
             return grammar.irregular[word]
         if word.rpartition("-")[2] in grammar.invariable or self._tokens.words[token].isupper():
             return word
+        if bases.is_infinitive(word, self._words[token - 1]):
+            return word
         is_plural = bool(self._is_plural[token]) or bases.looks_plural(word)
         lemma = self._predicted(token) if is_plural or word.endswith(grammar.case_endings) else word
         # The tagger may miss the number of a word that it never met.
@@ -85,7 +89,7 @@ class _Lemmas:
     def _name(self, token: int) -> str:
         """Returns a word of a name, as it is in the base form that the document gives that name."""
         rules, words = self._grammar.name_inflections, self._words
-        if not rules:
+        if not rules or words[token] in self._grammar.technical:
             return words[token]
         start, end = token, token + 1
         while start > max(token - _LONGEST_NAME, 0) and self._is_name(start - 1):
@@ -135,7 +139,7 @@ def learn_singulars(
     `plurals` counts the documents in which a key stayed plural, and `mentions` those that have it.
     """
     for key, count in plurals.items():
-        if 2 * count > mentions[key]:
+        if count > _LEAST_PLURAL * mentions[key]:
             forms = map(" ".join, _other_forms(key.split(), grammar.inflections))
             if singulars := [form for form in forms if mentions[form] > 2 * plurals[form]]:
                 yield key, max(singulars, key=mentions.__getitem__)

@@ -63,8 +63,11 @@ class Grammar:
     headings: frozenset[str]
     broad_headings: Mapping[str, tuple[str, ...]]
     no_subjects: frozenset[str]
+    synonyms: frozenset[str]
     twins: frozenset[str]
     verb_particles: frozenset[str]
+    setbacks: frozenset[str]
+    request_signs: frozenset[str]
     notices: frozenset[str]
     names: tuple[str, ...]
     nouns_capitalised: bool
@@ -89,6 +92,9 @@ class Grammar:
     numberless: tuple[str, ...]
     case_endings: tuple[str, ...]
     base_marks: tuple[str, ...]
+    before_infinitive: re.Pattern[str]
+    finite_forms: Rules
+    weak_nouns: Rules
     solid_compounds: bool
     agreement: Mapping[str, Rules]
     genders: Mapping[str, tuple[str, ...]]

@@ -20,7 +20,7 @@ class Repeated(NamedTuple):
     """The forms of the sentences that many documents share."""
 
     boilerplate: set[str]
-    # A template's alternatives, and the sentences of a story that has many copies.
+    # A template's alternatives, unless they are habits, and the sentences of a much-copied story.
     content: set[str]
 
 
@@ -32,12 +32,15 @@ def find_repeated(documents: Iterable[Sequence[str]], notices: Set[str]) -> Repe
     # Sorted, so that the order of the documents makes no difference.
     lines = [list(_lines(passages)) for passages in sorted(map(tuple, documents))]
     common, repeated = _repeated([frozenset(line.form for line in each) for each in lines])
-    templates, found = Templates(lines), set[str]()
+    templates, found, habits = Templates(lines), set[str](), set[str]()
     for form in repeated[:MOST_KEPT]:
-        others = [templates.blocks[each] for each in templates.alternatives(form, found)]
+        alternatives = templates.alternatives(form, found)
+        others = [templates.blocks[each] for each in alternatives]
         if not others or is_furniture(templates.blocks[form], others, notices):
             found.add(form)
-    return Repeated(found, common - found)
+        elif templates.is_habit(form, alternatives, found):
+            habits.add(form)
+    return Repeated(found, common - found - habits)
 
 
 def _lines(passages: Sequence[str]) -> Iterable[Line]:

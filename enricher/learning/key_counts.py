@@ -149,10 +149,11 @@ def _acronyms_beside_names(
 def _unattested_plurals(phrases: Phrases) -> Iterator[str]:
     """Yields each key that has kept a plural noun, because nothing attested a singular."""
     tokens, bases = phrases.group.tokens, phrases.group.lexicon.bases
-    is_plural = (tokens.pos == Pos.NOUN) & (tokens.morphology & PLURAL > 0)
+    is_noun = (tokens.pos == Pos.NOUN) | (tokens.pos == Pos.PROPN)
+    is_plural = is_noun & (tokens.morphology & PLURAL > 0)
     for key, shown in zip(phrases.keys, phrases.shown.tolist(), strict=True):
         start, end = phrases.starts.item(shown), phrases.ends.item(shown)
-        noun = start + int((tokens.pos[start:end] == Pos.NOUN).argmax())
+        noun = start + int(is_noun[start:end].argmax())
         word = tokens.words[noun].lower()
         if is_plural[noun] and word in key.split() and bases.lacks_singular(word):
             yield key

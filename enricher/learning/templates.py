@@ -6,7 +6,9 @@ about that document, so they are content, however often they are repeated.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from functools import reduce
 from math import comb, log, sqrt
+from operator import or_
 
 from enricher.learning.furniture import Block, Line
 from enricher.text.memo import Memo
@@ -17,6 +19,8 @@ Documents = int
 # The constants below were tuned on the made-up reports of `benchmarks/reports.py`, and on a site.
 # This share of some documents counts as all of them.
 _NEARLY_ALL = 0.9
+# A slot has stock sentences, and no mere habits, if this share of its documents have one.
+_LEAST_STOCK = 1 / 3
 # More lines than this that come and go together are a site's frame, or a copied story.
 _LONGEST_BLOCK = 8
 # A line that its documents have more often than this on average is a table's cell, or a caption.
@@ -70,11 +74,7 @@ class Templates:
         """
         if not self._could_fill(form):
             return []
-        holders, everyone = self._holders[form], (1 << len(self._documents)) - 1
-        fixed = {e for e in boilerplate if _share(holders, self._holders[e]) >= _NEARLY_ALL}
-        template = min(
-            map(self._holders.__getitem__, sorted(fixed)), key=int.bit_count, default=everyone
-        )
+        holders, (template, fixed) = self._holders[form], self._template(form, boilerplate)
         if _share(template, holders) > _NEARLY_ALL:
             return []
         nearby = {
@@ -94,6 +94,18 @@ class Templates:
             if found := self._exclusive(form, template, tried, least_filled):
                 return found
         return [] if is_in_doubt else self._rivals(form, template, fixed)
+
+    def is_habit(self, form: str, alternatives: Sequence[str], boilerplate: Set[str]) -> bool:
+        """Whether most documents word a slot freely, so that this form is only someone's habit."""
+        taken = reduce(or_, map(self._holders.__getitem__, alternatives), self._holders[form])
+        return _share(self._template(form, boilerplate)[0], taken) < _LEAST_STOCK
+
+    def _template(self, form: str, boilerplate: Set[str]) -> tuple[Documents, set[str]]:
+        """Returns the documents that follow a form's template, and that template's fixed text."""
+        holders, everyone = self._holders[form], (1 << len(self._documents)) - 1
+        fixed = {e for e in boilerplate if _share(holders, self._holders[e]) >= _NEARLY_ALL}
+        by_fixed = map(self._holders.__getitem__, sorted(fixed))
+        return min(by_fixed, key=int.bit_count, default=everyone), fixed
 
     def _line(self, form: str) -> Line:
         """Returns a form as the first document that has it writes it."""

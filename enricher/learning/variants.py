@@ -8,6 +8,7 @@ from enricher.keys.acronyms import Pair, learn_acronyms
 from enricher.keys.inflection import learn_singulars
 from enricher.keys.spelling import learn_spellings
 from enricher.keys.surnames import learn_surnames
+from enricher.keys.synonyms import learn_synonyms
 from enricher.languages.grammar import Grammar
 from enricher.learnt import Variant, VariantKind
 
@@ -36,9 +37,8 @@ class Evidence:
 def find_variants(seen: Evidence, keys: Iterable[str], grammar: Grammar) -> list[Variant]:
     """Returns the variants, commonest first. Only the `keys` are searched for rival spellings."""
     spellings = dict(learn_spellings(keys, seen.mentions, seen.people, grammar))
-    singulars = dict(learn_singulars(seen.plurals, seen.mentions, grammar))
-    # The rival spellings of a plural follow it.
-    spellings = {form: singulars.get(key, key) for form, key in spellings.items()} | singulars
+    spellings = _followed_by(spellings, learn_singulars(seen.plurals, seen.mentions, grammar))
+    spellings = _followed_by(spellings, learn_synonyms(seen.mentions, spellings, grammar))
     # An acronym that has a plural, as "MP" does, is a common noun, and fits a name by chance.
     together = Counter({pair: n for pair, n in seen.together.items() if not seen.counted[pair[0]]})
     short_forms = [
@@ -53,3 +53,9 @@ def find_variants(seen: Evidence, keys: Iterable[str], grammar: Grammar) -> list
     # A short form is dropped if it, or its key, is itself respelt.
     variants += [each for each in short_forms if spellings.keys().isdisjoint((each.form, each.key))]
     return sorted(variants, key=lambda each: (-seen.mentions[each.form], each))[:MOST_VARIANTS]
+
+
+def _followed_by(first: dict[str, str], pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Returns two renamings as one, so that the rival spellings of a key follow it."""
+    second = dict(pairs)
+    return {form: second.get(key, key) for form, key in first.items()} | second

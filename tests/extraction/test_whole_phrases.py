@@ -62,6 +62,28 @@ def test_a_request_with_no_noun_takes_its_verb(text, expected):
     assert keys(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My parcel was damaged.", "parcel, damaged parcel"),
+        ("Why is the refund still pending?", "refund, pending refund"),
+        ("I lost my boarding pass.", "boarding pass, lost boarding pass"),
+        ("My invoices keep getting rejected.", "invoice, rejected invoice"),
+        ("My parcel was not damaged.", "parcel"),
+        ("I paid and the terminal declined it.", "terminal"),
+        ("Wheat exports declined.", "wheat export"),
+        ("Can you fix my contactless?", "contactless"),
+    ],
+)
+def test_a_request_names_a_thing_with_what_befell_it(text, expected):
+    assert sorted(keys(text)) == sorted(expected.split(", "))
+
+
+def test_an_empty_word_that_labels_a_serial_number_is_no_key():
+    assert keys("Bug 752376 broke the tab strip.") == ["tab strip"]
+    assert "invoice" in keys("Invoice 752376 lacks the tax rate.")
+
+
 def test_the_vocabulary_has_its_say_on_a_verb():
     text = "I've been billed twice!"
     assert keys(text, vocabulary=Vocabulary(block=["billed twice"])) == []

@@ -23,6 +23,9 @@ CASES = {
     ],
     "de": [
         ("Die Männer prüfen die Ergebnisse im Labor.", "labor", "mann, ergebnis"),
+        ("Beim Speichern stürzt die App ab. Der Speicher ist voll.", "speichern, speicher", ""),
+        ("Fehler beim Drucken. Der Druck ist blass.", "drucken", ""),
+        ("Die Befragten klagen beim Kunden über Windows 10.", "befragte, kunde, windows", ""),
         ("In den Krankenhäusern fehlen Betten.", "krankenhaus, bett", ""),
         (
             "Die Museen zeigen Fotos von Apfelbäumen und Kirchtürmen.",

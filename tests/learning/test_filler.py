@@ -53,6 +53,33 @@ def test_a_weak_word_is_listed_only_if_there_is_nothing_else():
     assert keys("Where is my item?", learnt)[0] == ["item"]
 
 
+def test_an_empty_word_leaves_a_long_list_unless_it_leads():
+    learnt = learnt_from([f"The screenshot lacks the {thing}." for thing in THINGS])
+    report = [
+        "Kettle and toaster",
+        "The kettle, the toaster and the oven are not on the screenshot.",
+    ]
+    assert "screenshot" in keys(report, None)[0]
+    listed, further = keys(report, learnt)
+    assert "screenshot" in further
+    assert {"kettle", "toaster"} <= set(listed)
+    assert "screenshot" in keys("The kettle is not on the screenshot.", learnt)[0]
+
+
+@pytest.mark.parametrize(("stocked", "is_listed"), [(18, False), (60, True)])
+def test_stock_wording_is_background_where_few_documents_have_any(stocked, is_listed):
+    stock = ("I hoped for smooth scrolling.", "I hoped for quick rendering.")
+    collection = [
+        [title, f"{text} {stock[number % 2] if number < stocked else ''}"]
+        for number, (title, text) in enumerate(STORIES)
+    ]
+    listed, further = keys(["Kettle", f"The kettle leaks. {stock[0]}"], learnt_from(collection))
+    assert ("smooth scrolling" in listed, "smooth scrolling" in further) == (
+        is_listed,
+        not is_listed,
+    )
+
+
 def test_another_methods_scores_make_no_word_weak():
     learnt = learnt_from(REQUESTS, "topicrank")
     assert read_learnt(learnt).languages["en"].uses["item"].usual_percent == 0

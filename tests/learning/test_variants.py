@@ -53,3 +53,20 @@ def test_an_acronym_that_has_a_plural_fits_a_name_only_by_chance():
     counts = {"mentions": {"gp": 9, "green park": 5}, "together": {("gp", "green park"): 4}}
     assert variants(**counts, acronyms={"gp": 9})
     assert not variants(**counts, acronyms={"gp": 9}, counted={"gp": 3})
+
+
+@pytest.mark.parametrize(
+    ("mentions", "expected"),
+    [
+        ({"fridge": 9, "refrigerator": 3}, {"fridge": "refrigerator"}),
+        ({"fridge": 13, "refrigerator": 3}, {"refrigerator": "fridge"}),
+        ({"fridge": 9}, {}),
+        ({"flat": 9, "apartment": 9}, {}),
+        (
+            {"slow cooker": 5, "crock pot": 3, "crockpot": 1},
+            {"crock pot": "slow cooker", "crockpot": "slow cooker"},
+        ),
+    ],
+)
+def test_synonyms_with_one_sense_are_one_key_where_both_occur(mentions, expected):
+    assert {form: key for form, key, _ in variants(mentions=mentions)} == expected

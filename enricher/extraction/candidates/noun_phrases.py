@@ -18,6 +18,8 @@ from enricher.options import MAX_KEY
 from enricher.text.tokens import Pos
 
 MAX_TOKENS = 8
+# A year has fewer digits.
+_SERIAL_NUMBER = re.compile(r"#\d+|\d{5,}")
 _NOUNS_AND_ADJECTIVES = re.compile("[ANP]+")
 
 
@@ -75,7 +77,7 @@ def _cuts_between_names(group: DocumentGroup, classes: str) -> Indices:
 
 
 def say_nothing(group: DocumentGroup, classes: str, starts: Indices, ends: Indices) -> Flags:
-    """Whether each span is a letter, or only vague words that make no compound ("time series")."""
+    """Whether each span is a letter, a label, or vague words that are no compound noun."""
     is_letter = (group.letters < 2) | (group.kinds == WordKind.SINGLE)
     is_noun = among(classes, "N")
     is_compound = count_within(is_noun[:-1] & is_noun[1:], starts, ends - 1) > 0
@@ -85,8 +87,16 @@ def say_nothing(group: DocumentGroup, classes: str, starts: Indices, ends: Indic
         after = ends.item(span)
         is_number = group.tokens.pos.item(after) == Pos.NUM
         is_compound[span] = not (is_number or group.tokens.words[after] in group.grammar.numbers)
-    is_lone_letter: Flags = (ends - starts == 1) & is_letter[starts]
-    return (all_vague & ~is_compound) | is_lone_letter
+    says_nothing: Flags = (all_vague & ~is_compound) | ((ends - starts == 1) & is_letter[starts])
+    for span in np.flatnonzero((ends - starts == 1) & (group.tokens.pos[ends] == Pos.NUM)).tolist():
+        says_nothing[span] |= _labels_a_number(group, starts.item(span))
+    return says_nothing
+
+
+def _labels_a_number(group: DocumentGroup, token: int) -> bool:
+    """Whether a word only says what a serial number is the number of: "Bug 752376"."""
+    word, number = group.tokens.words[token : token + 2]
+    return bool(_SERIAL_NUMBER.fullmatch(number)) and word.lower() in group.grammar.empty_words
 
 
 def _after_quantity(group: DocumentGroup, classes: str, start: int, end: int) -> int:

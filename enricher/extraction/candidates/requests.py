@@ -1,14 +1,17 @@
-"""Finds the verb in which a short request states its problem: "I was charged twice"."""
+"""Finds the words in which a short request states its problem: "I was charged twice"."""
 
 from functools import cache
 
 import numpy as np
 
+from enricher.arrays import Flags
 from enricher.keys.group import DocumentGroup
 from enricher.keys.lexicon import Lexicon
 from enricher.keys.phrase_keys import keyed
 from enricher.keys.spans import Spans, starts_and_ends
 from enricher.keys.word_kinds import WordKind
+from enricher.name_types import NO_NAME
+from enricher.options import MAX_KEY
 from enricher.text.tokens import Pos
 
 # A text of more tokens than this is no short request.
@@ -16,22 +19,81 @@ _LONGEST_REQUEST = 60
 # What may stand between an auxiliary and its verb: "can't I still log in".
 _BETWEEN = (Pos.PART, Pos.PRON, Pos.ADV)
 _WORDS = (WordKind.PLAIN, WordKind.CAPITALISED, WordKind.COMPOUND)
+_DETERMINERS = (Pos.DET, Pos.PRON)
 
 
-def with_request_verbs(group: DocumentGroup, spans: Spans) -> Spans:
-    """Returns the spans, and the telling verbs of each short document that has no span."""
-    has_none = np.bincount(group.documents[spans.starts], minlength=len(group)) == 0
-    is_request = has_none & (np.diff(group.document_bounds) <= _LONGEST_REQUEST)
-    if not (group.grammar.light_verbs and is_request.any()):
+def with_problems(group: DocumentGroup, spans: Spans) -> Spans:
+    """Returns the spans, and those in which each short document says what went wrong."""
+    is_short = np.diff(group.document_bounds) <= _LONGEST_REQUEST
+    if not (group.grammar.light_verbs and is_short.any()):
         return spans
-    verbs = np.flatnonzero(is_request[group.documents] & (group.tokens.pos == Pos.VERB)).tolist()
-    words, particles = group.tokens.words, group.grammar.verb_particles
-    starts, ends = starts_and_ends(
-        (verb, verb + 1 + (words[verb + 1].lower() in particles))
-        for verb in verbs
-        if _states_a_problem(group, verb)
-    )
-    return spans.plus(keyed(group, starts, ends))
+    has_none = np.bincount(group.documents[spans.starts], minlength=len(group)) == 0
+    setbacks = _setbacks(group, spans, is_short & ~has_none)
+    return spans.plus(setbacks).plus(_telling_words(group, is_short & has_none))
+
+
+def _setbacks(group: DocumentGroup, spans: Spans, is_tried: Flags) -> Spans:
+    """Returns each thing with what befell it: "declined card" for "my card was declined"."""
+    tokens, grammar, bounds = group.tokens, group.grammar, group.document_bounds
+    found: dict[tuple[int, int], str] = {}
+    for document in np.flatnonzero(is_tried).tolist():
+        words = list(map(str.lower, tokens.words[bounds[document] : bounds[document + 1]]))
+        if grammar.setbacks.isdisjoint(words) or grammar.request_signs.isdisjoint(words):
+            continue
+        for token, word in enumerate(words, bounds.item(document)):
+            if word in grammar.setbacks and (span := _thing(group, spans, token)) is not None:
+                start, end = spans.starts.item(span), spans.ends.item(span)
+                key = f"{word} {spans.keys[span]}"
+                if tokens.name_type.item(end - 1) == NO_NAME and len(key) <= MAX_KEY:
+                    found[min(start, token), max(end, token + 1)] = key
+    starts, ends = starts_and_ends(found)
+    return Spans(starts, ends, list(found.values()))
+
+
+def _thing(group: DocumentGroup, spans: Spans, setback: int) -> int | None:
+    """Returns the span that a setback befell: its object, or else its subject."""
+    pos = group.tokens.pos
+    if ((spans.starts <= setback) & (setback < spans.ends)).any():
+        return None
+    before = setback
+    while pos.item(before - 1) == Pos.AUX or _is_transparent(group, before - 1):
+        before -= 1
+    if pos.item(before - 1) == Pos.PART:  # "was not declined"
+        return None
+    has_determiner = pos.item(setback + 1) in _DETERMINERS
+    (things,) = np.nonzero(spans.starts == setback + 1 + has_determiner)
+    # In "the app reverted it", nothing befell the subject.
+    if not len(things) and not (has_determiner and pos.item(setback - 1) != Pos.AUX):
+        (things,) = np.nonzero(spans.ends == before)
+    return things.item(0) if len(things) else None
+
+
+def _is_transparent(group: DocumentGroup, token: int) -> bool:
+    """Whether a word only links a subject to its state: "still", "got", "keeps getting"."""
+    pos, stem = group.tokens.pos.item(token), group.lexicon.stems[group.tokens.words[token]]
+    return pos == Pos.ADV or (pos == Pos.VERB and stem in _stems_of_verbs(group.lexicon)[0])
+
+
+def _telling_words(group: DocumentGroup, is_tried: Flags) -> Spans:
+    """Returns the verbs that state a problem, and the adjectives that stand for a thing."""
+    words, pos, particles = group.tokens.words, group.tokens.pos, group.grammar.verb_particles
+    found = []
+    for token in np.flatnonzero(is_tried[group.documents]).tolist():
+        if pos.item(token) == Pos.VERB and _states_a_problem(group, token):
+            found.append((token, token + 1 + (words[token + 1].lower() in particles)))
+        elif pos.item(token) == Pos.ADJ and _stands_for_a_thing(group, token):
+            found.append((token, token + 1))
+    starts, ends = starts_and_ends(found)
+    return keyed(group, starts, ends)
+
+
+def _stands_for_a_thing(group: DocumentGroup, adjective: int) -> bool:
+    """Whether an adjective has an article or an owner, and no noun: "my contactless"."""
+    pos = group.tokens.pos
+    is_telling = not (group.is_vague.item(adjective) or group.is_general.item(adjective))
+    is_word = group.kinds.item(adjective) in _WORDS
+    is_bare = pos.item(adjective - 1) in _DETERMINERS and pos.item(adjective + 1) != Pos.NOUN
+    return is_telling and is_word and is_bare
 
 
 def _states_a_problem(group: DocumentGroup, verb: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from enricher.extraction.candidates.name_variants import name_variants
 from enricher.extraction.candidates.noun_phrases import grammar_spans
 from enricher.extraction.candidates.phrases import gather
-from enricher.extraction.candidates.requests import with_request_verbs
+from enricher.extraction.candidates.requests import with_problems
 from enricher.extraction.candidates.token_classes import token_classes
 from enricher.extraction.explanation import scorer_reasons
 from enricher.extraction.filler import without_filler
@@ -45,7 +45,7 @@ def rank(group: DocumentGroup, context: Context) -> Ranking:
 def find_pool(group: DocumentGroup, context: Context) -> Pool:
     """Returns the phrases that the scorer rates, with the ranked topics of the candidates."""
     classes = token_classes(group)
-    spans = with_request_verbs(group, grammar_spans(group, classes))
+    spans = with_problems(group, grammar_spans(group, classes))
     settled = context.key_rules.settle(group, spans, name_variants(group, classes, spans))
     ranked = rank_topics(gather(group, settled.spans, settled.listed))
     return pool_of(ranked, classes, settled)

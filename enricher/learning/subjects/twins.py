@@ -1,4 +1,4 @@
-"""Finds the candidates that are one subject under two names, as "fridge" and "refrigerator" are."""
+"""Finds the candidates that are one subject under two names, as "movie" and "film" are."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from enricher.arrays import Flags
+from enricher.keys.synonyms import FAVOUR_OF_FIRST
 from enricher.learning.subjects.candidates import Candidate
 from enricher.learning.subjects.likeness import Likeness
 from enricher.learning.subjects.traits import CandidateUsage
@@ -23,7 +24,7 @@ class _Rule(NamedTuple):
 
 # Both were set by reading the pairs in ten collections. Words that only share a stem, as "ice" and
 # "icing" do, need more evidence than those that the language lists.
-_LISTED, _OF_ONE_STEM = _Rule(0.4, 4), _Rule(0.04, 1.5)
+_LISTED, _OF_ONE_STEM = _Rule(0.4, FAVOUR_OF_FIRST), _Rule(0.04, 1.5)
 # A pair are twins too if this share of the commoner one's documents say both.
 _LEAST_OVERLAP = 0.4
 
