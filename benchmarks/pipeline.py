@@ -21,8 +21,7 @@ from enricher.process import METRICS_VARIABLE
 from tests.support.product import Site, wait_until
 from tests.support.servers import private_valkey
 
-# Learning is done once, on a bounded sample, and has a benchmark of its own.
-_ENGLISH = ("--languages", "en", "--no-learn")
+_ENGLISH = ("--languages", "en")
 _ARRIVALS = 50
 
 
@@ -47,19 +46,26 @@ def _throughput(
     """Returns the documents that one worker tags in a second of its CPU time."""
     script = _script_rate(site, sources[:: max(1, len(sources) * 10 // count)], count // 10)
     index = filled(site, "ours", sources, count)
+    backfill = ["backfill", index, "--workers", 2]
+    rate = count / metered(site, [*backfill, *_ENGLISH]).seconds
+    yield Figure(
+        f"{count:,} abstracts, 2 workers, with learning, beside a two-process pytextrank script",
+        "≥ 9×",
+        f"{rate / script:.1f}× ({rate:.0f} and {script:.0f} documents/s)",
+        rate >= 9 * script,
+    )
+    # The rest is about the work that goes on for ever, so it leaves the first learning out.
     with tempfile.TemporaryDirectory() as folder:
-        ours = metered(
-            site, ["backfill", index, "--workers", 2, *_ENGLISH], **{METRICS_VARIABLE: folder}
-        )
+        ours = metered(site, [*backfill, "--force"], **{METRICS_VARIABLE: folder})
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry, folder)
         extraction = registry.get_sample_value("enricher_extraction_cpu_seconds_total") or 0
     rate, outside = count / ours.seconds, 1 - extraction / ours.cpu
     yield Figure(
-        f"{count:,} abstracts, 2 workers, no learning, beside a two-process pytextrank script",
-        "≥ 4×",
-        f"{rate / script:.1f}× ({rate:.0f} and {script:.0f} documents/s)",
-        rate >= 4 * script,
+        "tagging them again with what was learnt, beside that script",
+        "",
+        f"{rate / script:.1f}× ({rate:.0f} documents/s)",
+        None,
     )
     yield Figure(
         "our CPU outside extraction, start-up included", "≤ 30%", f"{outside:.0%}", outside <= 0.3
@@ -108,9 +114,9 @@ def _watcher(
         rate = count / (time.monotonic() - started)
     yield Figure(
         "the watcher alone, in workers' worth of documents",
-        "≥ 20",
+        "≥ 60",
         f"{rate / per_worker:.0f} ({rate:,.0f} and {per_worker:.0f} documents/s)",
-        rate >= 20 * per_worker,
+        rate >= 60 * per_worker,
     )
 
 

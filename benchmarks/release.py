@@ -27,11 +27,13 @@ def _git(*arguments: str) -> subprocess.CompletedProcess[bytes]:
 
 @contextmanager
 def released_source() -> Iterator[Path]:
-    """Yields a temporary folder that holds the release's package."""
+    """Yields a temporary folder that holds the release's packages."""
     require_commit()
-    archive = _git("archive", COMMIT, "enricher")
+    archive = _git("archive", COMMIT, "enricher", "workers", "mappings")
     with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="data")
+        for name in ("workers", "mappings"):
+            Path(folder, name).rename(Path(folder, f"enricher_{name}"))
         yield Path(folder)
 
 

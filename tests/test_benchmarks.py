@@ -14,7 +14,7 @@ from benchmarks.__main__ import NAMES
 from enricher.errors import EnricherError
 
 WITH_A_CLUSTER = (
-    *("pipeline", "backfill_scale", "many_indices", "rewrites"),
+    *("pipeline", "first_backfill", "backfill_scale", "many_indices", "rewrites"),
     *("search_quality", "results_page", "finding", "search_scale", "large_profile"),
 )
 # Even a quick run of these takes long, so each is run through its `figures`, on less.
@@ -31,6 +31,7 @@ NEEDS = {
     "speed": [contenders.require_peers, release.require_commit],
     "grammar": [release.require_commit],
     "forms": [release.require_commit],
+    "first_backfill": [release.require_commit],
     "pipeline": [contenders.require_peers],
 }
 # How many lines are kept of each file of the data sets, by the first pattern that it matches.

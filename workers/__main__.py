@@ -1,4 +1,4 @@
-"""`python -m enricher_workers PROCESSES [FOLDER PROFILE…]`, as the commands start it."""
+"""`python -m enricher_workers PROCESSES [FOLDER]`, as the commands start it."""
 
 import os
 import signal
@@ -15,22 +15,19 @@ from enricher_workers.lifeline import end_with_parent
 _RESTARTED = "ENRICHER_WORKER_RESTARTED"
 
 
-def main(processes: str, queue_folder: str = "", *profile_names: str) -> int:
+def main(processes: str, queue_folder: str = "") -> int:
     # Until Celery takes the signals over, SIGTERM is as clean a stop as Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     tune()
-    if queue_folder:
-        end_with_parent(queue_folder)
     try:
+        if queue_folder:
+            return _serve_command(int(processes), queue_folder)
         settings = Settings()
-        with shared_metrics(bool(settings.metrics_port and not profile_names)):
+        with shared_metrics(bool(settings.metrics_port)):
             from enricher_workers.service import serve
 
-            patient = bool(profile_names) or _RESTARTED in os.environ
-            if serve(settings, int(processes), profile_names, patient):
+            if serve(settings, int(processes), (), patient=_RESTARTED in os.environ):
                 return 0
-        if profile_names:
-            return 1  # The parent starts another.
         # Celery's reconnection has races that end it, now and then, when a broker restarts.
         os.execve(sys.executable, sys.orig_argv, os.environ | {_RESTARTED: "1"})
     except EnricherError as error:
@@ -41,6 +38,21 @@ def main(processes: str, queue_folder: str = "", *profile_names: str) -> int:
         return report(error)
     except KeyboardInterrupt:
         return 0
+
+
+def _serve_command(processes: int, queue_folder: str) -> int:
+    """Serves the command that started us. After any other code than 0, it starts another worker."""
+    profile_names = end_with_parent(queue_folder)
+    # The command may still be learning, so what nearly every profile needs is loaded meanwhile.
+    import enricher.extractor  # noqa: F401
+    from enricher.text.detection import load_detector
+    from enricher.text.tagger.store import kept_in
+    from enricher_workers.service import serve
+
+    if profile_names.empty():
+        load_detector()
+    with kept_in(queue_folder, writing=False):
+        return 0 if serve(Settings(), processes, profile_names.get(), patient=True) else 1
 
 
 if __name__ == "__main__":

@@ -1,24 +1,31 @@
 """Ends a worker with the command that started it, even if that is killed outright."""
 
+import json
 import logging
 import os
 import shutil
 import signal
 import threading
 from contextlib import suppress
+from queue import SimpleQueue
 
 import billiard
 
 
-def end_with_parent(queue_folder: str) -> None:
+def end_with_parent(queue_folder: str) -> SimpleQueue[list[str]]:
     """Kills this worker and its children once stdin closes, which the parent holds open.
+
+    It returns a queue for the names of the profiles, which the parent sends that way.
 
     Celery's own shutdown takes seconds, and buys nothing here: a batch cut short has written each
     document whole or not at all, and the cursor has not passed it.
     """
+    names: SimpleQueue[list[str]] = SimpleQueue()
 
     def wait() -> None:
-        os.read(0, 1)
+        # A buffered file has a lock, which a forked child would find taken.
+        for line in open(0, "rb", buffering=0, closefd=False):  # noqa: SIM115
+            names.put(json.loads(line))
         logging.disable()  # Celery would report all that follows as a disaster.
         for child in billiard.active_children():
             with suppress(OSError):
@@ -31,3 +38,4 @@ def end_with_parent(queue_folder: str) -> None:
         os._exit(0)
 
     threading.Thread(target=wait, name="lifeline", daemon=True).start()
+    return names

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -40,24 +40,46 @@ T = TypeVar("T")
 _SAMPLES = 5
 
 
+@contextmanager
+def opened(
+    settings: Settings,
+    cluster: Cluster,
+    name: str,
+    choices: Choices,
+    *,
+    dry_run: bool,
+    workers: int | None,
+    rate: float | None,
+) -> Iterator["Backfill"]:
+    """Yields a backfill of a name. With no broker it has its own workers, which end with it."""
+    if settings.broker and not dry_run:
+        queue = _broker(settings, workers)
+        yield Backfill(settings, cluster, queue, rate, *scope_for(cluster, name, choices))
+        return
+    with embedded_workers(settings, workers) as own:
+        # A new profile has work for them, so they start while it learns.
+        start = None if dry_run else own.keep_running
+        scope, unsaved = scope_for(cluster, name, choices, before_plan=start)
+        if not dry_run:
+            own.serve([scope.profile])
+        yield Backfill(settings, cluster, own, rate, scope, unsaved)
+
+
 class Backfill:
-    """One backfill of a name. The choices are saved as its profile once the work begins."""
+    """One backfill of a scope. An `unsaved` profile is saved once the work begins."""
 
     def __init__(
         self,
         settings: Settings,
         cluster: Cluster,
-        name: str,
-        choices: Choices,
-        *,
-        dry_run: bool,
-        workers: int | None,
+        queue: Queue,
         rate: float | None,
+        scope: Scope,
+        unsaved: init.Setup | None,
     ) -> None:
         self._settings, self._cluster = settings, cluster
-        self._workers, self._rate = workers, rate
-        self._broker = _broker(settings, workers) if settings.broker and not dry_run else None
-        self.scope, self._unsaved = scope_for(cluster, name, choices)
+        self._queue, self._rate = queue, rate
+        self.scope, self._unsaved = scope, unsaved
 
     def check_copy(self, to: str, swap: bool, alias: str | None) -> str | None:
         """Refuses what cannot be copied, and returns the alias to move."""
@@ -153,11 +175,9 @@ class Backfill:
     @contextmanager
     def _rounds(self) -> Iterator[Rounds]:
         settings, profile, clock = self._settings, self.scope.profile, Clock()
-        embedded = embedded_workers(settings, self._workers, [profile])
         try:
-            with nullcontext(self._broker) if self._broker else embedded as queue:
-                dispatcher = Dispatcher(queue, "backlog", clock, settings, self._rate)
-                yield Rounds(self._cluster, clock, dispatcher, profile, settings.poll_interval)
+            dispatcher = Dispatcher(self._queue, "backlog", clock, settings, self._rate)
+            yield Rounds(self._cluster, clock, dispatcher, profile, settings.poll_interval)
         except KeyboardInterrupt:
             log.info("Interrupted. Run the same command to go on from here.")
             raise

@@ -93,7 +93,8 @@ def started(choices: Choices, workers: int | None) -> Iterator["Demo"]:
         profile = init.apply(
             cluster, init.plan(cluster, INDEX, replace(choices, fields=fields, learn=False))
         ).profile
-        with embedded_workers(settings, workers, [profile]) as queue:
+        with embedded_workers(settings, workers) as queue:
+            queue.serve([profile])
             queue.keep_running()
             yield Demo(settings, cluster, profile, queue, choices.learn is not False)
 

@@ -1,7 +1,7 @@
 """`init`, and the profile that `run`, `watch` and `backfill` find or set up."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from enricher.engine import indices
@@ -100,7 +100,7 @@ def _extras(profile: Profile) -> Json:
 
 
 def scope_for(
-    cluster: Cluster, name: str, choices: Choices
+    cluster: Cluster, name: str, choices: Choices, before_plan: Callable[[], None] | None = None
 ) -> tuple[profiles.Scope, init.Setup | None]:
     """Returns the scope to work on, and the plan of its profile if that is not saved yet.
 
@@ -112,6 +112,8 @@ def scope_for(
             stamps.check(cluster, saved.profile, saved.indices)
             _warn_of_writers(cluster, saved.profile, saved.indices)
             return saved, None
+    if before_plan:
+        before_plan()
     planned = _plan(cluster, name, choices)
     return profiles.Scope(name, planned.profile, planned.indices), planned
 

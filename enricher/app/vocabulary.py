@@ -214,18 +214,18 @@ def rewrite(
     settings: Settings, cluster: Cluster, name: str, workers: int | None, bar: ProgressBar
 ) -> int:
     """Tags again the tagged documents that the saved edits affect, and returns how many."""
-    from enricher.app.backfill import Backfill  # Celery is slow to import.
+    from enricher.app.backfill import opened  # Celery is slow to import.
 
     count = 0
     while (profile := profiles.scope(cluster, name).profile).has_unapplied_edits:
         if profile.ingest_only:
             log.info("%r is tagged before indexing, so only new documents get the change.", name)
             break
-        job = Backfill(
+        backfill = opened(
             settings, cluster, profile.name, Choices(), dry_run=False, workers=workers, rate=None
         )
         # If another edit comes meanwhile, the next round takes both.
-        with suppress(profiles.ProfileChangedError):
+        with backfill as job, suppress(profiles.ProfileChangedError):
             report = job.tag(Request(job.scope.profile.current_query), bar)
             count += report["processed"]
             skipped, unreached = report["skipped"], profiles.scope(cluster, name).profile.unreached

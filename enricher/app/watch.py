@@ -34,9 +34,10 @@ def run(
     new_only: bool,
     workers: int | None,
 ) -> None:
-    watched = to_watch(cluster, names, choices)
-    with embedded_workers(settings, workers, watched) as queue:
-        queue.keep_running()
+    with embedded_workers(settings, workers) as queue:
+        queue.keep_running()  # They start while a new profile learns.
+        watched = to_watch(cluster, names, choices)
+        queue.serve(watched)
         _watch(settings, cluster, queue, watched, new_only, queue.keep_running)
 
 

@@ -1,5 +1,6 @@
 """Workers that live and die with one command, fed through a folder in place of a broker."""
 
+import json
 import logging
 import os
 import signal
@@ -17,10 +18,12 @@ from enricher.broker.launch import REFUSAL, worker_command, worker_environment
 from enricher.broker.queue import CeleryQueue
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
+from enricher.forking import spreading_over
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
 from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.models import resolve_languages
+from enricher.text.tagger.store import kept_in
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +47,21 @@ class EmbeddedWorkers:
         self._process: subprocess.Popen[bytes] | None = None
         self._started_at = 0.0
         self._short_lives = 0
+        self._names: list[str] = []
+
+    def serve(self, profiles: Sequence[Profile]) -> None:
+        """Says which profiles the workers are to load models for. They take no batch till then."""
+        for profile in profiles:
+            # A missing model stops the command now, not later.
+            needed_folders(resolve_languages(profile.options))
+        if not self._names:
+            self._names = [each.name for each in profiles]
+            self._send_names()
+
+    def _send_names(self) -> None:
+        if self._names and self._process and self._process.stdin:
+            with suppress(BrokenPipeError):  # Its death is noticed with the next batch.
+                os.write(self._process.stdin.fileno(), json.dumps(self._names).encode() + b"\n")
 
     def send(self, batch: Batch, priority: Priority) -> None:
         self.keep_running()
@@ -74,6 +92,7 @@ class EmbeddedWorkers:
             start_new_session=True,
         )
         self._started_at = time.monotonic()
+        self._send_names()
 
     def stop(self) -> None:
         """Ends the workers by closing their stdin. Whatever is cut short will be sent again."""
@@ -90,20 +109,18 @@ class EmbeddedWorkers:
 
 
 @contextmanager
-def embedded_workers(
-    settings: Settings, processes: int | None, profiles: Sequence[Profile]
-) -> Iterator[EmbeddedWorkers]:
-    """Yields a queue with workers for these profiles, and stops them on the way out."""
-    for profile in profiles:
-        # A missing model stops the command now, not later.
-        needed_folders(resolve_languages(profile.options))
+def embedded_workers(settings: Settings, processes: int | None) -> Iterator[EmbeddedWorkers]:
+    """Yields a queue with workers, and stops them on the way out.
+
+    Learning meanwhile takes as many processes, and leaves the workers what its tagger has said.
+    """
     with tempfile.TemporaryDirectory(prefix="enricher-", ignore_cleanup_errors=True) as folder:
         for name in ("queued", "written", "control"):
             Path(folder, name).mkdir()
         private = settings.model_copy(update={"broker": SecretStr(FOLDER_SCHEME + folder)})
-        command = worker_command(processes, folder, *(each.name for each in profiles))
-        workers = EmbeddedWorkers(private, command, folder)
+        workers = EmbeddedWorkers(private, worker_command(processes, folder), folder)
         try:
-            yield workers
+            with spreading_over(processes), kept_in(folder, writing=True):
+                yield workers
         finally:
             workers.stop()

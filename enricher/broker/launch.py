@@ -14,15 +14,15 @@ _ONE_THREAD = dict.fromkeys(
 REFUSAL = "refusal"
 
 
-def worker_command(processes: int | None, *embedded: str) -> list[str]:
+def worker_command(processes: int | None, *queue_folder: str) -> list[str]:
     """Returns a worker's command line.
 
-    `embedded` is for the workers of one command: their queue's folder, then the names of their
-    profiles. Such a worker ends when its stdin closes.
+    `queue_folder` is for the workers of one command. Such a worker reads the names of its profiles
+    from stdin, as a line of JSON, and ends when stdin closes.
     """
     # -P keeps the current folder, which may hold anything, off the import path.
     count = str(processes or default_processes())
-    return [sys.executable, "-P", "-m", "enricher_workers", count, *embedded]
+    return [sys.executable, "-P", "-m", "enricher_workers", count, *queue_folder]
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:

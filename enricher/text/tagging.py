@@ -1,7 +1,8 @@
 """Tags clean passages with their language's model, which is loaded once for the whole process."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from enricher.languages.grammar import grammar_for
@@ -12,6 +13,7 @@ from enricher.text.detection import passages_in
 from enricher.text.inclusive import in_plain_forms
 from enricher.text.models import SHIPPED_MODELS
 from enricher.text.tagger.casing import Recaser
+from enricher.text.tagger.kept import tag_once
 from enricher.text.tagger.model import Model
 from enricher.text.tagger.shipped_model import load_shipped_model
 from enricher.text.tokens import Tokens
@@ -22,7 +24,8 @@ class Tagging:
 
     def __init__(self, language: str, folder: Path) -> None:
         self._language, self._folder = language, folder
-        self.model = _load_model(folder)
+        self.model = model = _load_model(folder)
+        self._keeping = replace(model, tagger=partial(tag_once, model.tagger, str(folder)))
         grammar = grammar_for(language)
         self._inclusive = grammar.inclusive
         self._recase = Recaser(self.model.dictionary, grammar.names, grammar.nouns_capitalised)
@@ -45,7 +48,7 @@ class Tagging:
 
     def tag(self, documents: Sequence[Sequence[str]]) -> Tokens:
         """Returns the tokens of some documents, each given as its `prose`."""
-        return self.model.tag(documents, self._recase)
+        return self._keeping.tag(documents, self._recase)
 
     def name_recogniser(self) -> Callable[[Tokens], Tokens]:
         """Returns what marks the names in tokens. Our own taggers have marked them already."""

@@ -101,6 +101,12 @@ class _InlineWorker:
     def __init__(self, settings):
         self._worker = Worker(connect(settings), Clock())
 
+    def keep_running(self):
+        pass
+
+    def serve(self, profiles):
+        pass
+
     def send(self, batch, priority):
         try:
             self._worker.enrich(batch)

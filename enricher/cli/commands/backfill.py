@@ -65,22 +65,24 @@ def backfill(
     stop_on_signals()
     # A copy keeps versions whatever they are, so there the flag says nothing of the writers.
     choices = replace(flags.choices(), ignore_versions=None if to else ignore_versions)
-    job = app.backfill.Backfill(
+    with app.backfill.opened(
         *connection.open(), index, choices, dry_run=dry_run, workers=workers, rate=rate
-    )
-    alias = job.check_copy(to, swap_alias, alias) if to else None
-    if dry_run:
-        preview = job.preview(request)
-        print_json(preview) if as_json else _print_preview(preview, job.scope.profile.output.target)
-    elif to:
-        copied = vars(job.copy(to, alias, wait, progress))
-        print_json(copied) if as_json else _print_copied(copied)
-    else:
-        report = job.tag(request, progress)
-        said = "Processed {processed:,} stale documents, of {documents:,} in all."
-        print_json(report) if as_json else say(said.format_map(report))
-        if report["skipped"]:
-            raise EnricherError(" ".join(report["skipped"].values()))
+    ) as job:
+        alias = job.check_copy(to, swap_alias, alias) if to else None
+        if dry_run:
+            preview = job.preview(request)
+            print_json(preview) if as_json else _print_preview(
+                preview, job.scope.profile.output.target
+            )
+        elif to:
+            copied = vars(job.copy(to, alias, wait, progress))
+            print_json(copied) if as_json else _print_copied(copied)
+        else:
+            report = job.tag(request, progress)
+            said = "Processed {processed:,} stale documents, of {documents:,} in all."
+            print_json(report) if as_json else say(said.format_map(report))
+            if report["skipped"]:
+                raise EnricherError(" ".join(report["skipped"].values()))
 
 
 def _print_preview(preview: Json, target: str) -> None:
