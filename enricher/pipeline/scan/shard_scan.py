@@ -11,6 +11,10 @@ from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Ref
 from enricher.pipeline.scan.jobs import Job
 from enricher.pipeline.scan.pager import Pager
+from enricher.pipeline.scan.read_ahead import ReadAhead
+
+# A page is read ahead after one of this many documents. For fewer, the wait is too short to matter.
+_LONG_PAGE = 200
 
 
 @dataclass
@@ -40,6 +44,7 @@ class ShardScan:
         self._cluster = cluster
         self._query = job.shard_query(shard)
         self._pager = Pager(cluster, self._query)
+        self._pages = ReadAhead(self._pager)
 
     @property
     def _pending(self) -> list[list[Ref]]:
@@ -60,9 +65,11 @@ class ShardScan:
 
     def read(self, most_documents: int, most_characters: int) -> None:
         """Reads the next page, and puts the documents that the job wants into waiting batches."""
-        page, complete_to = self._pager.read(self.position, self.end)
+        page, complete_to = self._pages.read(self.position, self.end)
         verdicts = self.job.judge(page)
         self._pager.fit(len(verdicts), sum(each.size for each in verdicts))
+        if len(page) >= _LONG_PAGE and complete_to < self.end:
+            self._pages.start(complete_to, self.end)
         wanted = [each for each in verdicts if each.wanted]
         batches = batched(wanted, lambda each: each.size, most_documents, most_characters)
         self.waiting.extend([each.ref for each in batch] for batch in batches)
