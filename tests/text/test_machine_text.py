@@ -107,6 +107,24 @@ port.write(label)""",
     "http": "POST /labels HTTP/1.1\nContent-Type: text/plain\nCache-Control: no-cache",
     "sql": "SELECT width, height FROM labels\nWHERE tray_id = 2;",
     "id": "Request ID: 3f2b8c1e-9d4a-4c6b-8e2f-1a2b3c4d5e6f",
+    "level after a name": """npm error code ERESOLVE
+npm error Fix the upstream dependency conflict, or retry""",
+    "pytest": """========== short test summary info ==========
+FAILED tests/test_tray.py::test_width - assert 11 == 12
+1 failed, 40 passed in 1.50s""",
+    "valgrind": "==412== HEAP SUMMARY:\n==412== All heap blocks were freed",
+    "containers": "web_1  | Waiting for the migration lock\nweb_1  | Giving up after ten attempts",
+    "logfmt": 'level=warn ts=12 msg="the tray was empty when the job began"',
+    "json record": '{"level":"error","message":"the tray was empty when the job began"}',
+    "indented message": """fail: Quay.Print.Spooler[1]
+      An unhandled exception has occurred while executing the request.""",
+    "frame": "╷\n│ Error: Invalid provider configuration\n╵",
+    "between prompts": "$ quayctl sync --all\nSyncing three remote vaults\n$ echo $?\n1",
+    "two lines of code": "** (ClauseError) no clause in Tray.width(nil)\n  lib/tray.ex:12: Tray",
+    "ends of a trace": """Program received signal SIGSEGV, Segmentation fault.
+#0  0x00005555 in push (queue=0x0) at spool.c:12
+        No symbol table info available.
+Backtrace stopped: previous frame inner (corrupt stack?)""",
     "build id": "Baunummer: 20310402081501",
 }
 
@@ -172,6 +190,26 @@ def test_lists_and_chat_that_resemble_code_stay(prose):
     assert " ".join(passages(f"{BEFORE}\n\n{prose}\n\n{AFTER}")).split() == (
         f"{BEFORE} {prose} {AFTER}".split()
     )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "it only happens when the tray is empty",
+        "my fix: restart",
+        "2. reload paper",
+        "Any ideas?",
+        "ich habe nichts geändert: 0 Updates",
+    ],
+)
+def test_a_persons_line_ends_a_programs_output(line):
+    (kept,) = passages(f"{BLOCKS['java']}\n{line}")
+    assert kept == line.removeprefix("2. ")
+
+
+def test_a_trackers_attachments_leave_a_gap():
+    text = "The tray jams !jam shot.png|width=640! as in [^spool-dump.log] too!"
+    assert passages(text) == ["The tray jams — as in — too!"]
 
 
 def test_a_table_of_words_stays():

@@ -90,6 +90,7 @@ class _Chooser:
         self._stems, self._stem_bounds = stems.indices.tolist(), stems.indptr.tolist()
         # The phrases chosen so far. No two documents share a stretch, a stem or a topic.
         self._by_stretch: dict[int, int] = {}
+        self._stems_of: dict[int, set[int]] = {}
         self._by_stem: dict[int, list[int]] = {}
         self._by_topic: dict[int, list[int]] = {}
 
@@ -110,17 +111,17 @@ class _Chooser:
             is_preferred = score > 1
             if stretches[phrase] in by_stretch and not is_preferred:
                 continue
-            stems = self._stems[bounds[phrase] : bounds[phrase + 1]]
+            stems = {*self._stems[bounds[phrase] : bounds[phrase + 1]]}
             of_topic = self._by_topic.setdefault(self._topics[phrase], [])
             may_repeat = of_topic or phrase in self._twins or not by_stem.keys().isdisjoint(stems)
             if may_repeat and not is_preferred:
-                share, rival = self._discount(phrase, {*stems}, of_topic)
+                share, rival = self._discount(phrase, stems, of_topic)
                 score *= share
                 next_rating = ratings[place] if place < end else 0
                 if share < 1 and score < max(next_rating, -waiting[0][0] if waiting else 0):
                     heappush(waiting, (-score, taken))
                     continue
-            by_stretch[stretches[phrase]] = phrase
+            by_stretch[stretches[phrase]], self._stems_of[phrase] = phrase, stems
             of_topic.append(phrase)
             for stem in stems:
                 by_stem.setdefault(stem, []).append(phrase)
@@ -137,8 +138,9 @@ class _Chooser:
         share, rival = 1.0, None
         if len(of_topic) > 1:
             share, rival = CROWDED ** min(len(of_topic) - 1, _MOST_CROWDED), of_topic[0]
-        for other in sorted({chosen for stem in stems for chosen in self._by_stem.get(stem, ())}):
-            other_stems = {*self._stems[self._stem_bounds[other] : self._stem_bounds[other + 1]]}
+        sharing = [self._by_stem[stem] for stem in stems if stem in self._by_stem]
+        for other in sorted(set().union(*sharing)):
+            other_stems = self._stems_of[other]
             if stems <= other_stems or other_stems <= stems:
                 share, rival = share * (SAME if stems == other_stems else NESTED), other
         return share, rival

@@ -30,7 +30,7 @@ def topic_graph(positions: Indices, topics: Indices, size: int) -> Doubles:
     """
     if len(positions) <= BLOCK:
         pairs = (topics[:, None] * size + topics).ravel()
-        closeness = 1 / np.abs(positions[:, None] - positions).ravel().clip(0.5)
+        closeness = 1 / np.maximum(np.abs(positions[:, None] - positions).ravel(), 0.5)
         sums = np.bincount(pairs, closeness * (closeness < 2), size * size)
         weights: Doubles = np.asarray(sums, np.float64).reshape(size, size)
     else:

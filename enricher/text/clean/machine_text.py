@@ -3,15 +3,18 @@
 `shapes.py` gives each chunk evidence for a program or for a person, and `openings.py` each line.
 The stretches that are cut out are those with the most evidence in all, less a cost for each edge.
 So a lone identifier stays in its sentence, and a plain line inside a trace goes with the trace.
+`output.py` then follows a trace or a log to its ends.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from enricher.text.clean.notation import GAP
-from enricher.text.clean.openings import ORDINARY, opening_of
+from enricher.text.clean.openings import ORDINARY, Opening, opening_of
+from enricher.text.clean.output import output_lines
 from enricher.text.clean.readings import without_readings
 from enricher.text.clean.shapes import Shape, shapes_of
 
@@ -23,6 +26,8 @@ _INSIDE_LINE = 3.6
 _OWNS_BRACKETS = 2.5
 _OWNS_NEXT_BRACKETS = 4
 _CHUNKS_IN_BRACKETS = 16
+# A chunk with this much evidence is code.
+_CODE = 2.5
 # The evidence of a word in such brackets or in a comment: just enough to go with the code.
 _MUTED = 0.1
 
@@ -34,8 +39,12 @@ _MARKS = tuple(
     (first, re.compile(re.escape(bytes([first])) + b"(?:" + rest + b")"))
     for (first,), rest in (
         (b"=", rb""),
-        (b".", rb"(?<=[a-z]{2}\.)[A-Za-z]{2}|0(?:(?<=0\.0)0*+\.0|(?<=v0\.0))"),
-        (b":", rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:|ROR:)"),
+        (b".", rb"(?<=[a-z]{2}\.)[A-Za-z]{2}|0(?:(?<=0\.0)0*+\.0|(?<=v0\.0))|\.\. ?[Dd]one"),
+        (
+            b":",
+            rb"[^\s0]|0++:| [a-z]++:|\n  |(?<=ror:|ion:|ing:|tal:|nic:|ure:|ail:|nfo:|arn:|int:|ote:)"
+            rb"|(?<=[A-Z]{4}:|[0-9]{4}:)|   | \(0++\)",
+        ),
         (b"0", rb"0{9}|[A-Za-z]++0|(?<=[a-f]0)[0a-f]{2}"),
         (b"/", rb"(?<!0/)[\w.]*+(?:(?<=0)|/|(?<=\.\w\w)|(?<=\.\w{3}))|\*"),
         (b"(", rb"(?<=\w\w\()"),
@@ -43,7 +52,8 @@ _MARKS = tuple(
         (b"$", rb"[ A-Za-z]"),
         (
             b"\n",
-            rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT |import |#[di][efn]|[-d]rw)"
+            rb" *+(?:INFO|WARN|ERROR|DEBUG|FATAL|SELECT |import |#[di][efn]|[-d]rw"
+            rb"|FAIL|BUILD |npm |##\[|debug0|--+[ >]|#0++ [\[0]|\xe2\x94|[EW]: )"
             rb"|[A-Z][a-z]++-[A-Z][a-z]++: ",
         ),
         (b";", rb"(?<! ;)\n(?:[ \t]*+[\w ,]{1,40}+;)"),
@@ -56,6 +66,15 @@ _REACH = 3
 _BLOCK_COMMENT = re.compile(r"/\*(?<![^\s;{]..)[\s*!](?:[^*/]++|\*(?!/)|/(?!\*))*+\*/")
 _IS_OPAQUE = attrgetter("is_opaque")
 _LABEL = re.compile(rf"\W*+(?:\w++[ /-]*+){{1,3}}+\**:[\W{GAP}]*+")
+
+
+class _Line(NamedTuple):
+    """A line near a mark, with its chunks, their shapes and its opening."""
+
+    text: str
+    chunks: list[str]
+    shapes: list[Shape]
+    opening: Opening
 
 
 def without_machine_text(text: str, *, is_title: bool = False) -> str:
@@ -76,9 +95,29 @@ def without_machine_text(text: str, *, is_title: bool = False) -> str:
     if not marks:
         return text
     lines = text.split("\n")
+    kept, weighed = lines.copy(), {}
     for start, end in _within_reach(outline, sorted(marks)):
-        lines[start:end] = _cut(lines[start:end], is_title)
-    return "\n".join(lines)
+        near = [_weighed(line, is_title) for line in lines[start:end]]
+        kept[start:end] = _cut(near, is_title)
+        weighed.update(enumerate(near, start))
+    if len(lines) > 1:
+        cut = {at for at, line in weighed.items() if line.chunks and not kept[at]}
+        sure = [at for at in cut if weighed[at].opening.is_output]
+        coded = [at for at, line in weighed.items() if _has_code(line)]
+        for number in output_lines(lines, sure, coded, cut):
+            kept[number] = ""
+    return "\n".join(kept)
+
+
+def _weighed(text: str, is_title: bool) -> _Line:
+    chunks = text.split()
+    opening = opening_of(text) if chunks and not is_title else ORDINARY
+    return _Line(text, chunks, shapes_of(chunks), opening)
+
+
+def _has_code(line: _Line) -> bool:
+    """Whether a line has a call, an assignment, a path or an error, and no mere identifier."""
+    return bool(line.chunks) and (max(line.shapes).evidence >= _CODE or "rror" in line.text)
 
 
 def _within_reach(outline: bytes, marks: Sequence[int]) -> list[tuple[int, int]]:
@@ -94,30 +133,28 @@ def _within_reach(outline: bytes, marks: Sequence[int]) -> list[tuple[int, int]]
     return ranges
 
 
-def _cut(lines: Sequence[str], is_title: bool) -> Iterator[str]:
+def _cut(lines: Sequence[_Line], is_title: bool) -> Iterator[str]:
     """Yields each line less its machine text."""
     evidence: list[float] = []
     edge_costs: list[float] = []
-    chunks = [line.split() for line in lines]
-    shapes = list(map(shapes_of, chunks))
     outer_cost = edge_cost = _INSIDE_LINE if is_title else _AT_BLANK_LINE
-    for line, in_line, its_shapes in zip(lines, chunks, shapes, strict=True):
-        if in_line:
-            evidence += _evidence(line, in_line, its_shapes, is_title)
-            edge_costs += [edge_cost, *[_INSIDE_LINE] * (len(in_line) - 1)]
-        edge_cost = _AT_LINE_BREAK if in_line else _AT_BLANK_LINE
+    for line in lines:
+        if line.chunks:
+            evidence += _evidence(*line)
+            edge_costs += [edge_cost, *[_INSIDE_LINE] * (len(line.chunks) - 1)]
+        edge_cost = _AT_LINE_BREAK if line.chunks else _AT_BLANK_LINE
     is_machine = _best_stretches(evidence, [*edge_costs, outer_cost])
     if is_title and all(is_machine):
         is_machine = [False] * len(is_machine)
     start = 0
-    for line, in_line, its_shapes in zip(lines, chunks, shapes, strict=True):
-        in_stretch = is_machine[start : (start := start + len(in_line))]
-        is_touched = True in in_stretch or any(map(_IS_OPAQUE, its_shapes))
-        yield _remains(in_line, its_shapes, in_stretch) if is_touched else line
+    for text, chunks, shapes, _ in lines:
+        in_stretch = is_machine[start : (start := start + len(chunks))]
+        is_touched = True in in_stretch or any(map(_IS_OPAQUE, shapes))
+        yield _remains(chunks, shapes, in_stretch) if is_touched else text
 
 
 def _evidence(
-    line: str, chunks: Sequence[str], shapes: Sequence[Shape], is_title: bool
+    line: str, chunks: Sequence[str], shapes: Sequence[Shape], opening: Opening
 ) -> list[float]:
     """Returns the evidence of each of a line's chunks, with its share of the opening's."""
     evidence = [shape.evidence for shape in shapes]
@@ -125,7 +162,6 @@ def _evidence(
         _mute_comment(chunks, evidence)
     if "(" in line and max(evidence) >= _OWNS_BRACKETS:
         _mute_brackets(chunks, evidence)
-    opening = ORDINARY if is_title else opening_of(line)
     if opening is ORDINARY:
         return evidence
     share = opening.evidence / len(chunks)
