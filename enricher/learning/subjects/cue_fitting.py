@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from enricher.arrays import Flags, Floats
+from enricher.forking import spread
 
 # How hard a strength is held at 0, beside a document's squared length. Chosen by F1 on held-out
 # documents, as the next three were.
@@ -15,8 +16,8 @@ _STEPS = 12
 # The concepts share this many cues, so that each of a few broad ones gets more. None gets fewer
 # than the second number, and no cue is weaker than the third.
 _CUES_IN_ALL, _LEAST_CUES, _LEAST_STRENGTH = 20_000, 40, 0.02
-# This many concepts are fitted at a time, which bounds the memory.
-_AT_ONCE = 200
+# This many concepts are fitted at a time, which keeps their weights in the processor's cache.
+_AT_ONCE = 48
 
 
 def fit_cues(terms: csr_array, rarity: Floats, subjects: csr_array) -> csr_array:
@@ -28,17 +29,20 @@ def fit_cues(terms: csr_array, rarity: Floats, subjects: csr_array) -> csr_array
     stiffness = _STIFFNESS * float((scaled.data**2).sum()) / max(1, terms.shape[0])
     usefulness = np.sqrt((terms * terms).sum(axis=0))[:, None]
     most = min(max(_LEAST_CUES, _CUES_IN_ALL // max(1, subjects.shape[1])), terms.shape[1])
-    strengths = np.zeros((terms.shape[1], subjects.shape[1]), np.float32)
-    for start in range(0, subjects.shape[1] if most else 0, _AT_ONCE):
-        some = slice(start, start + _AT_ONCE)
-        answers = subjects[:, some].toarray()
+    if not most or not subjects.shape[1]:
+        return csr_array((terms.shape[1], subjects.shape[1]), dtype=np.float32)
+
+    def fitted(start: int) -> Floats:
+        answers = subjects[:, start : start + _AT_ONCE].toarray()
         effects = (
             np.abs(_ridge(scaled, answers, np.True_, stiffness)) * rarity[:, None] * usefulness
         )
         # The cues that move the most scores are kept, and fitted again without the others.
         is_kept = np.zeros(effects.shape, np.bool_)
         np.put_along_axis(is_kept, np.argpartition(effects, -most, axis=0)[-most:], True, axis=0)
-        strengths[:, some] = _ridge(scaled, answers, is_kept, stiffness) * rarity[:, None]
+        return _ridge(scaled, answers, is_kept, stiffness) * rarity[:, None]
+
+    strengths = np.hstack(list(spread(fitted, range(0, subjects.shape[1], _AT_ONCE))))
     strengths[np.abs(strengths) < _LEAST_STRENGTH] = 0
     return csr_array(strengths.round(2))
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from enricher.arrays import Doubles, Flags, Floats
+from enricher.arrays import Doubles, Flags, Floats, bounds_of
+from enricher.forking import spread
 from enricher.keys.lexicon import Lexicon
 from enricher.learning.subjects.sample import Sample
 from enricher.subjects.concepts import Concept
@@ -46,14 +47,17 @@ class Usage(NamedTuple):
 def read_usage(sample: Sample, concepts: Sequence[Concept]) -> Usage:
     reader = Reader(concepts, True, sample.language, sample.lexicon)
     columns = [COLUMN[name] for name in OF_MENTIONS]
-    mentions, features, before = [], [], 0
-    for opening in sample.openings:
-        evidence = reader.read(opening)
-        mentions.append(evidence.mentions._replace(documents=evidence.mentions.documents + before))
-        features.append(evidence.features[evidence.mention_of >= 0][:, columns])
-        before += len(evidence.words)
+    firsts = bounds_of(np.array([len(each.bounds) - 1 for each in sample.openings], np.intp))
+
+    def read(number: int) -> tuple[Mentions, Floats]:
+        evidence = reader.read(sample.openings[number])
+        documents = evidence.mentions.documents + firsts[number]
+        features = evidence.features[evidence.mention_of >= 0][:, columns]
+        return evidence.mentions._replace(documents=documents), features
+
+    mentions, features = zip(*spread(read, range(len(sample.openings))), strict=True)
     joined = Mentions(*map(np.concatenate, zip(*mentions, strict=True)))
-    return Usage(joined, np.concatenate(features), before, len(concepts))
+    return Usage(joined, np.concatenate(features), sample.document_count, len(concepts))
 
 
 class Terms:

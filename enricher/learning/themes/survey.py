@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from enricher.arrays import Floats
+from enricher.batching import batched
 from enricher.errors import UsageError
+from enricher.forking import spread
 from enricher.keys.lexicon import Lexicon
 from enricher.learning.themes.dividing import (
     centres_of,
@@ -25,7 +30,7 @@ from enricher.learning.themes.sample import Sample, Sampled
 from enricher.learnt import LearntKeys
 from enricher.options import AUTO_THEMES, MAX_THEMES, NO_THEMES, Options
 from enricher.subjects.encoders.choice import available_folder, recorded
-from enricher.subjects.encoders.openings import are_short, opening_vectors
+from enricher.subjects.encoders.openings import are_short, load_encoder, opening_vectors
 from enricher.subjects.themes.centres import NO_THEME, Centres
 from enricher.subjects.themes.stored import LanguageThemes, read_themes, theme_labels, to_json
 from enricher.subjects.themes.terms import Terms, joined
@@ -38,6 +43,8 @@ MOST_THEMES = 40
 LEAST_DOCUMENTS = 50
 # The most terms that are stored, for all languages together. Each takes about eight bytes.
 _MOST_TERMS = 20_000
+# One process encodes about so many characters at a time, which takes a tenth of a second or two.
+_CHARACTERS_ENCODED_AT_ONCE = 4000
 
 
 class _Division(NamedTuple):
@@ -110,7 +117,7 @@ class ThemeSurvey:
         is_short = are_short([each.size for each in documents])
         folder = available_folder(self._encoder, language) if is_short else None
         encoder = recorded(folder, language) if folder else ""
-        encoded = opening_vectors(folder, [each.opening for each in documents])
+        encoded = _encoded(folder, [each.opening for each in documents])
         vectors = sample_vectors(terms, table, lexicon.vectors, encoded)
         points = points_of(vectors)
         earlier, before = self._earlier.get(language), np.full(len(documents), NO_THEME)
@@ -141,6 +148,15 @@ class ThemeSurvey:
             labels = labeller.labels(number, self._earlier_labels[id] if id else None)
             themes.append(Found(language, number, size, labels, id))
         return _Division(language, encoder, centres, basis, themes)
+
+
+def _encoded(folder: Path | None, openings: Sequence[str]) -> Floats:
+    """Returns the openings' vectors, which take most of the time for short texts."""
+    if folder is None:
+        return opening_vectors(None, openings)
+    load_encoder(folder)
+    parts = batched(openings, len, 0, _CHARACTERS_ENCODED_AT_ONCE)
+    return np.concatenate(list(spread(partial(opening_vectors, folder), parts)))
 
 
 def _digest(terms: Terms, *choices: object) -> str:
