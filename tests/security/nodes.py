@@ -20,18 +20,15 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 
 from enricher.local import opensearch
-from enricher.local.conda import install_server
 from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
 from enricher.local.unprivileged import public_temp_folder, publish, unprivileged_account
 from enricher.types import Json
 from tests.support.cluster import elasticsearch_major, quick_data
 from tests.support.elasticsearch import VERSIONS, elasticsearch_node
-from tests.support.maven import unpacked
+from tests.support.maven import OPENSEARCH, opensearch_for_plugins, opensearch_plugin
 from tests.support.product import PATIENCE
 
 ENGINES = ("elasticsearch", "opensearch")
-# A plugin fits one release of its server.
-OPENSEARCH = "2.19.1"
 LARGEST_REQUEST = 2**20
 
 _SECURITY_API = {
@@ -172,11 +169,7 @@ def _add_email_analysis(server: Server, version: str) -> None:
 
 @contextmanager
 def _opensearch(keys: Path, common: Json) -> Iterator[Node]:
-    programs = opensearch.install_opensearch("2.19")
-    if not any(programs.glob(f"conda-meta/opensearch-{OPENSEARCH}-*")):
-        packages = [f"opensearch {OPENSEARCH}", "openjdk 21.*"]
-        programs = install_server(f"opensearch-{OPENSEARCH}", packages)
-    plugin = unpacked("org.opensearch.plugin", "opensearch-security", f"{OPENSEARCH}.0")
+    programs, plugin = opensearch_for_plugins(), opensearch_plugin("opensearch-security")
     admin = x509.load_pem_x509_certificate((keys / "admin.pem").read_bytes())
     security = {
         "allow_default_init_securityindex": True,

@@ -5,7 +5,24 @@ import subprocess
 from pathlib import Path
 
 from enricher.cache import cache_folder
-from enricher.local.conda import InstallError, staging
+from enricher.local.conda import InstallError, install_server, staging
+from enricher.local.opensearch import install_opensearch
+
+# A plugin fits one release of its server.
+OPENSEARCH = "2.19.1"
+
+
+def opensearch_for_plugins() -> Path:
+    """The conda prefix of the release that the plugins fit."""
+    programs = install_opensearch("2.19")
+    if any(programs.glob(f"conda-meta/opensearch-{OPENSEARCH}-*")):
+        return programs
+    packages = [f"opensearch =={OPENSEARCH}", "openjdk 21.*"]
+    return install_server(f"opensearch-{OPENSEARCH}", packages)
+
+
+def opensearch_plugin(name: str) -> Path:
+    return unpacked("org.opensearch.plugin", name, f"{OPENSEARCH}.0")
 
 
 def unpacked(group: str, artifact: str, version: str) -> Path:

@@ -1,0 +1,42 @@
+"""A real OpenSearch node with the ML Commons plugin, whose processors call our service."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from enricher.local import opensearch
+from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
+from enricher.local.unprivileged import public_temp_folder, publish, unprivileged_account
+from tests.support.maven import OPENSEARCH, opensearch_for_plugins, opensearch_plugin
+
+_PLUGINS = ("opensearch-job-scheduler", "opensearch-ml-plugin")
+
+
+@contextmanager
+def ml_node(
+    settings: Mapping[str, object] | None = None,
+    jvm_options: Sequence[str] = opensearch.QUICK_START,
+) -> Iterator[Server]:
+    """A running node, removed with its data on exit. `settings` go into `opensearch.yml`."""
+    programs = opensearch_for_plugins()
+    with guarded_folder("opensearch", public_temp_folder()) as guard:
+        own, port = guard.folder / "node", free_port()
+        prefix = publish(programs, guard.folder / "programs")  # The cache gets no plugin.
+        for name in _PLUGINS:
+            publish(opensearch_plugin(name), prefix / "libexec/opensearch/plugins" / name)
+        opensearch._configure(own, opensearch._settings(own, port) | dict(settings or {}))
+        if account := unprivileged_account():
+            for path in (own, *own.rglob("*")):
+                shutil.chown(path, *account)
+            guard.folder.chmod(0o711)
+        node = Server(
+            name=f"OpenSearch {OPENSEARCH} with ML Commons",
+            url=f"http://{LOOPBACK}:{port}",
+            guard=guard,
+            command=opensearch._command(prefix, own, jvm_options, confined=True),
+            is_ready=lambda: opensearch.is_ready(port, guard.folder.name),
+            environment={"LC_ALL": "C.UTF-8"},
+            account=account,
+        )
+        node.start()
+        yield node
