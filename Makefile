@@ -14,7 +14,7 @@ PYTEST := $(if $(CLIENT),PYTHONPATH="$(abspath $(OTHER_CLIENT))") $(SERVER) $(BI
 PIP := $(BIN)/python -m pip install --disable-pip-version-check --quiet
 INSTALL := $(PIP) -c constraints.txt
 
-.PHONY: demo test quick pytest security faults bench manual tables tagger scorers check lint types layers format pins
+.PHONY: demo test quick pytest security ml-commons faults bench manual tables tagger scorers check lint types layers format pins
 # `test` installs first, and only then runs the checks beside pytest.
 ifneq ($(MAKECMDGOALS),pytest check)
 .NOTPARALLEL:
@@ -33,10 +33,13 @@ quick: $(VENV)/.dev
 	$(BIN)/pytest -n 2 -m "not server" $(ARGS)
 
 pytest: $(VENV)/.dev $(OTHER_CLIENT)
-	$(PYTEST) -n 4 -m "not faults and not security" $(ARGS)
+	$(PYTEST) -n 4 -m "not faults and not security and not ml_commons" $(ARGS)
 
 security: $(VENV)/.dev $(OTHER_CLIENT)
 	$(PYTEST) -n 0 tests/security $(ARGS)
+
+ml-commons: $(VENV)/.dev
+	$(BIN)/pytest -n 0 -m ml_commons tests/connect $(ARGS)
 
 faults: $(VENV)/.dev $(OTHER_CLIENT)
 	ENRICHER_TEST_SEED=$(SEED) ENRICHER_TEST_ROUNDS=$(ROUNDS) $(PYTEST) -s tests/faults $(ARGS)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from enricher.app import backfill as backfill
+    from enricher.app import connect as connect
     from enricher.app import connection as connection
     from enricher.app import demo as demo
     from enricher.app import doctor as doctor

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
+from enricher.connect import record
 from enricher.engine import by_query, documents, indices, rewrites, writes
 from enricher.engine.cluster import Cluster
 from enricher.engine.documents import Document, Ref, ShardQuery, Whole
@@ -31,11 +32,15 @@ _MOST_ROUNDS = 20
 
 @dataclass(frozen=True)
 class Removal:
-    """What `remove` would take out: a profile, and our fields in so many documents."""
+    """What `remove` would take out: a profile, and our fields in so many documents.
+
+    `connected` are its names whose pipelines in the engine call our service.
+    """
 
     profile: Profile
     indices: list[Index]
     documents: int
+    connected: list[str]
 
 
 def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool = False) -> Removal:
@@ -76,7 +81,7 @@ def plan(cluster: Cluster, name: str, keep_fields: bool, ignore_versions: bool =
                     _check_versions(cluster, profile, index, mapping, ignore_versions)
         tagged.append(index)
         total += count
-    return Removal(profile, tagged, total)
+    return Removal(profile, tagged, total, record.names_of(cluster, profile.name))
 
 
 def _check_versions(

@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 
 from enricher.cli.commands import (
     backfill,
+    connect,
     demo,
     discovery,
     doctor,
@@ -37,7 +38,14 @@ from enricher.process import report, tune
 
 _SECTIONS: dict[str, list[Callable[..., None]]] = {
     "Try it": [demo.demo, extract.extract],
-    "Tag an index": [init.init, services.run, services.watch, services.worker, backfill.backfill],
+    "Tag an index": [
+        init.init,
+        services.run,
+        services.watch,
+        services.worker,
+        backfill.backfill,
+        connect.connect,
+    ],
     "Improve the tags": [learn.learn, vocabulary.vocabulary, taxonomy.taxonomy],
     "Use the tags": [
         search.search,

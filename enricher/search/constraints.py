@@ -26,7 +26,7 @@ class Parts:
 def take_apart(query: Json | None, fields: TextFields) -> Parts:
     """Splits a query. All but text clauses on the source fields stays a constraint."""
     parts = Parts()
-    parts.constraint = _without_inner_hits(_relaxed(query, fields, parts.texts))
+    parts.constraint = without_inner_hits(_relaxed(query, fields, parts.texts))
     return parts
 
 
@@ -99,17 +99,17 @@ def _listed(value: Any) -> list[Any]:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
-def _without_inner_hits(node: Any) -> Any:
+def without_inner_hits(node: Any) -> Any:
     """Returns a query without its `inner_hits`.
 
     The constraint is sent beside the query that it came from, and the engine refuses a name twice.
     """
     if isinstance(node, list):
-        return [_without_inner_hits(each) for each in node]
+        return [without_inner_hits(each) for each in node]
     if not isinstance(node, dict):
         return node
     return {
-        key: _without_inner_hits(value)
+        key: without_inner_hits(value)
         for key, value in node.items()
         if not (key == "inner_hits" and "query" in node)
     }

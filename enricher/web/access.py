@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from base64 import urlsafe_b64decode, urlsafe_b64encode
+from base64 import urlsafe_b64decode
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
+from enricher.access_tokens import token_for
 from enricher.web.errors import RefusedError
 
 # These tell nothing of the indices: probes have no token, and the page has to ask for one.
@@ -80,12 +81,6 @@ def _check_site(method: str, headers: Headers) -> None:
             "cross_site",
             "Requests from another site's pages are refused. Call the API from your own server.",
         )
-
-
-def token_for(secret: str, name: str) -> str:
-    """Returns the token that opens only `name`: the name, signed with the server's own token."""
-    signature = hmac.new(secret.encode(), name.encode(), sha256).hexdigest()
-    return f"{urlsafe_b64encode(name.encode()).decode().rstrip('=')}.{signature}"
 
 
 def check_granted(granted: str | None, name: str | None) -> None:

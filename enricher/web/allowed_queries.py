@@ -44,6 +44,7 @@ _COMPOUNDS = {
 }
 _OPTIONS = (
     "_name",
+    "adjust_pure_negative",
     "boost",
     "ignore_unmapped",
     "minimum_should_match",

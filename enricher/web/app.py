@@ -30,6 +30,7 @@ from enricher.web.processes import ExtractionProcesses
 from enricher.web.rewriter import Rewriter
 from enricher.web.routes.extraction import extraction_routes
 from enricher.web.routes.indices import index_routes
+from enricher.web.routes.pipelines import pipeline_routes
 from enricher.web.routes.vocabulary import vocabulary_routes
 from enricher.web.served import ServedIndices
 
@@ -69,7 +70,12 @@ def application(
         generate_unique_id_function=lambda route: route.name,
     )
     extracting = extraction_routes(served, processes, default, settings.http_max_documents)
-    for routes in (extracting, index_routes(served, access), vocabulary_routes(served, rewriter)):
+    for routes in (
+        extracting,
+        index_routes(served, access),
+        vocabulary_routes(served, rewriter),
+        pipeline_routes(served, processes, workers),
+    ):
         app.include_router(routes, prefix="/v1", dependencies=[_BEARER])
     _add_probes(app, processes, connect)
     _add_page(app)

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from enricher.connect.messages import unescaped
 from enricher.index import EXAMPLES, MAX_EXAMPLES
 from enricher.methods import METHODS
 from enricher.options import MAX_TOP, SELECTIONS
@@ -94,7 +95,7 @@ class Querying(Body):
     )
 
 
-class ExpandRequest(Querying):
+class _Expanding(Body):
     reach: Name = Field(
         default=USUAL.reach,
         description="Whether added words only reorder, admit close documents too, or admit any.",
@@ -104,6 +105,10 @@ class ExpandRequest(Querying):
     weight: float = Field(
         default=USUAL.weight, ge=0, le=MAX_WEIGHT, description="Their share of the score."
     )
+
+
+class ExpandRequest(_Expanding, Querying):
+    pass
 
 
 class _Selecting(Querying):
@@ -175,3 +180,30 @@ class TrendsRequest(_Selecting):
 class DocumentRequest(Body):
     id: Words = Field(default="", examples=["a1"])
     index: Name | None = Field(default=None, description="A hit's `index`, where ids repeat.")
+
+
+class IngestPipelineRequest(Body):
+    source: dict[str, Any] = Field(
+        default={},
+        description="The document, with `%25` for each `%` and `%24` for each `$`.",
+        examples=[{"text": "A heat pump cuts heating costs."}],
+    )
+    fields: list[Name] | None = Field(default=None, description="The fields it was cut down to.")
+    index: Name | None = Field(default=None, description="The name that it is written to.")
+    may_be_partial: bool = Field(default=False, description="It may be only part of an update.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unescaped(cls, body: Any) -> Any:
+        return unescaped(body)
+
+
+class SearchPipelineRequest(_Expanding):
+    queries: list[dict[str, Any]] = Field(
+        default=[],
+        max_length=1,
+        description="The request's query, unless the engine held it back.",
+        examples=[[{"match": {"text": "pump"}}]],
+    )
+    members: list[Name] = Field(default=[], description="The names in the request's body.")
+    ignore_aliases: bool = Field(default=False, description="It went to no filtered alias.")

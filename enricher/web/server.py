@@ -1,10 +1,11 @@
 """Listening, and running the application in a thread while the command does as it likes."""
 
 import re
+import resource
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -17,6 +18,8 @@ from enricher.web.access import Access, is_loopback
 _GRACE = 5
 # Longer than the minute for which load balancers keep a connection, so that they close it first.
 _KEEP_ALIVE = 75
+# Each node of a connected cluster may open a thousand connections, which is a usual limit on files.
+_OPEN_FILES = 65_536
 
 
 def access_for(settings: Settings) -> Access:
@@ -67,6 +70,7 @@ def url_of(listener: socket.socket) -> str:
 @contextmanager
 def serving(app: ASGIApp, listener: socket.socket) -> Iterator[Callable[[], None]]:
     """Yields a check that the server still runs. Requests under way get a few seconds to finish."""
+    _allow_more_files()
     config = uvicorn.Config(
         app,
         loop="asyncio",
@@ -92,3 +96,11 @@ def serving(app: ASGIApp, listener: socket.socket) -> Iterator[Callable[[], None
     finally:
         server.should_exit = True
         thread.join()
+
+
+def _allow_more_files() -> None:
+    limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+    if 0 <= limit < wanted:
+        with suppress(ValueError, OSError):  # macOS has a lower ceiling than it states.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))

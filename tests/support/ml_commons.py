@@ -1,7 +1,7 @@
 """A real OpenSearch node with the ML Commons plugin, whose processors call our service."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from enricher.local import opensearch
@@ -10,21 +10,26 @@ from enricher.local.unprivileged import public_temp_folder, publish, unprivilege
 from tests.support.maven import OPENSEARCH, opensearch_for_plugins, opensearch_plugin
 
 _PLUGINS = ("opensearch-job-scheduler", "opensearch-ml-plugin")
+# Its breakers would refuse to deploy a model on a machine whose memory or disk is nearly full.
+_NO_BREAKERS = {
+    "plugins.ml_commons.native_memory_threshold": 100,
+    "plugins.ml_commons.jvm_heap_memory_threshold": 100,
+    "plugins.ml_commons.disk_free_space_threshold": "1b",
+}
 
 
 @contextmanager
 def ml_node(
-    settings: Mapping[str, object] | None = None,
     jvm_options: Sequence[str] = opensearch.QUICK_START,
 ) -> Iterator[Server]:
-    """A running node, removed with its data on exit. `settings` go into `opensearch.yml`."""
+    """A running node, removed with its data on exit."""
     programs = opensearch_for_plugins()
     with guarded_folder("opensearch", public_temp_folder()) as guard:
         own, port = guard.folder / "node", free_port()
         prefix = publish(programs, guard.folder / "programs")  # The cache gets no plugin.
         for name in _PLUGINS:
             publish(opensearch_plugin(name), prefix / "libexec/opensearch/plugins" / name)
-        opensearch._configure(own, opensearch._settings(own, port) | dict(settings or {}))
+        opensearch._configure(own, opensearch._settings(own, port) | _NO_BREAKERS)
         if account := unprivileged_account():
             for path in (own, *own.rglob("*")):
                 shutil.chown(path, *account)

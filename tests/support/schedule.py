@@ -3,7 +3,7 @@
 import pytest
 
 # A test that asks for one of these, directly or through another fixture, needs a server.
-_SERVERS = {"cluster_url", "valkey", "rabbitmq", "browser"}
+_SERVERS = {"cluster_url", "valkey", "rabbitmq", "browser", "ml_url"}
 
 
 def arrange(items: list[pytest.Item]) -> None:
@@ -13,6 +13,8 @@ def arrange(items: list[pytest.Item]) -> None:
         if item.nodeid.startswith("tests/security/"):
             item.add_marker("security")
             item.add_marker("server")
+        if "ml_url" in _fixtures(item):
+            item.add_marker("ml_commons")
         if group := _group(item):
             item.add_marker(pytest.mark.xdist_group(group))
     # Long work goes first, so that no process is left to finish it alone.

@@ -29,10 +29,14 @@ def remove(
     what = f"the profile of {profile.name!r}"
     if not keep_fields:
         what += f", and {' and '.join(profile.output.names)} from {removal.documents:,} documents"
+    if removal.connected:
+        what += ", and what `enricher connect` set up"
     if not yes:
         print(f"Remove {what}? [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise EnricherError("Nothing was removed. Answer y, or pass --yes.")
+    for name in removal.connected:
+        app.connect.switch_off(cluster, name, say)
     with progress("Cleared") as show:
         cleared = app.remove.remove(cluster, removal, show)
     if keep_fields:

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Request
 
+from enricher.access_tokens import token_for
 from enricher.errors import UsageError
 from enricher.search.contents import contents
 from enricher.types import Json
 from enricher.web import requests, responses
-from enricher.web.access import Access, token_for
+from enricher.web.access import Access
 from enricher.web.allowed_queries import check_query
 from enricher.web.errors import JsonResponse
 from enricher.web.served import ServedIndices, described
