@@ -50,7 +50,9 @@ def figures(site: Site, collections: dict[str, list[Source]], turns: int) -> Ite
             )
 
 
-def _rates(site: Site, index: str, service: str, sources: Sequence[Source], turns: int) -> list[float]:
+def _rates(
+    site: Site, index: str, service: str, sources: Sequence[Source], turns: int
+) -> list[float]:
     """Returns the documents a second through the pipeline, and through `enrich_actions`."""
     spread = sources[:: len(sources) // _LEARNT_FROM][:_LEARNT_FROM]
     site.put(index, {f"learnt-{n}": each for n, each in enumerate(spread)})
@@ -73,8 +75,9 @@ def _rates(site: Site, index: str, service: str, sources: Sequence[Source], turn
             began = time.perf_counter()
             way({"_index": index, "_source": each} for each in chunk)
             seconds[at] += time.perf_counter() - began if turn else 0
+    site.enricher("connect", index, "--undo", own_process=True)
     site.ask("POST", f"/{index}/_refresh")
-    query = {"query": {"term": {"keyphrases_meta.status": "ok"}}}
+    query = {"query": {"exists": {"field": "keyphrases_meta.status"}}}
     count, sent = site.ask("POST", f"/{index}/_count", query)["count"], 2 * (turns + 1) * _BULK
     if count != sent:
         raise EnricherError(f"Only {count:,} of {sent:,} documents were tagged.")

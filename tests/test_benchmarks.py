@@ -99,7 +99,7 @@ def check(figures):
     [
         pytest.param(name, marks=[pytest.mark.server] if name == "http_load" else [])
         for name in NAMES
-        if name not in WITH_A_CLUSTER
+        if name not in (*WITH_A_CLUSTER, "ingest_pipeline")  # tests/connect runs that one.
     ],
 )
 def test_a_benchmark_runs(name, tiny_data):

@@ -1,5 +1,6 @@
 """No route gives tenant A a word that only tenant B has, and A's token opens nothing else."""
 
+from base64 import b64decode
 from contextlib import closing
 
 import pytest
@@ -45,6 +46,7 @@ def requests_for(name):
         yield f"{at}/search", {"q": q, "size": 100, "expand": True, "clusters": True, "text": True}
         yield f"{at}/search", {"keyphrases": [q], "filters": {"people": [q]}}
         yield f"{at}/expand", {"q": q}
+        yield f"{at}/search-pipeline", {"queries": [{"match": {"text": q}}]}
         yield f"{at}/clusters", {"q": q}
         yield f"{at}/themes", {"q": q, "examples": 20}
         yield f"{at}/related", {"key": q}
@@ -60,6 +62,7 @@ def requests_for(name):
         yield f"{at}/similar", {"id": id}
         yield f"{at}/similar", {"text": text}
         yield f"{at}/enrich", {"text": text}
+        yield f"{at}/ingest-pipeline", {"source": {"text": text}}
         yield "/v1/extract", {"index": name, "documents": [text]}
         yield "/v1/explain", {"index": name, "text": text}
     yield f"{at}/vocabulary/preview", MERGE
@@ -72,7 +75,10 @@ def leaks(server, name):
     for path, body in requests_for(name):
         answer = server.http.request("GET" if body is None else "POST", path, json=body)
         assert answer.status_code == 200, (path, answer.text)
-        if canaries_in(answer.json()) or "Other documents" in answer.text:
+        said = answer.json()
+        if path.endswith("search-pipeline"):
+            said = b64decode(said["query"]["wrapper"]["query"]).decode()
+        if canaries_in(said) or "Other documents" in answer.text:
             found.add(path.rpartition("/")[2])
     return found
 
@@ -84,6 +90,7 @@ def test_the_requests_take_every_route_and_would_show_a_canary(served):
     assert leaks(server, shared.index) >= {
         *("search", "expand", "clusters", "related", "facets", "complete", "document", "enrich"),
         *("extract", "explain", "vocabulary", "suggestions", "preview", "similar", "trends"),
+        *("ingest-pipeline", "search-pipeline"),
     }
 
 
