@@ -63,6 +63,11 @@ def connect(changes: Changes, name: str, wishes: Wishes) -> None:
                 f"{name!r} is a filtered alias, and a default pipeline would tag the documents "
                 "outside it too. Leave --default out, or connect the index itself."
             )
+        if pipelines.is_searched_through_ours(scope.indices):
+            raise EnricherError(
+                f"Our search pipeline is a default of {name!r}, where it would catch the service's "
+                f"own searches. Unset {pipelines.SEARCH_DEFAULT}, and name it in each request."
+            )
         ingest, search = Stored.read(cluster, INGEST_API), Stored.read(cluster, SEARCH_API)
         places = placing.places(ingest, scope, wishes.default)
         # One that no index needs any more is kept working, since a request may still name it.

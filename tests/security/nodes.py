@@ -25,7 +25,8 @@ from enricher.local.unprivileged import public_temp_folder, publish, unprivilege
 from enricher.types import Json
 from tests.support.cluster import elasticsearch_major, quick_data
 from tests.support.elasticsearch import VERSIONS, elasticsearch_node
-from tests.support.maven import OPENSEARCH, opensearch_for_plugins, opensearch_plugin
+from tests.support.maven import OPENSEARCH, opensearch_for_plugins, with_plugins
+from tests.support.ml_commons import ML_PLUGINS, NO_BREAKERS
 from tests.support.product import PATIENCE
 
 ENGINES = ("elasticsearch", "opensearch")
@@ -105,7 +106,7 @@ class Node:
 
 
 @contextmanager
-def secured_node(engine: str) -> Iterator[Node]:
+def secured_node(engine: str, ml_commons: bool = False) -> Iterator[Node]:
     with tempfile.TemporaryDirectory() as name, quick_data() as data:
         keys, ca = Path(name), trustme.CA()
         ca.cert_pem.write_to_path(keys / "ca.pem")
@@ -114,7 +115,13 @@ def secured_node(engine: str) -> Iterator[Node]:
             issued.cert_chain_pems[0].write_to_path(keys / f"{holder}.pem")
             (keys / f"{holder}.key").write_bytes(_pkcs8(issued.private_key_pem.bytes()))
         common = data | {"http.max_content_length": f"{LARGEST_REQUEST}b"}
-        with (_elasticsearch if engine == "elasticsearch" else _opensearch)(keys, common) as node:
+        if engine == "elasticsearch":
+            starting = _elasticsearch(keys, common)
+        elif ml_commons:
+            starting = _opensearch(keys, common | NO_BREAKERS, ML_PLUGINS)
+        else:
+            starting = _opensearch(keys, common)
+        with starting as node:
             yield node
 
 
@@ -168,8 +175,8 @@ def _add_email_analysis(server: Server, version: str) -> None:
 
 
 @contextmanager
-def _opensearch(keys: Path, common: Json) -> Iterator[Node]:
-    programs, plugin = opensearch_for_plugins(), opensearch_plugin("opensearch-security")
+def _opensearch(keys: Path, common: Json, plugins: Sequence[str] = ()) -> Iterator[Node]:
+    programs = opensearch_for_plugins()
     admin = x509.load_pem_x509_certificate((keys / "admin.pem").read_bytes())
     security = {
         "allow_default_init_securityindex": True,
@@ -183,8 +190,7 @@ def _opensearch(keys: Path, common: Json) -> Iterator[Node]:
         security[f"ssl.{layer}.pemtrustedcas_filepath"] = "keys/ca.pem"
     with guarded_folder("opensearch", public_temp_folder()) as guard:
         own, port = guard.folder / "node", free_port()
-        prefix = publish(programs, guard.folder / "programs")  # The cache gets no plugin.
-        publish(plugin, prefix / "libexec/opensearch/plugins/opensearch-security")
+        prefix = with_plugins(programs, guard.folder, ["opensearch-security", *plugins])
         settings = {f"plugins.security.{name}": value for name, value in security.items()}
         opensearch._configure(own, opensearch._settings(own, port) | common | settings)
         shutil.copytree(keys, own / "config/keys")

@@ -2,11 +2,13 @@
 
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from enricher.cache import cache_folder
 from enricher.local.conda import InstallError, install_server, staging
 from enricher.local.opensearch import install_opensearch
+from enricher.local.unprivileged import publish
 
 # A plugin fits one release of its server.
 OPENSEARCH = "2.19.1"
@@ -21,8 +23,13 @@ def opensearch_for_plugins() -> Path:
     return install_server(f"opensearch-{OPENSEARCH}", packages)
 
 
-def opensearch_plugin(name: str) -> Path:
-    return unpacked("org.opensearch.plugin", name, f"{OPENSEARCH}.0")
+def with_plugins(programs: Path, folder: Path, names: Sequence[str]) -> Path:
+    """A twin of that prefix in `folder`, with these plugins. The cache's own gets none."""
+    prefix = publish(programs, folder / "programs")
+    for name in names:
+        plugin = unpacked("org.opensearch.plugin", name, f"{OPENSEARCH}.0")
+        publish(plugin, prefix / "libexec/opensearch/plugins" / name)
+    return prefix
 
 
 def unpacked(group: str, artifact: str, version: str) -> Path:

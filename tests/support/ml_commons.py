@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from enricher.local import opensearch
 from enricher.local.server import LOOPBACK, Server, free_port, guarded_folder
-from enricher.local.unprivileged import public_temp_folder, publish, unprivileged_account
-from tests.support.maven import OPENSEARCH, opensearch_for_plugins, opensearch_plugin
+from enricher.local.unprivileged import public_temp_folder, unprivileged_account
+from tests.support.maven import OPENSEARCH, opensearch_for_plugins, with_plugins
 
-_PLUGINS = ("opensearch-job-scheduler", "opensearch-ml-plugin")
+ML_PLUGINS = ("opensearch-job-scheduler", "opensearch-ml-plugin")
 # Its breakers would refuse to deploy a model on a machine whose memory or disk is nearly full.
-_NO_BREAKERS = {
+NO_BREAKERS = {
     "plugins.ml_commons.native_memory_threshold": 100,
     "plugins.ml_commons.jvm_heap_memory_threshold": 100,
     "plugins.ml_commons.disk_free_space_threshold": "1b",
@@ -26,10 +26,8 @@ def ml_node(
     programs = opensearch_for_plugins()
     with guarded_folder("opensearch", public_temp_folder()) as guard:
         own, port = guard.folder / "node", free_port()
-        prefix = publish(programs, guard.folder / "programs")  # The cache gets no plugin.
-        for name in _PLUGINS:
-            publish(opensearch_plugin(name), prefix / "libexec/opensearch/plugins" / name)
-        opensearch._configure(own, opensearch._settings(own, port) | _NO_BREAKERS)
+        prefix = with_plugins(programs, guard.folder, ML_PLUGINS)
+        opensearch._configure(own, opensearch._settings(own, port) | NO_BREAKERS)
         if account := unprivileged_account():
             for path in (own, *own.rglob("*")):
                 shutil.chown(path, *account)
