@@ -19,7 +19,8 @@ from enricher.errors import EnricherError
 NAMES = (
     *("speed", "grammar", "forms", "learning", "tags", "ranking", "long_text", "memory"),
     "startup",
-    *("pipeline", "first_backfill", "backfill_scale", "many_indices", "rewrites", "http_load", "ingest_pipeline"),
+    *("pipeline", "first_backfill", "backfill_scale", "many_indices", "rewrites", "http_load"),
+    "ingest_pipeline",
     *(
         "search_quality",
         "results_page",
