@@ -20,21 +20,22 @@ _MOST_BY_DEFAULT = 8
 # So many items wait for each process, so that none is idle while we take in a result.
 _ITEMS_AHEAD = 3
 
-_processes: ContextVar[int] = ContextVar("processes", default=1)
+_processes: ContextVar[int | None] = ContextVar("processes", default=1)
 # In a forked process, the function that it is to call.
 _work: ContextVar[Callable[[Any], Any]] = ContextVar("work")
 
 
 def default_processes() -> int:
     """Returns how many processes to work in, unless the user says: one for each core."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_BY_DEFAULT)
+    from joblib import cpu_count  # It heeds a container's quota, but it brings numpy.
+
+    return min(int(cpu_count()), _MOST_BY_DEFAULT)
 
 
 @contextmanager
 def spreading_over(processes: int | None) -> Iterator[None]:
     """Lets `spread` use so many processes in this thread. None is one for each core."""
-    token = _processes.set(processes or default_processes())
+    token = _processes.set(processes)
     try:
         yield
     finally:
@@ -48,7 +49,7 @@ def spread(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     and whatever it changes there is lost.
     """
     items = iter(items)
-    first = list(islice(items, _processes.get()))
+    first = list(islice(items, _processes.get() or default_processes()))
     if len(first) < 2:
         yield from map(work, chain(first, items))
         return

@@ -18,6 +18,7 @@ from enricher.broker.celery_app import celery_app
 from enricher.broker.queue import CeleryQueue
 from enricher.engine.cluster import connect
 from enricher.enrichment.enrich import extractor_for
+from enricher.forking import default_processes
 from enricher.logs import start_logging
 from enricher.options import Options
 from enricher.pipeline.clock import Clock, retry_outages
@@ -55,7 +56,7 @@ def serve(settings: Settings, processes: int, profile_names: Sequence[str], pati
     extractors = list(map(extractor_for, needed))
     gc.freeze()
 
-    app = celery_app(settings)
+    app, processes = celery_app(settings), processes or default_processes()
     tasks.register(app, settings)
     worker = app.Worker(
         hostname=f"enricher-{os.getpid()}@{socket.gethostname()}",

@@ -3,7 +3,6 @@
 import os
 import sys
 
-from enricher.forking import default_processes
 from enricher.settings import PREFIX, Settings
 
 # One process for each core beats threads inside the matrix products. Read when numpy loads.
@@ -15,14 +14,13 @@ REFUSAL = "refusal"
 
 
 def worker_command(processes: int | None, *queue_folder: str) -> list[str]:
-    """Returns a worker's command line.
+    """Returns a worker's command line. With 0 processes, it takes the default number.
 
     `queue_folder` is for the workers of one command. Such a worker reads the names of its profiles
     from stdin, as a line of JSON, and ends when stdin closes.
     """
     # -P keeps the current folder, which may hold anything, off the import path.
-    count = str(processes or default_processes())
-    return [sys.executable, "-P", "-m", "enricher_workers", count, *queue_folder]
+    return [sys.executable, "-P", "-m", "enricher_workers", str(processes or 0), *queue_folder]
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:

@@ -14,7 +14,7 @@ from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.traits import CandidateUsage
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
-from enricher.learning.subjects.weighing import Weighed, Weights, fitness, weigh
+from enricher.learning.subjects.weighing import Weights, fitness, weigh
 from enricher.learning.subjects.wording import Wording
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
@@ -56,8 +56,7 @@ def weighable(
     if not (listed := find_candidates(sample, learnt)):
         return None
     apart = CandidateUsage(listed, sample, terms)
-    is_chosen, _ = choose(apart, weights, frozenset())
-    joined = with_twins_joined(apart, is_chosen)
+    joined = with_twins_joined(apart, choose(apart, weights, frozenset()))
     return apart if len(joined) == len(apart) else CandidateUsage(joined, sample, terms)
 
 
@@ -66,10 +65,11 @@ def draft(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> li
 
     The documents that surely have a subject teach its cues, as tagged ones would.
     """
-    is_chosen, weighed = choose(candidates, weights, earlier)
+    is_chosen = choose(candidates, weights, earlier)
     (chosen,), usage, terms = is_chosen.nonzero(), candidates.usage, candidates.terms
     if not len(chosen):
         return []
+    weighed = weigh(candidates, weights, is_chosen)
     sizes = np.log(usage.total(weighed.chances)[chosen].clip(1))
     final_weights = weighed.weights[chosen] + _LENIENCY + _FAVOUR_OF_LARGE * (sizes - sizes.mean())
     scales = np.where(candidates.is_heading, _CUES_OF_HEADING, _CUES_OF_OTHER)[
@@ -88,9 +88,7 @@ def draft(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> li
     return concepts
 
 
-def choose(
-    candidates: CandidateUsage, weights: Weights, earlier: Set[str]
-) -> tuple[Flags, Weighed]:
+def choose(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> Flags:
     """Returns which candidates become subjects: those that the most documents are about."""
     usage = candidates.usage
     was_subject = np.array(
@@ -104,9 +102,9 @@ def choose(
     expected = usage.total(chances) * is_kept
     merit = expected * np.where(was_subject, _FAVOUR_OF_EARLIER, 1)
     most = min(MOST_SUBJECTS, round(_SUBJECTS_BY_ROOT * usage.document_count**0.5))
-    is_chosen = np.argsort(-merit, kind="stable").argsort() < most
+    is_chosen: Flags = np.argsort(-merit, kind="stable").argsort() < most
     is_chosen &= merit >= _LEAST_EXPECTED
-    return is_chosen, weigh(candidates, weights, is_chosen)
+    return is_chosen
 
 
 def are_fit(candidates: CandidateUsage) -> Flags:
