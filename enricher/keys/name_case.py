@@ -48,7 +48,8 @@ def _is_acronym(group: DocumentGroup, word: str, name_type: int, is_alone: bool)
         return False
     # A place has short foreign words, as "San Diego" does, and a state's letters: "Washington DC".
     is_strange = len(word) == 2 if name_type == NameType.PLACE else group.lexicon.is_unlisted(word)
-    return is_alone or (is_strange and word not in group.grammar.legal_forms)
+    # "AG" and "SA" keep their capitals, and "Ltd" does not.
+    return is_alone or (len(word) == 2 if word in group.grammar.legal_forms else is_strange)
 
 
 def _titled(word: str, is_suffix: bool = False) -> str:

@@ -43,6 +43,7 @@ class Grammar:
     titles: frozenset[str]
     roles: frozenset[str]
     bodies: frozenset[str]
+    body_endings: tuple[str, ...]
     firms: frozenset[str]
     articles_in_names: bool
     technical: frozenset[str]
@@ -66,6 +67,7 @@ class Grammar:
     synonyms: frozenset[str]
     twins: frozenset[str]
     verb_particles: frozenset[str]
+    verb_denials: frozenset[str]
     setbacks: frozenset[str]
     request_signs: frozenset[str]
     notices: frozenset[str]

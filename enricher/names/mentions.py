@@ -80,7 +80,8 @@ def _marked_names(group: DocumentGroup, recognised: Tokens) -> tuple[list[int], 
     starts = words[np.flatnonzero(np.diff(numbers, prepend=-1))]
     lasts = words[np.flatnonzero(np.diff(numbers, append=-1))]
     types, follows_title = marked.name_type[starts], group.kinds[starts - 1] == WordKind.TITLE
-    kept = follows_title | (starts < lasts) | ~_are_parts(group, starts, types)
+    is_no_name = _are_parts(group, starts, types) | _are_common(group, starts, types)
+    kept = follows_title | (starts < lasts) | ~is_no_name
     for name in np.flatnonzero(~kept).tolist():
         kept[name] = may_have_suffix(group, starts.item(name) + 1)
     return starts[kept].tolist(), (lasts[kept] + 1).tolist(), types[kept].tolist()
@@ -134,3 +135,18 @@ def _are_parts(group: DocumentGroup, words: Indices, types: Codes) -> Flags:
     follows[follows] = [group.tokens.earns_capital(word - 1) for word in words[follows].tolist()]
     are_parts: Flags = is_common & (goes_on | follows)
     return are_parts
+
+
+def _are_common(group: DocumentGroup, words: Indices, types: Codes) -> Flags:
+    """Whether each is no proper noun. Where all nouns have capitals, recognisers mark many such.
+
+    A compound that names a body, as "Nationalbank" does, is a name all the same.
+    """
+    grammar, written = group.grammar, group.tokens.words
+    if not grammar.nouns_capitalised:
+        return np.zeros(len(words), np.bool_)
+    are_common: Flags = ~np.isin(group.tokens.pos[words], (Pos.PROPN, Pos.X))
+    for at in np.flatnonzero(are_common & (types == NameType.ORGANIZATION)).tolist():
+        word = written[words.item(at)]
+        are_common[at] = not (word.isupper() or word[1:].lower().endswith(grammar.body_endings))
+    return are_common

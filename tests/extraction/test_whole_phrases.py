@@ -54,6 +54,8 @@ def test_a_term_stays_whole(text, term):
         ("It crashes whenever I try.", ["crash"]),
         ("I want to unsubscribe.", ["unsubscribe"]),
         ("Is there a way to cancel?", ["cancel"]),
+        ("Order never arrived", ["never arrived"]),
+        ("Where is my order?", ["order"]),
         ("Thanks, I will try that.", []),
         ("I was overcharged for the ticket.", ["ticket"]),
     ],
@@ -71,6 +73,8 @@ def test_a_request_with_no_noun_takes_its_verb(text, expected):
         ("My invoices keep getting rejected.", "invoice, rejected invoice"),
         ("My parcel was not damaged.", "parcel"),
         ("I paid and the terminal declined it.", "terminal"),
+        ("Payment declined", "payment, declined payment"),
+        ("Council rejected tram scheme", "council, tram scheme"),
         ("Wheat exports declined.", "wheat export"),
         ("Can you fix my contactless?", "contactless"),
     ],
@@ -97,3 +101,15 @@ def test_junk_is_left_out_and_stays_among_the_further_keys():
         least = min(LEAST_SCORE, LEAST_SHARE_OF_BEST * result.keyphrases[0].score) - 1e-4
         assert all(each.score >= least for each in result.keyphrases[ALWAYS_LISTED:])
     assert any(len(result.keyphrases) < 20 and result.further for result in results)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("USB-C Fast Charging Cable", "USB-C fast charging cable"),
+        ("Can my 19 year old daughter open an account?", "daughter"),
+        ("The invoice from SIEMENS AG is late.", "Siemens AG"),
+    ],
+)
+def test_a_label_is_whole_and_has_its_capitals(text, label):
+    assert label in [each.label for each in Extractor(language="en").extract(text).keyphrases]

@@ -14,6 +14,7 @@ CASES = {
         ),
     ],
     "fr": [
+        ("Je n'arrive pas à me connecter à mon compte.", "connecter, compte", "arrive"),
         (
             "Les hôpitaux recrutent des infirmiers, par exemple en Bretagne.",
             "hôpital, infirmier",
@@ -26,6 +27,8 @@ CASES = {
         ("Beim Speichern stürzt die App ab. Der Speicher ist voll.", "speichern, speicher", ""),
         ("Fehler beim Drucken. Der Druck ist blass.", "drucken", ""),
         ("Die Befragten klagen beim Kunden über Windows 10.", "befragte, kunde, windows", ""),
+        ("Der Druck ist blass und der Drucker ist laut.", "druck, drucker", "blass"),
+        ("Ich kann mich nicht anmelden.", "anmelden", ""),
         ("In den Krankenhäusern fehlen Betten.", "krankenhaus, bett", ""),
         (
             "Die Museen zeigen Fotos von Apfelbäumen und Kirchtürmen.",
@@ -83,6 +86,7 @@ CASES = {
         ("Österreichs Bauern klagen. In Österreich fehlt der Regen.", "österreich", "österreichs"),
     ],
     "nl": [
+        ("Ik kan niet inloggen.", "inloggen", ""),
         (
             "De militairen en de katholieken komen uit buurlanden.",
             "militair, katholiek, buurland",
@@ -115,6 +119,8 @@ CASES = {
         ),
     ],
     "es": [
+        ("Zapatillas de running", "zapatilla de running", ""),
+        ("Quiero cancelar. ¿Pueden ayudarme?", "cancelar", "ayudar"),
         ("Las luces rojas se venden en los almacenes franceses.", "luz roja, almacén francés", ""),
         ("Los certámenes premian los autobuses eléctricos.", "certamen, autobús eléctrico", ""),
         ("Los virus causan crisis en los Estados Unidos.", "virus, crisis, estados unidos", ""),
@@ -127,6 +133,7 @@ CASES = {
         ("Los alumnos/as pagan con tarjetas de crédito.", "alumno, tarjeta de crédito", "/"),
     ],
     "it": [
+        ("Non riesco ad accedere.", "accedere", "riesco"),
         (
             "Le energie rinnovabili e i pannelli solari riducono le bollette.",
             "energia rinnovabile, pannello solare, bolletta",
@@ -150,6 +157,8 @@ CASES = {
         ),
     ],
     "pt": [
+        ("Toalhas de banho de algodão", "toalha de banho de algodão", ""),
+        ("Não consigo entrar.", "entrar", "consigo"),
         (
             "Os painéis solares reduzem as emissões dos hospitais públicos.",
             "painel solar, emissão, hospital público",
@@ -210,3 +219,10 @@ def test_a_plural_that_no_list_has_joins_its_singular_after_learning(extractor_f
 def test_a_german_noun_keeps_its_capital_at_the_start_of_a_sentence(extractor_for):
     (keyphrase,) = extractor_for("de").extract("Wärmepumpen sind teuer.").keyphrases
     assert keyphrase.label == "Wärmepumpe"
+
+
+def test_a_german_common_noun_is_no_name_unless_it_names_a_body(extractor_for):
+    extractor_for("de")
+    text = "Mein Konto wurde gesperrt. Die Nationalbank in Wien prüft das Paket."
+    entities = Extractor(language="de", entities=True).extract(text).entities
+    assert {each.key for each in entities} == {"nationalbank", "wien"}

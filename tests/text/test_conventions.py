@@ -125,3 +125,21 @@ def test_a_unit_is_no_tag_and_opens_no_phrase():
 def test_a_stored_tag_can_come_from_more_than_the_passages():
     text = taggable_text(["Our #HeatPump\n\nQuay/5.0 (Dockside) Spool/1.2\n\nCheers\nBo Lund"], 999)
     assert all(each in text for each in ("HeatPump", "Heat Pump", "Dockside", "Lund"))
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        ("This email is confidential and intended solely\nfor the addressee.", []),
+        ("The survey is confidential for now.", ["The survey is confidential for now."]),
+    ],
+)
+def test_a_disclaimer_goes_with_its_signature(last, kept):
+    mail = f"The boiler leaks.\n\nKind regards,\nJo Marsh\n\n{last}"
+    assert passages(mail) == ["The boiler leaks.", *kept]
+
+
+def test_a_speakers_name_goes_after_the_mark_of_a_new_turn():
+    assert passages("00:00:01.000 --> 00:00:04.000\n>> JOHN: Feed the starter.") == [
+        "Feed the starter."
+    ]

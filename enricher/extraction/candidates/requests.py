@@ -10,6 +10,7 @@ from enricher.keys.lexicon import Lexicon
 from enricher.keys.phrase_keys import keyed
 from enricher.keys.spans import Spans, starts_and_ends
 from enricher.keys.word_kinds import WordKind
+from enricher.languages.conventions import in_language
 from enricher.name_types import NO_NAME
 from enricher.options import MAX_KEY
 from enricher.text.tokens import Pos
@@ -38,13 +39,18 @@ def _setbacks(group: DocumentGroup, spans: Spans, is_tried: Flags) -> Spans:
     found: dict[tuple[int, int], str] = {}
     for document in np.flatnonzero(is_tried).tolist():
         words = list(map(str.lower, tokens.words[bounds[document] : bounds[document + 1]]))
-        if grammar.setbacks.isdisjoint(words) or grammar.request_signs.isdisjoint(words):
+        if grammar.setbacks.isdisjoint(words):
+            continue
+        is_request = not grammar.request_signs.isdisjoint(words)
+        if not is_request and "." in words:
             continue
         for token, word in enumerate(words, bounds.item(document)):
             if word in grammar.setbacks and (span := _thing(group, spans, token)) is not None:
                 start, end = spans.starts.item(span), spans.ends.item(span)
                 key = f"{word} {spans.keys[span]}"
-                if tokens.name_type.item(end - 1) == NO_NAME and len(key) <= MAX_KEY:
+                # A bare line is a request if it has no object, as a headline would.
+                is_fit = (is_request or start < token) and len(key) <= MAX_KEY
+                if is_fit and tokens.name_type.item(end - 1) == NO_NAME:
                     found[min(start, token), max(end, token + 1)] = key
     starts, ends = starts_and_ends(found)
     return Spans(starts, ends, list(found.values()))
@@ -75,29 +81,33 @@ def _is_transparent(group: DocumentGroup, token: int) -> bool:
 
 
 def _telling_words(group: DocumentGroup, is_tried: Flags) -> Spans:
-    """Returns the verbs that state a problem, and the adjectives that stand for a thing."""
-    words, pos, particles = group.tokens.words, group.tokens.pos, group.grammar.verb_particles
+    """Returns the verbs that state a problem, and any other word for a thing of the writer's."""
+    words, pos, grammar = group.tokens.words, group.tokens.pos, group.grammar
     found = []
     for token in np.flatnonzero(is_tried[group.documents]).tolist():
-        if pos.item(token) == Pos.VERB and _states_a_problem(group, token):
-            found.append((token, token + 1 + (words[token + 1].lower() in particles)))
-        elif pos.item(token) == Pos.ADJ and _stands_for_a_thing(group, token):
-            found.append((token, token + 1))
+        if pos.item(token) != Pos.VERB:
+            if _is_a_thing(group, token):
+                found.append((token, token + 1))
+        elif _states_a_problem(group, token):
+            start = token - (words[token - 1].lower() in grammar.verb_denials)
+            found.append((start, token + 1 + (words[token + 1].lower() in grammar.verb_particles)))
     starts, ends = starts_and_ends(found)
     return keyed(group, starts, ends)
 
 
-def _stands_for_a_thing(group: DocumentGroup, adjective: int) -> bool:
-    """Whether an adjective has an article or an owner, and no noun: "my contactless"."""
+def _is_a_thing(group: DocumentGroup, token: int) -> bool:
+    """Whether a word that is too vague or no noun names what is at stake: "my contactless"."""
     pos = group.tokens.pos
-    is_telling = not (group.is_vague.item(adjective) or group.is_general.item(adjective))
-    is_word = group.kinds.item(adjective) in _WORDS
-    is_bare = pos.item(adjective - 1) in _DETERMINERS and pos.item(adjective + 1) != Pos.NOUN
-    return is_telling and is_word and is_bare
+    if group.kinds.item(token) not in _WORDS or pos.item(token - 1) not in _DETERMINERS:
+        return False
+    if pos.item(token) == Pos.NOUN:
+        return group.tokens.words[token - 1].lower() in in_language("first_person", group.language)
+    is_telling = not (group.is_vague.item(token) or group.is_general.item(token))
+    return pos.item(token) == Pos.ADJ and is_telling and pos.item(token + 1) != Pos.NOUN
 
 
 def _states_a_problem(group: DocumentGroup, verb: int) -> bool:
-    """Whether a verb is one of the troubles, or else is neither finite nor light."""
+    """Whether a verb is one of the troubles, or else is not light, and is denied or not finite."""
     pos, stem = group.tokens.pos, group.lexicon.stems[group.tokens.words[verb]]
     light_verbs, troubles = _stems_of_verbs(group.lexicon)
     if group.kinds.item(verb) not in _WORDS or stem in light_verbs:
@@ -107,7 +117,9 @@ def _states_a_problem(group: DocumentGroup, verb: int) -> bool:
         before -= 1
     # "Keeps logging out" and "a way to cancel" are as good as "was charged".
     is_infinitive = pos.item(verb - 1) == Pos.PART
-    return is_infinitive or pos.item(before) in (Pos.AUX, Pos.VERB) or stem in troubles
+    is_denied = group.tokens.words[verb - 1].lower() in group.grammar.verb_denials
+    is_governed = pos.item(before) in (Pos.AUX, Pos.VERB, Pos.ADP)
+    return is_infinitive or is_denied or is_governed or stem in troubles
 
 
 @cache

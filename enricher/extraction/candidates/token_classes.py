@@ -79,7 +79,8 @@ def token_classes(group: DocumentGroup) -> str:
     """Returns each token's class, for the patterns of the language's grammar."""
     classes = _FOR_GRAMMARS[group.kinds, group.tokens.pos]
     _divide_adjectives(classes, group)
-    _class_verbs(classes, group)
+    _divide_verbs(classes, group)
+    _leave_out_small_nouns(classes, group)
     _join_phrasal_nouns(classes, group)
     leave_out_units(classes, group)
     _leave_out_idioms(classes, group)
@@ -91,16 +92,35 @@ def token_classes(group: DocumentGroup) -> str:
     return _settled(classes, group)
 
 
-def _class_verbs(classes: Codes, group: DocumentGroup) -> None:
+def _divide_verbs(classes: Codes, group: DocumentGroup) -> None:
     """Keeps participles, gerunds and the verb after a link ("à laver"), and leaves out the rest."""
     tokens = group.tokens
     is_verb = classes == ord("v")
     classes[is_verb & (tokens.morphology & PARTICIPLE > 0)] = ord("E")
     classes[is_verb & (tokens.morphology & GERUND > 0)] = ord("G")
+    # Of two finite verbs after a noun, the first is that noun's head: "water pumps stop".
+    is_finite = (tokens.pos == Pos.VERB) & (tokens.morphology == 0)
+    is_head = is_verb & is_finite & group.is_plural & np.roll(is_finite & ~group.is_plural, -1)
+    for token in np.flatnonzero(is_head & np.roll(classes == ord("N"), 1)).tolist():
+        word = tokens.words[token]
+        if (
+            group.lexicon.is_noun(word)
+            and group.lexicon.singulars[word] not in group.grammar.light_verbs
+        ):
+            classes[token] = ord("N")
     # A known word that is tagged as a verb is one, whatever its capitals, unless it is in a name.
     is_known = ~group.is_unlisted & (tokens.name_type == NO_NAME) & group.is_capitalised
     classes[is_known & ((tokens.pos == Pos.VERB) | (tokens.pos == Pos.AUX))] = OUTSIDE
     classes[(classes == ord("v")) & (np.roll(classes, 1) != ord("l"))] = OUTSIDE
+
+
+def _leave_out_small_nouns(classes: Codes, group: DocumentGroup) -> None:
+    """Leaves out a noun in lower case, where the language and the document give nouns capitals."""
+    if group.grammar.nouns_capitalised:
+        is_noun = group.tokens.pos == Pos.NOUN
+        is_small = is_noun & (group.kinds == WordKind.PLAIN)
+        small, nouns = (np.bincount(group.documents, each) for each in (is_small, is_noun))
+        classes[is_small & (2 * small < nouns)[group.documents]] = OUTSIDE
 
 
 def _tokens_among(listed: Container[str], group: DocumentGroup) -> list[int]:

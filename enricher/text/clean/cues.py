@@ -8,7 +8,7 @@ _BLANK_LINE = re.compile(r"\n\n+")
 # Voices, styles and times inside a cue, sounds in brackets, and a speaker's name in capitals.
 _NOT_SPOKEN = re.compile(
     r"</?(?:[vcibu]|lang|font)\b[^<>]{0,80}+>|<[\d:.]++>|\{\\[^{}]{0,40}+\}|\[[^\[\]]{1,40}+\]"
-    r"|^\([^()]{1,40}+\)$|^[A-Z][A-Z ]{1,20}+: "
+    r"|^\([^()]{1,40}+\)$|(?:^|(?<=^>> )|(?<=^- ))[A-Z][A-Z ]{1,20}+: "
 )
 _NEW_SPEAKER = re.compile(r"(?:-|>>|&gt;&gt;) ?")
 

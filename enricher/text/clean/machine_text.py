@@ -95,7 +95,7 @@ def without_machine_text(text: str, *, is_title: bool = False) -> str:
     if not marks:
         return text
     lines = text.split("\n")
-    kept, weighed = lines.copy(), {}
+    kept, weighed = lines.copy(), dict[int, _Line]()
     for start, end in _within_reach(outline, sorted(marks)):
         near = [_weighed(line, is_title) for line in lines[start:end]]
         kept[start:end] = _cut(near, is_title)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from enricher.languages.conventions import in_any_language
@@ -12,6 +13,7 @@ _LONGEST_LINE = 200
 _SHORT_LINE = 40
 _MOST_SIGNATURE_LINES = 12
 _MOST_WORDS_IN_A_NAME = 4
+_LEAST_DISCLAIMER_WORDS = 3
 # A line of a signature has at most so many words in lower case, as in "Head of customer care".
 _MOST_SMALL_WORDS = 3
 
@@ -90,6 +92,7 @@ def without_mail_furniture(text: str, *, keep_signatures: bool = False) -> str:
             lines[number : number + length] = [""] * length
         elif line == "--" or _is_sign_off(as_written, number):
             length = 1 if keep_signatures else 1 + _signature_length(as_written, number)
+            length += 0 if keep_signatures else _disclaimer_length(as_written, number + length)
             lines[number : number + length] = [""] * length
     return "\n".join(lines)
 
@@ -187,3 +190,10 @@ def _signature_length(lines: Sequence[str], sign_off: int) -> int:
         if ends or opens_quote or _header_name(line) or line == "-- ":
             return length
     return len(following)
+
+
+def _disclaimer_length(lines: Sequence[str], start: int) -> int:
+    """Returns the number of lines in the legal notice that starts here, if one does."""
+    paragraph = list(takewhile(str.strip, lines[start : start + _MOST_SIGNATURE_LINES]))
+    words = in_any_language("disclaimers").intersection(_WORD.findall(" ".join(paragraph).lower()))
+    return len(paragraph) if len(words) >= _LEAST_DISCLAIMER_WORDS else 0

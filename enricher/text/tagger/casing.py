@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import inf
 
 from enricher.text.dictionary import Dictionary
 from enricher.text.memo import Memo
@@ -20,10 +21,14 @@ _LONGEST_WORD = 40
 # Not "iPhone", "MP3", "C++", "AT&T", "Node.js" or "COVID-19".
 _PLAIN_WORD = re.compile(r"(?<![\w&/.])[^\W\d_]+(?![\w&/+#]|[.-]\d|\.\w)")
 _CONTRACTION = re.compile(r"\w+'T\b|(?<=\w')\w\w?\b")
+# A letter that belongs to an acronym or a surname: "USB-C", "O'Brien".
+_BOUND_LETTER = re.compile(r"(?<=[A-Z]{2}-)[A-Z]\b(?!-)|O(?='(?!CLOCK|[Cc]lock)\w{3})")
 _CAPITAL = "A-ZÀ-ÖØ-ÞΑ-ΩА-Я"
 _CAPITALS_RUN = re.compile(
     rf"[{_CAPITAL}](?<!\w.)[{_CAPITAL}'-]{{1,40}}(?:,? [{_CAPITAL}'-]{{1,40}}){{2,}}(?!\w)"
 )
+# The first word of a passage that has no stop, and goes on in lower case.
+_TITLE_START = re.compile(rf"([{_CAPITAL}][a-zà-ÿ]{{3,40}}+) [a-zà-ÿ][^.!?]{{0,{MAX_HEADLINE}}}+$")
 # A word that follows a lower-case one, so that its own case is the writer's choice.
 _MID_SENTENCE = re.compile(r"[ '(](?:(?<=[a-zà-ÿ,].)|(?<= \())([^\W\d_]++)")
 
@@ -61,8 +66,18 @@ class Recaser:
 
         return [
             self._recase(passage, usage) if whole else _CAPITALS_RUN.sub(shouted, passage)
-            for passage, whole in zip(passages, headline, strict=True)
+            for passage, whole in zip(map(self._opened_plainly, passages), headline, strict=True)
         ]
+
+    def _opened_plainly(self, passage: str) -> str:
+        """Returns a title with its first word in lower case, if the word list mostly has it so."""
+        listed = self._dictionary.word_list
+        if listed is None or self._nouns_capitalised or not (first := _TITLE_START.match(passage)):
+            return passage
+        word, lower = first[1], first[1].lower()
+        rank = listed.rank(lower)
+        is_common = rank is not None and rank < (listed.rank(word) or inf)
+        return lower + passage[len(word) :] if is_common and len(lower) == len(word) else passage
 
     def _is_headline(self, passage: str) -> bool:
         if passage.isupper():
@@ -95,6 +110,8 @@ class Recaser:
             if len(lower) != len(word) or len(word) > _LONGEST_WORD:
                 return word
             if not (shouting or word.istitle()):
+                return word
+            if _BOUND_LETTER.match(headline, found.start()):
                 return word
             is_contraction = _CONTRACTION.match(headline, found.start())
             if is_contraction or (lower in self._dictionary.stop_words and lower != "i"):
