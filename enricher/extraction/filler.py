@@ -31,11 +31,12 @@ def without_filler(eligible: Flags, phrases: Phrases, seen: Evidence, chosen: In
     is_in_short_text = np.diff(phrases.group.document_bounds)[phrases.documents] < LONG_TEXT
     has_many = np.bincount(phrases.documents, eligible)[phrases.documents] > ALWAYS_LISTED
     is_empty = _are_empty(phrases, eligible & is_judged & has_many)
-    is_empty[chosen[firsts]] = False
+    best = chosen[firsts]
+    is_empty[best] &= ~(seen.stress.in_title & seen.stress.is_repeated)[best]
     is_filler = _are_background(seen) | (is_in_short_text & _are_weak(phrases, seen)) | is_empty
     kept: Flags = eligible & ~(is_judged & is_filler)
     has_none = np.bincount(phrases.documents, kept)[documents] == 0
-    kept[chosen[firsts[has_none]]] = True
+    kept[best[has_none]] = True
     return kept
 
 

@@ -21,7 +21,7 @@ from enricher.text.tokens import PLURAL, Pos, Tokens
 _LONGEST_NAME = 6
 _MOST_CHOICES = 500
 # A key is a plural if this share of its documents tag it so. Taggers often miss a loan's number.
-_LEAST_PLURAL = 1 / 3
+_LEAST_PLURAL = 0.1
 
 Words = tuple[str, ...]
 

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from enricher.arrays import Flags
+from enricher.arrays import Flags, count_within
 from enricher.extraction.candidates.phrases import Phrases
 from enricher.extraction.ranking import Ranking
 from enricher.extraction.stress import stress_of
@@ -147,16 +147,19 @@ def _acronyms_beside_names(
 
 
 def _unattested_plurals(phrases: Phrases) -> Iterator[str]:
-    """Yields each key that has kept a plural noun, because nothing attested a singular."""
+    """Returns each key that has kept a plural noun, because nothing attested a singular."""
     tokens, bases = phrases.group.tokens, phrases.group.lexicon.bases
     is_noun = (tokens.pos == Pos.NOUN) | (tokens.pos == Pos.PROPN)
     is_plural = is_noun & (tokens.morphology & PLURAL > 0)
-    for key, shown in zip(phrases.keys, phrases.shown.tolist(), strict=True):
-        start, end = phrases.starts.item(shown), phrases.ends.item(shown)
-        noun = start + int(is_noun[start:end].argmax())
+    found: set[int] = set()
+    # The tagger may see the number in only some of a phrase's occurrences.
+    for at in np.flatnonzero(count_within(is_plural, phrases.starts, phrases.ends)).tolist():
+        start, end = phrases.starts.item(at), phrases.ends.item(at)
+        noun, phrase = start + int(is_noun[start:end].argmax()), phrases.phrase_of.item(at)
         word = tokens.words[noun].lower()
-        if is_plural[noun] and word in key.split() and bases.lacks_singular(word):
-            yield key
+        if is_plural[noun] and word in phrases.keys[phrase].split() and bases.lacks_singular(word):
+            found.add(phrase)
+    return map(phrases.keys.__getitem__, sorted(found))
 
 
 def _respelt_words(phrases: Phrases) -> Iterator[tuple[str, str]]:
