@@ -39,7 +39,7 @@ def figures(site: Site, collections: dict[str, list[Source]], turns: int) -> Ite
     service = f"http://{LOOPBACK}:{(port := free_port())}"
     with site.service("serve", "--port", port) as serving:
         serving.wait_for("Serving")
-        wait_until(lambda: httpx.get(f"{service}/readyz", trust_env=False).is_success)
+        wait_until(lambda: httpx.get(f"{service}/readyz", timeout=60, trust_env=False).is_success)
         for kind, sources in collections.items():
             piped, direct = _rates(site, site.create(kind), service, sources, turns)
             yield Figure(

@@ -4,14 +4,16 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from enricher.connect.changes import Changes
 from enricher.connect.definitions import TOKEN
 from enricher.connect.messages import ROUTES
 from enricher.connect.pipelines import id_for
 from enricher.engine.cluster import Cluster
-from enricher.engine.errors import EngineError, NotFoundError
+from enricher.engine.errors import ConflictError, EngineError, NotFoundError
 from enricher.enrichment.hashing import short_hash
+from enricher.errors import OutageError
 from enricher.types import Json
 
 _ML = ("_plugins", "_ml")
@@ -19,6 +21,7 @@ _ML = ("_plugins", "_ml")
 _ALL = 10_000
 # A model is deployed and undeployed in the background. We look this often, for this many seconds.
 _PAUSE, _PATIENCE = 0.2, 60
+_PAUSES_WHILE_STARTING = (1, 2, 4, 8)
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ def create(changes: Changes, name: str, definition: Json, token: str | None) -> 
     named = {"name": name, "description": description}
     # It must have credentials, even if it sends none.
     body = named | definition | {"credential": {TOKEN: token or "none"}}
-    made = changes.send("", "POST", *_ML, "connectors", "_create", body=body)
+    made = _create_connector(changes, body)
     connector_id = made.get("connector_id", "<connector_id>")
     body = {
         "name": _model_name(name, connector_id),
@@ -102,6 +105,19 @@ def create(changes: Changes, name: str, definition: Json, token: str | None) -> 
     if not changes.dry_run:
         _wait_for(changes.cluster, deploying["task_id"])
     return Model(name, connector_id, id, description)
+
+
+def _create_connector(changes: Changes, body: Json) -> Json:
+    """The first connector can fail while the plugin makes its indices and its key."""
+    send = partial(changes.send, "", "POST", *_ML, "connectors", "_create", body=body)
+    for pause in _PAUSES_WHILE_STARTING:
+        try:
+            return send()
+        except EngineError as error:
+            if not (isinstance(error, OutageError | ConflictError) or "master key" in str(error)):
+                raise
+        time.sleep(pause)
+    return send()
 
 
 def _wait_for(cluster: Cluster, task_id: str) -> None:

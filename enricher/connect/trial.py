@@ -4,7 +4,9 @@ The document is only simulated, so no index is written to.
 """
 
 import re
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from enricher.connect import definitions
 from enricher.connect.messages import fields_to_send
@@ -15,9 +17,12 @@ from enricher.errors import EnricherError
 from enricher.pipeline.state.profiles import Scope
 from enricher.types import Json
 
+T = TypeVar("T")
+
 _TEXT = 'A "heat pump" can replace a gas boiler.\nHeat pumps cost ${price}, less 50% in {{grants}}.'
-# How often the query is tried. A service that has just started can be slower than the engine waits.
-_ATTEMPTS = 5
+# How often a trial is made while it runs out of time, as a node's or a service's first call can.
+_ATTEMPTS = 8
+_TOO_SLOW = re.compile("timed out|no answer in", re.IGNORECASE)
 _KEEPING_REASON = {"script": {"source": f"ctx._reason = ctx.{definitions.WORK}?.error"}}
 _NO_TAGS = "the service gave no tags under this profile; its log may say why"
 
@@ -63,8 +68,22 @@ def _failure(service: str, name: str, reason: str) -> TrialError:
     return TrialError(cause.format(service=service, name=name, said=said))
 
 
+def _patiently(attempt: Callable[[], T]) -> T:
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return attempt()
+        except EnricherError as error:
+            if not _TOO_SLOW.search(str(error)):
+                raise
+    return attempt()
+
+
 def tag_document(cluster: Cluster, scope: Scope, service: str, model: str) -> list[str]:
     """Returns the trial document's keyphrases. Raises TrialError unless its tags are fresh."""
+    return _patiently(partial(_tag_once, cluster, scope, service, model))
+
+
+def _tag_once(cluster: Cluster, scope: Scope, service: str, model: str) -> list[str]:
     profile = scope.profile
     steps = definitions.tagging(model, fields_to_send(profile))
     newest = max(scope.indices, key=lambda index: index.created)
@@ -88,12 +107,8 @@ def expand_query(cluster: Cluster, scope: Scope, service: str, model: str) -> No
         "query": {"match_none": {}},
         "search_pipeline": {"request_processors": [definitions.expanding(model, False)]},
     }
-    for _ in range(_ATTEMPTS - 1):
-        with suppress(EngineError):
-            cluster.request("POST", scope.name, "_search", body=body)
-            return
     try:
-        cluster.request("POST", scope.name, "_search", body=body)
+        _patiently(partial(cluster.request, "POST", scope.name, "_search", body=body))
     except EngineError as error:
         # The engine passes the service's status on as its own.
         reason = "wrong_token" if error.status == 401 else str(error)

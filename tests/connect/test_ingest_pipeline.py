@@ -121,7 +121,7 @@ def test_while_the_service_hangs_or_is_down_all_goes_on_and_the_watcher_catches_
             sources = {id: TEXT, "edited": edited}
             assert desk.write(name, sources) == sources
             found = site.ask("POST", f"/{name}/_search", query, search_pipeline=f"enricher-{name}")
-            assert found["hits"] == site.ask("POST", f"/{name}/_search", query)["hits"]
+            assert [hit["_id"] for hit in found["hits"]["hits"]] == ["edited"]
     assert not any(desk.is_fresh(name, site.sources(name).values()))
     with site.service("run", name, "--workers", 1):
         wait_until(lambda: all(desk.is_fresh(name, site.sources(name).values())))
