@@ -213,6 +213,7 @@ def switch_off(cluster: Cluster, name: str, say: Callable[[str], None]) -> None:
     changes = Changes(cluster, say)
     with _naming_the_role():
         take_out_pipelines(changes, name, keep=True)
-        models.delete_all(changes, name)
+        if settings.has_ml_commons(cluster):
+            models.delete_all(changes, name)
     record.forget_name(cluster, name)
     say(f"Once no request names its pipelines, run: enricher connect '{name}' --undo")
