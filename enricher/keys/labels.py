@@ -97,6 +97,10 @@ def label_in_text(
     written_out = " ".join(words)
     if written_out.isascii() and written_out.lower() == key:
         return written_out
+    if key.partition(" ")[0] in group.grammar.setbacks:
+        # "PIN was blocked" has its key's words in another order.
+        cased = {word.lower(): word for word in words}
+        return " ".join(cased.get(word, word) for word in key.split())
     in_text, in_key = _letter_runs(written_out), _letter_runs(key)
     if len(in_text) != len(in_key):
         # A rule of spelling may put a word in the place of a mark, as "and" for "&".

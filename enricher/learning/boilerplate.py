@@ -32,15 +32,15 @@ def find_repeated(documents: Iterable[Sequence[str]], notices: Set[str]) -> Repe
     # Sorted, so that the order of the documents makes no difference.
     lines = [list(_lines(passages)) for passages in sorted(map(tuple, documents))]
     common, repeated = _repeated([frozenset(line.form for line in each) for each in lines])
-    templates, found, habits = Templates(lines), set[str](), set[str]()
+    templates, found, stock = Templates(lines), set[str](), set[str]()
     for form in repeated[:MOST_KEPT]:
         alternatives = templates.alternatives(form, found)
         others = [templates.blocks[each] for each in alternatives]
         if not others or is_furniture(templates.blocks[form], others, notices):
             found.add(form)
-        elif templates.is_habit(form, alternatives, found):
-            habits.add(form)
-    return Repeated(found, common - found - habits)
+        else:
+            stock.update([form, *alternatives])
+    return Repeated(found, common - found - templates.habits(stock - found, found))
 
 
 def _lines(passages: Sequence[str]) -> Iterable[Line]:

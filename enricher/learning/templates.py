@@ -19,8 +19,8 @@ Documents = int
 # The constants below were tuned on the made-up reports of `benchmarks/reports.py`, and on a site.
 # This share of some documents counts as all of them.
 _NEARLY_ALL = 0.9
-# A slot has stock sentences, and no mere habits, if this share of its documents have one.
-_LEAST_STOCK = 1 / 3
+# A template's stock sentences are no mere habits if this share of its documents have one.
+_LEAST_STOCK = 0.5
 # More lines than this that come and go together are a site's frame, or a copied story.
 _LONGEST_BLOCK = 8
 # A line that its documents have more often than this on average is a table's cell, or a caption.
@@ -95,10 +95,14 @@ class Templates:
                 return found
         return [] if is_in_doubt else self._rivals(form, template, fixed)
 
-    def is_habit(self, form: str, alternatives: Sequence[str], boilerplate: Set[str]) -> bool:
-        """Whether most documents word a slot freely, so that this form is only someone's habit."""
-        taken = reduce(or_, map(self._holders.__getitem__, alternatives), self._holders[form])
-        return _share(self._template(form, boilerplate)[0], taken) < _LEAST_STOCK
+    def habits(self, stock: Set[str], boilerplate: Set[str]) -> set[str]:
+        """Returns the stock forms that are only someone's habit, as most documents use none."""
+        taken = reduce(or_, map(self._holders.__getitem__, stock), 0)
+        return {
+            form
+            for form in stock
+            if _share(self._template(form, boilerplate)[0], taken) < _LEAST_STOCK
+        }
 
     def _template(self, form: str, boilerplate: Set[str]) -> tuple[Documents, set[str]]:
         """Returns the documents that follow a form's template, and that template's fixed text."""

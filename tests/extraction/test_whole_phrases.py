@@ -108,6 +108,7 @@ def test_junk_is_left_out_and_stays_among_the_further_keys():
     [
         ("USB-C Fast Charging Cable", "USB-C fast charging cable"),
         ("Can my 19 year old daughter open an account?", "daughter"),
+        ("Why was my PIN blocked?", "blocked PIN"),
         ("The invoice from SIEMENS AG is late.", "Siemens AG"),
     ],
 )
