@@ -10,7 +10,7 @@ import pytest
 from enricher import Extractor, UsageError
 from enricher.errors import MissingModelError
 from enricher.languages.grammar import grammar_for
-from enricher.learning.themes import sample
+from enricher.learning.themes import sample, survey
 from enricher.learning.themes.identity import Found, heirs, named
 from enricher.subjects.encoders import choice
 from enricher.subjects.encoders.folders import MODEL, SENTENCE_SETTINGS, TOKENIZER
@@ -153,6 +153,42 @@ def test_a_heading_in_another_sense_is_no_label(monkeypatch):
     words = "node shard replica cluster index server cache router"
     said = [f"The {word} reports its health." for word in words.split()[:4]]
     assert "health" not in with_words(monkeypatch, words, said)
+
+
+def test_a_heading_does_not_displace_what_all_the_documents_are_about(monkeypatch):
+    monkeypatch.setitem(BOARDS, "hurricane", "storm flood wind coast roof shelter tide insurer")
+    own = [post("hurricane", 4 * number + 1) for number in range(30)]
+    for text in own[:6]:
+        text[1] += " They have the insurance for the flood."
+    learnt = learn([*posts(), *own])
+    assert labels(learnt)[assigned(learnt, own)[0]].startswith("hurricane")
+
+
+def test_a_word_counts_inside_longer_phrases(monkeypatch):
+    words = "folder filter server account attachment signature header address"
+    monkeypatch.setitem(BOARDS, "mail", words)
+    own = [post("mail", 4 * number) for number in range(30)]
+    for number, text in enumerate(own):
+        text[1] += f" The mail {words.split()[number % 8]} is near the mail."
+    learnt = learn([*posts(), *own])
+    assert labels(learnt)[assigned(learnt, own)[0]].startswith("mail")
+
+
+def test_a_community_that_no_key_names_is_split_into_parts_that_keys_name(monkeypatch):
+    def all_in_one(links, *_):
+        return np.zeros(links.shape[0], np.intp)
+
+    monkeypatch.setattr(survey, "divide", all_in_one)
+    found = assigned(learn(posts()), posts(each=1, start=101))
+    assert [id.partition("-")[0] for id in found] == ENGLISH
+
+
+def test_a_rare_notice_is_no_theme():
+    notice = "The full transcript of this agency dispatch is withheld for copyright protection."
+    words = "senate tariff glacier dentist opera lottery harbour walrus pension"
+    withheld = [[f"The {word}", notice] for word in words.split()]
+    learnt = learn([*posts(each=120), *withheld])
+    assert sorted(id.partition("-")[0] for id in labels(learnt)) == sorted(ENGLISH)
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "de", "es", "it", "nl", "pt"])

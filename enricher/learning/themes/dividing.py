@@ -60,8 +60,8 @@ def sample_vectors(
     return Vectors(csr_array(vstack(of_terms)), np.vstack(of_words), encoded)
 
 
-def divide(points: Floats, earlier: Indices, is_short: bool, least: int, most: int) -> Indices:
-    """Returns each document's community, or `NO_THEME`. It seeks from `least` to `most`.
+def links_of(points: Floats, earlier: Indices, is_short: bool, least: int) -> csr_array:
+    """Returns the links between neighbours, for at `least` so many communities.
 
     `earlier` has each document's theme by earlier learning, which decides where the case is close.
     """
@@ -71,9 +71,14 @@ def divide(points: Floats, earlier: Indices, is_short: bool, least: int, most: i
     links = neighbour_graph(lambda rows: points[rows] @ points.T, size, neighbours)
     own, other = earlier[runs_of(links.indptr)], earlier[links.indices]
     links.data[(own == other) & (own != NO_THEME)] *= _LOYALTY
+    return links
+
+
+def divide(links: csr_array, points: Floats, least: int, most: int) -> Indices:
+    """Returns each document's community, or `NO_THEME`. It seeks from `least` to `most`."""
     tried = []
     for resolution in _RESOLUTIONS:
-        tried.append(_without_small(communities(links, resolution)))
+        tried.append(without_small(communities(links, resolution)))
         if tried[-1].max() + 1 >= least:
             break
     owners = max(tried, key=np.max)
@@ -95,11 +100,11 @@ def without_twins(owners: Indices, vectors: Vectors, table: TermTable) -> Indice
         if alike.max() < _TWINS:
             break
         kept, merged = np.unravel_index(alike.argmax(), alike.shape)
-        owners = _without_small(np.where(owners == merged, kept, owners))
+        owners = without_small(np.where(owners == merged, kept, owners))
     return owners
 
 
-def _without_small(owners: Indices) -> Indices:
+def without_small(owners: Indices) -> Indices:
     """Returns the communities that are large enough, numbered from the largest."""
     sizes = np.bincount(owners + 1)
     sizes[0] = 0
@@ -156,4 +161,4 @@ def _with_one_merged(owners: Indices, points: Floats) -> Indices:
     costs = distances / (1 / sizes + 1 / sizes[:, None])
     np.fill_diagonal(costs, np.inf)
     kept, merged = np.unravel_index(costs.argmin(), costs.shape)
-    return _without_small(np.where(owners == merged, kept, owners))
+    return without_small(np.where(owners == merged, kept, owners))

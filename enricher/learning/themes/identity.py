@@ -53,8 +53,8 @@ def named(themes: Sequence[Found], earlier_labels: Mapping[str, str]) -> dict[Fo
     ]
     for theme, label in kept + proposed:
         words = _words(" ".join(label))
-        # A second key is there to tell the theme from others, so it must not be another's.
-        is_borrowed = len(label) > 1 and _words(label[1]) in taken_keys
+        # The last key is there to tell the theme from others, so it must not be another's.
+        is_borrowed = _words(label[-1]) in taken_keys
         if theme not in chosen and words not in taken and not is_borrowed:
             chosen[theme] = _written(theme, label)
             taken.add(words)

@@ -18,6 +18,7 @@ from enricher.keys.lexicon import Lexicon
 from enricher.learning.themes.dividing import (
     centres_of,
     divide,
+    links_of,
     points_of,
     sample_vectors,
     term_table,
@@ -26,6 +27,7 @@ from enricher.learning.themes.dividing import (
 from enricher.learning.themes.identity import Found, heirs, named
 from enricher.learning.themes.label_keys import LabelKeys
 from enricher.learning.themes.labels import Labeller
+from enricher.learning.themes.refining import with_mixtures_split, without_stock
 from enricher.learning.themes.sample import Sample, Sampled
 from enricher.learnt import LearntKeys
 from enricher.options import AUTO_THEMES, MAX_THEMES, NO_THEMES, Options
@@ -127,20 +129,23 @@ class ThemeSurvey:
             before, _ = earlier.centres.choose(
                 sample_vectors(terms, earlier.centres.table, lexicon.vectors, usable)
             )
+        keys = LabelKeys([each.mentions for each in documents], terms, learnt, lexicon)
         basis = _digest(terms, encoder, most, self._wanted)
         if earlier and earlier.basis == basis:
             centres, owners = earlier.centres, before  # So learning again rewrites no document.
         else:
-            members = divide(points, before, is_short, most if self._wanted else 1, most)
+            least = most if self._wanted else 1
+            links = links_of(points, before, is_short, least)
+            members = without_stock(divide(links, points, least, most), vectors.terms)
             if members.max() < 0:
                 return None
             if not self._wanted:
                 members = without_twins(members, vectors, table)
+                members = with_mixtures_split(members, links, keys, most)
             centres = centres_of(members, vectors, table)
             owners, _ = centres.choose(vectors)
         heir_of = heirs(before, owners)
         inherited = {new: earlier.ids[old] for new, old in heir_of.items()} if earlier else {}
-        keys = LabelKeys([each.mentions for each in documents], learnt, lexicon.grammar)
         labeller = Labeller(keys, owners, points, centres.words.themes, lexicon)
         themes = []
         for number, size in sorted(Counter(owners[owners != NO_THEME].tolist()).items()):

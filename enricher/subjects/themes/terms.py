@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from enricher.arrays import Indices, bounds_of
 from enricher.keys.group import DocumentGroup
+from enricher.keys.lexicon import Lexicon
 from enricher.keys.word_kinds import WordKind
 from enricher.text.tokens import Pos
 
@@ -48,14 +49,19 @@ def terms_of(group: DocumentGroup) -> Terms:
     is_term = _IS_TERM[group.kinds, group.tokens.pos] & (places < TOKENS_READ)
     counts = np.bincount(group.stems[is_term])
     (firsts,) = counts.nonzero()
-    words = map(group.tokens.words.__getitem__, firsts.tolist())
-    stems = "\0".join(map(group.lexicon.stems.__getitem__, words)).encode(errors="replace")
+    words = list(map(group.tokens.words.__getitem__, firsts.tolist()))
     return Terms(
         firsts.searchsorted(group.document_bounds),
-        np.fromiter(map(crc32, stems.split(b"\0")), np.uint32, len(firsts)),
+        checksums_of(words, group.lexicon),
         counts[firsts].astype(np.uint16),
         group.word_pieces[firsts],
     )
+
+
+def checksums_of(words: Sequence[str], lexicon: Lexicon) -> NDArray[np.uint32]:
+    """Returns the checksum of each word's stem."""
+    stems = "\0".join(map(lexicon.stems.__getitem__, words)).encode(errors="replace")
+    return np.fromiter(map(crc32, stems.split(b"\0")), np.uint32, len(words))
 
 
 def joined(parts: Sequence[Terms]) -> Terms:
