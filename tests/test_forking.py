@@ -36,8 +36,12 @@ def printed(code):
 def test_results_keep_their_order_and_come_from_other_processes():
     results, own = printed("""
         import json
+        waited, sent = os.pipe()
         def work(n):
-            time.sleep(0.2 * (n == 0))
+            if n == 0:
+                os.read(waited, 1)  # It waits until another process has come to the next item.
+            if n == 1:
+                os.write(sent, b".")
             return n * n, os.getpid()
         with spreading_over(3):
             print(json.dumps([list(spread(work, range(40))), os.getpid()]))

@@ -24,18 +24,20 @@ _CONNECTIONS = {INGEST: 1000, SEARCH: 100}
 _CONNECT_SECONDS = 2
 _NO_FREE_CONNECTION = "Acquire operation took longer"
 
-_BODIES = {
-    INGEST: "${parameters.request}",
-    SEARCH: '{"queries": ${parameters.queries}, "members": ${parameters.members}}',
-}
 # ML Commons would rewrite a `${…}` that somebody typed, even in a filter. So this path gives a list
 # of the query if no value in it has that, and else an empty list.
 _PLACEHOLDER = "=~ /.*[$][{].*/s"
 _IN_VALUE = " || ".join(
-    f"@.{e} {_PLACEHOLDER}" for e in ("query", "value", "wildcard", "from", "to")
+    f"@.{e} {_PLACEHOLDER}" for e in ("query", "value", "wildcard", "from", "to", "_name")
 )
 _NOT_IN_LIST = " && ".join(f"!(@.query..{e}[*] {_PLACEHOLDER})" for e in ("terms.*", "values"))
 _SAFE_QUERY = f"$[?(@.query..[?({_IN_VALUE})] empty true && {_NOT_IN_LIST})].query"
+# What the service is told of a search request, each part with its path there.
+_OF_SEARCH = {"queries": _SAFE_QUERY, "members": "$.keys()", "highlights": "$..highlight"}
+_BODIES = {
+    INGEST: "${parameters.request}",
+    SEARCH: "{" + ", ".join(f'"{part}": ${{parameters.{part}}}' for part in _OF_SEARCH) + "}",
+}
 
 
 def route_url(service: str, name: str, route: str) -> str:
@@ -90,7 +92,7 @@ def tagging(model: str, fields: Sequence[str]) -> list[Json]:
     crowded = f"ctx.{WORK}.error == null || ctx.{WORK}.error.contains('{_NO_FREE_CONNECTION}')"
     again = f"ctx.{WORK} != null && ctx.{WORK}.answer == null && ({crowded})"
     merge = (
-        f"def answer = ctx.remove('{WORK}')?.answer; "
+        f"def answer = ctx.{WORK}?.answer; "
         "if (answer instanceof Map && answer.fields != null) { ctx.putAll(answer.fields); }"
     )
     return [
@@ -100,14 +102,16 @@ def tagging(model: str, fields: Sequence[str]) -> list[Json]:
         {"script": {"source": pack, "params": {"work": WORK}, "if": wants_more} | lenient},
         {"ml_inference": ask | {"if": again} | lenient},
         {"json": parse | lenient},
-        {"script": {"source": merge}},
+        {"script": {"source": merge} | lenient},
+        # No script does this, since every script fails on a document with an integer over 63 bits.
+        {"remove": {"field": WORK, "ignore_missing": True}},
     ]
 
 
 def expanding(model: str, ignore_failure: bool = True) -> Json:
     """Returns the search request processor that expands a query, or leaves it as it is."""
     # A request with no query has no `kind`, and so never waits for the service.
-    sent = {"queries": _SAFE_QUERY, "members": "$.keys()", "kind": "$.query.keys()"}
+    sent = _OF_SEARCH | {"kind": "$.query.keys()"}
     return {
         "ml_inference": {
             "model_id": model,

@@ -107,9 +107,9 @@ def advice(name: str, found: Sequence[Place], default: bool | None) -> Iterator[
         yield f"To tag a document, add ?pipeline={id} to the request that indexes it into {where}."
     if default is None and any(not each.index.filter for each in named):
         yield (
-            "It is not the default, since any pipeline respells numbers: a text or keyword field "
-            'that is sent 1.10 with no quotes would index "1.1". If no writer does that, pass '
-            "--default."
+            "It is not the default, since any pipeline respells a number that has a fraction and "
+            'no quotes: a text or keyword field would index 1.10 as "1.1", and a date field would '
+            "refuse 1700000000.5. If no writer sends such a number to such a field, pass --default."
         )
     if left := [each for each in rest if not each.is_made]:
         yield (

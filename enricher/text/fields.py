@@ -7,6 +7,7 @@ of keys, nor on fields that were not asked for, nor on numbers, which the engine
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import isinf
 from typing import Any
 
 DEFAULT_FIELDS = (
@@ -109,6 +110,9 @@ def _strings(source: Mapping[str, Any], field: str, as_prose: bool = False) -> I
             if isinstance(node, str):
                 if node and not node.isspace():
                     yield encodable(node)
+            elif isinstance(node, float) and isinf(node):
+                # The engine hands back a number such as 1e999 as this string, unless asked for all.
+                yield "Infinity" if node > 0 else "-Infinity"
             elif isinstance(node, list | tuple):
                 runs = list(map(_run_of_text, node)) if as_prose else [None]
                 stack.extend(reversed(node) if None in runs else [_paragraph(map(str, runs))])

@@ -4,11 +4,13 @@ import logging
 import time
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from math import inf
 
 from fastapi.concurrency import run_in_threadpool
 
 from enricher.connect.messages import fields_to_send, ingest_answer, tagged_answers
 from enricher.engine import indices
+from enricher.engine.documents import any_of
 from enricher.engine.errors import EngineError
 from enricher.enrichment.profile import Profile
 from enricher.errors import OutageError
@@ -25,6 +27,10 @@ _SENT_TWICE = (
     "The profile of %r reads other fields now, so each document is sent twice. "
     "Run `enricher connect` again."
 )
+_LEFT_TO_WATCHER = (
+    "Some documents of %r have a value of their own in our fields, which a bulk upsert's tags "
+    "would replace. An upsert looks like a document with no id, so the watcher must tag both."
+)
 
 
 class Ingesting:
@@ -34,6 +40,9 @@ class Ingesting:
         self._served, self._processes = served, processes
         self._destinations = lru_cache(_MOST_KEPT)(lambda *_: Destinations(served.cluster))
         self._warn_once = lru_cache(_MOST_KEPT)(log.warning)
+        self._stores_user_values = lru_cache(_MOST_KEPT)(self._find_user_values)
+        # When a document with a user's value last passed on its way to each name.
+        self._user_value_passed: dict[str, float] = {}
 
     async def answers(self, name: str, sent: Sequence[IngestPipelineRequest]) -> list[str]:
         """Returns the answer to each request."""
@@ -50,6 +59,9 @@ class Ingesting:
         profile = self._served.storing(name)
         takes_tags = {index: self._takes_tags(name, index) for index in {e.index for e in sent}}
         needed = set(profile.read_fields)
+        if any(profile.output.holds_user_value(each.source) for each in sent):
+            self._user_value_passed[name] = time.monotonic()
+        is_at_risk = any(each.may_be_partial for each in sent) and self._has_user_values(name)
 
         def known(request: IngestPipelineRequest) -> str | None:
             if not takes_tags[request.index]:
@@ -57,12 +69,33 @@ class Ingesting:
             if request.fields is not None and not needed.issubset(request.fields):
                 self._warn_once(_SENT_TWICE, name)
                 return ingest_answer({"wanted": fields_to_send(profile)})
-            # A bulk upsert looks like a document with no id, and empty tags would replace its own.
-            if request.may_be_partial and not profile.text(request.source).strings:
+            # A bulk upsert looks like a document with no id. Its tags replace what is stored, so
+            # they must not be empty for want of text, nor take the place of a user's value.
+            if request.may_be_partial and (is_at_risk or not profile.text(request.source).strings):
                 return ingest_answer({"fields": {}})
             return None
 
         return profile, list(map(known, sent))
+
+    def _has_user_values(self, name: str) -> bool:
+        """Whether some document of a name may have a user's own value where we would write."""
+        now = time.monotonic()
+        # One that has just passed is not searchable yet, and then not in the answer that is kept.
+        is_recent = now < self._user_value_passed.get(name, -inf) + 2 * _KEPT_SECONDS
+        try:
+            found = is_recent or self._stores_user_values(name, int(now / _KEPT_SECONDS))
+        except EngineError:
+            return True  # The batch's other documents are still tagged.
+        if found:
+            self._warn_once(_LEFT_TO_WATCHER, name)
+        return found
+
+    def _find_user_values(self, name: str, _period: int) -> bool:
+        view = self._served.view(name)
+        output = view.profile.output
+        filled = any_of([{"exists": {"field": field}} for field in output.names])
+        untagged = {"bool": {"filter": filled, "must_not": output.tagged_query}}
+        return bool(view.count_up_to(1, untagged))
 
     def _takes_tags(self, name: str, index: str | None) -> bool:
         """Whether a document's index is the profile's. It is given our mapping if it lacks that."""

@@ -206,4 +206,5 @@ class SearchPipelineRequest(_Expanding):
         examples=[[{"match": {"text": "pump"}}]],
     )
     members: list[Name] = Field(default=[], description="The names in the request's body.")
+    highlights: list[Any] = Field(default=[], description="Each `highlight` in it, at any depth.")
     ignore_aliases: bool = Field(default=False, description="It went to no filtered alias.")

@@ -58,12 +58,39 @@ def test_a_changed_text_gets_new_tags_and_a_users_own_value_stays(shared_desk, f
     assert shared_desk.write(forum, own) == own
 
 
+def test_a_document_on_which_the_engines_scripts_fail_is_indexed_as_it_came(shared_desk, forum):
+    sources = {"hashed": TEXT | {"notes": {"hash": 2**64 - 1}}}
+    assert shared_desk.write(forum, sources) == sources
+
+
 def test_an_update_of_other_fields_keeps_the_tags(shared_desk, forum):
     before = shared_desk.tag(forum, {"counted": TEXT})["counted"]
     for upsert in (False, True):
         update = {"doc": {"views": 1 + upsert}, "doc_as_upsert": upsert}
         shared_desk.site.bulk(forum, [{"update": {"_id": "counted"}}, update])
         assert shared_desk.site.get(forum, "counted")["_source"] == before | update["doc"]
+
+
+@pytest.mark.parametrize("pipeline", [{}, {"pipeline": "_none"}], ids=["passed", "stored"])
+def test_a_bulk_upsert_never_replaces_a_users_own_value(desk, pipeline):
+    name, own = desk.index(), TEXT | {"keyphrases": ["mine"]}
+    desk.connect(name, "--default")
+    desk.write(name, {"own": own}, **pipeline)
+    update = {"doc": {"title": "Comets"}, "doc_as_upsert": True}
+    desk.site.bulk(name, [{"update": {"_id": "own"}}, update])
+    assert desk.site.sources(name)["own"] == own | update["doc"]
+    desk.tag(name, {"other": TEXT})
+
+
+def test_a_document_with_no_id_is_tagged(desk):
+    name = desk.index()
+    desk.connect(name, "--default")
+
+    def is_one_tagged():
+        desk.site.bulk(name, [{"index": {}}, TEXT])
+        return any(desk.is_fresh(name, desk.site.sources(name).values()))
+
+    wait_until(is_one_tagged, "a tagged document")
 
 
 def test_a_bulk_request_larger_than_the_pool_of_connections_is_tagged_whole(shared_desk, forum):

@@ -1,6 +1,7 @@
 """An application's own searches, through the real plugin's search processor."""
 
 import json
+import re
 
 import pytest
 
@@ -116,6 +117,8 @@ def test_the_functions_of_a_function_score_reach_the_added_documents(zoo):
         {"query": {"match_all": {}}},
         {"query": {"term": {"n": 3}}, "sort": ["tenant", "_doc"], "search_after": ["a", 0]},
         {"query": {"match": {"text": "unheard"}}},
+        {"query": JAGUAR, "min_score": 0.1},
+        {"query": {"match": {"text": {"query": "jaguar", "_name": "${parameters.x:-a}"}}}},
         {"query": {"bool": {"must": JAGUAR, "filter": {"script": {"script": "doc.n.value > 2"}}}}},
         {"query": {"match": {"text": 'jaguar "${parameters.x:-bread}" ${ml_inference.y:-oven'}}},
         {"query": {"bool": {"must": JAGUAR, "filter": {"term": {"tenant": "${parameters.x:-b}"}}}}},
@@ -138,6 +141,17 @@ def test_each_alias_gets_only_its_own_words_from_the_pipeline_of_the_index(zoo, 
     for showing in ({"profile": True}, {"explain": True}):
         found = zoo.piped({"query": JAGUAR, "_source": False} | showing, aliases["a"])
         assert "gearbox" not in json.dumps(found)
+
+
+def test_no_highlight_at_any_depth_shows_the_words_of_another_alias(zoo, aliases):
+    marked = {"size": 50, "highlight": {"fields": {"text": {}}}}
+    for showing in (
+        marked,
+        {"aggs": {"best": {"top_hits": marked}}},
+        {"collapse": {"field": "tenant", "inner_hits": marked | {"name": "all"}}},
+    ):
+        found = zoo.piped({"query": JAGUAR} | showing, aliases["a"])
+        assert set(re.findall("<em>(.*?)</em>", json.dumps(found))) == {"jaguar"}
 
 
 def test_an_alias_that_is_connected_has_a_pipeline_of_its_own(zoo, aliases):

@@ -121,6 +121,14 @@ def test_where_a_whole_write_is_unsafe_the_document_is_left_and_reported(rig, si
     assert "final pipeline 'stamps'" in found.failures[0].reason
 
 
+def test_a_number_too_large_for_a_double_in_a_source_field_does_not_stay_stale(rig, site):
+    index = site.create(mappings={"properties": {"title": {"type": "text"}}})
+    put_raw(site, index, 1, source('"title":[1e999,-1e999]'))
+    rig.init(index)
+    rig.backfill(index)
+    assert rig.status(index).fresh == 1
+
+
 def test_a_number_that_is_indexed_by_value_is_tagged_even_there(rig, site):
     index = site.create(mappings=MAPPINGS | {"dynamic": False})
     put_raw(site, index, 1, source('"price":2.50,"unmapped":[1e-5]'))

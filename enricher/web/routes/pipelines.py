@@ -30,8 +30,6 @@ log = logging.getLogger(__name__)
 
 # The seconds between two signs of life to a document's connection, and the most that it is kept.
 _SIGN_OF_LIFE, _LONGEST_WAIT = PATIENCE[messages.INGEST] / 4, 60
-# These members of a request show the words of its query, even those of parts that match nothing.
-_SHOWING_WORDS = {"highlight", "profile"}
 
 
 def pipeline_routes(
@@ -90,6 +88,8 @@ def _in_its_place(
     served: ServedIndices, name: str, query: Any, sent: requests.SearchPipelineRequest
 ) -> Json:
     """Returns the query to run in place of this one. Raises UsageError if it must be left be."""
+    if "min_score" in sent.members:
+        raise UsageError("The added words would lift hits over the request's min_score.")
     scoring = query.get("function_score") if isinstance(query, dict) else None
     if isinstance(scoring, dict) and "min_score" not in scoring and not _has_script(scoring):
         # We never run its functions, and they go on to score the added documents too.
@@ -101,7 +101,9 @@ def _in_its_place(
         raise UsageError("Our own searches would be expanded too, without end.")
     is_alone = sent.ignore_aliases or view.alias_filter
     aliases = {} if is_alone else filters_by_alias(view.cluster, name)
-    if len(aliases) > MOST_ALIASES or (aliases and _SHOWING_WORDS.intersection(sent.members)):
+    # These show the words of a query, even those of the parts that are for other aliases.
+    shows_words = sent.highlights or "profile" in sent.members
+    if len(aliases) > MOST_ALIASES or (aliases and shows_words):
         return dict(query)
     how = Expanding(sent.reach, sent.terms, sent.weight)
     return rewritten(view, list(map(served.view, aliases)), query, how)
