@@ -116,6 +116,11 @@ class Grammar:
         return (self.vague | self.general | self.no_subjects) - self.headings
 
     @cached_property
+    def solid_empty_words(self) -> frozenset[str]:
+        """The same without their spaces, as some write them: "internetsite"."""
+        return frozenset(each.replace(" ", "") for each in self.empty_words)
+
+    @cached_property
     def invariable_ends(self) -> frozenset[str]:
         """The last words of the phrases that keep their number."""
         return frozenset(each.rpartition(" ")[2] for each in self.invariable)

@@ -87,7 +87,8 @@ def can_be_subject(key: str, lexicon: Lexicon) -> bool:
     telling = (
         word for word in WORD.findall(key) if word not in empty and word not in lexicon.stop_words
     )
-    return len(key) > 1 and key not in empty and not all(map(str.isdigit, telling))
+    is_empty = key.replace(" ", "") in lexicon.grammar.solid_empty_words
+    return len(key) > 1 and not is_empty and not all(map(str.isdigit, telling))
 
 
 def names_action(key: str, grammar: Grammar) -> bool:

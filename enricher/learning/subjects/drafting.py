@@ -14,7 +14,7 @@ from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.traits import CandidateUsage
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
-from enricher.learning.subjects.weighing import Weights, fitness, weigh
+from enricher.learning.subjects.weighing import Weights, standing, weigh
 from enricher.learning.subjects.wording import Wording
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
@@ -35,16 +35,16 @@ _LEAST_SHARE_AS_WHOLE = 0.15
 # share is enough if its documents are hardly more alike than any others.
 _EVERYWHERE, _WIDESPREAD, _LEAST_FOCUS = 0.35, 0.15, 1.25
 # A word is only a part of a phrase that has this share of its documents, as "vide" is.
-_SHARE_OF_ONE_PHRASE = 0.65
+_SHARE_OF_ONE_PHRASE = 0.7
 # What was a subject before counts this many times as much, so that links to it last.
 _FAVOUR_OF_EARLIER = 3
-# A candidate needs this `fitness`, which is a chance of about one in four.
-_LEAST_FITNESS = -1
+# A candidate needs this `standing`, and this much is added to that of a usual heading.
+_LEAST_STANDING, _FAVOUR_OF_HEADING = -0.1, 1
 
 # People leave out many tags that would fit, but a facet must find its documents. These four make up
 # for that. They were chosen with `python -m fitting.learnt_subjects --validate`.
 # What is added to every weight, and what is added for each factor of e in a subject's documents.
-_LENIENCY, _FAVOUR_OF_LARGE = 1.5, 0.5
+_LENIENCY, _FAVOUR_OF_LARGE = 1.5, 0.7
 # Cues are made this many times as strong. A heading, such as "music", is said least for its uses.
 _CUES_OF_HEADING, _CUES_OF_OTHER = 3, 1.6
 
@@ -94,8 +94,9 @@ def choose(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> F
     was_subject = np.array(
         [not earlier.isdisjoint(map(str.casefold, each.labels)) for each in candidates.listed]
     )
-    least_fitness = _LEAST_FITNESS - np.log(_FAVOUR_OF_EARLIER) * was_subject
-    is_kept = are_fit(candidates) & (fitness(candidates, weights) >= least_fitness)
+    is_kept = are_fit(candidates)
+    favours = np.log(_FAVOUR_OF_EARLIER) * was_subject + _FAVOUR_OF_HEADING * candidates.is_heading
+    is_kept &= standing(candidates, weights, is_kept) + favours >= _LEAST_STANDING
     chances = weigh(candidates, weights, is_kept).chances
     is_whole = _share_in_one_phrase(candidates, chances) < _SHARE_OF_ONE_PHRASE
     is_kept &= is_whole | was_subject | candidates.is_heading

@@ -3,7 +3,7 @@
 To add one, write a function under the decorator, and run `python -m fitting.learnt_subjects`.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,8 @@ from enricher.subjects.reading.words import WORD
 _USUAL_DOCUMENTS = 4
 # Where all candidates differ by less than this, their differences are mostly chance.
 _LEAST_DEVIATION = 0.1
+# What is added to the spread of word vectors in every direction, beside the mean spread.
+_STIFFNESS = 2
 # Focus is found for this many candidates at a time, which bounds its memory.
 _AT_ONCE = 250
 
@@ -37,7 +39,7 @@ class CandidateUsage:
         self.holders = csr_array(self.usage.table(self.usage.mentions.times > 0).T)
         grammar = sample.lexicon.grammar
         self.is_heading: Flags = self.of_key(grammar.headings.__contains__) > 0
-        self.is_action: Flags = self.of_key(lambda key: names_action(key, grammar)) > 0
+        self.is_action: Flags = np.array([any(names_action(key, grammar) for key in each.keys) for each in listed])
 
     def __len__(self) -> int:
         return len(self.listed)
@@ -52,6 +54,19 @@ class CandidateUsage:
 
     def of_key(self, formula: Callable[[str], float]) -> Doubles:
         return np.array([formula(each.keys[0]) for each in self.listed], np.float64)
+
+    def directions(self, words: Sequence[str]) -> Doubles:
+        """Returns each word's vector at length 1. There are no columns if the language has none."""
+        if not (vectors := self.sample.lexicon.vectors):
+            return np.zeros((len(words), 0))
+        means = vectors.means([vectors.pieces[word] for word in words]) - self._usual_vector
+        scaled: Doubles = means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-9)
+        return scaled
+
+    @cached_property
+    def _usual_vector(self) -> Doubles:
+        vectors = self.sample.lexicon.vectors
+        return vectors.table.mean(axis=0) if vectors else np.zeros(0)
 
     @cached_property
     def traits(self) -> Doubles:
@@ -213,20 +228,23 @@ def has_empty_word(candidates: CandidateUsage) -> ArrayLike:
 
 @trait
 def vagueness(candidates: CandidateUsage) -> ArrayLike:
-    """How close one word's vector is to those of the words that say little. It may have none."""
-    lexicon = candidates.sample.lexicon
-    if not (vectors := lexicon.vectors):
+    """How far one word's vector is among the words that say little, and not the listed subjects.
+
+    It is a linear discriminant of the two lists. A language may have no vectors.
+    """
+    if not candidates.sample.lexicon.vectors:
         return np.zeros(len(candidates))
-    usual = vectors.table.mean(axis=0)
-
-    def directions(words: Iterable[str]) -> Doubles:
-        means = vectors.means([vectors.pieces[word] for word in words]) - usual
-        scaled: Doubles = means / np.linalg.norm(means, axis=1, keepdims=True).clip(1e-9)
-        return scaled
-
-    vague = directions(sorted(lexicon.grammar.empty_words)).mean(axis=0)
-    cosines = directions(each.keys[0] for each in candidates.listed) @ vague / np.linalg.norm(vague)
-    vagueness: Doubles = _standardised(cosines) * np.logical_not(is_phrase(candidates))
+    grammar = candidates.sample.lexicon.grammar
+    twins = {word for each in grammar.twins for word in each.split("|") if " " not in word}
+    vague, telling = (
+        candidates.directions(sorted(words))
+        for words in (grammar.empty_words, grammar.headings | twins)
+    )
+    both = np.vstack([vague, telling])
+    spread = both.T @ both / len(both) + np.eye(both.shape[1]) * _STIFFNESS / both.shape[1]
+    axis = np.linalg.solve(spread, vague.mean(axis=0) - telling.mean(axis=0))
+    along = candidates.directions([each.keys[0] for each in candidates.listed]) @ axis
+    vagueness: Doubles = _standardised(along) * np.logical_not(is_phrase(candidates))
     return vagueness
 
 
@@ -238,8 +256,8 @@ def share_as_name(candidates: CandidateUsage) -> ArrayLike:
 
 @trait
 def share_as_noun(candidates: CandidateUsage) -> ArrayLike:
-    """The share of its uses that are nouns."""
-    return candidates.share_as_noun
+    """The share of its uses that are nouns. An action's verb counts as one."""
+    return np.where(candidates.is_action, 1, candidates.share_as_noun)
 
 
 @trait

@@ -55,6 +55,17 @@ def fitness(candidates: CandidateUsage, weights: Weights) -> Doubles:
     return odds
 
 
+def standing(candidates: CandidateUsage, weights: Weights, is_kept: Flags) -> Doubles:
+    """Returns each one's fitness, plus its log odds as a tag beside those of the usual one kept.
+
+    Common words are seldom fit to show. This tells "substitute" on a cooking site, which questions
+    are about, from "sale" in the news, which is only said.
+    """
+    as_tag, uses = candidates.traits @ weights.of_traits, candidates.documents * is_kept
+    odds: Doubles = fitness(candidates, weights) + as_tag - as_tag @ uses / max(1, uses.sum())
+    return odds
+
+
 class Weighed(NamedTuple):
     """Each candidate's weight, in log odds, and the chance of each pair in their usage."""
 

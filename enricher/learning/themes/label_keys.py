@@ -84,9 +84,7 @@ class LabelKeys:
         worth[~is_telling] *= _WORTH_OF_VAGUE
         # What each key is worth as a label, whatever it describes, from 0 to 1.
         self.worth: Doubles = np.bincount(columns, worth, len(numbers)) / holders
-        # A word that says little is no label, and nor is such a phrase when it is written solid.
-        empty = {each.replace(" ", "") for each in grammar.empty_words}
-        self.worth[[key.replace(" ", "") in empty for key in self.keys]] = 0
+        self.worth[[key.replace(" ", "") in grammar.solid_empty_words for key in self.keys]] = 0
 
         if not grammar.nouns_capitalised:
             # The tagger misses many names of products, but their capitals show them.
