@@ -177,6 +177,19 @@ def test_each_language_has_its_own_subjects():
     assert not extractor.extract("The chat was about pain.", "en").subjects
 
 
+def test_a_name_that_is_written_solid_is_one_subject_with_its_capitals():
+    forms = ("We use {} with {} and {}", "They like {}, {} and {}", "It needs {} or {}, not {}")
+    groups = [
+        ("JavaScript", "JavaScript", "JS", "Firefox", "Chrome", "Safari"),
+        ("flour", "yeast", "butter", "sugar"),
+        ("violins", "pianos", "drums", "saxophones"),
+        ("helmets", "saddles", "pedals", "tyres"),
+    ]
+    drafted = concepts(learn(_notes(160, forms, groups)))
+    assert "js" not in drafted
+    assert Label(ALTERNATIVE, "en", "JS") in drafted["javascript"].labels
+
+
 def test_a_solid_compound_says_its_parts(more_languages):
     forms = (
         "Die {} steht neben der {} und der {}",

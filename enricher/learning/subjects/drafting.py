@@ -14,7 +14,7 @@ from enricher.learning.subjects.sample import Sample
 from enricher.learning.subjects.traits import CandidateUsage
 from enricher.learning.subjects.twins import with_twins_joined
 from enricher.learning.subjects.usage import Terms
-from enricher.learning.subjects.weighing import Weights, standing, weigh
+from enricher.learning.subjects.weighing import Weights, fitness, standing, weigh
 from enricher.learning.subjects.wording import Wording
 from enricher.learnt import LearntKeys
 from enricher.subjects.concepts import Concept
@@ -38,8 +38,11 @@ _EVERYWHERE, _WIDESPREAD, _LEAST_FOCUS = 0.35, 0.15, 1.25
 _SHARE_OF_ONE_PHRASE = 0.7
 # What was a subject before counts this many times as much, so that links to it last.
 _FAVOUR_OF_EARLIER = 3
-# A candidate needs this `standing`, and this much is added to that of a usual heading.
-_LEAST_STANDING, _FAVOUR_OF_HEADING = -0.1, 1
+# A candidate needs this `standing`.
+_LEAST_STANDING = -0.1
+# This `fitness`, a chance of about one in four, will do for a usual heading, and for a word that
+# this share of its documents have in their leads, as a shop's listings have "candle".
+_LEAST_FITNESS, _LEAST_IN_LEADS = -1.2, 0.45
 
 # People leave out many tags that would fit, but a facet must find its documents. These four make up
 # for that. They were chosen with `python -m fitting.learnt_subjects --validate`.
@@ -95,8 +98,7 @@ def choose(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> F
         [not earlier.isdisjoint(map(str.casefold, each.labels)) for each in candidates.listed]
     )
     is_kept = are_fit(candidates)
-    favours = np.log(_FAVOUR_OF_EARLIER) * was_subject + _FAVOUR_OF_HEADING * candidates.is_heading
-    is_kept &= standing(candidates, weights, is_kept) + favours >= _LEAST_STANDING
+    is_kept &= _are_worth_showing(candidates, weights, is_kept, was_subject)
     chances = weigh(candidates, weights, is_kept).chances
     is_whole = _share_in_one_phrase(candidates, chances) < _SHARE_OF_ONE_PHRASE
     is_kept &= is_whole | was_subject | candidates.is_heading
@@ -106,6 +108,20 @@ def choose(candidates: CandidateUsage, weights: Weights, earlier: Set[str]) -> F
     is_chosen: Flags = np.argsort(-merit, kind="stable").argsort() < most
     is_chosen &= merit >= _LEAST_EXPECTED
     return is_chosen
+
+
+def _are_worth_showing(
+    candidates: CandidateUsage, weights: Weights, is_kept: Flags, was_subject: Flags
+) -> Flags:
+    favours = np.log(_FAVOUR_OF_EARLIER) * was_subject
+    is_telling = standing(candidates, weights, is_kept) + favours >= _LEAST_STANDING
+    in_leads = candidates.mean(candidates.usage.mentions.is_in_lead)
+    is_word = candidates.of_key(lambda key: key.count(" ")) == 0
+    is_named = candidates.is_heading | is_word & (in_leads >= _LEAST_IN_LEADS)
+    is_worth: Flags = is_telling | is_named & (
+        fitness(candidates, weights) + favours >= _LEAST_FITNESS
+    )
+    return is_worth
 
 
 def are_fit(candidates: CandidateUsage) -> Flags:

@@ -39,7 +39,9 @@ class CandidateUsage:
         self.holders = csr_array(self.usage.table(self.usage.mentions.times > 0).T)
         grammar = sample.lexicon.grammar
         self.is_heading: Flags = self.of_key(grammar.headings.__contains__) > 0
-        self.is_action: Flags = np.array([any(names_action(key, grammar) for key in each.keys) for each in listed])
+        self.is_action: Flags = np.array(
+            [any(names_action(key, grammar) for key in each.keys) for each in listed]
+        )
 
     def __len__(self) -> int:
         return len(self.listed)

@@ -61,7 +61,7 @@ def with_twins_joined(candidates: CandidateUsage, is_chosen: Flags) -> list[Cand
 
 
 def _proposed(candidates: CandidateUsage) -> Iterator[tuple[tuple[int, int], _Rule]]:
-    """Yields listed pairs, names with their capitals, and actions with other words of their stem."""
+    """Yields listed pairs, names with their capitals, and actions with words of their stem."""
     lexicon = candidates.sample.lexicon
     numbers = {key: at for at, each in enumerate(candidates.listed) for key in each.keys}
     for listed in sorted(lexicon.grammar.twins):
