@@ -109,11 +109,13 @@ class CandidateUsage:
         products = []
         for start in range(0, len(self), _AT_ONCE):
             some = slice(start, start + _AT_ONCE)
-            sums = holders[some] @ directions
-            by_term = sums * sums - holders[some] @ squares
-            products.append(by_term.sum(axis=1) - (by_term * own[some]).sum(axis=1))
+            sums = (holders[some] @ directions).toarray()
+            sums[own[some].nonzero()] = 0
+            products.append(np.einsum("ij,ij->i", sums, sums))
+        # Those hold each document's product with itself, which is no pair's.
+        with_itself = holders @ squares.sum(axis=1) - (holders * (own @ squares.T)).sum(axis=1)
         pairs = (self.documents * (self.documents - 1)).clip(1)
-        ratios = np.concatenate(products) / pairs / max(usual, 1e-9)
+        ratios = (np.concatenate(products) - with_itself) / pairs / max(usual, 1e-9)
         focus: Doubles = (ratios * self.documents + _USUAL_DOCUMENTS) / (
             self.documents + _USUAL_DOCUMENTS
         )
