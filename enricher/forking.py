@@ -1,5 +1,6 @@
 """Spreads work over forked processes. Our commands ask for that; the library never forks."""
 
+import gc
 import os
 import signal
 import threading
@@ -91,6 +92,7 @@ def _begin(work: Callable[[Any], Any]) -> None:
             parent.join()
         os._exit(1)
 
+    gc.freeze()  # A collection would copy every page that holds one of the parent's objects.
     _work.set(work)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -38,7 +38,7 @@ from enricher.subjects.assigning import Assigner
 from enricher.subjects.edits import Edits
 from enricher.subjects.encoders.choice import encoder_folders, resolve_encoder
 from enricher.subjects.themes.assigning import ThemeAssigner
-from enricher.text.detection import choose_language, load_detector
+from enricher.text.detection import choose_language
 from enricher.text.documents import MAX_CHARACTERS, CleanText, Text, clean_texts, grouped
 from enricher.text.models import model_folder, resolve_languages
 from enricher.text.tagging import Tagging, load_tagging
@@ -236,7 +236,7 @@ class Stages:
             if self._themes:
                 self._themes.load()
             if self.options.language == "auto":
-                load_detector()
+                choose_language("Loads its detector.", self.options.languages)
 
     def tagging(self, language: str) -> Tagging:
         return load_tagging(language, self._folders[language])

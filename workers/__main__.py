@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from enricher.broker.launch import REFUSAL
@@ -42,17 +43,17 @@ def main(processes: str, queue_folder: str = "") -> int:
 
 def _serve_command(processes: int, queue_folder: str) -> int:
     """Serves the command that started us. After any other code than 0, it starts another worker."""
-    profile_names = end_with_parent(queue_folder)
-    # The command may still be learning, so what nearly every profile needs is loaded meanwhile.
-    import enricher.extractor  # noqa: F401
-    from enricher.text.detection import load_detector
+    messages = end_with_parent(queue_folder)
+    from enricher.extractor import Extractor
     from enricher.text.tagger.store import kept_in
     from enricher_workers.service import serve
 
-    if profile_names.empty():
-        load_detector()
+    # While the command's profile learns, it says only which languages that will need.
+    while "profiles" not in (message := messages.get()):
+        with suppress(EnricherError):  # The command reports a missing model for itself.
+            Extractor(**message).load()
     with kept_in(queue_folder, writing=False):
-        return 0 if serve(Settings(), processes, profile_names.get(), patient=True) else 1
+        return 0 if serve(Settings(), processes, message["profiles"], patient=True) else 1
 
 
 if __name__ == "__main__":

@@ -11,21 +11,23 @@ from queue import SimpleQueue
 
 import billiard
 
+from enricher.types import Json
 
-def end_with_parent(queue_folder: str) -> SimpleQueue[list[str]]:
+
+def end_with_parent(queue_folder: str) -> SimpleQueue[Json]:
     """Kills this worker and its children once stdin closes, which the parent holds open.
 
-    It returns a queue for the names of the profiles, which the parent sends that way.
+    It returns a queue of the messages that the parent sends that way.
 
     Celery's own shutdown takes seconds, and buys nothing here: a batch cut short has written each
     document whole or not at all, and the cursor has not passed it.
     """
-    names: SimpleQueue[list[str]] = SimpleQueue()
+    messages: SimpleQueue[Json] = SimpleQueue()
 
     def wait() -> None:
         # A buffered file has a lock, which a forked child would find taken.
         for line in open(0, "rb", buffering=0, closefd=False):  # noqa: SIM115
-            names.put(json.loads(line))
+            messages.put(json.loads(line))
         logging.disable()  # Celery would report all that follows as a disaster.
         for child in billiard.active_children():
             with suppress(OSError):
@@ -38,4 +40,4 @@ def end_with_parent(queue_folder: str) -> SimpleQueue[list[str]]:
         os._exit(0)
 
     threading.Thread(target=wait, name="lifeline", daemon=True).start()
-    return names
+    return messages

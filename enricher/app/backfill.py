@@ -57,9 +57,7 @@ def opened(
         yield Backfill(settings, cluster, queue, rate, *scope_for(cluster, name, choices))
         return
     with embedded_workers(settings, workers) as own:
-        # A new profile has work for them, so they start while it learns.
-        start = None if dry_run else own.keep_running
-        scope, unsaved = scope_for(cluster, name, choices, before_plan=start)
+        scope, unsaved = scope_for(cluster, name, choices, None if dry_run else own.start_early)
         if not dry_run:
             own.serve([scope.profile])
         yield Backfill(settings, cluster, own, rate, scope, unsaved)

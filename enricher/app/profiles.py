@@ -11,6 +11,7 @@ from enricher.enrichment.choices import Choices
 from enricher.enrichment.output_fields import ENTITY_FIELDS
 from enricher.enrichment.own_tags import held_out_report
 from enricher.enrichment.profile import Profile
+from enricher.options import Options
 from enricher.pipeline.setup import init, preflight, writers
 from enricher.pipeline.state import profiles, stamps
 from enricher.search.view import load_view
@@ -19,6 +20,9 @@ from enricher.subjects.themes.stored import theme_labels
 from enricher.types import Json
 
 log = logging.getLogger(__name__)
+
+# It is told a new profile's options before that is planned, which may take long as it learns.
+IfNew = Callable[[Options], None]
 
 
 def set_up(cluster: Cluster, name: str, choices: Choices) -> init.Setup:
@@ -100,7 +104,7 @@ def _extras(profile: Profile) -> Json:
 
 
 def scope_for(
-    cluster: Cluster, name: str, choices: Choices, before_plan: Callable[[], None] | None = None
+    cluster: Cluster, name: str, choices: Choices, if_new: IfNew | None = None
 ) -> tuple[profiles.Scope, init.Setup | None]:
     """Returns the scope to work on, and the plan of its profile if that is not saved yet.
 
@@ -112,18 +116,23 @@ def scope_for(
             stamps.check(cluster, saved.profile, saved.indices)
             _warn_of_writers(cluster, saved.profile, saved.indices)
             return saved, None
-    if before_plan:
-        before_plan()
+    if if_new and not profiles.load(cluster, name):
+        if_new(choices.config().options)
     planned = _plan(cluster, name, choices)
     return profiles.Scope(name, planned.profile, planned.indices), planned
 
 
-def to_watch(cluster: Cluster, names: Sequence[str], choices: Choices) -> list[Profile]:
+def to_watch(
+    cluster: Cluster, names: Sequence[str], choices: Choices, if_new: IfNew | None = None
+) -> list[Profile]:
     """Returns each name's profile, saving one first where there is none or a choice was made."""
     watched = []
     for name in dict.fromkeys(names):
         # A saved profile's indices may come and go, or be unfit; the watcher reports on each.
-        saved = None if choices else profiles.load(cluster, name)
+        earlier = profiles.load(cluster, name)
+        if if_new and not earlier:
+            if_new(choices.config().options)
+        saved = None if choices else earlier
         profile = saved or set_up(cluster, name, choices).profile
         profiles.check_not_retired(profile)
         preflight.check_updatable(profile)

@@ -35,9 +35,9 @@ def run(
     workers: int | None,
 ) -> None:
     with embedded_workers(settings, workers) as queue:
-        queue.keep_running()  # They start while a new profile learns.
-        watched = to_watch(cluster, names, choices)
+        watched = to_watch(cluster, names, choices, queue.start_early)
         queue.serve(watched)
+        queue.keep_running()
         _watch(settings, cluster, queue, watched, new_only, queue.keep_running)
 
 

@@ -19,11 +19,13 @@ from enricher.broker.queue import CeleryQueue
 from enricher.enrichment.profile import Profile
 from enricher.errors import EnricherError
 from enricher.forking import spreading_over
+from enricher.options import Options
 from enricher.pipeline.batch import Batch, Priority
 from enricher.settings import Settings
 from enricher.subjects.encoders.choice import needed_folders
 from enricher.text.models import resolve_languages
 from enricher.text.tagger.store import kept_in
+from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +51,11 @@ class EmbeddedWorkers:
         self._short_lives = 0
         self._names: list[str] = []
 
+    def start_early(self, options: Options) -> None:
+        """Has the workers start, and load these options' languages, while a new profile learns."""
+        self.keep_running()
+        self._tell({"language": options.language, "languages": options.languages})
+
     def serve(self, profiles: Sequence[Profile]) -> None:
         """Says which profiles the workers are to load models for. They take no batch till then."""
         for profile in profiles:
@@ -59,9 +66,13 @@ class EmbeddedWorkers:
             self._send_names()
 
     def _send_names(self) -> None:
-        if self._names and self._process and self._process.stdin:
+        if self._names:
+            self._tell({"profiles": self._names})
+
+    def _tell(self, message: Json) -> None:
+        if self._process and self._process.stdin:
             with suppress(BrokenPipeError):  # Its death is noticed with the next batch.
-                os.write(self._process.stdin.fileno(), json.dumps(self._names).encode() + b"\n")
+                os.write(self._process.stdin.fileno(), json.dumps(message).encode() + b"\n")
 
     def send(self, batch: Batch, priority: Priority) -> None:
         self.keep_running()

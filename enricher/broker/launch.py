@@ -16,8 +16,8 @@ REFUSAL = "refusal"
 def worker_command(processes: int | None, *queue_folder: str) -> list[str]:
     """Returns a worker's command line. With 0 processes, it takes the default number.
 
-    `queue_folder` is for the workers of one command. Such a worker reads the names of its profiles
-    from stdin, as a line of JSON, and ends when stdin closes.
+    `queue_folder` is for the workers of one command. Such a worker reads what it is to load from
+    stdin, as lines of JSON, and ends when stdin closes.
     """
     # -P keeps the current folder, which may hold anything, off the import path.
     return [sys.executable, "-P", "-m", "enricher_workers", str(processes or 0), *queue_folder]

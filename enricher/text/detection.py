@@ -168,11 +168,11 @@ def _lead_needed(words: Sequence[str], language: str) -> float:
 
 def _scores(speech: str) -> dict[str, float]:
     """Returns each language's log likelihood, best first."""
-    return {CODE_BY_NAME.get(label, label): score for label, score in load_detector().rank(speech)}
+    return {CODE_BY_NAME.get(label, label): score for label, score in _detector().rank(speech)}
 
 
 @cache
-def load_detector() -> Any:
+def _detector() -> Any:
     # Our own instance: the host program may have narrowed the library's global one.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 

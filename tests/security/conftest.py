@@ -101,7 +101,7 @@ class _InlineWorker:
     def __init__(self, settings):
         self._worker = Worker(connect(settings), Clock())
 
-    def keep_running(self):
+    def start_early(self, options):
         pass
 
     def serve(self, profiles):
