@@ -56,11 +56,12 @@ def opened(
         queue = _broker(settings, workers)
         yield Backfill(settings, cluster, queue, rate, *scope_for(cluster, name, choices))
         return
-    with embedded_workers(settings, workers) as own:
-        scope, unsaved = scope_for(cluster, name, choices, None if dry_run else own.start_early)
+    with embedded_workers(settings, workers) as embedded:
+        if_new = None if dry_run else embedded.start_early
+        scope, unsaved = scope_for(cluster, name, choices, if_new)
         if not dry_run:
-            own.serve([scope.profile])
-        yield Backfill(settings, cluster, own, rate, scope, unsaved)
+            embedded.serve([scope.profile])
+        yield Backfill(settings, cluster, embedded, rate, scope, unsaved)
 
 
 class Backfill:

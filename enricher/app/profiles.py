@@ -21,7 +21,7 @@ from enricher.types import Json
 
 log = logging.getLogger(__name__)
 
-# It is told a new profile's options before that is planned, which may take long as it learns.
+# A function that is called with a new profile's options, before the profile starts to learn.
 IfNew = Callable[[Options], None]
 
 

@@ -61,9 +61,8 @@ class EmbeddedWorkers:
         for profile in profiles:
             # A missing model stops the command now, not later.
             needed_folders(resolve_languages(profile.options))
-        if not self._names:
-            self._names = [each.name for each in profiles]
-            self._send_names()
+        self._names = [each.name for each in profiles]
+        self._send_names()
 
     def _send_names(self) -> None:
         if self._names:

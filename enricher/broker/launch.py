@@ -13,14 +13,15 @@ _ONE_THREAD = dict.fromkeys(
 REFUSAL = "refusal"
 
 
-def worker_command(processes: int | None, *queue_folder: str) -> list[str]:
+def worker_command(processes: int | None, queue_folder: str = "") -> list[str]:
     """Returns a worker's command line. With 0 processes, it takes the default number.
 
     `queue_folder` is for the workers of one command. Such a worker reads what it is to load from
     stdin, as lines of JSON, and ends when stdin closes.
     """
     # -P keeps the current folder, which may hold anything, off the import path.
-    return [sys.executable, "-P", "-m", "enricher_workers", str(processes or 0), *queue_folder]
+    command = [sys.executable, "-P", "-m", "enricher_workers", str(processes or 0)]
+    return [*command, queue_folder] if queue_folder else command
 
 
 def worker_environment(settings: Settings) -> dict[str, str]:

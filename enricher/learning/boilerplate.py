@@ -11,7 +11,7 @@ from enricher.text.sentences import form_of, sentences
 MOST_KEPT = 3000
 # A sentence is repeated if this many documents have it, and this share of them. Set by judgement.
 _LEAST_DOCUMENTS = 5
-_LEAST_SHARE = 0.02
+BOILERPLATE_SHARE = 0.02
 # The share of its documents that must be more than copies of each other.
 _VOTE_SHARE = 0.25
 
@@ -57,7 +57,7 @@ def _repeated(documents: Sequence[Set[str]]) -> tuple[set[str], list[str]]:
     no mere copy votes for its repeated sentences, and a sentence needs a share of the votes.
     """
     counts = Counter(form for forms in documents for form in forms)
-    least = max(_LEAST_DOCUMENTS, _LEAST_SHARE * len(documents))
+    least = max(_LEAST_DOCUMENTS, BOILERPLATE_SHARE * len(documents))
     votes: Counter[str] = Counter()
     for forms in documents:
         sizes: Counter[int] = Counter()

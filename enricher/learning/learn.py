@@ -7,7 +7,7 @@ from enricher.forking import side_by_side
 from enricher.learning.reader import CollectionReader, RankedGroup
 from enricher.learning.subjects.sample import Excerpt
 from enricher.learning.subjects.survey import SubjectSurvey
-from enricher.learning.themes.sample import Sampled, sampled
+from enricher.learning.themes.sample import Sampled, theme_excerpts
 from enricher.learning.themes.survey import ThemeSurvey
 from enricher.learnt import Learnt
 from enricher.options import NO_THEMES, Options
@@ -36,7 +36,7 @@ def learn(
         return (
             group.ranking.phrases.group.language,
             subject_survey.excerpt(*group) if subject_survey else None,
-            list(sampled(group.ranking, group.documents)) if theme_survey else [],
+            list(theme_excerpts(group.ranking, group.documents)) if theme_survey else [],
         )
 
     for language, excerpt, documents in reader.read(keep):

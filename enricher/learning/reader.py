@@ -105,8 +105,9 @@ class CollectionReader:
             for positions, group in stages.tag(documents, list(map(stages.language_of, documents))):
                 ranking = stages.rank(group)
                 counts = count_keys(ranking, stages.recognise_names(group), has_chances)
-                own, tags = zip(*map(some.__getitem__, positions), strict=True)
-                results.append((group.language, counts, keep(RankedGroup(ranking, own, tags))))
+                in_group, tags = zip(*map(some.__getitem__, positions), strict=True)
+                kept = keep(RankedGroup(ranking, in_group, tags))
+                results.append((group.language, counts, kept))
         return results
 
     def lexicon(self, language: str) -> Lexicon:

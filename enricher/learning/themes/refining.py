@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from enricher.arrays import Doubles, Flags, Indices
+from enricher.learning.boilerplate import BOILERPLATE_SHARE
 from enricher.learning.communities.louvain import communities, membership
 from enricher.learning.themes.dividing import LEAST_MEMBERS, without_small
 from enricher.learning.themes.label_keys import LabelKeys
@@ -22,9 +23,9 @@ _LEAST_KEPT = 0.9
 # A part needs this share of all documents to be a theme.
 _LEAST_SHARE = 0.02
 
-# Boilerplate is found only if this share of the documents have it, so a smaller community may rest
-# on it. It does if this share of its documents have the same terms, and they are at least so many.
-_RARE, _NEARLY_ALL, _LEAST_STOCK_TERMS = 0.02, 0.9, 5
+# A community with less than `BOILERPLATE_SHARE` of the documents may rest on boilerplate that was
+# not found. It does if this share of its documents have the same terms, and there are so many.
+_NEARLY_ALL, _LEAST_STOCK_TERMS = 0.9, 5
 # In their other terms, its documents are less than this many times as alike as any two.
 _LEAST_LIKENESS = 2
 
@@ -32,7 +33,9 @@ _LEAST_LIKENESS = 2
 def without_stock(owners: Indices, terms: csr_array) -> Indices:
     """Returns the owners less the small communities that share a notice and nothing else."""
     owners, usual = owners.copy(), _likeness(terms)
-    for number in np.flatnonzero(np.bincount(owners[owners >= 0]) < _RARE * len(owners)):
+    for number in np.flatnonzero(
+        np.bincount(owners[owners >= 0]) < BOILERPLATE_SHARE * len(owners)
+    ):
         own = terms[owners == number]
         is_stock = (own > 0).sum(axis=0) >= _NEARLY_ALL * own.shape[0]
         is_unlike = _likeness(own[:, ~is_stock]) < _LEAST_LIKENESS * usual

@@ -87,7 +87,7 @@ class Sample:
         ]
 
 
-def sampled(ranking: Ranking, documents: Sequence[CleanText]) -> Iterator[Sampled]:
+def theme_excerpts(ranking: Ranking, documents: Sequence[CleanText]) -> Iterator[Sampled]:
     """Yields what a sample would keep of each of a group's documents that has any terms."""
     group = ranking.phrases.group
     terms, mentions = terms_of(group), _GroupMentions(ranking)
